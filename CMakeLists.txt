@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.22)
+project(lanewise VERSION 1.0.0 LANGUAGES C CXX)
+
+include(GNUInstallDirs)
+include(CTest)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build tree is laid out like an installation, so the driver finds its helper the same way in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+option(LANEWISE_WERROR "Treat warnings as errors" OFF)
+# -march=x86-64 overrides a distribution's higher default: only kernels may use more than the baseline.
+add_compile_options(-march=x86-64 -Wall -Wextra $<$<BOOL:${LANEWISE_WERROR}>:-Werror>)
+add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 LW_VERSION="${PROJECT_VERSION}")
+foreach(release 1_0 1_1 1_2 2_0 2_1 2_2)
+    add_compile_definitions(CL_USE_DEPRECATED_OPENCL_${release}_APIS)
+endforeach()
+include_directories(src)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+foreach(part support cpu abi builtins compiler runtime api tool)
+    add_subdirectory(src/${part})
+endforeach()
+if(BUILD_TESTING)
+    add_subdirectory(tests)
+endif()

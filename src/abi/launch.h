@@ -1,0 +1,47 @@
+/* How the runtime calls a kernel's machine code. */
+#pragma once
+
+#include <stdint.h>
+
+enum {
+    /* Of buffers, of the argument block, and of local and private memory: the size of a long16. */
+    LW_ALIGNMENT = 128,
+    /* Kernels may read, and write back unchanged, this many bytes on each side of local and private memory. */
+    LW_SCRATCH_MARGIN = 1024,
+    /* Private memory has room for this many more work-items than the group has. */
+    LW_SPARE_ITEMS = 32,
+};
+
+/* The range is cut into tiles, which workers take by their linear index, dimension 0 first. A tile is a work-group,
+ * unless the code is groupless. The last tile of a dimension may be smaller than the others. In the dimensions past
+ * `work_dim`, sizes and counts are 1 and the offset is 0. */
+struct lw_launch {
+    uint64_t global_size[3], global_offset[3];
+    uint64_t local_size[3], group_count[3]; /* as the kernel sees them */
+    uint64_t tile_size[3], tile_count[3];
+    uint64_t work_dim;
+    const void *arguments; /* laid out as struct lw_argument says */
+    void *variables;       /* the program's variables in the global address space */
+    /* Runs printf for one work-item and returns its result. `sizes` holds the byte size of each value and ends with
+     * 0; each value follows the one before at the next multiple of 8 bytes. */
+    int (*print)(const struct lw_launch *launch, const char *format, const uint8_t *sizes, const void *values);
+};
+
+/* Runs the tiles from `first` up to `end`. Both memories belong to the calling thread. MXCSR has its default value. */
+typedef void lw_entry(const struct lw_launch *launch, void *local_memory, void *private_memory, uint64_t first,
+                      uint64_t end);
+
+/* What a kernel's shared object exports, as LW_CODE_SYMBOL. */
+struct lw_code {
+    lw_entry *run;
+    uint64_t width;     /* work-items in a vector */
+    uint64_t groupless; /* nonzero if tiles may have any size, whatever the local size is */
+    uint64_t step[3];   /* work-items in flight: tiles run fastest with multiples of this size */
+    /* Local memory begins with this many bytes of the kernel's own; local arguments may lie anywhere after them. */
+    uint64_t local_bytes;
+    /* Private memory has private_bytes + item_bytes * (work-items in a group + LW_SPARE_ITEMS) bytes. */
+    uint64_t private_bytes, item_bytes;
+    uint64_t item_cost; /* a guess of the cycles for 16 work-items, or 0 if a loop of unknown length hides it */
+};
+
+#define LW_CODE_SYMBOL "lw_code"

@@ -1,0 +1,32 @@
+/* All that the runtime tells the compiler about a launch. With the program and the kernel's name, it decides the
+ * machine code. It has no padding and unused parts are zero, so it is compared and hashed as bytes. */
+#pragma once
+
+#include <stdint.h>
+
+enum lw_code_flag {
+    LW_CODE_SCALAR = 1 << 0,      /* width 1, and sub-groups of one work-item */
+    LW_CODE_PLAIN = 1 << 1,       /* the simplest code, after a compiler fault; sub-groups keep their size */
+    LW_CODE_UNOPTIMIZED = 1 << 2, /* as plain, and only the passes that the code cannot do without */
+    /* Every global id and size is below LW_SMALL_LIMIT. */
+    LW_CODE_SMALL_RANGE = 1 << 3,
+    /* Every pointer and image argument is NULL or lies in an object below LW_SMALL_LIMIT bytes. */
+    LW_CODE_SMALL_BUFFERS = 1 << 4,
+    /* No two buffer or image arguments overlap, and none is a shared virtual memory pointer. */
+    LW_CODE_DISTINCT_BUFFERS = 1 << 5,
+};
+
+enum { LW_SMALL_LIMIT = 0x7f000000, LW_MAX_FACTS = 16 };
+
+/* What is known of an argument: an image's lw_image.format, a sampler's bits, or a number's bytes. */
+struct lw_fact {
+    uint64_t argument, value;
+};
+
+struct lw_specialization {
+    uint32_t variant;       /* enum lw_variant_id */
+    uint32_t flags;         /* enum lw_code_flag */
+    uint32_t local_size[3]; /* of every group of the launch, or zeros if the code must take any */
+    uint32_t fact_count;
+    struct lw_fact facts[LW_MAX_FACTS];
+};

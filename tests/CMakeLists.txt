@@ -1,0 +1,44 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
+# Distributions install PyOpenCL for the system's interpreter, which need not be the first on PATH.
+find_program(LANEWISE_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+include_directories(.)
+
+# lw_add_test(NAME COMMAND...) runs a command on the driver of this build tree, with a cache in the tree.
+function(lw_add_test name)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set_property(TEST ${name} PROPERTY ENVIRONMENT
+        OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/vendors LANEWISE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache
+        LANEWISE_BUILD_DIR=${PROJECT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1)
+    set_property(TEST ${name} PROPERTY SKIP_RETURN_CODE 77)
+endfunction()
+
+# lw_add_c_tests(LIBRARY...) makes a cmocka program, and a test named FOLDER/NAME, of each test_NAME.c here.
+function(lw_add_c_tests)
+    get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+    file(GLOB sources CONFIGURE_DEPENDS test_*.c)
+    foreach(source ${sources})
+        string(REGEX REPLACE ".*/test_(.*)\\.c$" "\\1" name ${source})
+        add_executable(${folder}_${name} ${source})
+        target_link_libraries(${folder}_${name} PkgConfig::CMOCKA ${ARGN})
+        lw_add_test(${folder}/${name} ${folder}_${name})
+    endforeach()
+endfunction()
+
+# lw_add_python_tests() makes a test named FOLDER/NAME of each test_NAME.py here.
+function(lw_add_python_tests)
+    get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+    file(GLOB sources CONFIGURE_DEPENDS test_*.py)
+    foreach(source ${sources})
+        string(REGEX REPLACE ".*/test_(.*)\\.py$" "\\1" name ${source})
+        lw_add_test(${folder}/${name} ${LANEWISE_PYTHON} -m pytest -q -p no:cacheprovider ${source})
+    endforeach()
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite ${suites})
+    get_filename_component(folder ${suite} DIRECTORY)
+    add_subdirectory(${folder})
+endforeach()
