@@ -1,0 +1,29 @@
+"""Fixtures for every Python test. CTest sets LANEWISE_BUILD_DIR and points OCL_ICD_VENDORS at that build."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+# PyOpenCL's own cache would keep builds away from the driver.
+os.environ["PYOPENCL_NO_CACHE"] = "1"
+
+
+def pytest_configure(config):
+    config.addinivalue_line("filterwarnings", "ignore:Non-empty compiler output")
+
+
+@pytest.fixture(scope="session")
+def build_dir():
+    """The build tree under test."""
+    return Path(os.environ.get("LANEWISE_BUILD_DIR", Path(__file__).parent.parent / "build"))
+
+
+@pytest.fixture
+def queue():
+    """An in-order queue on the first device of the first platform."""
+    import pyopencl as cl
+
+    device = cl.get_platforms()[0].get_devices()[0]
+    context = cl.Context([device])  # stays referenced until the test ends
+    yield cl.CommandQueue(context)
