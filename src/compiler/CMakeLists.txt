@@ -14,7 +14,7 @@ target_link_libraries(lw_llvm INTERFACE lldELF lldCommon clang-cpp LLVM z zstd)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 add_library(lw_compiler STATIC ${sources})
-target_link_libraries(lw_compiler PUBLIC lw_abi lw_llvm m)
+target_link_libraries(lw_compiler PUBLIC lw_abi lw_builtins lw_llvm m)
 target_compile_options(lw_compiler PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
 set_target_properties(lw_compiler PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
