@@ -1,0 +1,108 @@
+#include "abi/features.h"
+
+#include "support/macros.h"
+
+#include <stddef.h>
+
+/* Joined by spaces, the names must stay below 2,048 bytes: fosphor reads them into an array of that size. */
+const struct lw_feature lw_extensions[] = {
+    {"cl_khr_byte_addressable_store", 1, 0},
+    {"cl_khr_global_int32_base_atomics", 1, 0},
+    {"cl_khr_global_int32_extended_atomics", 1, 0},
+    {"cl_khr_local_int32_base_atomics", 1, 0},
+    {"cl_khr_local_int32_extended_atomics", 1, 0},
+    {"cl_khr_int64_base_atomics", 1, 0},
+    {"cl_khr_int64_extended_atomics", 1, 0},
+    {"cl_khr_fp16", 1, 0},
+    {"cl_khr_fp64", 1, 0},
+    {"cl_khr_3d_image_writes", 1, 0},
+    {"cl_khr_depth_images", 1, 0},
+    {"cl_khr_image2d_from_buffer", 1, 0},
+    {"cl_khr_subgroups", 1, 0},
+    {"cl_khr_subgroup_ballot", 1, 0},
+    {"cl_khr_subgroup_extended_types", 1, 0},
+    {"cl_khr_subgroup_non_uniform_vote", 1, 0},
+    {"cl_khr_subgroup_rotate", 1, 0},
+    {"cl_khr_subgroup_shuffle", 1, 0},
+    {"cl_khr_subgroup_shuffle_relative", 1, 0},
+    {"cl_khr_extended_bit_ops", 1, 0},
+    {"cl_khr_integer_dot_product", 2, 0},
+    {"cl_khr_icd", 1, 0},
+    {"cl_khr_create_command_queue", 1, 0},
+    {"cl_khr_device_uuid", 1, 0},
+    {"cl_khr_extended_versioning", 1, 0},
+    {"cl_khr_il_program", 1, 0},
+    {"cl_khr_spirv_linkonce_odr", 1, 0},
+    {"cl_khr_spirv_no_integer_wrap_decoration", 1, 0},
+    {"cl_khr_spirv_queries", 1, 0},
+    {"cl_khr_suggested_local_work_size", 1, 0},
+    {0},
+};
+
+const struct lw_feature lw_language_features[] = {
+    {"__opencl_c_3d_image_writes", 3, 0},
+    {"__opencl_c_atomic_order_acq_rel", 3, 0},
+    {"__opencl_c_atomic_order_seq_cst", 3, 0},
+    {"__opencl_c_atomic_scope_all_devices", 3, 0},
+    {"__opencl_c_atomic_scope_device", 3, 0},
+    {"__opencl_c_fp64", 3, 0},
+    {"__opencl_c_generic_address_space", 3, 0},
+    {"__opencl_c_images", 3, 0},
+    {"__opencl_c_int64", 3, 0},
+    {"__opencl_c_integer_dot_product_input_4x8bit", 3, 0},
+    {"__opencl_c_integer_dot_product_input_4x8bit_packed", 3, 0},
+    {"__opencl_c_program_scope_global_variables", 3, 0},
+    {"__opencl_c_read_write_images", 3, 0},
+    {"__opencl_c_subgroups", 3, 0},
+    {"__opencl_c_work_group_collective_functions", 3, 0},
+    {0},
+};
+
+const struct lw_feature lw_language_versions[] = {
+    {"OpenCL C", 1, 0}, {"OpenCL C", 1, 1}, {"OpenCL C", 1, 2}, {"OpenCL C", 3, 0}, {0},
+};
+
+const struct lw_feature lw_il_versions[] = {
+    {"SPIR-V", 1, 0}, {"SPIR-V", 1, 1}, {"SPIR-V", 1, 2}, {"SPIR-V", 1, 3}, {"SPIR-V", 1, 4}, {0},
+};
+
+const char *const lw_spirv_instruction_sets[] = {"OpenCL.std", NULL};
+
+const char *const lw_spirv_extensions[] = {
+    "SPV_KHR_bit_instructions",           "SPV_KHR_integer_dot_product", "SPV_KHR_linkonce_odr",
+    "SPV_KHR_no_integer_wrap_decoration", "SPV_KHR_subgroup_rotate",     NULL,
+};
+
+const unsigned lw_spirv_capabilities[] = {
+    4,    /* Addresses */
+    5,    /* Linkage */
+    6,    /* Kernel */
+    7,    /* Vector16 */
+    8,    /* Float16Buffer */
+    9,    /* Float16 */
+    10,   /* Float64 */
+    11,   /* Int64 */
+    12,   /* Int64Atomics */
+    13,   /* ImageBasic */
+    14,   /* ImageReadWrite */
+    18,   /* Groups */
+    20,   /* LiteralSampler */
+    22,   /* Int16 */
+    38,   /* GenericPointer */
+    39,   /* Int8 */
+    43,   /* Sampled1D */
+    44,   /* Image1D */
+    46,   /* SampledBuffer */
+    47,   /* ImageBuffer */
+    61,   /* GroupNonUniform */
+    62,   /* GroupNonUniformVote */
+    64,   /* GroupNonUniformBallot */
+    65,   /* GroupNonUniformShuffle */
+    66,   /* GroupNonUniformShuffleRelative */
+    6017, /* DotProductInput4x8Bit */
+    6018, /* DotProductInput4x8BitPacked */
+    6019, /* DotProduct */
+    6025, /* BitInstructions */
+    6026, /* GroupNonUniformRotateKHR */
+};
+const unsigned lw_spirv_capability_count = LW_COUNT(lw_spirv_capabilities);
