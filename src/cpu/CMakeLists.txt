@@ -1,3 +1,5 @@
+pkg_check_modules(CPUID REQUIRED IMPORTED_TARGET GLOBAL libcpuid)
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(lw_cpu STATIC ${sources})
-target_link_libraries(lw_cpu PUBLIC lw_support)
+target_link_libraries(lw_cpu PUBLIC lw_support PRIVATE PkgConfig::CPUID)

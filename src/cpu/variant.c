@@ -11,9 +11,9 @@
 #define AVX512 AVX2 ",+avx512f,+avx512dq,+avx512cd,+avx512bw,+avx512vl,+evex512"
 
 const struct lw_variant lw_variants[LW_VARIANT_COUNT] = {
-    {"sse2", SSE2, "sse2", LW_SSE2, 4, 16},    {"ssse3", SSSE3, "sse2", LW_SSSE3, 4, 16},
+    {"sse2", SSE2, "sse2", LW_SSE2, 4, 16},     {"ssse3", SSSE3, "sse2", LW_SSSE3, 4, 16},
     {"sse4.2", SSE42, "sse4", LW_SSE42, 4, 16}, {"avx", AVX, "avx", LW_AVX, 8, 16},
-    {"avx2", AVX2, "avx2", LW_AVX2, 8, 16},    {"avx512", AVX512, "avx512f", LW_AVX512, 16, 32},
+    {"avx2", AVX2, "avx2", LW_AVX2, 8, 16},     {"avx512", AVX512, "avx512f", LW_AVX512, 16, 32},
 };
 
 const struct lw_variant *lw_variant_named(const char *name)

@@ -1,0 +1,76 @@
+#include "cpu/host.h"
+
+#include "cpu/resources.h"
+#include "support/log.h"
+#include "support/settings.h"
+
+#include <libcpuid.h>
+#include <pthread.h>
+#include <string.h>
+#include <unistd.h>
+
+static struct lw_host host;
+
+static void lower_variant(const struct lw_variant *limit, enum lw_variant_source source)
+{
+    if (limit && limit->id < host.variant->id) {
+        host.variant = limit;
+        host.chosen_by = source;
+    }
+}
+
+static void choose_variant(const struct lw_settings *settings)
+{
+    /* Whatever CPUID claims, a CPU that runs this code has the baseline. */
+    host.variant = host.cpu.best ? host.cpu.best : &lw_variants[LW_SSE2];
+    struct lw_record record;
+    host.record_state = lw_read_record(settings->record, &host.cpu, &record);
+    if (host.record_state == LW_RECORD_MATCHES)
+        lower_variant(record.variant, LW_CHOSEN_BY_RECORD);
+    if (settings->variant)
+        lower_variant(lw_variant_named(settings->variant), LW_CHOSEN_BY_SETTING);
+}
+
+static void measure_caches(void)
+{
+    long level2 = sysconf(_SC_LEVEL2_CACHE_SIZE), level3 = sysconf(_SC_LEVEL3_CACHE_SIZE);
+    long line = sysconf(_SC_LEVEL1_DCACHE_LINESIZE);
+    host.cache_size = (uint64_t)LW_MAX(LW_MAX(level2, level3), 256L * 1024);
+    host.cache_line = line > 0 ? (unsigned)line : 64;
+}
+
+static void log_findings(const struct lw_settings *settings)
+{
+    for (const char *line = lw_buffer_text(&settings->problems); *line;) {
+        const char *end = strchrnul(line, '\n');
+        lw_log("ignored: %.*s", (int)(end - line), line);
+        line = *end ? end + 1 : end;
+    }
+    lw_log("%s: variant %s, %u threads", host.cpu.brand, host.variant->name, host.threads);
+}
+
+static void examine_host(void)
+{
+    const struct lw_settings *settings = lw_settings();
+    lw_identify_cpu(&host.cpu);
+    choose_variant(settings);
+    measure_caches();
+    struct lw_resources resources = lw_usable_resources();
+    host.cores = resources.cores;
+    host.memory = resources.memory;
+    host.threads = settings->threads ? (unsigned)settings->threads : host.cores;
+    log_findings(settings);
+}
+
+const struct lw_host *lw_host(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, examine_host);
+    return &host;
+}
+
+unsigned lw_host_clock(void)
+{
+    int megahertz = cpu_clock_by_os();
+    return megahertz > 0 ? (unsigned)megahertz : 0;
+}

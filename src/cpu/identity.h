@@ -1,0 +1,27 @@
+/* What a CPU is, and the best variant that it can run. Features choose the variant; class and model never do. */
+#pragma once
+
+#include "cpu/variant.h"
+
+#include <stdbool.h>
+
+enum lw_cpu_class { LW_CPU_OTHER, LW_CPU_ATOM, LW_CPU_CORE, LW_CPU_XEON, LW_CPU_AMD };
+
+struct lw_cpu {
+    char vendor[16]; /* as CPUID has it: "GenuineIntel" */
+    char brand[64];  /* printable ASCII with single spaces; never empty */
+    enum lw_cpu_class cpu_class;
+    unsigned family, model, stepping;
+    bool hybrid, is_virtual;
+    const struct lw_variant *best; /* NULL for a 32-bit CPU */
+    char lacks[128];               /* what the variant above `best` would need; empty if there is none */
+    char signature[64];            /* differs between CPUs that could behave differently */
+};
+
+/* The CPU that runs this process. */
+void lw_identify_cpu(struct lw_cpu *cpu);
+/* The CPU of a libcpuid or AIDA64 dump. Returns NULL, or why the file is no use. */
+const char *lw_identify_dump(const char *path, struct lw_cpu *cpu);
+
+/* "atom", "core", "xeon", "amd" or "other". */
+const char *lw_cpu_class_name(enum lw_cpu_class cpu_class);

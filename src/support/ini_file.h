@@ -1,0 +1,11 @@
+/* Lanewise's files of "name = value" lines, read by inih. They state their format as "version = 1". */
+#pragma once
+
+#include "support/buffer.h"
+
+/* Returns NULL, or why the line is wrong. */
+typedef const char *lw_ini_handler(void *context, const char *name, const char *value);
+
+/* Hands each line to `handle`, and adds "FILE:LINE: reason" to `problems` for each wrong one. It stops at a version
+ * that it does not know. Returns 0, or the errno value if the file cannot be read. */
+int lw_read_ini_file(const char *path, lw_ini_handler *handle, void *context, struct lw_buffer *problems);

@@ -1,0 +1,188 @@
+#include "support/settings.h"
+
+#include "support/ini_file.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+struct lw_text {
+    struct lw_text *next; /* owned */
+    char characters[];
+};
+
+/* Stores `value` in `field` and returns NULL, or returns why the value is wrong. */
+typedef const char *parser(struct lw_settings *settings, const char *value, void *field);
+
+static bool is_one_of(const char *word, const char *const *words)
+{
+    for (; *words; words++)
+        if (strcasecmp(word, *words) == 0)
+            return true;
+    return false;
+}
+
+static const char *const yes[] = {"1", "yes", "on", "true", NULL};
+static const char *const no[] = {"0", "no", "off", "false", NULL};
+
+static const char *parse_switch(struct lw_settings *settings, const char *value, void *field)
+{
+    (void)settings;
+    if (!is_one_of(value, yes) && !is_one_of(value, no))
+        return "expected 1 or 0";
+    *(bool *)field = is_one_of(value, yes);
+    return NULL;
+}
+
+static const char *parse_text(struct lw_settings *settings, const char *value, void *field)
+{
+    size_t size = strlen(value) + 1;
+    struct lw_text *text = malloc(sizeof *text + size);
+    if (!text)
+        return "out of memory";
+    text->next = settings->texts;
+    settings->texts = text;
+    *(const char **)field = memcpy(text->characters, value, size);
+    return NULL;
+}
+
+/* Returns what follows the digits, or NULL if there are none or too many. */
+static const char *read_number(const char *text, uint64_t *number)
+{
+    char *end;
+    errno = 0;
+    *number = strtoull(text, &end, 10);
+    return isdigit((unsigned char)text[0]) && !errno ? end : NULL;
+}
+
+static const char *parse_count(struct lw_settings *settings, const char *value, void *field)
+{
+    (void)settings;
+    uint64_t count = 0;
+    const char *rest = strcasecmp(value, "auto") == 0 ? "" : read_number(value, &count);
+    if (!rest || *rest || count > 4096)
+        return "expected auto or a number up to 4096";
+    *(uint64_t *)field = count;
+    return NULL;
+}
+
+static const char *parse_size(struct lw_settings *settings, const char *value, void *field)
+{
+    static const char *const units[][4] = {
+        {"", "B"}, {"K", "KB", "KiB"}, {"M", "MB", "MiB"}, {"G", "GB", "GiB"}, {"T", "TB", "TiB"},
+    };
+    (void)settings;
+    uint64_t number;
+    const char *unit = read_number(value, &number);
+    for (size_t power = 0; unit && power < LW_COUNT(units); power++) {
+        if (is_one_of(unit + strspn(unit, " "), units[power]) && number <= UINT64_MAX >> (10 * power)) {
+            *(uint64_t *)field = number << (10 * power);
+            return NULL;
+        }
+    }
+    return "expected a size such as 500M or 2G";
+}
+
+static const char *parse_variant(struct lw_settings *settings, const char *value, void *field)
+{
+    static const char *const names[] = {"sse2", "ssse3", "sse4.2", "avx", "avx2", "avx512", NULL};
+    if (is_one_of(value, names))
+        return parse_text(settings, value, field);
+    if (strcasecmp(value, "auto") != 0)
+        return "expected auto, sse2, ssse3, sse4.2, avx, avx2 or avx512";
+    *(const char **)field = NULL;
+    return NULL;
+}
+
+static const char *parse_log(struct lw_settings *settings, const char *value, void *field)
+{
+    if (value[0] == '/')
+        return parse_text(settings, value, field);
+    if (is_one_of(value, no))
+        *(const char **)field = NULL;
+    else if (is_one_of(value, yes) || strcasecmp(value, "stderr") == 0)
+        *(const char **)field = "stderr";
+    else
+        return "expected 1, 0 or the absolute path of a file";
+    return NULL;
+}
+
+#define FIELD(name) #name, offsetof(struct lw_settings, name)
+
+static const struct setting {
+    const char *name;
+    size_t offset;
+    const char *variable;
+    parser *parse;
+} table[] = {
+    {FIELD(variant), "LANEWISE_VARIANT", parse_variant},    {FIELD(vectorize), "LANEWISE_VECTORIZE", parse_switch},
+    {FIELD(threads), "LANEWISE_THREADS", parse_count},      {FIELD(cache_dir), "LANEWISE_CACHE_DIR", parse_text},
+    {FIELD(cache_size), "LANEWISE_CACHE_SIZE", parse_size}, {FIELD(log), "LANEWISE_LOG", parse_log},
+    {FIELD(record), "LANEWISE_RECORD", parse_text},
+};
+
+static const struct lw_settings defaults = {
+    .vectorize = true,
+    .cache_size = (uint64_t)1 << 30,
+    .record = LW_RECORD_PATH,
+};
+
+/* An empty value counts as not set. */
+static const char *apply(struct lw_settings *settings, const struct setting *setting, const char *value)
+{
+    return value && *value ? setting->parse(settings, value, (char *)settings + setting->offset) : NULL;
+}
+
+static const char *apply_line(void *settings, const char *name, const char *value)
+{
+    for (size_t row = 0; row < LW_COUNT(table); row++)
+        if (strcasecmp(name, table[row].name) == 0)
+            return apply(settings, &table[row], value);
+    return "no such setting";
+}
+
+void lw_settings_read(struct lw_settings *settings, const char *path)
+{
+    *settings = defaults;
+    lw_read_ini_file(path, apply_line, settings, &settings->problems);
+    for (size_t row = 0; row < LW_COUNT(table); row++) {
+        const char *value = secure_getenv(table[row].variable);
+        const char *reason = apply(settings, &table[row], value);
+        if (reason)
+            lw_buffer_printf(&settings->problems, "%s=%.60s: %s\n", table[row].variable, value, reason);
+    }
+}
+
+void lw_settings_free(struct lw_settings *settings)
+{
+    for (struct lw_text *text = settings->texts, *next; text; text = next) {
+        next = text->next;
+        free(text);
+    }
+    lw_buffer_free(&settings->problems);
+    *settings = defaults;
+}
+
+const char *lw_config_path(void)
+{
+    const char *path = secure_getenv("LANEWISE_CONFIG");
+    return path && *path ? path : LW_CONFIG_PATH;
+}
+
+static struct lw_settings current;
+
+static void read_current(void)
+{
+    lw_settings_read(&current, lw_config_path());
+}
+
+const struct lw_settings *lw_settings(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_current);
+    return &current;
+}

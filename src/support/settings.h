@@ -1,0 +1,35 @@
+/* The administrator's and the user's choices. The setting `some_name` is read from the configuration file, and then
+ * from the variable LANEWISE_SOME_NAME, which wins. A new one takes a field here and a row in settings.c. */
+#pragma once
+
+#include "support/buffer.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The variable LANEWISE_CONFIG names another file. */
+#define LW_CONFIG_PATH "/etc/lanewise/lanewise.conf"
+#define LW_RECORD_PATH "/var/lib/lanewise/record"
+
+struct lw_settings {
+    const char *variant;   /* the highest variant to use, or NULL; lw_host() has the outcome */
+    bool vectorize;        /* false gives every kernel width 1 */
+    uint64_t threads;      /* 0 means one for each usable core; lw_host() has the outcome */
+    const char *cache_dir; /* NULL means the XDG place */
+    uint64_t cache_size;   /* bytes */
+    const char *log;       /* NULL, "stderr" or an absolute path */
+    const char *record;    /* the file that `lanewise register` writes */
+
+    /* One line for each wrong line or value, as "FILE:LINE: reason" or "VARIABLE: reason". These are ignored. */
+    struct lw_buffer problems;
+    struct lw_text *texts; /* owns the strings above */
+};
+
+/* Read at the first call, and constant from then on. A setuid program's variables are ignored. */
+const struct lw_settings *lw_settings(void);
+
+/* Reads them anew, from the file at `path`, which need not exist, and the variables. */
+void lw_settings_read(struct lw_settings *settings, const char *path);
+void lw_settings_free(struct lw_settings *settings);
+/* The configuration file that lw_settings() reads. */
+const char *lw_config_path(void);
