@@ -12,7 +12,6 @@
 
 /* The words that hold the feature bits. XCR0 says which registers the operating system saves. */
 enum word { LEAF1_ECX, LEAF1_EDX, LEAF7_EBX, LEAF7_EDX, EXTENDED1_ECX, EXTENDED1_EDX, XCR0, WORD_COUNT };
-enum { EAX, EBX, ECX, EDX };
 enum { OSXSAVE = 1u << 27, HYBRID = 1u << 15, HYPERVISOR_BIT = 31 };
 
 static const struct feature {
