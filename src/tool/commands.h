@@ -1,0 +1,7 @@
+/* The subcommands. Each is defined in the file of its name, and listed in main.c. */
+#pragma once
+
+#include "tool/command.h"
+
+extern const struct lw_command lw_probe_command;
+extern const struct lw_command lw_run_command;

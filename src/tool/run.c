@@ -1,0 +1,26 @@
+#include "tool/child.h"
+#include "tool/commands.h"
+#include "tool/layout.h"
+#include "tool/output.h"
+
+static int run(const struct lw_arguments *arguments)
+{
+    lw_warn_of_settings();
+    lw_choose_own_driver();
+    return lw_execute(arguments->operands);
+}
+
+const struct lw_command lw_run_command = {
+    .name = "run",
+    .summary = "run a program on Lanewise alone",
+    .operands = "-- COMMAND [ARGUMENT...]",
+    .least_operands = 1,
+    .most_operands = LW_ANY_NUMBER,
+    .takes_command = true,
+    .description = "Runs COMMAND with Lanewise as its only OpenCL platform, registered or not.\n"
+                   "Other programs are not affected.\n",
+    .exit_codes = "  *    that of COMMAND\n"
+                  "  126  COMMAND cannot be executed\n"
+                  "  127  COMMAND was not found\n",
+    .run = run,
+};
