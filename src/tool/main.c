@@ -6,6 +6,7 @@
 #include <string.h>
 
 static const struct lw_command *const commands[] = {
+    &lw_selftest_command,
     &lw_probe_command,
     &lw_run_command,
 };
