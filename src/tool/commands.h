@@ -6,3 +6,4 @@
 extern const struct lw_command lw_probe_command;
 extern const struct lw_command lw_run_command;
 extern const struct lw_command lw_selftest_command;
+extern const struct lw_command lw_devices_command;

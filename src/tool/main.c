@@ -9,6 +9,7 @@ static const struct lw_command *const commands[] = {
     &lw_selftest_command,
     &lw_probe_command,
     &lw_run_command,
+    &lw_devices_command,
 };
 
 static void print_overview(FILE *stream)
