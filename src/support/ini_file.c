@@ -16,6 +16,18 @@ struct reader {
     bool unknown_version;
 };
 
+const char *lw_parse_switch(const char *value, bool *on)
+{
+    static const char *const words[] = {"0", "1", "no", "yes", "off", "on", "false", "true"};
+    for (size_t i = 0; i < LW_COUNT(words); i++) {
+        if (strcasecmp(value, words[i]) == 0) {
+            *on = i % 2;
+            return NULL;
+        }
+    }
+    return "expected 1 or 0";
+}
+
 static int take_pair(void *user, const char *section, const char *name, const char *value)
 {
     (void)section;

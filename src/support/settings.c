@@ -26,16 +26,10 @@ static bool is_one_of(const char *word, const char *const *words)
     return false;
 }
 
-static const char *const yes[] = {"1", "yes", "on", "true", NULL};
-static const char *const no[] = {"0", "no", "off", "false", NULL};
-
 static const char *parse_switch(struct lw_settings *settings, const char *value, void *field)
 {
     (void)settings;
-    if (!is_one_of(value, yes) && !is_one_of(value, no))
-        return "expected 1 or 0";
-    *(bool *)field = is_one_of(value, yes);
-    return NULL;
+    return lw_parse_switch(value, field);
 }
 
 static const char *parse_text(struct lw_settings *settings, const char *value, void *field)
@@ -102,12 +96,10 @@ static const char *parse_log(struct lw_settings *settings, const char *value, vo
 {
     if (value[0] == '/')
         return parse_text(settings, value, field);
-    if (is_one_of(value, no))
-        *(const char **)field = NULL;
-    else if (is_one_of(value, yes) || strcasecmp(value, "stderr") == 0)
-        *(const char **)field = "stderr";
-    else
+    bool on = true;
+    if (strcasecmp(value, "stderr") != 0 && lw_parse_switch(value, &on))
         return "expected 1, 0 or the absolute path of a file";
+    *(const char **)field = on ? "stderr" : NULL;
     return NULL;
 }
 

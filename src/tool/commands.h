@@ -4,6 +4,9 @@
 #include "tool/command.h"
 
 extern const struct lw_command lw_probe_command;
+extern const struct lw_command lw_conflicts_command;
+extern const struct lw_command lw_register_command;
+extern const struct lw_command lw_unregister_command;
 extern const struct lw_command lw_run_command;
 extern const struct lw_command lw_selftest_command;
 extern const struct lw_command lw_devices_command;

@@ -8,6 +8,9 @@
 static const struct lw_command *const commands[] = {
     &lw_selftest_command,
     &lw_probe_command,
+    &lw_register_command,
+    &lw_unregister_command,
+    &lw_conflicts_command,
     &lw_run_command,
     &lw_devices_command,
 };

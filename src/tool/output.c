@@ -26,13 +26,18 @@ void *lw_need(void *allocation)
     return allocation;
 }
 
-void lw_warn_of_settings(void)
+void lw_warn_of_ignored(const struct lw_buffer *problems)
 {
-    for (const char *line = lw_buffer_text(&lw_settings()->problems); *line;) {
+    for (const char *line = lw_buffer_text(problems); *line;) {
         const char *end = strchrnul(line, '\n');
         lw_error("ignored: %.*s", (int)(end - line), line);
         line = *end ? end + 1 : end;
     }
+}
+
+void lw_warn_of_settings(void)
+{
+    lw_warn_of_ignored(&lw_settings()->problems);
 }
 
 const char *lw_style(FILE *stream, enum lw_style style)

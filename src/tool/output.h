@@ -1,7 +1,7 @@
 /* How the tool speaks: errors on stderr, and reports on stdout as text or JSON. */
 #pragma once
 
-#include "support/macros.h"
+#include "support/buffer.h"
 
 #include <json.h>
 #include <stdbool.h>
@@ -11,7 +11,9 @@
 int lw_error(const char *format, ...) LW_PRINTF(1, 2);
 /* Returns `allocation`, or ends the tool with a message if it is NULL. */
 __attribute__((returns_nonnull)) void *lw_need(void *allocation);
-/* Prints the settings that are ignored because they are wrong, on stderr. */
+/* Prints each line of `problems` on stderr, as something that is ignored. */
+void lw_warn_of_ignored(const struct lw_buffer *problems);
+/* The same for wrong settings. */
 void lw_warn_of_settings(void);
 
 enum lw_style { LW_PLAIN, LW_BOLD, LW_GOOD, LW_WARNING, LW_BAD };

@@ -34,7 +34,7 @@ static enum lw_vendor_kind kind_of(const char *name, const char *library)
 
 static bool ends_with(const char *name, const char *suffix)
 {
-    return strlen(name) > strlen(suffix) && strcmp(name + strlen(name) - strlen(suffix), suffix) == 0;
+    return strlen(name) >= strlen(suffix) && strcmp(name + strlen(name) - strlen(suffix), suffix) == 0;
 }
 
 struct lw_vendors lw_list_vendors(const char *directory, const char *suffix)
@@ -44,7 +44,7 @@ struct lw_vendors lw_list_vendors(const char *directory, const char *suffix)
     if (!stream)
         return vendors;
     for (const struct dirent *file; (file = readdir(stream));) {
-        if (!ends_with(file->d_name, suffix))
+        if (!ends_with(file->d_name, suffix) || fnmatch("@(.|..)", file->d_name, FNM_EXTMATCH) == 0)
             continue;
         char *library = read_library(directory, file->d_name);
         vendors.entries = lw_need(reallocarray(vendors.entries, vendors.count + 1, sizeof *vendors.entries));

@@ -1,0 +1,141 @@
+/* On Debian pocl.icd is a conffile. If it were simply renamed, pocl's next upgrade would stop at a prompt, so it gets a
+ * local diversion. Elsewhere an upgrade brings the file back, and a trigger renames it again. */
+#include "tool/registry/hiding.h"
+
+#include "support/files.h"
+#include "tool/child.h"
+#include "tool/layout.h"
+#include "tool/output.h"
+#include "tool/registry/pocl.h"
+#include "tool/registry/vendors.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define PACKAGED LW_SYSTEM_VENDORS "/pocl.icd"
+#define DIVERTED PACKAGED LW_DIVERTED_SUFFIX
+
+enum { DPKG_SECONDS = 120 };
+
+static bool exists(const struct lw_site *site, const char *path)
+{
+    char full[PATH_MAX];
+    return !lw_path(full, "%s%s", site->root, path) && access(full, F_OK) == 0;
+}
+
+static int execute(const void *words, FILE *report)
+{
+    (void)report;
+    setenv("LC_ALL", "C", 1);
+    return lw_execute(words);
+}
+
+static struct lw_child run_dpkg(const struct lw_site *site, const char *program, const char *const arguments[])
+{
+    const char *words[16] = {program, "--root", site->root[0] ? site->root : "/"};
+    for (size_t i = 0; arguments[i]; i++)
+        words[3 + i] = arguments[i];
+    return lw_run_child(execute, words, DPKG_SECONDS);
+}
+
+/* Whether dpkg would install pocl.icd at `path`. Always false without dpkg. */
+static bool dpkg_installs_at(const struct lw_site *site, const char *path)
+{
+    if (!exists(site, "/var/lib/dpkg/status"))
+        return false;
+    struct lw_child child = run_dpkg(site, "dpkg-divert", (const char *[]){"--truename", PACKAGED, NULL});
+    const char *answer = lw_buffer_text(&child.noise);
+    bool same = lw_child_succeeded(&child) && strcspn(answer, "\n") == strlen(path) && strstr(answer, path) == answer;
+    lw_child_free(&child);
+    return same;
+}
+
+/* dpkg-query prints "PACKAGE: PATH", and lines about a diversion, and exits with 1 if it has neither. */
+static bool no_package_owns_it(const struct lw_site *site)
+{
+    struct lw_child child = run_dpkg(site, "dpkg-query", (const char *[]){"--search", PACKAGED, NULL});
+    bool unowned = child.end == LW_CHILD_EXITED && child.code <= 1;
+    for (char *rest = child.code ? NULL : child.noise.data; rest && *rest;)
+        unowned &= strstr(strsep(&rest, "\n"), "diversion ") != NULL;
+    lw_child_free(&child);
+    return unowned;
+}
+
+static bool divert(const struct lw_site *site, const char *action)
+{
+    const char *arguments[] = {"--quiet", "--local", "--rename", "--divert", DIVERTED, action, PACKAGED, NULL};
+    struct lw_child child = run_dpkg(site, "dpkg-divert", arguments);
+    bool done = lw_child_succeeded(&child);
+    if (!done)
+        lw_error("dpkg-divert %s " PACKAGED " failed: %s", action, lw_buffer_text(&child.noise));
+    lw_child_free(&child);
+    return done;
+}
+
+struct file {
+    const struct lw_site *site;
+    const char *library;
+    char path[PATH_MAX];
+};
+
+/* Calls `act` on each of pocl's files with this ending, and reports a failure as one to `action` it. */
+static bool each_file(const struct lw_site *site, const char *suffix, const char *action,
+                      int (*act)(const struct file *))
+{
+    bool done = true;
+    struct lw_vendors vendors = lw_list_vendors(site->vendors, suffix);
+    for (const struct lw_vendor *vendor = vendors.entries; done && vendor < vendors.entries + vendors.count; vendor++) {
+        struct file file = {.site = site, .library = vendor->library};
+        lw_path(file.path, "%s/%s", site->vendors, vendor->name);
+        if (vendor->kind == LW_VENDOR_POCL && act(&file))
+            done = lw_site_failure(action, file.path, errno);
+    }
+    lw_vendors_free(&vendors);
+    return done;
+}
+
+static int hide_file(const struct file *file)
+{
+    char hidden[PATH_MAX];
+    lw_path(hidden, "%s" LW_RENAMED_SUFFIX, file->path);
+    return rename(file->path, hidden);
+}
+
+/* A visible file of the same name is from a later upgrade. */
+static int restore_file(const struct file *file)
+{
+    char visible[PATH_MAX];
+    lw_path(visible, "%.*s", (int)(strlen(file->path) - strlen(LW_RENAMED_SUFFIX)), file->path);
+    return access(visible, F_OK) == 0 ? unlink(file->path) : rename(file->path, visible);
+}
+
+static int delete_if_uninstalled(const struct file *file)
+{
+    return lw_is_uninstalled(file->site, file->library) ? unlink(file->path) : 0;
+}
+
+static int delete_if_purged(const struct file *file)
+{
+    return no_package_owns_it(file->site) ? unlink(file->path) : 0;
+}
+
+/* The diversion is made even before pocl is installed, so that it is the administrator's act and not a trigger's. */
+bool lw_hide_pocl(const struct lw_site *site)
+{
+    bool wants_diversion = dpkg_installs_at(site, PACKAGED) && !(exists(site, PACKAGED) && no_package_owns_it(site));
+    return (!wants_diversion || divert(site, "--add")) && each_file(site, ".icd", "hide", hide_file);
+}
+
+bool lw_restore_pocl(const struct lw_site *site)
+{
+    return (!dpkg_installs_at(site, DIVERTED) || divert(site, "--remove")) &&
+           each_file(site, LW_RENAMED_SUFFIX, "restore", restore_file);
+}
+
+bool lw_delete_orphans(const struct lw_site *site)
+{
+    return each_file(site, LW_DIVERTED_SUFFIX, "delete", delete_if_purged) &&
+           each_file(site, LW_RENAMED_SUFFIX, "delete", delete_if_uninstalled);
+}
