@@ -1,0 +1,42 @@
+/* The error and gamma functions. */
+#pragma once
+
+#include "builtins/math/generic/exponential.h"
+#include "builtins/math/sleef.h"
+
+LW_BUILTIN real erf(real x)
+{
+    const real rounds_to_one = PER_TYPE(3.9f, 5.9);
+    real size = fabs(x), square = size * size;
+    real result = at_most(size * (POLYNOMIAL(square, erf_p) / POLYNOMIAL(square, erf_q)), 1);
+    return copysign(size > rounds_to_one ? 1 : result, x);
+}
+
+/* Rounding the square would cost hundreds of ulp in exp(-x^2), so the reduction starts from the exact product. */
+LW_BUILTIN real erfc(real x)
+{
+    real size = at_most(fabs(x), PER_TYPE(10.1f, 27.3));
+    struct rounded n = round_product(size * size, -LOG2_E, 2 * BIAS);
+    real r = mad(n.value, -LN2_LOW, cancelling_mad(-size, size, n.value * -LN2_HIGH));
+    real ratio = POLYNOMIAL(size, erfc_p) / POLYNOMIAL(size, erfc_q);
+    real tail = scale_in_two(mad(r, POLYNOMIAL(r, exp_p), (real)1) * ratio, n.bits);
+    return x < 0 ? 2 - tail : tail;
+}
+
+LW_BUILTIN real tgamma(real x)
+{
+    return (real)lw_sleef_tgamma_u10(x);
+}
+
+LW_BUILTIN real lgamma(real x)
+{
+    return (real)lw_sleef_lgamma_u10(x);
+}
+
+LW_BUILTIN real lgamma_r(real x, int *sign)
+{
+    real whole = floor(x);
+    bool even = 2 * floor(0.5f * whole) == whole;
+    *sign = x > 0 ? 1 : !(x > whole) ? 0 : even ? 1 : -1;
+    return lgamma(x);
+}
