@@ -1,0 +1,97 @@
+#!/usr/bin/python3
+"""Compare the driver with a reference on random kernels. Exit status 1 means that some kernel failed.
+
+fuzz.py 0-999                  a range of seeds; the variant changes every 16 seeds
+fuzz.py 0-999 --variant avx2
+fuzz.py 123 --shrink           print the smallest kernel that fails in the same way
+fuzz.py 123 --print            print the kernel, and run nothing
+fuzz.py --file kernel.cl       run a printed kernel, perhaps edited
+"""
+
+import argparse
+import itertools
+import os
+import sys
+from collections import Counter
+from pathlib import Path
+
+from generator.kernel import OPTIONAL, generate
+from generator.types import PREAMBLE
+from judge import Judge
+from shrink import shrink
+
+BATCH = 16
+# The driver lowers a variant that the CPU lacks.
+ROTATION = ("avx512", "avx2", "sse2", "avx512", "sse4.2", "scalar", "avx2", "avx", "avx512", "ssse3")
+
+
+def seed_range(text):
+    first, _, last = text.partition("-")
+    return range(int(first), int(last or first) + 1)
+
+
+def parse_arguments():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("seeds", nargs="*", type=seed_range, metavar="FIRST[-LAST]")
+    parser.add_argument("--variant", choices=["best", *sorted(set(ROTATION))], help="scalar is width 1")
+    parser.add_argument("--shrink", action="store_true", help="shrink and print each kernel that fails")
+    parser.add_argument("--print", action="store_true")
+    parser.add_argument("--file", type=Path)
+    parser.add_argument("--stop-after", type=int, metavar="FAILURES")
+    parser.add_argument("--without", action="append", default=[], choices=OPTIONAL, help="for another driver")
+    default_build = os.environ.get("LANEWISE_BUILD_DIR", Path(__file__).parents[2] / "build")
+    parser.add_argument(
+        "--build", type=Path, default=default_build, help="the build tree; OCL_ICD_VENDORS overrides its driver"
+    )
+    options = parser.parse_args()
+    if not options.seeds and not options.file:
+        parser.error("give seeds or a file")
+    return options
+
+
+def results(judge, options):
+    """Yields each kernel with its variant and verdict."""
+    for batch, seeds in itertools.groupby(itertools.chain(*options.seeds), lambda seed: seed // BATCH):
+        variant = options.variant or ROTATION[batch % len(ROTATION)]
+        kernels = [generate(seed, options.without) for seed in seeds]
+        verdicts = judge.verdicts([kernel.source() for kernel in kernels], variant)
+        yield from zip(kernels, itertools.repeat(variant), verdicts)
+
+
+def print_shrunk(judge, kernel, variant, state):
+    def verdict():
+        return judge.verdicts([kernel.source()], variant)[0]
+
+    shrink(kernel, lambda: verdict().state == state)
+    print(f"// {variant}: {state} {verdict().details}\n{kernel.source()}", flush=True)
+
+
+def run_seeds(judge, options):
+    counts = Counter()
+    for kernel, variant, verdict in results(judge, options):
+        counts[verdict.state] += 1
+        if verdict.state != "right":
+            print(f"seed {kernel.seed} on {variant}: {verdict.state} {verdict.details}", flush=True)
+            if options.shrink:
+                print_shrunk(judge, kernel, variant, verdict.state)
+        if counts.total() - counts["right"] == options.stop_after:
+            break
+    print(", ".join(f"{count} {state}" for state, count in counts.most_common()))
+    return counts.total() == counts["right"]
+
+
+def main():
+    options = parse_arguments()
+    judge = Judge(options.build.absolute())
+    if options.print:
+        print(PREAMBLE + "".join(generate(seed, options.without).source() for seed in itertools.chain(*options.seeds)))
+        return 0
+    if options.file:
+        (verdict,) = judge.verdicts([options.file.read_text().replace(PREAMBLE, "")], options.variant or "best")
+        print(verdict.state, verdict.details)
+        return int(verdict.state != "right")
+    return int(not run_seeds(judge, options))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

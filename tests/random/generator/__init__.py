@@ -1,0 +1,1 @@
+"""Writes random OpenCL kernels that have no races and no undefined behaviour."""
