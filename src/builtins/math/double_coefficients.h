@@ -82,12 +82,12 @@ static constant double tan_q[] = {
     0x1.p+0, -0x1.d8b2f5b5c8919p-2, 0x1.7e81b3d189c41p-6, -0x1.b542a250064f4p-13,
 };
 
-/* atan(x) = x + x^3 P(x^2) on [0, 1], within 2.9e-17 */
+/* atan(x) = x + x^3 P(x^2) on [0, 1], within 2.8e-17 */
 static constant double atan_p[] = {
-    -0x1.5555555555446p-2, 0x1.9999999983a06p-3, -0x1.2492491f8a9fcp-3, 0x1.c71c70991c35p-4, -0x1.745d01df56125p-4,
-    0x1.3b12af78d37eep-4, -0x1.1108832cdaaf9p-4, 0x1.e176fda99bb5cp-5, -0x1.ad2e4497e19ep-5, 0x1.7ed644702715bp-5,
-    -0x1.4f24f65cc801bp-5, 0x1.16dbcdb89301bp-5, -0x1.a6860c435dda6p-6, 0x1.158376bd38936p-6, -0x1.2beee1fb6fb2ep-7,
-    0x1.f716097584c36p-9, -0x1.2f5c3c8a6b3aap-10, 0x1.d055354d25db4p-13, -0x1.50f444d305717p-16,
+    -0x1.555555555544ap-2, 0x1.9999999983edbp-3, -0x1.2492491f9afbep-3, 0x1.c71c709ca0ad7p-4, -0x1.745d02194d0c2p-4,
+    0x1.3b12b1ec6f161p-4, -0x1.110895aae7baep-4, 0x1.e177c7bea8646p-5, -0x1.ad3179d52780dp-5, 0x1.7ee0226c32648p-5,
+    -0x1.4f3c2c46b513fp-5, 0x1.1705bbfe590aap-5, -0x1.a6fa297464c45p-6, 0x1.15fd91eb8b458p-6, -0x1.2cae63410892p-7,
+    0x1.f8c7b2e6b9545p-9, -0x1.30ab0232a2744p-10, 0x1.d2cbbc2938564p-13, -0x1.5316a154bf73bp-16,
 };
 
 /* asin(x) = x + x^3 P(x^2) on [0, 0.5], within 1.5e-17 */
@@ -99,11 +99,10 @@ static constant double asin_p[] = {
 
 /* acos(x) = sqrt(1 - x) P(x) on [0, 1], within 3.9e-17 */
 static constant double acos_p[] = {
-    0x1.921fb54442d18p+0, -0x1.b7812aeef4918p-3, 0x1.6cbe3f9975492p-4, -0x1.a01840a1d19e4p-5, 0x1.13eac6971dbeap-5,
-    -0x1.8f594c997323p-6, 0x1.31ed02f5fe917p-6, -0x1.e7c84c378aac5p-7, 0x1.904a638d6615ep-7, -0x1.4f0cdf8bfb6aep-7,
-    0x1.1a960216988fbp-7, -0x1.d678b9b7f37b3p-8, 0x1.761186447d665p-8, -0x1.0fff95aedb3cap-8, 0x1.584e1cf1335abp-9,
-    -0x1.67e19eb06103ap-10, 0x1.24d37efa57bc9p-11, -0x1.57971f489a555p-13, 0x1.0078b9790e5a6p-15,
-    -0x1.6bd73bfa790d5p-19,
+    0x1.921fb54442d18p+0, -0x1.b7812aeef4918p-3, 0x1.6cbe3f9975481p-4, -0x1.a01840a1d0ef1p-5, 0x1.13eac69707157p-5,
+    -0x1.8f594c96439fdp-6, 0x1.31ed02d2475e1p-6, -0x1.e7c84a1bd2e6dp-7, 0x1.904a58447195fp-7, -0x1.4f0cb34e8d0b7p-7,
+    0x1.1a95803a855c5p-7, -0x1.d67676fb04ccfp-8, 0x1.760dacb4d0b2fp-8, -0x1.0ffa9324f85bp-8, 0x1.5844396cd22cfp-9,
+    -0x1.67d311a8f1dcep-10, 0x1.24c4073d9b02p-11, -0x1.5780ab7117b94p-13, 0x1.0064ce29f309cp-15, -0x1.6bb6a21f36eabp-19,
 };
 
 /* erf(x) = x P(x^2) / Q(x^2) on [0, 5.9], within 4.1e-16 */

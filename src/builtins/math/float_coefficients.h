@@ -72,10 +72,10 @@ static constant float tan_q[] = {
     0x1.p+0f, -0x1.b771aep-2f, 0x1.3e7faep-7f,
 };
 
-/* atan(x) = x + x^3 P(x^2) on [0, 1], within 1.8e-08 */
+/* atan(x) = x + x^3 P(x^2) on [0, 1], within 1.7e-08 */
 static constant float atan_p[] = {
-    -0x1.5554d6p-2f, 0x1.9977a2p-3f, -0x1.22fe9p-3f, 0x1.b474c8p-4f, -0x1.34583cp-4f, 0x1.5f6fep-5f, -0x1.08c88ep-6f,
-    0x1.7790b6p-9f,
+    -0x1.5554dcp-2f, 0x1.9978e2p-3f, -0x1.230ap-3f, 0x1.b4d858p-4f, -0x1.353fdcp-4f, 0x1.61befp-5f, -0x1.0bd436p-6f,
+    0x1.7e0e54p-9f,
 };
 
 /* asin(x) = x + x^3 P(x^2) on [0, 0.5], within 4.9e-09 */
@@ -85,8 +85,8 @@ static constant float asin_p[] = {
 
 /* acos(x) = sqrt(1 - x) P(x) on [0, 1], within 3.1e-08 */
 static constant float acos_p[] = {
-    0x1.921fb6p+0f, -0x1.b780b4p-3f, 0x1.6c8b08p-4f, -0x1.9bc3a6p-5f, 0x1.fd6f86p-6f, -0x1.1bf948p-6f, 0x1.bf1466p-8f,
-    -0x1.54e89p-10f,
+    0x1.921fb6p+0f, -0x1.b780b6p-3f, 0x1.6c8b46p-4f, -0x1.9bc65ap-5f, 0x1.fd7dfep-6f, -0x1.1c0d5ep-6f, 0x1.bf4c34p-8f,
+    -0x1.5525e8p-10f,
 };
 
 /* erf(x) = x P(x^2) / Q(x^2) on [0, 3.9], within 5.7e-08 */

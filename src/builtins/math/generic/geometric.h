@@ -49,11 +49,11 @@ LW_BUILTIN real normalize(real x)
     return fabs(x) > 0 ? copysign((real)1, x) : x;
 }
 
-/* A factor for the components that brings the sum of their squares into range. */
+/* A factor for the components that brings the sum of their squares into range. It shrinks them no more than it
+ * must, since the smallest may lose digits. */
 LW_HELPER real rescuing_scale(real square)
 {
-    const real large = PER_TYPE(0x1p100f, 0x1p600);
-    return square < REAL_MIN ? large : square > REAL_MAX ? 1 / large : 1;
+    return square < REAL_MIN ? PER_TYPE(0x1p100f, 0x1p600) : square > REAL_MAX ? PER_TYPE(0x1p-66f, 0x1p-514) : 1;
 }
 
 #define GEOMETRY(vector) \

@@ -23,9 +23,19 @@ LW_BUILTIN real erfc(real x)
     return x < 0 ? 2 - tail : tail;
 }
 
+/* 0 at the poles. */
+LW_HELPER int sign_of_gamma(real x)
+{
+    real whole = floor(x);
+    bool even = 2 * floor(0.5f * whole) == whole;
+    return x > 0 ? 1 : !(x > whole) ? 0 : even ? 1 : -1;
+}
+
+/* SLEEF loses the sign of a result that underflows. */
 LW_BUILTIN real tgamma(real x)
 {
-    return (real)lw_sleef_tgamma_u10(x);
+    real result = (real)lw_sleef_tgamma_u10(x);
+    return sign_of_gamma(x) < 0 ? -fabs(result) : result;
 }
 
 LW_BUILTIN real lgamma(real x)
@@ -35,8 +45,6 @@ LW_BUILTIN real lgamma(real x)
 
 LW_BUILTIN real lgamma_r(real x, int *sign)
 {
-    real whole = floor(x);
-    bool even = 2 * floor(0.5f * whole) == whole;
-    *sign = x > 0 ? 1 : !(x > whole) ? 0 : even ? 1 : -1;
+    *sign = sign_of_gamma(x);
     return lgamma(x);
 }
