@@ -1,0 +1,119 @@
+/* Sub-groups, which are the lanes of a vector: their sizes, shuffles, reductions and scans. */
+#include "builtins/group.h"
+
+LW_HELPER uint items_in_enqueued_group(void)
+{
+    return lw_enqueued_local_size(0) * lw_enqueued_local_size(1) * lw_enqueued_local_size(2);
+}
+
+LW_BUILTIN uint get_sub_group_local_id(void)
+{
+    return lw_lane();
+}
+
+LW_BUILTIN uint get_sub_group_id(void)
+{
+    return (uint)lw_local_linear_id() / lw_lanes();
+}
+
+LW_BUILTIN uint get_sub_group_size(void)
+{
+    return min(lw_lanes(), items_in_group() - get_sub_group_id() * lw_lanes());
+}
+
+LW_BUILTIN uint get_max_sub_group_size(void)
+{
+    return min(lw_lanes(), items_in_enqueued_group());
+}
+
+LW_BUILTIN uint get_num_sub_groups(void)
+{
+    return (items_in_group() + lw_lanes() - 1) / lw_lanes();
+}
+
+LW_BUILTIN uint get_enqueued_num_sub_groups(void)
+{
+    return (items_in_enqueued_group() + lw_lanes() - 1) / lw_lanes();
+}
+
+#define NARROW_SHUFFLE(type) \
+    LW_BUILTIN type sub_group_shuffle(type x, uint lane) \
+    { \
+        return lw_shuffle(x, lane); \
+    }
+
+NARROW_SHUFFLE(uchar)
+NARROW_SHUFFLE(ushort)
+NARROW_SHUFFLE(uint)
+
+LW_BUILTIN ulong sub_group_shuffle(ulong x, uint lane)
+{
+    return (ulong)lw_shuffle(x >> 32, lane) << 32 | lw_shuffle(x, lane);
+}
+
+/* A sub-group that is the whole of a small group wraps at that group's size. */
+LW_HELPER uint rotated_lane(int delta)
+{
+    int size = get_max_sub_group_size();
+    int lane = (int)lw_lane() + delta % size;
+    return lane < 0 ? lane + size : lane >= size ? lane - size : lane;
+}
+
+#define SHUFFLE(name, type, lane, ...) \
+    LW_BUILTIN type name(type x, ##__VA_ARGS__) \
+    { \
+        return sub_group_shuffle(x, lane); \
+    }
+#define SHUFFLES(type, bits) \
+    SHUFFLE(sub_group_broadcast, type, lane, uint lane) \
+    SHUFFLE(sub_group_non_uniform_broadcast, type, lane, uint lane) \
+    SHUFFLE(sub_group_broadcast_first, type, (uint)__builtin_ctz(lw_ballot(1))) \
+    SHUFFLE(sub_group_shuffle_xor, type, lw_lane() ^ mask, uint mask) \
+    SHUFFLE(sub_group_shuffle_up, type, lw_lane() - delta, uint delta) \
+    SHUFFLE(sub_group_shuffle_down, type, lw_lane() + delta, uint delta) \
+    SHUFFLE(sub_group_rotate, type, rotated_lane(delta), int delta) \
+    SHUFFLE(sub_group_clustered_rotate, type, (lw_lane() & -size) | ((lw_lane() + delta) & (size - 1)), int delta, \
+            uint size)
+
+LW_EACH_UNSIGNED(SHUFFLES)
+
+#define FROM_LANE(type, bits) \
+    LW_HELPER type from_lane(type x, uint lane) \
+    { \
+        return as_##type(sub_group_shuffle(as_##bits(x), lane)); \
+    }
+
+LW_EACH_INTEGER(FROM_LANE)
+FROM_LANE(float, uint)
+FROM_LANE(double, ulong)
+
+/* Hillis and Steele's scan. No lane reads a higher one, so a short sub-group needs no care. */
+#define SCAN_STEP(operator, distance) \
+    if (lw_lanes() > distance) { \
+        __auto_type below = operator(from_lane(x, lw_lane() - distance), x); \
+        x = lw_lane() >= distance ? below : x; \
+    }
+#define OPERATION(name, operator, type, identity) \
+    LW_BUILTIN type sub_group_scan_inclusive_##name(type x) \
+    { \
+        SCAN_STEP(operator, 1) \
+        SCAN_STEP(operator, 2) \
+        SCAN_STEP(operator, 4) \
+        SCAN_STEP(operator, 8) \
+        return x; \
+    } \
+    LW_BUILTIN type sub_group_scan_exclusive_##name(type x) \
+    { \
+        x = from_lane(sub_group_scan_inclusive_##name(x), lw_lane() - 1); \
+        return lw_lane() == 0 ? identity : x; \
+    } \
+    LW_BUILTIN type sub_group_reduce_##name(type x) \
+    { \
+        return from_lane(sub_group_scan_inclusive_##name(x), 31 - __builtin_clz(lw_ballot(1))); \
+    }
+
+LW_EACH_GROUP_OPERATION(OPERATION)
+LW_EACH_ORDERING(OPERATION, char, CHAR_MIN, CHAR_MAX)
+LW_EACH_ORDERING(OPERATION, short, SHRT_MIN, SHRT_MAX)
+LW_EACH_UNSIGNED_OPERATION(OPERATION, uchar)
+LW_EACH_UNSIGNED_OPERATION(OPERATION, ushort)

@@ -1,0 +1,140 @@
+#include "compiler/library/library.h"
+
+#include "builtins/embedded.h"
+#include "compiler/library/derive.h"
+#include "compiler/library/lower.h"
+#include "support/macros.h"
+
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Core.h>
+#include <llvm-c/Linker.h>
+
+static const struct {
+    const char *primitive;
+    enum lw_variant_id from;
+} abilities[] = {
+    {"lw_has_rounding", LW_SSE42},
+    {"lw_has_fma", LW_AVX2},
+    {"lw_has_half_conversion", LW_AVX2},
+};
+
+static const char *symbol_of(LLVMValueRef function)
+{
+    size_t size = 0;
+    return LLVMGetValueName2(function, &size);
+}
+
+bool lw_library_defines(const char *symbol)
+{
+    struct lw_recipe recipe;
+    return lw_find_recipe(symbol, &recipe);
+}
+
+/* A program may define a built-in's overload for itself, but the library must not come to call that. */
+static void rename_rivals(LLVMModuleRef module)
+{
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function)) {
+        if (LLVMIsDeclaration(function) || LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv ||
+            !lw_library_defines(symbol_of(function)))
+            continue;
+        LLVMSetValueName2(function, "own.overload", sizeof "own.overload" - 1);
+        LLVMSetLinkage(function, LLVMInternalLinkage);
+    }
+}
+
+static bool is_wanted(LLVMValueRef function, struct lw_recipe *recipe)
+{
+    return LLVMIsDeclaration(function) && lw_find_recipe(symbol_of(function), recipe);
+}
+
+static bool wants_library(LLVMModuleRef module)
+{
+    struct lw_recipe recipe;
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
+        if (is_wanted(function, &recipe))
+            return true;
+    return false;
+}
+
+/* Reads no function bodies: the linker does, for those link-once functions that the module declares. */
+static LLVMModuleRef open_library(LLVMModuleRef module)
+{
+    LLVMMemoryBufferRef bitcode =
+        LLVMCreateMemoryBufferWithMemoryRange(lw_builtin_bitcode, lw_builtin_bitcode_size, "built-ins", false);
+    LLVMModuleRef library = NULL;
+    if (LLVMGetBitcodeModuleInContext2(LLVMGetModuleContext(module), bitcode, &library))
+        return NULL;
+    LLVMSetTarget(library, LLVMGetTarget(module));
+    LLVMSetDataLayout(library, LLVMGetDataLayoutStr(module));
+    for (LLVMValueRef function = LLVMGetFirstFunction(library); function; function = LLVMGetNextFunction(function))
+        if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) == LLVMExternalLinkage)
+            LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+    for (LLVMValueRef table = LLVMGetFirstGlobal(library); table; table = LLVMGetNextGlobal(table))
+        LLVMSetLinkage(table, LLVMInternalLinkage);
+    return library;
+}
+
+static bool derive_overloads(LLVMModuleRef module, LLVMModuleRef library, struct lw_buffer *log)
+{
+    struct lw_recipe recipe;
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function)) {
+        if (is_wanted(function, &recipe) && !lw_derive_overload(function, &recipe, library)) {
+            lw_buffer_printf(log, "error: the declaration of '%s' does not match the built-in function\n",
+                             symbol_of(function));
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool link_wanted(LLVMModuleRef module, const struct lw_variant *variant, struct lw_buffer *log)
+{
+    LLVMModuleRef library = open_library(module);
+    if (library && !derive_overloads(module, library, log)) {
+        LLVMDisposeModule(library);
+        return false;
+    }
+    if (!library || LLVMLinkModules2(module, library)) {
+        lw_buffer_printf(log, "error: the built-in library cannot be linked\n");
+        return false;
+    }
+    lw_lower_half(module, variant);
+    return true;
+}
+
+static void resolve_abilities(LLVMModuleRef module, const struct lw_variant *variant)
+{
+    for (size_t i = 0; i < LW_COUNT(abilities); i++) {
+        LLVMValueRef primitive = LLVMGetNamedFunction(module, abilities[i].primitive);
+        if (!primitive || !LLVMIsDeclaration(primitive))
+            continue;
+        for (LLVMUseRef use = LLVMGetFirstUse(primitive); use; use = LLVMGetFirstUse(primitive)) {
+            LLVMValueRef call = LLVMGetUser(use);
+            LLVMReplaceAllUsesWith(call, LLVMConstInt(LLVMTypeOf(call), variant->id >= abilities[i].from, false));
+            LLVMInstructionEraseFromParent(call);
+        }
+        LLVMDeleteFunction(primitive);
+    }
+}
+
+static void internalize(LLVMModuleRef module)
+{
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
+        if (LLVMGetLinkage(function) == LLVMLinkOnceODRLinkage &&
+            LLVMGetFunctionCallConv(function) != LLVMSPIRKERNELCallConv)
+            LLVMSetLinkage(function, LLVMInternalLinkage);
+}
+
+bool lw_link_library(LLVMModuleRef module, const struct lw_variant *variant, struct lw_buffer *log)
+{
+    rename_rivals(module);
+    lw_lower_math(module, variant);
+    lw_lower_half(module, variant);
+    /* One round is enough unless what it brings uses half, or a derived overload. */
+    while (wants_library(module))
+        if (!link_wanted(module, variant, log))
+            return false;
+    resolve_abilities(module, variant);
+    internalize(module);
+    return true;
+}

@@ -1,0 +1,13 @@
+/* Replaces operations for which LLVM would call libm or compiler-rt with calls of built-in functions. */
+#pragma once
+
+#include "cpu/variant.h"
+
+#include <llvm-c/Types.h>
+
+/* frem and the intrinsics of libm's functions. Only for a program's own code: the library uses the same intrinsics,
+ * behind lw_has_*, to define the functions that replace them. */
+void lw_lower_math(LLVMModuleRef module, const struct lw_variant *variant);
+
+/* Conversions from double to half, and without F16C everything on half. */
+void lw_lower_half(LLVMModuleRef module, const struct lw_variant *variant);

@@ -1,0 +1,54 @@
+#include "compiler/library/lower.h"
+#include "compiler/library/rewrite.h"
+#include "compiler/library/types.h"
+#include "support/macros.h"
+
+#include <string.h>
+
+#define NEVER LW_VARIANT_COUNT
+
+static const struct replacement {
+    const char *intrinsic, *builtin;
+    enum lw_variant_id instruction_from; /* the first variant that needs no replacement */
+} replacements[] = {
+    {"llvm.floor.", "floor", LW_SSE42},    {"llvm.ceil.", "ceil", LW_SSE42}, {"llvm.trunc.", "trunc", LW_SSE42},
+    {"llvm.nearbyint.", "rint", LW_SSE42}, {"llvm.rint.", "rint", LW_SSE42}, {"llvm.roundeven.", "rint", LW_SSE42},
+    {"llvm.fma.f16", "fma", NEVER},        {"llvm.fma.", "fma", LW_AVX2},    {"llvm.round.", "round", NEVER},
+    {"llvm.sin.", "sin", NEVER},           {"llvm.cos.", "cos", NEVER},      {"llvm.tan.", "tan", NEVER},
+    {"llvm.asin.", "asin", NEVER},         {"llvm.acos.", "acos", NEVER},    {"llvm.atan.", "atan", NEVER},
+    {"llvm.sinh.", "sinh", NEVER},         {"llvm.cosh.", "cosh", NEVER},    {"llvm.tanh.", "tanh", NEVER},
+    {"llvm.exp.", "exp", NEVER},           {"llvm.exp2.", "exp2", NEVER},    {"llvm.exp10.", "exp10", NEVER},
+    {"llvm.log.", "log", NEVER},           {"llvm.log2.", "log2", NEVER},    {"llvm.log10.", "log10", NEVER},
+    {"llvm.pow.", "pow", NEVER},           {"llvm.powi.", "pown", NEVER},    {"llvm.ldexp.", "ldexp", NEVER},
+};
+
+static const char *replacing_builtin(LLVMValueRef instruction, const struct lw_variant *variant)
+{
+    if (LLVMGetInstructionOpcode(instruction) == LLVMFRem)
+        return "fmod";
+    if (!LLVMIsAIntrinsicInst(instruction))
+        return NULL;
+    size_t size = 0;
+    const char *name = LLVMGetValueName2(LLVMGetCalledValue(instruction), &size);
+    for (const struct replacement *row = replacements; row < replacements + LW_COUNT(replacements); row++)
+        if (strncmp(name, row->intrinsic, strlen(row->intrinsic)) == 0)
+            return variant->id < row->instruction_from ? row->builtin : NULL;
+    return NULL;
+}
+
+static LLVMValueRef lower(LLVMBuilderRef builder, LLVMValueRef instruction, const struct lw_variant *variant)
+{
+    const char *builtin = replacing_builtin(instruction, variant);
+    if (!builtin)
+        return NULL;
+    LLVMValueRef arguments[LW_MAX_LOWERED_OPERANDS];
+    unsigned count = LLVMIsACallInst(instruction) ? LLVMGetNumArgOperands(instruction) : 2;
+    for (unsigned i = 0; i < count; i++)
+        arguments[i] = LLVMGetOperand(instruction, i);
+    return lw_call_overload(builder, builtin, LLVMTypeOf(instruction), arguments, count);
+}
+
+void lw_lower_math(LLVMModuleRef module, const struct lw_variant *variant)
+{
+    lw_lower_instructions(module, variant, lower);
+}

@@ -1,0 +1,69 @@
+#include "compiler/library/rewrite.h"
+
+#include "compiler/library/overloads.h"
+#include "compiler/library/types.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void lower_block(LLVMBuilderRef builder, LLVMBasicBlockRef block, const struct lw_variant *variant,
+                        lw_lowering *lowering)
+{
+    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block), next = NULL; instruction; instruction = next) {
+        next = LLVMGetNextInstruction(instruction);
+        LLVMPositionBuilderBefore(builder, instruction);
+        LLVMValueRef replacement = lowering(builder, instruction, variant);
+        if (replacement) {
+            LLVMReplaceAllUsesWith(instruction, replacement);
+            LLVMInstructionEraseFromParent(instruction);
+        }
+    }
+}
+
+void lw_lower_instructions(LLVMModuleRef module, const struct lw_variant *variant, lw_lowering *lowering)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
+        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
+            lower_block(builder, block, variant, lowering);
+    LLVMDisposeBuilder(builder);
+}
+
+static const char *type_code(LLVMTypeRef type)
+{
+    bool integer = lw_lane_kind(type) == LLVMIntegerTypeKind;
+    switch (lw_lane_bits(type)) {
+    case 16:
+        return integer ? "s" : "Dh";
+    case 32:
+        return integer ? "i" : "f";
+    case 64:
+        return integer ? "l" : "d";
+    default:
+        return "c";
+    }
+}
+
+LLVMValueRef lw_call_overload(LLVMBuilderRef builder, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
+                              unsigned count)
+{
+    char symbol[LW_SYMBOL_SIZE];
+    LLVMTypeRef types[LW_MAX_LOWERED_OPERANDS];
+    size_t size = (size_t)snprintf(symbol, sizeof symbol, "_Z%zu%s", strlen(name), name);
+    for (unsigned i = 0; i < count; i++) {
+        types[i] = LLVMTypeOf(arguments[i]);
+        if (lw_is_vector_type(types[i]))
+            size += (size_t)snprintf(symbol + size, sizeof symbol - size, "Dv%u_", lw_lanes_of_type(types[i]));
+        size += (size_t)snprintf(symbol + size, sizeof symbol - size, "%s", type_code(types[i]));
+    }
+    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+    LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
+    LLVMValueRef function = LLVMGetNamedFunction(module, symbol);
+    if (!function) {
+        function = LLVMAddFunction(module, symbol, type);
+        LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
+    }
+    LLVMValueRef call = LLVMBuildCall2(builder, type, function, arguments, count, "");
+    LLVMSetInstructionCallConv(call, LLVMSPIRFUNCCallConv);
+    return call;
+}
