@@ -1,5 +1,5 @@
 /* The built-ins that generated kernels call, in the plainest form. Only one work-item runs at a time. */
-#include "reference_calls.h"
+#include "../support/reference_calls.h"
 
 #include <opencl-c-base.h>
 

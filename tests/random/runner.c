@@ -4,10 +4,10 @@
  * A line of the source launches a kernel:
  *     // run NAME SEED DIMENSIONS SIZE... LOCAL_SIZE... OFFSET... (KIND NUMBER)...
  * Each line of output is "NAME STATE [DETAILS]". The last state of a kernel is its verdict, or where it crashed. */
-#include "random/reference.h"
 #include "support/guarded.h"
 #include "support/macros.h"
 #include "support/random.h"
+#include "support/reference.h"
 
 #include <CL/cl.h>
 #include <dlfcn.h>

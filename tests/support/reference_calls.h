@@ -1,4 +1,4 @@
-/* What a reference kernel asks of the runner. It is both C and OpenCL C. */
+/* What a kernel may call under reference_run. It is both C and OpenCL C. */
 #pragma once
 
 #define REFERENCE_CALL __attribute__((visibility("default")))

@@ -1,8 +1,8 @@
 /* Each work-item of a group is a coroutine, which yields where its team meets. */
-#include "random/reference.h"
+#include "support/reference.h"
 
-#include "random/reference_calls.h"
 #include "support/macros.h"
+#include "support/reference_calls.h"
 
 #include <stdbool.h>
 

@@ -1,0 +1,136 @@
+/* Loads and stores of every shape. Idle lanes and gaps must leave memory alone. */
+#include "kernels/twin.h"
+
+TWIN(idle_lanes_touch_no_memory, ANY_RANGES, 2, {
+    if (item >= seven)
+        out[item - seven] = in[item - seven];
+    if (item + seven < count && in[count + item + seven] & 1)
+        out[count + item + seven] = item;
+})
+
+TWIN(interleaved_stores_leave_gaps_alone, ANY_RANGES, 4, {
+    out[4 * item + 2] = in[3 * item + count] + in[3 * item + count + 2];
+    out[4 * item] = in[4 * item + 3];
+    if (in[4 * item] & 1)
+        out[4 * item + 3] = item;
+})
+
+TWIN(strided_load_stops_at_its_last_element, ANY_RANGES, 3, { out[3 * item] = in[3 * item + 2] - in[3 * item]; })
+
+TWIN(vectors_and_structs_keep_their_components, ANY_RANGES, 4, {
+    struct record {
+        uint a;
+        ushort b, c;
+    };
+    uint4 quad = ((global const uint4 *)in)[item];
+    uchar4 bytes = ((global const uchar4 *)in)[item];
+    struct record copy = ((global const struct record *)in)[count - 1 - item];
+    quad[item & 3] = bytes[0] + 3 * bytes[3] + copy.a + copy.c;
+    ((global uint4 *)out)[item] = quad + 1;
+})
+
+TWIN(masked_narrow_stores_leave_their_neighbours_alone, ANY_RANGES, 1, {
+    if (in[item] & 1)
+        ((global uchar *)out)[item] = item;
+    if (in[item] & 2)
+        ((global uchar *)out)[4 * count - 1 - 2 * item] = in[item] >> 8;
+})
+
+TWIN(gathers_and_scatters, ANY_RANGES, 4, {
+    uint value = in[in[item] % (4 * count)];
+    if (value & 4)
+        out[(value & 3) * count + item] = value;
+})
+
+TWIN(pointers_choose_between_buffers, ANY_RANGES, 2, {
+    global const uint *from = in[item] & 1 ? in + item : out + count + item;
+    global const uint *other = in + count;
+    uint sum = 0;
+    for (uint round = 0; round < in[item] >> 30; round++) {
+        global const uint *swap = from;
+        sum = 3 * sum + *from;
+        from = other;
+        other = swap;
+    }
+    out[item] = sum;
+})
+
+TWIN(load_sees_a_store_through_another_index, ANY_RANGES, 2, {
+    uint before = out[2 * item + (in[item] & 1)];
+    out[2 * item + (seven & 1)] = item;
+    out[2 * item] += before + out[2 * item + (in[item] & 1)];
+})
+
+TWIN(private_array_takes_uniform_and_varying_indices, ANY_RANGES, 1, {
+    uint table[9];
+    for (int at = 0; at < 9; at++)
+        table[at] = in[item] >> at;
+    table[in[item] % 9] = item;
+    if (in[item] & 16)
+        table[seven] += table[x % 9];
+    out[item] = table[seven] + 3 * table[(in[item] >> 8) % 9];
+})
+
+TWIN(private_union_mixes_access_sizes, ANY_RANGES, 1, {
+    union {
+        ulong longs[3];
+        uint words[6];
+        uchar bytes[24];
+    } blend, copy;
+    for (int at = 0; at < 6; at++)
+        blend.words[at] = in[item] * (at + 1);
+    blend.bytes[in[item] % 24] = item;
+    copy = blend;
+    __builtin_memcpy(copy.bytes + item % 5, blend.bytes + seven, 11);
+    out[item] = (copy.longs[item % 3] >> 20) + copy.bytes[seven] + copy.words[in[item] >> 30];
+})
+
+TWIN(private_pointers_survive_in_memory, ANY_RANGES, 1, {
+    uint first[2] = {1, 2}, second = in[item];
+    uint *places[3] = {first, &second, first + 1};
+    *places[in[item] % 3] += item;
+    *places[seven % 3] ^= 5;
+    out[item] = first[0] + 3 * first[1] + 5 * second;
+})
+
+TWIN(one_work_item_stores_to_a_uniform_address, ANY_RANGES, 2, {
+    if (item == count / 2)
+        out[0] = in[item];
+    if (in[item] % 64 == 0)
+        out[1] = 1;
+})
+
+TWIN(atomics_count_each_active_lane_once, ANY_RANGES, 4, {
+    atomic_add(&out[0], seven);
+    if (in[item] & 1)
+        atomic_add(&out[1], in[item]);
+    atomic_xor(&out[2 + (in[item] >> 31)], in[item]);
+})
+
+TWIN(combined_atomics_hand_out_distinct_tickets, ANY_RANGES, 2, {
+    if (in[item] & 3) {
+        uint ticket = atomic_inc(&out[0]);
+        atomic_add(&out[1], ticket * ticket);
+    }
+})
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(idle_lanes_touch_no_memory),
+        cmocka_unit_test(interleaved_stores_leave_gaps_alone),
+        cmocka_unit_test(strided_load_stops_at_its_last_element),
+        cmocka_unit_test(vectors_and_structs_keep_their_components),
+        cmocka_unit_test(masked_narrow_stores_leave_their_neighbours_alone),
+        cmocka_unit_test(gathers_and_scatters),
+        cmocka_unit_test(pointers_choose_between_buffers),
+        cmocka_unit_test(load_sees_a_store_through_another_index),
+        cmocka_unit_test(private_array_takes_uniform_and_varying_indices),
+        cmocka_unit_test(private_union_mixes_access_sizes),
+        cmocka_unit_test(private_pointers_survive_in_memory),
+        cmocka_unit_test(one_work_item_stores_to_a_uniform_address),
+        cmocka_unit_test(atomics_count_each_active_lane_once),
+        cmocka_unit_test(combined_atomics_hand_out_distinct_tickets),
+    };
+    return lw_test_run_on_variants(tests);
+}
