@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -58,6 +59,12 @@ int lw_write_all(int descriptor, const void *data, size_t size)
             return errno;
     }
     return 0;
+}
+
+bool lw_may_write(size_t size)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) != 0 || size <= limit.rlim_cur;
 }
 
 int lw_replace_file(const char *path, const void *data, size_t size, mode_t mode)

@@ -14,6 +14,8 @@ int lw_read_file(const char *path, size_t limit, struct lw_buffer *contents);
 /* The same for all that is left to read from a descriptor. */
 int lw_read_all(int descriptor, size_t limit, struct lw_buffer *contents);
 int lw_write_all(int descriptor, const void *data, size_t size);
+/* Whether `ulimit -f` allows a file of this size. A write past it would kill the process. */
+bool lw_may_write(size_t size);
 
 /* Readers see the old file or the whole new one, which has exactly `mode`. It is not flushed to the disk. */
 int lw_replace_file(const char *path, const void *data, size_t size, mode_t mode);

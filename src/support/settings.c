@@ -111,10 +111,15 @@ static const struct setting {
     const char *variable;
     parser *parse;
 } table[] = {
-    {FIELD(variant), "LANEWISE_VARIANT", parse_variant},    {FIELD(vectorize), "LANEWISE_VECTORIZE", parse_switch},
-    {FIELD(threads), "LANEWISE_THREADS", parse_count},      {FIELD(cache_dir), "LANEWISE_CACHE_DIR", parse_text},
-    {FIELD(cache_size), "LANEWISE_CACHE_SIZE", parse_size}, {FIELD(log), "LANEWISE_LOG", parse_log},
+    {FIELD(variant), "LANEWISE_VARIANT", parse_variant},
+    {FIELD(vectorize), "LANEWISE_VECTORIZE", parse_switch},
+    {FIELD(threads), "LANEWISE_THREADS", parse_count},
+    {FIELD(cache_dir), "LANEWISE_CACHE_DIR", parse_text},
+    {FIELD(cache_size), "LANEWISE_CACHE_SIZE", parse_size},
+    {FIELD(log), "LANEWISE_LOG", parse_log},
     {FIELD(record), "LANEWISE_RECORD", parse_text},
+    {FIELD(build_seconds), "LANEWISE_BUILD_SECONDS", parse_count},
+    {FIELD(build_memory), "LANEWISE_BUILD_MEMORY", parse_size},
 };
 
 static const struct lw_settings defaults = {

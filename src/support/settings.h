@@ -12,13 +12,14 @@
 #define LW_RECORD_PATH "/var/lib/lanewise/record"
 
 struct lw_settings {
-    const char *variant;   /* the highest variant to use, or NULL; lw_host() has the outcome */
-    bool vectorize;        /* false gives every kernel width 1 */
-    uint64_t threads;      /* 0 means one for each usable core; lw_host() has the outcome */
-    const char *cache_dir; /* NULL means the XDG place */
-    uint64_t cache_size;   /* bytes */
-    const char *log;       /* NULL, "stderr" or an absolute path */
-    const char *record;    /* the file that `lanewise register` writes */
+    const char *variant;                  /* the highest variant to use, or NULL; lw_host() has the outcome */
+    bool vectorize;                       /* false gives every kernel width 1 */
+    uint64_t threads;                     /* 0 means one for each usable core; lw_host() has the outcome */
+    const char *cache_dir;                /* NULL means the XDG place */
+    uint64_t cache_size;                  /* bytes */
+    const char *log;                      /* NULL, "stderr" or an absolute path */
+    const char *record;                   /* the file that `lanewise register` writes */
+    uint64_t build_seconds, build_memory; /* the compiler's limits for one request; 0 means the default */
 
     /* One line for each wrong line or value, as "FILE:LINE: reason" or "VARIABLE: reason". These are ignored. */
     struct lw_buffer problems;

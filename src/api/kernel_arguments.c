@@ -1,0 +1,123 @@
+/* Setting a kernel's arguments. */
+#include "api/program_checks.h"
+#include "runtime/sampler.h"
+
+#include <string.h>
+
+/* One call of clSetKernelArg. */
+struct setting {
+    cl_kernel kernel;
+    cl_uint index;
+    const struct lw_argument *argument;
+    size_t size;
+    const void *value;
+};
+
+static cl_int refuse(const struct setting *setting, cl_int code, const char *reason)
+{
+    return lw_fail(code, "argument %u (%s %s) of kernel %s: %s", setting->index, setting->argument->type_name,
+                   setting->argument->name, setting->kernel->routine->info->name, reason);
+}
+
+static cl_int bind(const struct setting *setting, struct lw_binding binding, uint64_t bits)
+{
+    lw_kernel_bind(setting->kernel, setting->index, binding, &bits);
+    return CL_SUCCESS;
+}
+
+/* The application's pointer need not be aligned. */
+static void *handle_in(const struct setting *setting)
+{
+    void *handle = NULL;
+    if (setting->value)
+        memcpy(&handle, setting->value, sizeof handle);
+    return handle;
+}
+
+static cl_int set_value(const struct setting *setting)
+{
+    if (!setting->value)
+        return refuse(setting, CL_INVALID_ARG_VALUE, "the value is NULL");
+    lw_kernel_bind(setting->kernel, setting->index, (struct lw_binding){0}, setting->value);
+    return CL_SUCCESS;
+}
+
+static cl_int set_buffer(const struct setting *setting)
+{
+    cl_mem buffer = handle_in(setting);
+    if (buffer && (!lw_is_buffer(buffer) || buffer->object.context != setting->kernel->object.context))
+        return refuse(setting, CL_INVALID_MEM_OBJECT, "not a buffer of the kernel's context");
+    return bind(setting, (struct lw_binding){.memory = buffer}, buffer ? (uintptr_t)buffer->data : 0);
+}
+
+static cl_int set_local(const struct setting *setting)
+{
+    if (setting->value)
+        return refuse(setting, CL_INVALID_ARG_VALUE, "local memory takes a size and a NULL value");
+    if (!setting->size)
+        return refuse(setting, CL_INVALID_ARG_SIZE, "local memory of size 0");
+    return bind(setting, (struct lw_binding){.local_bytes = setting->size}, 0);
+}
+
+static cl_int set_image(const struct setting *setting)
+{
+    if (!setting->value)
+        return refuse(setting, CL_INVALID_ARG_VALUE, "the value is NULL");
+    cl_mem image = handle_in(setting);
+    if (!lw_is_image(image) || image->object.context != setting->kernel->object.context)
+        return refuse(setting, CL_INVALID_MEM_OBJECT, "not an image of the kernel's context");
+    if (image->type != setting->argument->image_type)
+        return refuse(setting, CL_INVALID_ARG_VALUE, "the image is of another type");
+    if (setting->argument->access == CL_KERNEL_ARG_ACCESS_READ_ONLY && (image->flags & CL_MEM_WRITE_ONLY))
+        return refuse(setting, CL_INVALID_ARG_VALUE, "it is read_only, but the image is CL_MEM_WRITE_ONLY");
+    if (setting->argument->access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY && (image->flags & CL_MEM_READ_ONLY))
+        return refuse(setting, CL_INVALID_ARG_VALUE, "it is write_only, but the image is CL_MEM_READ_ONLY");
+    return bind(setting, (struct lw_binding){.memory = image}, (uintptr_t)&image->image);
+}
+
+static cl_int set_sampler(const struct setting *setting)
+{
+    if (!setting->value)
+        return refuse(setting, CL_INVALID_ARG_VALUE, "the value is NULL");
+    cl_sampler sampler = handle_in(setting);
+    if (!lw_is(sampler, LW_SAMPLER) || sampler->object.context != setting->kernel->object.context)
+        return refuse(setting, CL_INVALID_SAMPLER, "not a sampler of the kernel's context");
+    return bind(setting, (struct lw_binding){0}, sampler->bits);
+}
+
+static cl_int (*const setters[])(const struct setting *setting) = {
+    [LW_ARGUMENT_VALUE] = set_value, [LW_ARGUMENT_GLOBAL] = set_buffer, [LW_ARGUMENT_CONSTANT] = set_buffer,
+    [LW_ARGUMENT_LOCAL] = set_local, [LW_ARGUMENT_IMAGE] = set_image,   [LW_ARGUMENT_SAMPLER] = set_sampler,
+};
+
+cl_int lw_api_set_kernel_arg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    LW_TRY(lw_check_argument_index(kernel, index));
+    const struct lw_argument *argument = &kernel->routine->info->arguments[index];
+    if (argument->kind != LW_ARGUMENT_LOCAL && size != argument->size)
+        return lw_fail(CL_INVALID_ARG_SIZE, "argument %u (%s %s) of kernel %s takes %u bytes, not %zu", index,
+                       argument->type_name, argument->name, kernel->routine->info->name, argument->size, size);
+    return setters[argument->kind](&(struct setting){kernel, index, argument, size, value});
+}
+
+cl_int lw_api_set_kernel_arg_svm_pointer(cl_kernel kernel, cl_uint index, const void *pointer)
+{
+    LW_TRY(lw_check_argument_index(kernel, index));
+    struct setting setting = {.kernel = kernel, .index = index, .argument = &kernel->routine->info->arguments[index]};
+    if (setting.argument->kind != LW_ARGUMENT_GLOBAL && setting.argument->kind != LW_ARGUMENT_CONSTANT)
+        return refuse(&setting, CL_INVALID_ARG_VALUE, "not a pointer to global or constant memory");
+    return bind(&setting, (struct lw_binding){.is_svm = pointer}, (uintptr_t)pointer);
+}
+
+/* Kernels reach all of the host's memory anyway. */
+cl_int lw_api_set_kernel_exec_info(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value)
+{
+    LW_TRY(lw_check(kernel, LW_KERNEL));
+    if (name != CL_KERNEL_EXEC_INFO_SVM_PTRS && name != CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM)
+        return lw_fail(CL_INVALID_VALUE, "0x%x is no kind of execution information", name);
+    bool fits = name == CL_KERNEL_EXEC_INFO_SVM_PTRS ? size % sizeof(void *) == 0 : size == sizeof(cl_bool);
+    if (!fits || (size && !value))
+        return lw_fail(CL_INVALID_VALUE, "the value is NULL, or %zu bytes do not suit it", size);
+    kernel->follows_svm_pointers = true;
+    return CL_SUCCESS;
+}

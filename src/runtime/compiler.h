@@ -1,0 +1,14 @@
+/* The compiler as the driver sees it: a request is answered by the cache or by a helper. */
+#pragma once
+
+#include "abi/message.h"
+
+struct lw_response {
+    struct lw_reply reply; /* points into `storage` */
+    struct lw_buffer storage;
+    bool cached;
+};
+
+/* Fills in the request's directory and limits. If no helper answers, the reply is an LW_STATUS_FAULT whose log says
+ * why. The caller frees the storage. */
+struct lw_response lw_ask_compiler(struct lw_request request);

@@ -1,0 +1,23 @@
+/* The command that runs a kernel. */
+#pragma once
+
+#include "runtime/command.h"
+#include "runtime/kernel.h"
+#include "runtime/scratch.h"
+
+/* It has a copy of the kernel's arguments, so the kernel may be changed or released at once. */
+struct lw_kernel_run {
+    struct lw_command command;
+    struct lw_module *module; /* retained */
+    struct lw_routine *routine;
+    struct lw_loaded_code *loaded;
+    struct lw_launch launch; /* its argument block follows the bindings */
+    struct lw_scratch_sizes scratch;
+    uint64_t nanoseconds, signature; /* see lw_guess_nanoseconds */
+    _Atomic uint64_t busy_nanoseconds;
+    atomic_bool starved; /* a thread had no memory for its tiles */
+    struct lw_binding bindings[];
+};
+
+/* `range` has been checked, and holds the dimensions, the global size, the offset, and a local size or zeros. */
+cl_int lw_enqueue_kernel(const struct lw_order *order, cl_command_type type, cl_kernel kernel, struct lw_launch *range);
