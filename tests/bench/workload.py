@@ -46,10 +46,11 @@ class Workload:
 
 
 def load_suite(folder: Path) -> dict[str, Callable[[], tuple[str, Workload]]]:
-    """For each kernel in the folder, a function that gives its source and makes its workload."""
+    """For each kernel in the folder or in its GENERATED table, a function that gives its source and makes its workload."""
     makers = runpy.run_path(str(folder / "suite.py"))
 
     def load(kernel: Path) -> tuple[str, Workload]:
         return kernel.read_text(), makers[kernel.stem](np.random.default_rng(1))
 
-    return {kernel.stem: partial(load, kernel) for kernel in sorted(folder.glob("kernels/*.cl"))}
+    written = {kernel.stem: partial(load, kernel) for kernel in sorted(folder.glob("kernels/*.cl"))}
+    return written | makers.get("GENERATED", {})
