@@ -1,5 +1,5 @@
-# Every .cl file here becomes part of one bitcode file, which lw_builtins holds with the list of its symbols.
-foreach(program clang llvm-link llvm-nm)
+# Every .cl file here becomes bitcode and a list of its symbols, which lw_builtins holds.
+foreach(program clang llvm-nm)
     find_program(LANEWISE_${program} ${program}-19 REQUIRED)
 endforeach()
 
@@ -10,26 +10,25 @@ set(flags --target=spir64 -cl-std=CL3.0 -cl-no-stdinc -include opencl-c.h -I${PR
     -Wno-c23-extensions -Wno-atomic-alignment $<$<BOOL:${LANEWISE_WERROR}>:-Werror>)
 
 file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cl)
-foreach(source ${sources})
-    string(REPLACE / _ part ${source}.bc)
-    set(part ${CMAKE_CURRENT_BINARY_DIR}/${part})
-    add_custom_command(OUTPUT ${part}
-        COMMAND ${LANEWISE_clang} ${flags} -MD -MF ${part}.d -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${part}
-        DEPENDS ${source} DEPFILE ${part}.d COMMAND_EXPAND_LISTS VERBATIM)
+# The linker loads parts in this order, and again for each later call into them, so those that others call come last.
+set(called image/pixel.cl convert.cl math/float.cl integer.cl)
+list(REMOVE_ITEM sources ${called})
+foreach(source ${sources} ${called})
+    string(REPLACE / _ part ${source})
+    set(stem ${CMAKE_CURRENT_BINARY_DIR}/${part})
+    add_custom_command(OUTPUT ${stem}.bc ${stem}.symbols
+        COMMAND ${LANEWISE_clang} ${flags} -MD -MF ${stem}.d -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${stem}.bc
+        COMMAND ${LANEWISE_llvm-nm} --defined-only --extern-only --just-symbol-name ${stem}.bc > ${stem}.symbols
+        DEPENDS ${source} DEPFILE ${stem}.d COMMAND_EXPAND_LISTS VERBATIM)
     list(APPEND parts ${part})
+    list(APPEND files ${stem}.bc ${stem}.symbols)
 endforeach()
 
-set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/builtins.bc)
-set(symbols ${CMAKE_CURRENT_BINARY_DIR}/builtins.symbols)
-add_custom_command(OUTPUT ${bitcode} ${symbols}
-    COMMAND ${LANEWISE_llvm-link} ${parts} -o ${bitcode}
-    COMMAND ${LANEWISE_llvm-nm} --defined-only --extern-only --just-symbol-name ${bitcode} > ${symbols}
-    DEPENDS ${parts} VERBATIM)
-
 # Compiler caches do not see what .incbin reads, so this file goes around them.
+list(JOIN parts , parts)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded.o)
 add_custom_command(OUTPUT ${embedded}
-    COMMAND ${CMAKE_C_COMPILER} -c ${CMAKE_CURRENT_SOURCE_DIR}/embedded.S -fcf-protection -o ${embedded}
-    DEPENDS embedded.S ${bitcode} ${symbols} VERBATIM)
+    COMMAND ${CMAKE_C_COMPILER} -DLW_PARTS=${parts} -fcf-protection -c ${CMAKE_CURRENT_SOURCE_DIR}/embedded.S -o ${embedded}
+    DEPENDS embedded.S ${files} VERBATIM)
 add_library(lw_builtins STATIC ${embedded})
 set_target_properties(lw_builtins PROPERTIES LINKER_LANGUAGE C)

@@ -2,7 +2,7 @@
 #include "builtins/builtin.h"
 
 #define UPDATE(name, operation, type) \
-    LW_BUILTIN type name(type *object, type value, int order) \
+    LW_BUILTIN type name(volatile type *object, type value, int order) \
     { \
         if (order == __ATOMIC_RELAXED) \
             return operation(object, value, __ATOMIC_RELAXED); \
@@ -10,7 +10,7 @@
     }
 
 #define COMPARE_EXCHANGE(name, type) \
-    LW_BUILTIN bool name(type *object, type *expected, type value) \
+    LW_BUILTIN bool name(volatile type *object, type *expected, type value) \
     { \
         return __atomic_compare_exchange_n(object, expected, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST); \
     }
@@ -28,15 +28,15 @@
     UPDATE(atomic_fetch_max, __atomic_fetch_max, signed_type) \
     COMPARE_EXCHANGE(atomic_compare_exchange_strong, type) \
     COMPARE_EXCHANGE(atomic_compare_exchange_weak, type) \
-    LW_BUILTIN void atomic_init(type *object, type value) \
+    LW_BUILTIN void atomic_init(volatile type *object, type value) \
     { \
         *object = value; \
     } \
-    LW_BUILTIN type atomic_load(type *object, int order) \
+    LW_BUILTIN type atomic_load(volatile type *object, int order) \
     { \
         return __atomic_load_n(object, order); \
     } \
-    LW_BUILTIN void atomic_store(type *object, type value, int order) \
+    LW_BUILTIN void atomic_store(volatile type *object, type value, int order) \
     { \
         __atomic_store_n(object, value, order); \
     }
@@ -44,12 +44,12 @@
 ATOMICS(uint, int)
 ATOMICS(ulong, long)
 
-LW_BUILTIN bool atomic_flag_test_and_set(uint *flag, int order)
+LW_BUILTIN bool atomic_flag_test_and_set(volatile uint *flag, int order)
 {
     return atomic_exchange(flag, 1u, order);
 }
 
-LW_BUILTIN void atomic_flag_clear(uint *flag, int order)
+LW_BUILTIN void atomic_flag_clear(volatile uint *flag, int order)
 {
     atomic_store(flag, 0u, order);
 }

@@ -1,18 +1,21 @@
-/* Defines what embedded.h declares, from files in the build directory. */
+/* Defines what embedded.h declares. The build lists the parts in LW_PARTS, and has made their files. */
 #include <cet.h>
 
-    .section .rodata
-    .globl lw_builtin_bitcode, lw_builtin_bitcode_size, lw_builtin_symbols
-    .hidden lw_builtin_bitcode, lw_builtin_bitcode_size, lw_builtin_symbols
-
+    .section .data.rel.ro, "aw"
     .balign 8
-lw_builtin_bitcode_size:
-    .quad lw_builtin_symbols - lw_builtin_bitcode
-lw_builtin_bitcode:
-    .incbin "builtins.bc"
-lw_builtin_symbols:
-    .ascii "\n"
-    .incbin "builtins.symbols"
+    .globl lw_builtin_parts
+    .hidden lw_builtin_parts
+lw_builtin_parts:
+.irp part, LW_PARTS
+    .quad 1f, 2f - 1f, 2f
+    .pushsection .rodata
+    .balign 8
+1:  .incbin "\part\().bc"
+2:  .ascii "\n"
+    .incbin "\part\().symbols"
     .byte 0
+    .popsection
+.endr
+    .quad 0, 0, 0
 
     .section .note.GNU-stack, "", @progbits

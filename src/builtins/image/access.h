@@ -4,6 +4,9 @@
 
 #include "builtins/builtin.h"
 
+/* Keeps one copy in the bitcode, which then loads faster. The pipeline inlines it all the same. */
+#define LW_SHARED __attribute__((noinline))
+
 typedef global const struct lw_image *lw_image_pointer;
 
 /* What an image has besides x. A layer is counted in z. */

@@ -153,7 +153,7 @@ static float linear_light(float srgb)
 }
 
 /* The rounded reciprocals bring every greatest value to exactly 1. */
-static __attribute__((noinline)) uint decode(uint field, uint type, uint bits, bool srgb)
+static uint decode(uint field, uint type, uint bits, bool srgb)
 {
     int with_sign = (int)(field << (32 - bits)) >> (32 - bits);
     field &= greatest(bits);
@@ -175,7 +175,7 @@ static int nearest_within(float x, float least, float greatest)
     return lw_nearest_int(x < greatest ? x : greatest);
 }
 
-static __attribute__((noinline)) uint encode(uint component, uint type, uint bits)
+static uint encode(uint component, uint type, uint bits)
 {
     float value = as_float(component);
     int signed_greatest = greatest(bits - 1);
@@ -194,7 +194,7 @@ static __attribute__((noinline)) uint encode(uint component, uint type, uint bit
     return nearest_within(value * greatest(bits), 0, greatest(bits));
 }
 
-static uint component(uint4 words, uint type, int source, bool srgb)
+static LW_SHARED uint component(uint4 words, uint type, int source, bool srgb)
 {
     if (source == ZERO)
         return 0;
@@ -217,7 +217,7 @@ uint4 lw_load_pixel(lw_image_pointer image, uint format, int x, int y, int z, bo
                    component(words, type, sources.z, srgb), component(words, type, sources.w, false));
 }
 
-static uint4 with_component(uint4 words, uint type, int place, uint value)
+static LW_SHARED uint4 with_component(uint4 words, uint type, int place, uint value)
 {
     if (place >= ZERO)
         return words;

@@ -30,7 +30,7 @@ static int to_edge(int index, int size)
     return min(max(index, 0), size - 1);
 }
 
-__attribute__((noinline)) uint4 lw_read_image(READ_PARAMETERS, int x, int y, int z)
+LW_SHARED uint4 lw_read_image(READ_PARAMETERS, int x, int y, int z)
 {
     if (shape & LW_HAS_LAYERS)
         z = to_edge(z, image->depth);
@@ -103,7 +103,7 @@ static float4 blend(float4 low, float4 high, float weight)
     return (1 - weight) * low + weight * high;
 }
 
-static float4 filter_row(READ_PARAMETERS, struct span x, int y, int z)
+static LW_SHARED float4 filter_row(READ_PARAMETERS, struct span x, int y, int z)
 {
     return blend(as_float4(lw_read_image(READ_ARGUMENTS, x.low, y, z)),
                  as_float4(lw_read_image(READ_ARGUMENTS, x.high, y, z)), x.weight);

@@ -1,6 +1,5 @@
 #include "compiler/library/library.h"
 
-#include "builtins/embedded.h"
 #include "compiler/library/derive.h"
 #include "compiler/library/lower.h"
 #include "support/macros.h"
@@ -47,20 +46,26 @@ static bool is_wanted(LLVMValueRef function, struct lw_recipe *recipe)
     return LLVMIsDeclaration(function) && lw_find_recipe(symbol_of(function), recipe);
 }
 
-static bool wants_library(LLVMModuleRef module)
+/* Finds the first part that the module wants, if any. It is NULL for what needs no definition. */
+static bool find_wanted_part(LLVMModuleRef module, const struct lw_builtin_part **part)
 {
     struct lw_recipe recipe;
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
-        if (is_wanted(function, &recipe))
+    *part = NULL;
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function)) {
+        if (!is_wanted(function, &recipe))
+            continue;
+        if (!*part || !recipe.definition.part || recipe.definition.part < *part)
+            *part = recipe.definition.part;
+        if (!*part)
             return true;
-    return false;
+    }
+    return *part != NULL;
 }
 
 /* Reads no function bodies: the linker does, for those link-once functions that the module declares. */
-static LLVMModuleRef open_library(LLVMModuleRef module)
+static LLVMModuleRef open_part(LLVMModuleRef module, const struct lw_builtin_part *part)
 {
-    LLVMMemoryBufferRef bitcode =
-        LLVMCreateMemoryBufferWithMemoryRange(lw_builtin_bitcode, lw_builtin_bitcode_size, "built-ins", false);
+    LLVMMemoryBufferRef bitcode = LLVMCreateMemoryBufferWithMemoryRange(part->bitcode, part->size, "built-ins", false);
     LLVMModuleRef library = NULL;
     if (LLVMGetBitcodeModuleInContext2(LLVMGetModuleContext(module), bitcode, &library))
         return NULL;
@@ -74,11 +79,14 @@ static LLVMModuleRef open_library(LLVMModuleRef module)
     return library;
 }
 
-static bool derive_overloads(LLVMModuleRef module, LLVMModuleRef library, struct lw_buffer *log)
+static bool derive_overloads(LLVMModuleRef module, const struct lw_builtin_part *part, LLVMModuleRef library,
+                             struct lw_buffer *log)
 {
     struct lw_recipe recipe;
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function)) {
-        if (is_wanted(function, &recipe) && !lw_derive_overload(function, &recipe, library)) {
+        if (!is_wanted(function, &recipe) || recipe.definition.part != part)
+            continue;
+        if (!lw_derive_overload(function, &recipe, library)) {
             lw_buffer_printf(log, "error: the declaration of '%s' does not match the built-in function\n",
                              symbol_of(function));
             return false;
@@ -87,10 +95,10 @@ static bool derive_overloads(LLVMModuleRef module, LLVMModuleRef library, struct
     return true;
 }
 
-static bool link_wanted(LLVMModuleRef module, const struct lw_variant *variant, struct lw_buffer *log)
+static bool link_part(LLVMModuleRef module, const struct lw_builtin_part *part, struct lw_buffer *log)
 {
-    LLVMModuleRef library = open_library(module);
-    if (library && !derive_overloads(module, library, log)) {
+    LLVMModuleRef library = open_part(module, part);
+    if (library && !derive_overloads(module, part, library, log)) {
         LLVMDisposeModule(library);
         return false;
     }
@@ -98,7 +106,16 @@ static bool link_wanted(LLVMModuleRef module, const struct lw_variant *variant, 
         lw_buffer_printf(log, "error: the built-in library cannot be linked\n");
         return false;
     }
-    lw_lower_half(module, variant);
+    return true;
+}
+
+/* A part may bring calls into other parts. */
+static bool link_wanted(LLVMModuleRef module, struct lw_buffer *log)
+{
+    const struct lw_builtin_part *part = NULL;
+    while (find_wanted_part(module, &part))
+        if (!(part ? link_part(module, part, log) : derive_overloads(module, NULL, NULL, log)))
+            return false;
     return true;
 }
 
@@ -129,10 +146,10 @@ bool lw_link_library(LLVMModuleRef module, const struct lw_variant *variant, str
 {
     rename_rivals(module);
     lw_lower_math(module, variant);
-    lw_lower_half(module, variant);
-    /* One round is enough unless what it brings uses half, or a derived overload. */
-    while (wants_library(module))
-        if (!link_wanted(module, variant, log))
+    if (!link_wanted(module, log))
+        return false;
+    while (lw_lower_half(module, variant))
+        if (!link_wanted(module, log))
             return false;
     resolve_abilities(module, variant);
     internalize(module);

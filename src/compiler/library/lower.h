@@ -9,5 +9,5 @@
  * behind lw_has_*, to define the functions that replace them. */
 void lw_lower_math(LLVMModuleRef module, const struct lw_variant *variant);
 
-/* Conversions from double to half, and without F16C everything on half. */
-void lw_lower_half(LLVMModuleRef module, const struct lw_variant *variant);
+/* Conversions from double to half, and without F16C everything on half. Returns whether there was any. */
+bool lw_lower_half(LLVMModuleRef module, const struct lw_variant *variant);

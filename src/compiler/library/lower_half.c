@@ -163,7 +163,7 @@ static LLVMValueRef lower(LLVMBuilderRef builder, LLVMValueRef instruction, cons
     return bits ? LLVMBuildBitCast(builder, bits, LLVMTypeOf(instruction), "") : NULL;
 }
 
-void lw_lower_half(LLVMModuleRef module, const struct lw_variant *variant)
+bool lw_lower_half(LLVMModuleRef module, const struct lw_variant *variant)
 {
-    lw_lower_instructions(module, variant, lower);
+    return lw_lower_instructions(module, variant, lower);
 }

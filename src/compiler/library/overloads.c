@@ -1,6 +1,6 @@
 #include "compiler/library/overloads.h"
 
-#include "builtins/embedded.h"
+#include "support/macros.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -78,24 +78,44 @@ static unsigned distance(const struct lw_signature *wanted, const struct lw_sign
     return total;
 }
 
+static void choose(struct lw_definition *definition, const struct lw_builtin_part *part, const char *symbol,
+                   bool by_lane)
+{
+    *definition = (struct lw_definition){.part = part, .by_lane = by_lane};
+    snprintf(definition->symbol, sizeof definition->symbol, "%.*s", (int)strcspn(symbol, "\n"), symbol);
+}
+
 bool lw_find_definition(const struct lw_signature *wanted, bool exact_count, struct lw_definition *definition)
 {
     char start[LW_SYMBOL_SIZE];
     snprintf(start, sizeof start, "\n_Z%zu%s", strlen(wanted->name), wanted->name);
     unsigned best = UNFIT;
-    for (const char *line = strstr(lw_builtin_symbols, start); line; line = strstr(line + 1, start)) {
-        const char *symbol = line + 1;
-        struct lw_signature defined;
-        if (!lw_read_signature(symbol, &defined) || defined.count > wanted->count ||
-            (exact_count && defined.count != wanted->count))
-            continue;
-        bool by_lane = false;
-        unsigned found = distance(wanted, &defined, &by_lane);
-        if (found < best) {
-            best = found;
-            snprintf(definition->symbol, sizeof definition->symbol, "%.*s", (int)strcspn(symbol, "\n"), symbol);
-            definition->by_lane = by_lane;
+    for (const struct lw_builtin_part *part = lw_builtin_parts; part->bitcode; part++) {
+        for (const char *line = strstr(part->symbols, start); line; line = strstr(line + 1, start)) {
+            struct lw_signature defined;
+            if (!lw_read_signature(line + 1, &defined) || defined.count > wanted->count ||
+                (exact_count && defined.count != wanted->count))
+                continue;
+            bool by_lane = false;
+            unsigned found = distance(wanted, &defined, &by_lane);
+            if (found < best)
+                choose(definition, part, line + 1, by_lane);
+            best = LW_MIN(best, found);
         }
     }
     return best != UNFIT;
+}
+
+bool lw_find_symbol(const char *symbol, struct lw_definition *definition)
+{
+    char line[LW_SYMBOL_SIZE];
+    if (strchr(symbol, '\n') || snprintf(line, sizeof line, "\n%s\n", symbol) >= LW_SYMBOL_SIZE)
+        return false;
+    for (const struct lw_builtin_part *part = lw_builtin_parts; part->bitcode; part++) {
+        if (strstr(part->symbols, line)) {
+            choose(definition, part, symbol, false);
+            return true;
+        }
+    }
+    return false;
 }

@@ -184,6 +184,8 @@ static const char *mangled_spelling(const char *symbol)
 bool lw_find_recipe(const char *symbol, struct lw_recipe *recipe)
 {
     *recipe = (struct lw_recipe){.lanes = 1};
+    if (lw_find_symbol(symbol, &recipe->definition))
+        return true;
     struct lw_signature *signature = &recipe->signature;
     if (!lw_read_signature(mangled_spelling(symbol), signature) ||
         signature->count + LW_MAX_CONSTANTS > LW_MAX_PARAMETERS)

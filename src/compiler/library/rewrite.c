@@ -6,9 +6,10 @@
 #include <stdio.h>
 #include <string.h>
 
-static void lower_block(LLVMBuilderRef builder, LLVMBasicBlockRef block, const struct lw_variant *variant,
+static bool lower_block(LLVMBuilderRef builder, LLVMBasicBlockRef block, const struct lw_variant *variant,
                         lw_lowering *lowering)
 {
+    bool changed = false;
     for (LLVMValueRef instruction = LLVMGetFirstInstruction(block), next = NULL; instruction; instruction = next) {
         next = LLVMGetNextInstruction(instruction);
         LLVMPositionBuilderBefore(builder, instruction);
@@ -16,17 +17,21 @@ static void lower_block(LLVMBuilderRef builder, LLVMBasicBlockRef block, const s
         if (replacement) {
             LLVMReplaceAllUsesWith(instruction, replacement);
             LLVMInstructionEraseFromParent(instruction);
+            changed = true;
         }
     }
+    return changed;
 }
 
-void lw_lower_instructions(LLVMModuleRef module, const struct lw_variant *variant, lw_lowering *lowering)
+bool lw_lower_instructions(LLVMModuleRef module, const struct lw_variant *variant, lw_lowering *lowering)
 {
+    bool changed = false;
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
         for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
-            lower_block(builder, block, variant, lowering);
+            changed |= lower_block(builder, block, variant, lowering);
     LLVMDisposeBuilder(builder);
+    return changed;
 }
 
 static const char *type_code(LLVMTypeRef type)

@@ -10,7 +10,8 @@ enum { LW_MAX_LOWERED_OPERANDS = 3 };
 /* Builds and returns what replaces the instruction, or returns NULL to keep it. */
 typedef LLVMValueRef lw_lowering(LLVMBuilderRef builder, LLVMValueRef instruction, const struct lw_variant *variant);
 
-void lw_lower_instructions(LLVMModuleRef module, const struct lw_variant *variant, lw_lowering *lowering);
+/* Returns whether any was replaced. */
+bool lw_lower_instructions(LLVMModuleRef module, const struct lw_variant *variant, lw_lowering *lowering);
 
 /* Calls the overload of a built-in function that takes these numbers or vectors. Integers count as signed. */
 LLVMValueRef lw_call_overload(LLVMBuilderRef builder, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
