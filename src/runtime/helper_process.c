@@ -35,6 +35,11 @@ const char *lw_helper_path(void)
     return helper_path;
 }
 
+void lw_use_helper(const char *path)
+{
+    lw_path(helper_path, "%s", path);
+}
+
 int lw_helper_identify(struct lw_cache_key *build)
 {
     int file = open(helper_path, O_RDONLY | O_CLOEXEC);

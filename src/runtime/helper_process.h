@@ -16,6 +16,8 @@ struct lw_helper {
 
 /* lanewise/lanewise-cc in the driver's directory. */
 const char *lw_helper_path(void);
+/* For the tool, which lies elsewhere than the driver. */
+void lw_use_helper(const char *path);
 /* Finds what differs between any two builds of the helper. Returns 0 or an errno value, as does the next. */
 int lw_helper_identify(struct lw_cache_key *build);
 int lw_helper_start(struct lw_helper *helper);

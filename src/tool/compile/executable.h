@@ -1,0 +1,8 @@
+/* From files to a linked program, as clCompileProgram and clLinkProgram would make it. */
+#pragma once
+
+#include "runtime/compiler.h"
+
+/* Each file is OpenCL C, SPIR-V or a program binary. Messages go to `log`. The caller frees the storage of the
+ * result, whose reply has an executable's bitcode and info if its status is LW_STATUS_OK. */
+struct lw_response lw_build_files(char *const paths[], int count, const char *options, struct lw_buffer *log);

@@ -1,0 +1,48 @@
+/* What `lanewise doctor` learns: facts, which it lists, and findings, which have a cause and a fix. */
+#pragma once
+
+#include "tool/registry/site.h"
+
+#include <json.h>
+#include <stdbool.h>
+
+enum lw_severity {
+    LW_NOTE,    /* nothing is wrong here and now */
+    LW_CAUTION, /* programs run, but maybe not on Lanewise, or more slowly */
+    LW_TROUBLE, /* programs fail */
+};
+
+/* Repairs the file at `path`, and returns whether that worked. */
+typedef bool lw_mender(const struct lw_site *site, const char *path);
+
+struct lw_finding {
+    const char *id; /* for scripts, so it never changes */
+    enum lw_severity severity;
+    char *cause, *fix; /* owned; `fix` is a shell command, which may end in a comment */
+    lw_mender *mend;   /* NULL unless the fault lies in what is ours */
+    char *path;        /* owned */
+};
+
+struct lw_examination {
+    const struct lw_site *site;
+    int seconds;        /* that each child process may take */
+    json_object *facts; /* texts by topic */
+    json_object *variables, *drivers, *platforms;
+    struct lw_finding *findings;
+    size_t finding_count;
+};
+
+struct lw_examination lw_examination_new(const struct lw_site *site, int seconds);
+void lw_examination_free(struct lw_examination *exam);
+
+void lw_state_fact(struct lw_examination *exam, const char *topic, const char *format, ...) LW_PRINTF(3, 4);
+
+/* The result is valid until the next finding, and must be given to lw_advise. */
+struct lw_finding *lw_find(struct lw_examination *exam, enum lw_severity severity, const char *id, const char *format,
+                           ...) LW_PRINTF(4, 5);
+/* Sets the fix, with each % replaced by `path` as one shell word. */
+void lw_advise(struct lw_finding *finding, const char *command, const char *path);
+/* The same, where --fix can call `mend` with the path. */
+void lw_offer(struct lw_finding *finding, const char *command, const char *path, lw_mender *mend);
+
+bool lw_has_finding(const struct lw_examination *exam, const char *id);

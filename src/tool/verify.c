@@ -1,0 +1,98 @@
+#include "tool/commands.h"
+#include "tool/json_fields.h"
+#include "tool/output.h"
+#include "tool/watcher.h"
+
+struct verification {
+    json_object *seen; /* a set of the kernels that have been reported */
+    long long differing, skipped;
+};
+
+static const struct {
+    const char *name, *words;
+} explanations[] = {
+    {"atomics", "The kernel uses atomics, whose order is not fixed. That could explain it."},
+    {"race", "At width 1, the result changes with the order of the work-items: the kernel has a race, which could\n"
+             "  explain it."},
+    {"group", "The kernel uses no atomics, and the order of its work-groups does not matter. A race within a group,\n"
+              "  such as a missing barrier, could explain it. If there is none, this is a fault of Lanewise."},
+    {"none", "The kernel uses no atomics, and the order of its work-items does not matter. If 'lanewise check'\n"
+             "  finds nothing and it reads no uninitialized variable, this is a fault of Lanewise."},
+};
+
+static bool receive(void *state, json_object *report)
+{
+    struct verification *verification = state;
+    bool differs = lw_field_is(report, "type", "difference"), is_skipped = lw_field_is(report, "type", "skipped");
+    verification->differing += differs;
+    verification->skipped += is_skipped;
+    return (differs || is_skipped) && lw_is_first(verification->seen, report, (const char *[]){"type", "kernel", NULL});
+}
+
+static void print_report(FILE *out, json_object *report)
+{
+    const char *kernel = lw_text_field(report, "kernel");
+    if (lw_field_is(report, "type", "skipped")) {
+        fprintf(out, "%swarning:%s kernel %s was not verified: %s\n", lw_style(out, LW_WARNING),
+                lw_style(out, LW_PLAIN), kernel, lw_text_field(report, "reason"));
+        return;
+    }
+    fprintf(out, "%serror:%s kernel %s gives another result at width %lld than its reference\n", lw_style(out, LW_BAD),
+            lw_style(out, LW_PLAIN), kernel, lw_number_field(report, "width"));
+    if (lw_field(report, "argument"))
+        fprintf(out, "  argument:   %lld (%s)\n", lw_number_field(report, "argument"), lw_text_field(report, "object"));
+    else
+        fprintf(out, "  object:     %s\n", lw_text_field(report, "object"));
+    fprintf(out, "  offset:     %lld, the first of %lld values that differ\n", lw_number_field(report, "offset"),
+            lw_number_field(report, "values"));
+    fprintf(out, "  vectorized: %s\n  reference:  %s\n", lw_text_field(report, "vectorized"),
+            lw_text_field(report, "reference"));
+    for (size_t i = 0; i < LW_COUNT(explanations); i++)
+        if (lw_field_is(report, "explanation", explanations[i].name))
+            fprintf(out, "  %s\n", explanations[i].words);
+}
+
+static bool summarize(void *state, json_object *summary)
+{
+    const struct verification *verification = state;
+    lw_json_set_number(summary, "differing_launches", verification->differing);
+    lw_json_set_number(summary, "skipped_launches", verification->skipped);
+    return verification->differing > 0;
+}
+
+static void print_summary(FILE *out, json_object *summary)
+{
+    long long skipped = lw_number_field(summary, "skipped_launches");
+    long long verified = lw_number_field(summary, "launches") - skipped;
+    if (verified + skipped == 0) {
+        fputs("Nothing was verified: the command ran no kernel on Lanewise.\n", out);
+        return;
+    }
+    fprintf(out, "Verified %lld launch%s: %lld differed", verified, verified == 1 ? "" : "es",
+            lw_number_field(summary, "differing_launches"));
+    fprintf(out, skipped ? ". Skipped %lld.\n" : ".\n", skipped);
+}
+
+static int run(const struct lw_arguments *arguments)
+{
+    static const struct lw_watcher watcher = {LW_WATCH_VERIFY, "findings", receive,
+                                              print_report,    summarize,  print_summary};
+    struct verification verification = {.seen = lw_json_object()};
+    int code = lw_watch(&watcher, &verification, arguments);
+    json_object_put(verification.seen);
+    return code;
+}
+
+const struct lw_command lw_verify_command = {
+    .name = "verify",
+    .summary = "compare a program's vectorized kernels with width 1",
+    LW_WATCHER_OPERANDS,
+    .description = "Runs COMMAND on Lanewise alone. Each launch runs at width 1 on copies of its memory,\n"
+                   "and then vectorized as usual, and each kernel's first difference is reported, with\n"
+                   "whether atomics or a race could explain it. The reference for a kernel that uses\n"
+                   "sub-groups is the plainest code that keeps their size. COMMAND gets the vectorized\n"
+                   "results. Launches on shared virtual memory are skipped, with a warning.\n",
+    .exit_codes = "  1    results differ, or the report cannot be written\n" LW_WATCHER_EXIT_CODES,
+    .options = (const struct lw_option[]){LW_WATCHER_OPTIONS, {0}},
+    .run = run,
+};
