@@ -6,7 +6,7 @@
 enum {
     /* Of buffers, of the argument block, and of local and private memory: the size of a long16. */
     LW_ALIGNMENT = 128,
-    /* Kernels may read, and write back unchanged, this many bytes on each side of local and private memory. */
+    /* Kernels may read and overwrite this many bytes on each side of local and private memory. */
     LW_SCRATCH_MARGIN = 1024,
     /* Private memory has room for this many more work-items than the group has. */
     LW_SPARE_ITEMS = 32,
@@ -20,6 +20,7 @@ struct lw_launch {
     uint64_t local_size[3], group_count[3]; /* as the kernel sees them */
     uint64_t tile_size[3], tile_count[3];
     uint64_t work_dim;
+    uint64_t local_bytes;  /* of all local memory, arguments included */
     const void *arguments; /* laid out as struct lw_argument says */
     void *variables;       /* the program's variables in the global address space */
     /* Runs printf for one work-item and returns its result. `sizes` holds the byte size of each value and ends with

@@ -14,9 +14,13 @@ enum lw_code_flag {
     LW_CODE_SMALL_BUFFERS = 1 << 4,
     /* No two buffer or image arguments overlap, and none is a shared virtual memory pointer. */
     LW_CODE_DISTINCT_BUFFERS = 1 << 5,
+    /* A hint for groupless code: the range is below LW_SHORT_LIMIT in this dimension, but not in all. */
+    LW_CODE_SHORT_X = 1 << 8,
+    LW_CODE_SHORT_Y = 1 << 9,
+    LW_CODE_SHORT_Z = 1 << 10,
 };
 
-enum { LW_SMALL_LIMIT = 0x7f000000, LW_MAX_FACTS = 16 };
+enum { LW_SMALL_LIMIT = 0x7f000000, LW_SHORT_LIMIT = 8, LW_MAX_FACTS = 16 };
 
 /* What is known of an argument: an image's lw_image.format, a sampler's bits, or a number's bytes. */
 struct lw_fact {

@@ -1,0 +1,92 @@
+#include "compiler/analysis/address.h"
+
+#include "compiler/ir/primitive.h"
+
+bool lw_next_gep_term(const struct lw_unit *unit, struct lw_gep_walk *walk)
+{
+    if (++walk->position >= lw_operand_count(walk->gep))
+        return false;
+    walk->index = LLVMGetOperand(walk->gep, walk->position);
+    if (walk->type && LLVMGetTypeKind(walk->type) == LLVMStructTypeKind) {
+        unsigned field = (unsigned)LLVMConstIntGetZExtValue(walk->index);
+        walk->index = lw_int(unit->i64, 1);
+        walk->scale = LLVMOffsetOfElement(unit->layout, walk->type, field);
+        walk->type = LLVMStructGetTypeAtIndex(walk->type, field);
+    } else {
+        walk->type = walk->type ? LLVMGetElementType(walk->type) : LLVMGetGEPSourceElementType(walk->gep);
+        walk->scale = LLVMABISizeOfType(unit->layout, walk->type);
+    }
+    return true;
+}
+
+/* The mark of an indexed pointer is its element type, a packed struct of one byte array, which OpenCL C's structs are
+ * not since they have names. Unlike metadata, it survives LLVM's clean-up. */
+LLVMValueRef lw_build_indexed(struct lw_unit *unit, LLVMValueRef root, uint64_t scale, LLVMValueRef index)
+{
+    LLVMTypeRef bytes = LLVMArrayType2(unit->i8, scale);
+    return lw_element_at(unit, LLVMStructTypeInContext(unit->context, &bytes, 1, true), root, index);
+}
+
+bool lw_is_indexed(const struct lw_unit *unit, LLVMValueRef pointer)
+{
+    if (lw_opcode(pointer) != LLVMGetElementPtr || lw_operand_count(pointer) != 2)
+        return false;
+    LLVMTypeRef element = LLVMGetGEPSourceElementType(pointer);
+    return LLVMTypeOf(LLVMGetOperand(pointer, 1)) == unit->i32 && LLVMGetTypeKind(element) == LLVMStructTypeKind &&
+           LLVMIsLiteralStruct(element) && LLVMIsPackedStruct(element);
+}
+
+static bool constant_offset(const struct lw_unit *unit, LLVMValueRef gep, int64_t *offset)
+{
+    uint64_t sum = (uint64_t)*offset;
+    int64_t number;
+    for (struct lw_gep_walk walk = {.gep = gep}; lw_next_gep_term(unit, &walk); sum += (uint64_t)number * walk.scale)
+        if (!lw_constant(walk.index, &number))
+            return false;
+    *offset = (int64_t)sum;
+    return true;
+}
+
+struct lw_address lw_address_of(const struct lw_unit *unit, LLVMValueRef access)
+{
+    struct lw_address address = {.base = LLVMGetOperand(access, (unsigned)lw_pointer_index(access))};
+    while (lw_opcode(address.base) == LLVMGetElementPtr && constant_offset(unit, address.base, &address.offset))
+        address.base = LLVMGetOperand(address.base, 0);
+    address.root = address.base;
+    while (lw_opcode(address.root) == LLVMGetElementPtr || lw_opcode(address.root) == LLVMAddrSpaceCast)
+        address.root = LLVMGetOperand(address.root, 0);
+    return address;
+}
+
+bool lw_is_scratch(struct lw_unit *unit, LLVMValueRef access)
+{
+    LLVMValueRef root = lw_address_of(unit, access).root;
+    return lw_primitive_of(unit, root) == LW_PRIVATE_AT ||
+           LLVMGetPointerAddressSpace(LLVMTypeOf(root)) == LW_SPACE_LOCAL;
+}
+
+/* Whether the root is the only way to its object among the roots for which this holds. */
+static bool is_identified(struct lw_unit *unit, LLVMValueRef root)
+{
+    if (LLVMIsAArgument(root))
+        return unit->flags & LW_CODE_DISTINCT_BUFFERS || LLVMGetPointerAddressSpace(LLVMTypeOf(root)) == LW_SPACE_LOCAL;
+    enum lw_primitive primitive = lw_primitive_of(unit, root);
+    return primitive == LW_LOCAL_AT || primitive == LW_PRIVATE_AT || LLVMIsAGlobalVariable(root);
+}
+
+static bool is_same_object(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b)
+{
+    enum lw_primitive primitive = lw_primitive_of(unit, a);
+    return a == b ||
+           (primitive && primitive == lw_primitive_of(unit, b) && lw_primitive_number(a) == lw_primitive_number(b));
+}
+
+bool lw_may_overlap(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b)
+{
+    struct lw_address first = lw_address_of(unit, a), second = lw_address_of(unit, b);
+    if (first.base == second.base)
+        return first.offset < second.offset + (int64_t)lw_size_of(unit, lw_access_type(b)) &&
+               second.offset < first.offset + (int64_t)lw_size_of(unit, lw_access_type(a));
+    return !is_identified(unit, first.root) || !is_identified(unit, second.root) ||
+           is_same_object(unit, first.root, second.root);
+}

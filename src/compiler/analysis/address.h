@@ -1,0 +1,32 @@
+/* What pointers point into. */
+#pragma once
+
+#include "compiler/ir/ir.h"
+
+/* Steps through a getelementptr as a sum of index * scale. Begin with all zeros but `gep`. */
+struct lw_gep_walk {
+    LLVMValueRef gep, index;
+    uint64_t scale;
+    LLVMTypeRef type;
+    unsigned position;
+};
+bool lw_next_gep_term(const struct lw_unit *unit, struct lw_gep_walk *walk);
+
+/* An indexed pointer is root[index] with a 32-bit index, into an object so small that the indices of the work-items
+ * that use it cannot lie on both sides of a wrap. So an index with a stride gives a pointer with one. */
+enum { LW_INDEX_SLACK = 1 << 22 }; /* bytes by which a constant, and again the lanes of a pack, may shift an index */
+LLVMValueRef lw_build_indexed(struct lw_unit *unit, LLVMValueRef root, uint64_t scale, LLVMValueRef index);
+bool lw_is_indexed(const struct lw_unit *unit, LLVMValueRef pointer);
+
+/* The pointer of a load, store or atomic is base + offset. */
+struct lw_address {
+    LLVMValueRef base;
+    int64_t offset;
+    LLVMValueRef root; /* the base without any index */
+};
+struct lw_address lw_address_of(const struct lw_unit *unit, LLVMValueRef access);
+
+/* Whether the access is to local or private memory, which no other thread sees and which has margins. */
+bool lw_is_scratch(struct lw_unit *unit, LLVMValueRef access);
+/* Whether two accesses of one work-item may touch the same byte. */
+bool lw_may_overlap(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b);

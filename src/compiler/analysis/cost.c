@@ -1,0 +1,131 @@
+/* The figures are rough throughputs of recent cores, in cycles. They only have to rank packs. */
+#include "compiler/analysis/cost.h"
+
+#include "compiler/analysis/address.h"
+#include "compiler/analysis/records.h"
+#include "compiler/ir/primitive.h"
+
+#include <stdlib.h>
+
+static const double SCALAR = 0.3, VECTOR = 0.4, MOVE = 0.6, LANE_MOVE = 1.1, LANE_CALL = 8;
+static const double ROUNDS = 16, UNEVEN_ROUNDS = 1.5;
+
+static unsigned registers_for(const struct lw_shapes *shapes, LLVMTypeRef type)
+{
+    const struct lw_unit *unit = shapes->unit;
+    if (type == unit->nothing || (type == unit->i1 && unit->variant->id == LW_AVX512))
+        return 0;
+    return (unsigned)LW_DIVIDE_UP(lw_size_of(unit, type) * shapes->pack.lanes, 4 * (uint64_t)unit->variant->lanes);
+}
+
+static double access_cost(const struct lw_shapes *shapes, const struct lw_map *records, LLVMValueRef access)
+{
+    const struct lw_record *record = lw_map_get(records, access);
+    struct lw_shape pointer = lw_shape_of(shapes, LLVMGetOperand(access, (unsigned)lw_pointer_index(access)));
+    double lanes = shapes->pack.lanes, registers = registers_for(shapes, lw_access_type(access));
+    if (!lw_is_plain_access(shapes->unit, access))
+        return pointer.varying || pointer.stride ? lanes * 2 * LANE_MOVE : 4 * MOVE;
+    if (llabs(pointer.stride) == (int64_t)lw_size_of(shapes->unit, lw_access_type(access)))
+        return registers * MOVE;
+    if (record && record->pitch)
+        return registers * 3 * MOVE * record->pitch / record->members.count;
+    return lanes * LANE_MOVE / (record ? LW_MIN(record->members.count, 3) : 1);
+}
+
+/* For one vector, or for one scalar if the value does not vary. */
+static double operation_cost(const struct lw_shapes *shapes, const struct lw_map *records, LLVMValueRef value)
+{
+    LLVMOpcode opcode = lw_opcode(value);
+    bool varies = lw_shape_of(shapes, value).varying;
+    if (lw_pointer_index(value) >= 0)
+        return varies ? access_cost(shapes, records, value) : MOVE;
+    if (opcode == LLVMGetElementPtr || opcode == LLVMBitCast || opcode == LLVMFreeze || opcode == LLVMPHI)
+        return 0;
+    double each = varies ? VECTOR * LW_MAX(registers_for(shapes, LLVMTypeOf(value)), 1) : SCALAR;
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));
+    if (!varies && (kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind))
+        each = VECTOR;
+    if (lw_primitive_of(shapes->unit, value) == LW_SLEEF)
+        return 60 * each;
+    if (opcode == LLVMFDiv || opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem ||
+        lw_is_intrinsic(value, "llvm.sqrt"))
+        return 10 * each;
+    if (opcode == LLVMCall && !lw_primitive_of(shapes->unit, value) && !lw_is_pure(value))
+        return LANE_CALL * shapes->pack.lanes;
+    return each;
+}
+
+static unsigned held_in(const struct lw_shapes *shapes, LLVMValueRef value)
+{
+    if (!LLVMIsAInstruction(value) || !lw_shape_of(shapes, value).varying || lw_is_pointer(LLVMTypeOf(value)))
+        return 0;
+    return registers_for(shapes, LLVMTypeOf(value));
+}
+
+static bool is_used_elsewhere(LLVMValueRef value, const struct lw_block *block)
+{
+    lw_each_use(use, value)
+        if (LLVMGetInstructionParent(LLVMGetUser(use)) != block->ref || LLVMIsAPHINode(LLVMGetUser(use)))
+            return true;
+    return false;
+}
+
+/* Values that only pass through, or that come from outside the loop, are left out: a spill costs those little. */
+static unsigned pressure(const struct lw_shapes *shapes, const struct lw_block *block)
+{
+    struct lw_pool *pool = shapes->unit->pool;
+    struct lw_map live = {0};
+    unsigned now = 0;
+    lw_each_instruction(value, block->ref)
+        if (is_used_elsewhere(value, block) && lw_map_mark(pool, &live, value))
+            now += held_in(shapes, value);
+    unsigned most = now;
+    for (LLVMValueRef value = LLVMGetLastInstruction(block->ref); value && !LLVMIsAPHINode(value);
+         value = LLVMGetPreviousInstruction(value)) {
+        now -= lw_map_get(&live, value) ? held_in(shapes, value) : 0;
+        for (unsigned i = 0; i < lw_operand_count(value); i++) {
+            LLVMValueRef operand = LLVMGetOperand(value, i);
+            bool is_near = !block->loop || lw_in_loop(lw_block_of(shapes->graph, operand), block->loop);
+            if (is_near && lw_map_mark(pool, &live, operand))
+                now += held_in(shapes, operand);
+        }
+        most = LW_MAX(most, now);
+    }
+    return most;
+}
+
+static bool is_divergent_loop(const struct lw_shapes *shapes, const struct lw_block *header)
+{
+    return shapes->flows[header->index].waiting.count > shapes->flows[header->anchor->index].waiting.count;
+}
+
+struct lw_cost lw_cost_of(const struct lw_shapes *shapes)
+{
+    const struct lw_pack *pack = &shapes->pack;
+    struct lw_cost cost = {0};
+    struct lw_map records = {0};
+    unsigned deepest = 0;
+    lw_each(struct lw_block *, block, &shapes->graph->blocks) {
+        double weight = 1;
+        for (const struct lw_block *loop = block->loop; loop; loop = loop->outer) {
+            cost.has_divergent_loops |= is_divergent_loop(shapes, loop);
+            weight *= ROUNDS * (is_divergent_loop(shapes, loop) ? UNEVEN_ROUNDS : 1);
+        }
+        lw_find_records(shapes, block, &records);
+        lw_each_instruction(value, block->ref) {
+            struct lw_shape shape = lw_shape_of(shapes, value);
+            double cycles = weight * operation_cost(shapes, &records, value) /
+                            (pack->lanes * (shape.varying ? 1 : pack->spans) * (shape.by_row ? 1 : pack->rows));
+            cost.cycles += cycles;
+            cost.shared += shape.varying && !shape.by_row ? cycles : 0;
+            cost.size += shape.varying ? 1 + (unsigned)operation_cost(shapes, &records, value) * 2 : 0;
+        }
+        if (block->depth > deepest)
+            cost.registers = 0;
+        deepest = LW_MAX(deepest, block->depth);
+        if (block->depth == deepest)
+            cost.registers = LW_MAX(cost.registers, pressure(shapes, block));
+    }
+    cost.has_loops = deepest > 0;
+    return cost;
+}

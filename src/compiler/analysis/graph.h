@@ -1,0 +1,44 @@
+/* A function's control flow: dominators, loops, and the order in which lanes that part ways run its blocks. */
+#pragma once
+
+#include "compiler/ir/ir.h"
+
+struct lw_block {
+    LLVMBasicBlockRef ref;
+    unsigned index; /* in lw_graph.blocks */
+    struct lw_block *successors[2];
+    unsigned successor_count;
+    struct lw_list predecessors;
+    struct lw_block *dominator;
+
+    struct lw_block *loop;  /* the header of the innermost loop that holds it, which may be itself, or NULL */
+    struct lw_block *outer; /* of a header: the header of the loop around its own */
+    struct lw_block *latch; /* of a header: the last block of its loop */
+    unsigned depth;         /* of loops */
+
+    /* The nearest dominator outside the loops that this block is not in. Each time it runs, this block runs at most
+     * once. Of a header: its preheader. */
+    struct lw_block *anchor;
+    bool follows_anchor; /* all who run the anchor come here */
+};
+
+/* Every edge but a latch's leads to a later block. A loop's blocks stand together, and so do those that one block or
+ * one loop dominates. */
+struct lw_graph {
+    LLVMValueRef function;
+    struct lw_list blocks;
+    struct lw_map block_of;
+};
+
+/* First brings the function into the form that the vectorizer needs: one return, no switches, reducible loops with
+ * a preheader and a latch that only branches back, and a phi wherever a value leaves a loop. */
+struct lw_graph *lw_make_graph(struct lw_unit *unit, LLVMValueRef function);
+
+/* The block of an instruction; NULL for other values. */
+struct lw_block *lw_block_of(const struct lw_graph *graph, LLVMValueRef value);
+/* `block` may be NULL. */
+bool lw_in_loop(const struct lw_block *block, const struct lw_block *header);
+/* The condition of a block with two successors, true for the first. */
+LLVMValueRef lw_condition(const struct lw_block *block);
+/* What each round of its loop adds to a header's phi, or NULL if it is no such sum. */
+LLVMValueRef lw_induction_step(const struct lw_graph *graph, LLVMValueRef phi);

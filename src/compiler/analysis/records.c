@@ -1,0 +1,115 @@
+#include "compiler/analysis/records.h"
+
+#include "compiler/analysis/address.h"
+
+#include <stdlib.h>
+
+enum { MOST_OPEN = 32, MOST_PASSED = 256 }; /* records that may still grow, and accesses that one may be moved past */
+
+struct candidate {
+    struct lw_record record;
+    struct lw_list passed; /* the other accesses since its first member */
+    bool is_load, is_closed;
+};
+
+unsigned lw_field_of(const struct lw_unit *unit, const struct lw_record *record, LLVMValueRef member)
+{
+    return (unsigned)((lw_address_of(unit, member).offset - record->lowest) / record->size);
+}
+
+static int64_t stride_of(const struct lw_shapes *shapes, LLVMValueRef access)
+{
+    return lw_shape_of(shapes, LLVMGetOperand(access, (unsigned)lw_pointer_index(access))).stride;
+}
+
+static bool may_be_member(const struct lw_shapes *shapes, LLVMValueRef access)
+{
+    if (!lw_is_plain_access(shapes->unit, access) || LLVMGetVolatile(access))
+        return false;
+    struct lw_shape pointer = lw_shape_of(shapes, LLVMGetOperand(access, (unsigned)lw_pointer_index(access)));
+    return pointer.varying || llabs(pointer.stride) > (int64_t)lw_size_of(shapes->unit, lw_access_type(access));
+}
+
+static bool overlaps_any(struct lw_unit *unit, const struct lw_list *accesses, LLVMValueRef access)
+{
+    lw_each(LLVMValueRef, other, accesses)
+        if (lw_may_overlap(unit, other, access))
+            return true;
+    return false;
+}
+
+static bool join(const struct lw_shapes *shapes, struct candidate *candidate, LLVMValueRef access)
+{
+    struct lw_unit *unit = shapes->unit;
+    struct lw_record *record = &candidate->record;
+    struct lw_address address = lw_address_of(unit, access);
+    if (candidate->is_load != (lw_opcode(access) == LLVMLoad) || address.base != record->base ||
+        (int64_t)lw_size_of(unit, lw_access_type(access)) != record->size ||
+        (address.offset - record->lowest) % record->size)
+        return false;
+    int64_t lowest = LW_MIN(record->lowest, address.offset), stride = llabs(stride_of(shapes, access));
+    int64_t bytes = LW_MAX(record->lowest + record->length * record->size, address.offset + record->size) - lowest;
+    if (bytes > LW_MAX_FIELDS * record->size || (stride && bytes > stride) ||
+        overlaps_any(unit, candidate->is_load ? &candidate->passed : &record->members, access))
+        return false;
+    record->lowest = lowest;
+    record->length = (unsigned)(bytes / record->size);
+    lw_list_add(unit->pool, &record->members, access);
+    return true;
+}
+
+/* A later load must not move up past a store to it, nor an earlier store down past any access to it. */
+static void pass(struct lw_unit *unit, struct candidate *candidate, LLVMValueRef other)
+{
+    if (candidate->is_load && !lw_may_write(other))
+        return;
+    if (!lw_is_plain_access(unit, other) || candidate->passed.count == MOST_PASSED ||
+        (!candidate->is_load && overlaps_any(unit, &candidate->record.members, other)))
+        candidate->is_closed = true;
+    lw_list_add(unit->pool, &candidate->passed, other);
+}
+
+static void accept(const struct lw_shapes *shapes, struct candidate *candidate, struct lw_map *record_of)
+{
+    struct lw_record *record = &candidate->record;
+    int64_t stride = stride_of(shapes, record->members.items[0]), pitch = stride / record->size;
+    int64_t count = record->members.count;
+    if (stride > 0 && stride % record->size == 0 && pitch <= LW_MAX_FIELDS &&
+        (candidate->is_load ? pitch <= 4 * count : pitch == count))
+        record->pitch = (unsigned)pitch;
+    if (!record->pitch && count == 1)
+        return;
+    lw_each(LLVMValueRef, member, &record->members)
+        lw_map_set(shapes->unit->pool, record_of, member, record);
+}
+
+void lw_find_records(const struct lw_shapes *shapes, const struct lw_block *block, struct lw_map *record_of)
+{
+    struct lw_unit *unit = shapes->unit;
+    struct lw_list candidates = {0};
+    lw_each_instruction(access, block->ref) {
+        if (!lw_may_read(access) && !lw_may_write(access))
+            continue;
+        bool wants_record = may_be_member(shapes, access);
+        for (unsigned i = candidates.count - LW_MIN(candidates.count, MOST_OPEN); i < candidates.count; i++) {
+            struct candidate *candidate = candidates.items[i];
+            if (wants_record && !candidate->is_closed && join(shapes, candidate, access))
+                wants_record = false;
+            else if (!candidate->is_closed)
+                pass(unit, candidate, access);
+        }
+        if (!wants_record)
+            continue;
+        struct candidate *candidate = LW_NEW(unit->pool, struct candidate, 1);
+        struct lw_address address = lw_address_of(unit, access);
+        candidate->is_load = lw_opcode(access) == LLVMLoad;
+        candidate->record = (struct lw_record){.base = address.base,
+                                               .lowest = address.offset,
+                                               .size = (int64_t)lw_size_of(unit, lw_access_type(access)),
+                                               .length = 1};
+        lw_list_add(unit->pool, &candidate->record.members, access);
+        lw_list_add(unit->pool, &candidates, candidate);
+    }
+    lw_each(struct candidate *, candidate, &candidates)
+        accept(shapes, candidate, record_of);
+}

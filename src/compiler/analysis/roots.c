@@ -1,0 +1,120 @@
+#include "compiler/analysis/roots.h"
+
+#include "compiler/analysis/address.h"
+#include "compiler/ir/primitive.h"
+
+enum { LARGEST_SCALE = 8 }; /* of x86 addressing */
+
+static char no_root;
+
+static bool is_image(const struct lw_unit *unit, LLVMValueRef value)
+{
+    for (unsigned i = 0; i < unit->job->kernel->argument_count; i++)
+        if (LLVMGetParam(unit->kernel, i) == value)
+            return unit->job->kernel->arguments[i].kind == LW_ARGUMENT_IMAGE;
+    return false;
+}
+
+static bool is_small_object(struct lw_unit *unit, LLVMValueRef value)
+{
+    bool small_buffers = unit->flags & LW_CODE_SMALL_BUFFERS;
+    if (LLVMIsAArgument(value)) {
+        unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(value));
+        return small_buffers || space == LW_SPACE_LOCAL || space == LW_SPACE_PRIVATE;
+    }
+    if (LLVMIsALoadInst(value))
+        return small_buffers && is_image(unit, lw_address_of(unit, value).base);
+    enum lw_primitive primitive = lw_primitive_of(unit, value);
+    return LLVMIsAAllocaInst(value) || LLVMIsAGlobalVariable(value) || primitive == LW_LOCAL_AT ||
+           primitive == LW_PRIVATE_AT;
+}
+
+LLVMValueRef lw_root_of(const struct lw_roots *roots, LLVMValueRef pointer)
+{
+    if (is_small_object(roots->shapes->unit, pointer))
+        return pointer;
+    void *root = lw_map_get(&roots->root_of, pointer);
+    return root == &no_root ? NULL : root;
+}
+
+static bool is_choice(LLVMValueRef value)
+{
+    return (LLVMIsAPHINode(value) || LLVMIsASelectInst(value)) && lw_is_pointer(LLVMTypeOf(value));
+}
+
+/* A choice takes the root of an input that comes before it, until lw_find_roots finds that the others disagree. */
+static void *trace(const struct lw_roots *roots, const struct lw_block *block, LLVMValueRef pointer)
+{
+    LLVMOpcode opcode = lw_opcode(pointer);
+    if (opcode == LLVMGetElementPtr || opcode == LLVMAddrSpaceCast)
+        return lw_root_of(roots, LLVMGetOperand(pointer, 0));
+    if (!is_choice(pointer))
+        return NULL;
+    void *mixed = lw_map_get(&roots->mixed, pointer);
+    if (mixed)
+        return mixed;
+    if (block->latch && opcode == LLVMPHI)
+        return lw_root_of(roots, lw_incoming(pointer, block->anchor->ref));
+    return lw_root_of(roots, LLVMGetOperand(pointer, opcode == LLVMSelect));
+}
+
+/* Returns whether the choice has to give up its root. */
+static bool demote(struct lw_roots *roots, LLVMValueRef choice)
+{
+    LLVMValueRef root = lw_root_of(roots, choice);
+    bool agree = true, all_known = true;
+    for (unsigned i = lw_opcode(choice) == LLVMSelect; root && i < lw_operand_count(choice); i++) {
+        LLVMValueRef other = lw_root_of(roots, LLVMGetOperand(choice, i));
+        agree &= other == root;
+        all_known &= other != NULL;
+    }
+    if (all_known && (agree || root == choice))
+        return false;
+    bool is_own_root = all_known && lw_is_uniform(roots->shapes, choice);
+    lw_map_set(roots->shapes->unit->pool, &roots->mixed, choice, is_own_root ? (void *)choice : &no_root);
+    return true;
+}
+
+unsigned lw_scale_of(const struct lw_roots *roots, LLVMValueRef root)
+{
+    const unsigned *scale = lw_map_get(&roots->scale_of, root);
+    return scale ? *scale : LARGEST_SCALE;
+}
+
+static void limit_scale(struct lw_roots *roots, LLVMValueRef gep, LLVMValueRef root)
+{
+    struct lw_unit *unit = roots->shapes->unit;
+    uint64_t bits = lw_scale_of(roots, root);
+    for (struct lw_gep_walk walk = {.gep = gep}; lw_next_gep_term(unit, &walk);) {
+        int64_t number = 1;
+        lw_constant(walk.index, &number);
+        bits |= walk.scale * (uint64_t)number;
+    }
+    unsigned *scale = LW_NEW(unit->pool, unsigned, 1);
+    *scale = (unsigned)(bits & -bits);
+    lw_map_set(unit->pool, &roots->scale_of, root, scale);
+}
+
+struct lw_roots *lw_find_roots(const struct lw_shapes *shapes)
+{
+    struct lw_pool *pool = shapes->unit->pool;
+    struct lw_roots *roots = LW_NEW(pool, struct lw_roots, 1);
+    struct lw_list pointers = {0};
+    roots->shapes = shapes;
+    lw_each(struct lw_block *, block, &shapes->graph->blocks)
+        lw_each_instruction(value, block->ref)
+            if (lw_is_pointer(LLVMTypeOf(value)))
+                lw_list_add(pool, &pointers, value);
+
+    for (bool changed = true; changed;) {
+        changed = false;
+        lw_each(LLVMValueRef, pointer, &pointers)
+            lw_map_set(pool, &roots->root_of, pointer, trace(roots, lw_block_of(shapes->graph, pointer), pointer));
+        lw_each(LLVMValueRef, pointer, &pointers)
+            changed |= is_choice(pointer) && demote(roots, pointer);
+    }
+    lw_each(LLVMValueRef, pointer, &pointers)
+        if (lw_opcode(pointer) == LLVMGetElementPtr && lw_root_of(roots, pointer))
+            limit_scale(roots, pointer, lw_root_of(roots, pointer));
+    return roots;
+}

@@ -1,0 +1,233 @@
+/* The shape that each kind of instruction is proved to have. */
+#include "compiler/analysis/address.h"
+#include "compiler/analysis/shape.h"
+#include "compiler/ir/primitive.h"
+
+#include <stdlib.h>
+
+static const struct lw_shape varying = {.varying = true};
+
+static unsigned log2_of(uint64_t power)
+{
+    return (unsigned)__builtin_ctzll(power);
+}
+
+static struct lw_shape strided(LLVMValueRef value, uint64_t stride, unsigned zeros)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    unsigned bits = lw_is_integer(type) ? LLVMGetIntTypeWidth(type) : 64;
+    if (stride && (bits < 8 || bits > 64 || !lw_is_element(type)))
+        return varying;
+    unsigned spare = 64 - LW_MIN(bits, 64);
+    return (struct lw_shape){.stride = (int64_t)(stride << spare) >> spare, .zeros = (uint8_t)LW_MIN(zeros, 64)};
+}
+
+/* The shape of what each work-item does for itself. */
+static struct lw_shape own(const struct lw_pack *pack)
+{
+    return (struct lw_shape){.varying = pack->lanes * pack->spans > 1 || pack->whole_group,
+                             .by_row = pack->rows > 1,
+                             .origins = LW_FROM_ROW_DATA};
+}
+
+static struct lw_shape along_lanes(const struct lw_pack *pack, unsigned zeros)
+{
+    return (struct lw_shape){.stride = pack->lanes * pack->spans > 1, .zeros = (uint8_t)zeros};
+}
+
+static struct lw_shape id_shape(const struct lw_shapes *shapes, LLVMValueRef call, bool is_local)
+{
+    const struct lw_pack *pack = &shapes->pack;
+    unsigned dimension = lw_primitive_number(call), extent = shapes->unit->local_size[dimension], length = 0;
+    struct lw_shape shape = {0};
+    if (pack->whole_group)
+        return extent == 1 ? shape : varying;
+    if (dimension == pack->lane_dimension) {
+        length = pack->lanes * pack->spans;
+        shape = along_lanes(pack, is_local ? log2_of(length) : 0);
+    }
+    if (dimension == pack->row_dimension && pack->rows > 1) {
+        length = pack->rows;
+        shape.by_row = true;
+    }
+    if (is_local && length > 1 && extent < 4 * length)
+        shape.origins = LW_FROM_SHORT_ID;
+    return shape;
+}
+
+static struct lw_shape primitive_shape(const struct lw_shapes *shapes, LLVMValueRef call, bool operands_differ)
+{
+    const struct lw_pack *pack = &shapes->pack;
+    struct lw_shape shape = {0};
+    enum lw_primitive primitive = lw_primitive_of(shapes->unit, call);
+    switch (primitive) {
+    case LW_GLOBAL_ID:
+    case LW_LOCAL_ID:
+        return id_shape(shapes, call, primitive == LW_LOCAL_ID);
+    case LW_GROUP_ID:
+        return (struct lw_shape){.origins = LW_FROM_GROUP};
+    case LW_LOCAL_LINEAR_ID:
+    case LW_LANE:
+        return pack->whole_group ? varying : along_lanes(pack, log2_of((uint64_t)pack->lanes * pack->spans));
+    case LW_SLOT:
+        shape = along_lanes(pack, 0);
+        shape.by_row = pack->rows > 1;
+        return pack->whole_group ? varying : shape;
+    case LW_BALLOT:
+        return pack->whole_group ? varying : shape;
+    case LW_SHUFFLE:
+        return pack->whole_group || !lw_is_uniform(shapes, LLVMGetOperand(call, 1)) ? own(pack) : shape;
+    case LW_KEEP:
+    case LW_BARRIER:
+    case LW_LANE_BARRIER:
+        return shape;
+    default:
+        return operands_differ ? varying : shape;
+    }
+}
+
+static struct lw_shape access_shape(const struct lw_shapes *shapes, const struct lw_block *block, LLVMValueRef access)
+{
+    LLVMOpcode opcode = lw_opcode(access);
+    if (opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg)
+        return own(&shapes->pack);
+    /* The vectors of a group run at different times, and these loads are meant to see change. */
+    if (shapes->pack.whole_group && (lw_is_atomic(access) || LLVMGetVolatile(access)))
+        return varying;
+    struct lw_shape shape = {0};
+    for (unsigned i = 0; i < lw_operand_count(access); i++) {
+        struct lw_shape operand = lw_shape_of(shapes, LLVMGetOperand(access, i));
+        shape.varying |= operand.varying || operand.stride;
+        shape.by_row |= operand.by_row;
+    }
+    /* Each row has its own mask. */
+    shape.by_row |= shape.varying && shapes->pack.rows > 1 && !lw_is_full(shapes, block);
+    shape.origins = shape.by_row ? LW_FROM_ROW_DATA : 0;
+    return shape;
+}
+
+static struct lw_shape pointer_shape(const struct lw_shapes *shapes, LLVMValueRef gep)
+{
+    uint64_t stride = (uint64_t)lw_shape_of(shapes, LLVMGetOperand(gep, 0)).stride;
+    for (struct lw_gep_walk walk = {.gep = gep}; lw_next_gep_term(shapes->unit, &walk);) {
+        int64_t step = lw_shape_of(shapes, walk.index).stride;
+        bool is_near = lw_is_indexed(shapes->unit, gep) && llabs(step * (int64_t)walk.scale) <= LW_INDEX_SLACK / 128;
+        if (step && LLVMTypeOf(walk.index) != shapes->unit->i64 && !is_near)
+            return varying;
+        stride += (uint64_t)step * walk.scale;
+    }
+    return strided(gep, stride, 0);
+}
+
+/* If the lanes of a row differ only in their low bits, with no carry out of them: how many bits, else 0. */
+static unsigned lane_bits(const struct lw_shapes *shapes, LLVMValueRef value)
+{
+    struct lw_shape shape = lw_shape_of(shapes, value);
+    uint64_t stride = (uint64_t)shape.stride;
+    if (shape.stride <= 0 || shape.stride > 1 << 20 || stride & (stride - 1))
+        return 0;
+    unsigned bits = log2_of(stride * shapes->pack.lanes * shapes->pack.spans);
+    LLVMTypeRef type = LLVMTypeOf(value);
+    return shape.zeros >= bits && lw_is_integer(type) && bits < LLVMGetIntTypeWidth(type) ? bits : 0;
+}
+
+/* Operations that leave the lane bits of their first operand whole, or drop them all. The second is uniform. */
+static struct lw_shape aligned_shape(const struct lw_shapes *shapes, LLVMValueRef value, struct lw_shape a,
+                                     struct lw_shape b)
+{
+    unsigned bits = lane_bits(shapes, LLVMGetOperand(value, 0));
+    int64_t number = 0, low = ((int64_t)1 << bits) - 1;
+    if (!bits || b.stride)
+        return varying;
+    bool is_constant = lw_operand_count(value) == 2 && lw_constant(LLVMGetOperand(value, 1), &number);
+    struct lw_shape kept = strided(value, (uint64_t)a.stride, bits), dropped = {0};
+    switch (lw_opcode(value)) {
+    case LLVMSExt:
+    case LLVMZExt:
+        return kept;
+    case LLVMLShr:
+    case LLVMAShr:
+        return is_constant && number >= bits ? dropped : varying;
+    case LLVMAnd:
+        if (is_constant && (number & low) == low)
+            return kept;
+        return b.zeros >= bits ? dropped : varying;
+    case LLVMOr:
+    case LLVMXor:
+    case LLVMURem:
+        return b.zeros >= bits && (is_constant || lw_opcode(value) != LLVMURem) ? kept : varying;
+    case LLVMUDiv:
+        return b.zeros >= bits && is_constant ? dropped : varying;
+    case LLVMICmp: {
+        LLVMIntPredicate order = LLVMGetICmpPredicate(value);
+        if (order == LLVMIntULT || order == LLVMIntSLT || order == LLVMIntUGE || order == LLVMIntSGE)
+            return b.zeros >= bits ? dropped : varying;
+        return order != LLVMIntEQ && order != LLVMIntNE && is_constant && (number & low) == low ? dropped : varying;
+    }
+    default:
+        return varying;
+    }
+}
+
+/* No operand varies. */
+static struct lw_shape arithmetic_shape(const struct lw_shapes *shapes, LLVMValueRef value, bool any_stride)
+{
+    unsigned count = lw_operand_count(value);
+    LLVMValueRef left = LLVMGetOperand(value, 0), right = LLVMGetOperand(value, count > 1);
+    struct lw_shape a = lw_shape_of(shapes, left), b = count > 1 ? lw_shape_of(shapes, right) : (struct lw_shape){0};
+    uint64_t first = (uint64_t)a.stride, second = (uint64_t)b.stride;
+    int64_t number = 0;
+    bool is_constant = count == 2 && lw_constant(right, &number);
+    LLVMOpcode opcode = lw_opcode(value);
+
+    if (opcode == LLVMAdd || (opcode == LLVMOr && LLVMGetIsDisjoint(value)))
+        return strided(value, first + second, LW_MIN(a.zeros, b.zeros));
+    if (opcode == LLVMSub)
+        return strided(value, first - second, LW_MIN(a.zeros, b.zeros));
+    if (opcode == LLVMMul && (is_constant || !any_stride))
+        return strided(value, first * (uint64_t)number, a.zeros + b.zeros);
+    if (opcode == LLVMMul && lw_constant(left, &number))
+        return strided(value, second * (uint64_t)number, a.zeros + b.zeros);
+    if (opcode == LLVMShl && is_constant && number >= 0 && number < 64)
+        return strided(value, first << number, a.zeros + (unsigned)number);
+    if (opcode == LLVMXor && is_constant && number == -1)
+        return strided(value, -first, 0);
+    if (opcode == LLVMTrunc || opcode == LLVMFreeze || opcode == LLVMAddrSpaceCast || opcode == LLVMPtrToInt ||
+        (opcode == LLVMIntToPtr && LLVMTypeOf(left) == shapes->unit->i64))
+        return strided(value, first, a.zeros);
+    if (opcode == LLVMGetElementPtr)
+        return pointer_shape(shapes, value);
+    if (opcode == LLVMSelect) {
+        struct lw_shape c = lw_shape_of(shapes, LLVMGetOperand(value, 2));
+        return b.stride == c.stride ? strided(value, second, LW_MIN(b.zeros, c.zeros)) : varying;
+    }
+    if (any_stride)
+        return aligned_shape(shapes, value, a, b);
+    return strided(value, 0, opcode == LLVMSExt || opcode == LLVMZExt ? a.zeros : 0);
+}
+
+struct lw_shape lw_derive_shape(const struct lw_shapes *shapes, const struct lw_block *block, LLVMValueRef value)
+{
+    struct lw_shape all = {0}, shape = varying;
+    unsigned count = LLVMIsATerminatorInst(value) ? 0 : lw_operand_count(value);
+    for (unsigned i = 0; i < count; i++) {
+        struct lw_shape operand = lw_shape_of(shapes, LLVMGetOperand(value, i));
+        all.varying |= operand.varying;
+        all.stride |= operand.stride;
+        all.by_row |= operand.by_row;
+        all.origins |= operand.origins;
+    }
+    if (lw_pointer_index(value) >= 0)
+        return access_shape(shapes, block, value);
+    if (lw_primitive_of(shapes->unit, value))
+        shape = primitive_shape(shapes, value, all.varying || all.stride);
+    else if (lw_opcode(value) == LLVMAlloca || (lw_opcode(value) == LLVMCall && lw_may_write(value)))
+        shape = own(&shapes->pack);
+    else if (!count)
+        shape = all;
+    else if (!all.varying)
+        shape = arithmetic_shape(shapes, value, all.stride);
+    shape.by_row |= all.by_row;
+    shape.origins |= all.origins;
+    return shape;
+}

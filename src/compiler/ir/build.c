@@ -1,0 +1,200 @@
+/* The builders of ir.h. */
+#include "compiler/ir/ir.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+LLVMValueRef lw_int(LLVMTypeRef type, int64_t number)
+{
+    if (lw_is_vector(type))
+        return lw_ramp(LLVMGetElementType(type), LLVMGetVectorSize(type), number, 0);
+    return LLVMConstInt(type, (uint64_t)number, true);
+}
+
+LLVMValueRef lw_ramp(LLVMTypeRef element, unsigned lanes, int64_t first, int64_t step)
+{
+    LLVMValueRef numbers[lanes];
+    for (unsigned i = 0; i < lanes; i++)
+        numbers[i] = LLVMConstInt(element, (uint64_t)first + i * (uint64_t)step, true);
+    return LLVMConstVector(numbers, lanes);
+}
+
+void lw_build_before(struct lw_unit *unit, LLVMValueRef instruction)
+{
+    LLVMPositionBuilderBefore(unit->builder, instruction);
+    LLVMSetCurrentDebugLocation2(unit->builder, LLVMInstructionGetDebugLoc(instruction));
+}
+
+void lw_build_after(struct lw_unit *unit, LLVMValueRef instruction)
+{
+    LLVMValueRef next = LLVMGetNextInstruction(instruction);
+    while (LLVMIsAPHINode(next))
+        next = LLVMGetNextInstruction(next);
+    LLVMPositionBuilderBefore(unit->builder, next);
+    LLVMSetCurrentDebugLocation2(unit->builder, LLVMInstructionGetDebugLoc(instruction));
+}
+
+void lw_build_at_entry(struct lw_unit *unit, LLVMValueRef function)
+{
+    lw_build_before(unit, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+}
+
+LLVMBasicBlockRef lw_new_block(struct lw_unit *unit, const char *name)
+{
+    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInsertBlock(unit->builder));
+    return LLVMAppendBasicBlockInContext(unit->context, function, name);
+}
+
+LLVMValueRef lw_variable(struct lw_unit *unit, LLVMTypeRef type)
+{
+    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(LLVMGetInsertBlock(unit->builder)));
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(unit->context);
+    LLVMPositionBuilder(builder, entry, LLVMGetFirstInstruction(entry));
+    LLVMValueRef variable = LLVMBuildAlloca(builder, type, "");
+    LLVMDisposeBuilder(builder);
+    return variable;
+}
+
+LLVMValueRef lw_read(struct lw_unit *unit, LLVMValueRef variable)
+{
+    return LLVMBuildLoad2(unit->builder, LLVMGetAllocatedType(variable), variable, "");
+}
+
+LLVMValueRef lw_load(struct lw_unit *unit, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment)
+{
+    LLVMValueRef load = LLVMBuildLoad2(unit->builder, type, pointer, "");
+    LLVMSetAlignment(load, alignment);
+    return load;
+}
+
+LLVMValueRef lw_store(struct lw_unit *unit, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment)
+{
+    LLVMValueRef store = LLVMBuildStore(unit->builder, value, pointer);
+    LLVMSetAlignment(store, alignment);
+    return store;
+}
+
+LLVMValueRef lw_element_at(struct lw_unit *unit, LLVMTypeRef element, LLVMValueRef pointer, LLVMValueRef index)
+{
+    return LLVMBuildGEP2(unit->builder, element, pointer, &index, 1, "");
+}
+
+LLVMValueRef lw_offset(struct lw_unit *unit, LLVMValueRef pointer, int64_t bytes)
+{
+    return bytes ? lw_element_at(unit, unit->i8, pointer, lw_int(unit->i64, bytes)) : pointer;
+}
+
+LLVMValueRef lw_splat(struct lw_unit *unit, LLVMValueRef value, unsigned lanes)
+{
+    LLVMValueRef empty = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(value), lanes));
+    LLVMValueRef first = LLVMBuildInsertElement(unit->builder, empty, value, lw_int(unit->i64, 0), "");
+    return LLVMBuildShuffleVector(unit->builder, first, empty, LLVMConstNull(LLVMVectorType(unit->i32, lanes)), "");
+}
+
+LLVMValueRef lw_shuffle(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b, const int *picks, unsigned count)
+{
+    LLVMValueRef lanes[count];
+    for (unsigned i = 0; i < count; i++)
+        lanes[i] = picks[i] < 0 ? LLVMGetPoison(unit->i32) : lw_int(unit->i32, picks[i]);
+    return LLVMBuildShuffleVector(unit->builder, a, b ? b : LLVMGetPoison(LLVMTypeOf(a)), LLVMConstVector(lanes, count),
+                                  "");
+}
+
+static bool holds_pointers(LLVMTypeRef type)
+{
+    return lw_is_pointer(lw_is_vector(type) ? LLVMGetElementType(type) : type);
+}
+
+LLVMValueRef lw_reinterpret(struct lw_unit *unit, LLVMValueRef value, LLVMTypeRef type)
+{
+    if (LLVMTypeOf(value) == type)
+        return value;
+    if (holds_pointers(LLVMTypeOf(value)))
+        value = LLVMBuildPtrToInt(unit->builder, value, lw_type_like(LLVMTypeOf(value), unit->i64), "");
+    if (!holds_pointers(type))
+        return LLVMBuildBitCast(unit->builder, value, type, "");
+    value = LLVMBuildBitCast(unit->builder, value, lw_type_like(type, unit->i64), "");
+    return LLVMBuildIntToPtr(unit->builder, value, type, "");
+}
+
+LLVMValueRef lw_call(struct lw_unit *unit, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
+                     unsigned count)
+{
+    LLVMTypeRef *types = LW_NEW(unit->pool, LLVMTypeRef, count);
+    for (unsigned i = 0; i < count; i++)
+        types[i] = LLVMTypeOf(arguments[i]);
+    LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
+    LLVMValueRef function = LLVMGetNamedFunction(unit->module, name);
+    return LLVMBuildCall2(unit->builder, type, function ? function : LLVMAddFunction(unit->module, name, type),
+                          arguments, count, "");
+}
+
+LLVMValueRef lw_overloaded_intrinsic(struct lw_unit *unit, const char *name, LLVMTypeRef *overloads,
+                                     unsigned overload_count, LLVMValueRef *arguments, unsigned count)
+{
+    unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
+    overload_count = LLVMIntrinsicIsOverloaded(id) ? overload_count : 0;
+    LLVMValueRef function = LLVMGetIntrinsicDeclaration(unit->module, id, overloads, overload_count);
+    return LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(function), function, arguments, count, "");
+}
+
+LLVMValueRef lw_intrinsic(struct lw_unit *unit, const char *name, LLVMValueRef *arguments, unsigned count)
+{
+    return lw_overloaded_intrinsic(unit, name, (LLVMTypeRef[]){LLVMTypeOf(arguments[0])}, 1, arguments, count);
+}
+
+LLVMValueRef lw_intrinsic2(struct lw_unit *unit, const char *name, LLVMValueRef a, LLVMValueRef b)
+{
+    return lw_intrinsic(unit, name, (LLVMValueRef[]){a, b}, 2);
+}
+
+void lw_branch_likely(struct lw_unit *unit, LLVMValueRef condition, LLVMBasicBlockRef likely, LLVMBasicBlockRef rare)
+{
+    static const char kind[] = "branch_weights";
+    LLVMValueRef weights[] = {LLVMMDStringInContext(unit->context, kind, sizeof kind - 1), lw_int(unit->i32, 1000),
+                              lw_int(unit->i32, 1)};
+    LLVMSetMetadata(LLVMBuildCondBr(unit->builder, condition, likely, rare),
+                    LLVMGetMDKindIDInContext(unit->context, "prof", 4),
+                    LLVMMDNodeInContext(unit->context, weights, LW_COUNT(weights)));
+}
+
+void lw_replace(LLVMValueRef instruction, LLVMValueRef value)
+{
+    LLVMReplaceAllUsesWith(instruction, value);
+    LLVMInstructionEraseFromParent(instruction);
+}
+
+void lw_add_attribute(struct lw_unit *unit, LLVMValueRef function, LLVMAttributeIndex index, const char *name,
+                      uint64_t value)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    LLVMAddAttributeAtIndex(function, index, LLVMCreateEnumAttribute(unit->context, kind, value));
+}
+
+void lw_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    if (LLVMIsACallInst(function))
+        LLVMRemoveCallSiteEnumAttribute(function, index, kind);
+    else
+        LLVMRemoveEnumAttributeAtIndex(function, index, kind);
+}
+
+struct lw_loop lw_begin_loop(struct lw_unit *unit, LLVMValueRef first)
+{
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(unit->builder), head = lw_new_block(unit, "loop");
+    LLVMBuildBr(unit->builder, head);
+    LLVMPositionBuilderAtEnd(unit->builder, head);
+    LLVMValueRef index = LLVMBuildPhi(unit->builder, LLVMTypeOf(first), "");
+    LLVMAddIncoming(index, &first, &before, 1);
+    return (struct lw_loop){head, index};
+}
+
+void lw_end_loop(struct lw_unit *unit, struct lw_loop loop, int64_t step, LLVMValueRef end)
+{
+    LLVMBasicBlockRef last = LLVMGetInsertBlock(unit->builder), after = lw_new_block(unit, "after");
+    LLVMValueRef next = LLVMBuildNUWAdd(unit->builder, loop.index, lw_int(LLVMTypeOf(end), step), "");
+    LLVMAddIncoming(loop.index, &next, &last, 1);
+    LLVMBuildCondBr(unit->builder, LLVMBuildICmp(unit->builder, LLVMIntULT, next, end, ""), loop.head, after);
+    LLVMPositionBuilderAtEnd(unit->builder, after);
+}

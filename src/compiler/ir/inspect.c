@@ -1,0 +1,127 @@
+/* The questions of ir.h. */
+#include "compiler/ir/ir.h"
+
+#include <string.h>
+
+struct lw_list lw_instructions(struct lw_unit *unit, LLVMValueRef function)
+{
+    struct lw_list list = {0};
+    lw_each_block(block, function)
+        lw_each_instruction(instruction, block)
+            lw_list_add(unit->pool, &list, instruction);
+    return list;
+}
+
+struct lw_list lw_users(struct lw_unit *unit, LLVMValueRef value)
+{
+    struct lw_list list = {0};
+    lw_each_use(use, value)
+        lw_list_add(unit->pool, &list, LLVMGetUser(use));
+    return list;
+}
+
+LLVMOpcode lw_opcode(LLVMValueRef value)
+{
+    return LLVMGetInstructionOpcode(value);
+}
+
+unsigned lw_operand_count(LLVMValueRef instruction)
+{
+    return (unsigned)LLVMGetNumOperands(instruction) - (lw_opcode(instruction) == LLVMCall);
+}
+
+LLVMValueRef lw_callee(LLVMValueRef value)
+{
+    return lw_opcode(value) == LLVMCall ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+}
+
+bool lw_is_intrinsic(LLVMValueRef value, const char *name)
+{
+    LLVMValueRef callee = lw_callee(value);
+    if (!callee || !LLVMGetIntrinsicID(callee))
+        return false;
+    size_t length, wanted = strlen(name);
+    const char *found = LLVMGetValueName2(callee, &length);
+    return strncmp(found, name, wanted) == 0 && (length == wanted || found[wanted] == '.');
+}
+
+bool lw_constant(LLVMValueRef value, int64_t *number)
+{
+    if (!LLVMIsAConstantInt(value) || LLVMGetIntTypeWidth(LLVMTypeOf(value)) > 64)
+        return false;
+    *number = LLVMConstIntGetSExtValue(value);
+    return true;
+}
+
+int lw_pointer_index(LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = lw_opcode(instruction);
+    if (opcode == LLVMLoad || opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg)
+        return 0;
+    return opcode == LLVMStore ? 1 : -1;
+}
+
+LLVMTypeRef lw_access_type(LLVMValueRef access)
+{
+    LLVMOpcode opcode = lw_opcode(access);
+    return LLVMTypeOf(opcode == LLVMLoad ? access : LLVMGetOperand(access, opcode != LLVMStore));
+}
+
+bool lw_is_atomic(LLVMValueRef access)
+{
+    return lw_opcode(access) == LLVMAtomicCmpXchg || LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic;
+}
+
+bool lw_is_plain_access(const struct lw_unit *unit, LLVMValueRef instruction)
+{
+    if ((!LLVMIsALoadInst(instruction) && !LLVMIsAStoreInst(instruction)) || lw_is_atomic(instruction))
+        return false;
+    LLVMTypeRef type = lw_access_type(instruction);
+    uint64_t bits = lw_is_element(type) ? LLVMSizeOfTypeInBits(unit->layout, type) : 0;
+    return bits == 8 || bits == 16 || bits == 32 || bits == 64;
+}
+
+LLVMValueRef lw_incoming(LLVMValueRef phi, LLVMBasicBlockRef from)
+{
+    unsigned i = 0;
+    while (LLVMGetIncomingBlock(phi, i) != from)
+        i++;
+    return LLVMGetIncomingValue(phi, i);
+}
+
+bool lw_is_pointer(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+}
+
+bool lw_is_integer(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind;
+}
+
+bool lw_is_vector(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+}
+
+bool lw_is_element(LLVMTypeRef type)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    return kind == LLVMIntegerTypeKind || kind == LLVMPointerTypeKind || kind == LLVMHalfTypeKind ||
+           kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
+}
+
+uint64_t lw_size_of(const struct lw_unit *unit, LLVMTypeRef type)
+{
+    return LLVMStoreSizeOfType(unit->layout, type);
+}
+
+LLVMTypeRef lw_type_like(LLVMTypeRef model, LLVMTypeRef element)
+{
+    return lw_is_vector(model) ? LLVMVectorType(element, LLVMGetVectorSize(model)) : element;
+}
+
+bool lw_has_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name)
+{
+    return LLVMGetEnumAttributeAtIndex(function, index, LLVMGetEnumAttributeKindForName(name, strlen(name)));
+}

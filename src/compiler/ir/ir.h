@@ -1,0 +1,98 @@
+/* Short ways to read and to build IR. Builders insert where unit->builder stands. */
+#pragma once
+
+#include "compiler/ir/llvm_extra.h"
+#include "compiler/ir/unit.h"
+
+#define lw_each_function(function, module) \
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; (function) = LLVMGetNextFunction(function))
+#define lw_each_block(block, function) \
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; (block) = LLVMGetNextBasicBlock(block))
+#define lw_each_instruction(at, block) \
+    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; (at) = LLVMGetNextInstruction(at))
+#define lw_each_phi(phi, block) \
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi); (phi) = LLVMGetNextInstruction(phi))
+#define lw_each_use(use, value) for (LLVMUseRef use = LLVMGetFirstUse(value); use; (use) = LLVMGetNextUse(use))
+
+enum { LW_MAX_LANES = 16 };
+
+/* Snapshots, for passes that change what they walk. */
+struct lw_list lw_instructions(struct lw_unit *unit, LLVMValueRef function);
+struct lw_list lw_users(struct lw_unit *unit, LLVMValueRef value);
+
+/* 0 for what is no instruction. */
+LLVMOpcode lw_opcode(LLVMValueRef value);
+/* Without a call's callee. */
+unsigned lw_operand_count(LLVMValueRef instruction);
+/* The function that a direct call calls, else NULL. */
+LLVMValueRef lw_callee(LLVMValueRef value);
+/* Whether the value is a call of the intrinsic with this name, such as "llvm.smin", in any overload. */
+bool lw_is_intrinsic(LLVMValueRef value, const char *name);
+/* Whether the value is an integer constant of at most 64 bits; if so, stores it sign-extended. */
+bool lw_constant(LLVMValueRef value, int64_t *number);
+/* The operand's index of a load's, store's or atomic's pointer, else -1. */
+int lw_pointer_index(LLVMValueRef instruction);
+/* The type that a load, store or atomic reads or writes. */
+LLVMTypeRef lw_access_type(LLVMValueRef access);
+bool lw_is_atomic(LLVMValueRef access);
+/* Whether it is a load or store, not atomic, of a type whose vectors lie in memory like arrays. */
+bool lw_is_plain_access(const struct lw_unit *unit, LLVMValueRef instruction);
+LLVMValueRef lw_incoming(LLVMValueRef phi, LLVMBasicBlockRef from);
+
+bool lw_is_pointer(LLVMTypeRef type);
+bool lw_is_integer(LLVMTypeRef type);
+bool lw_is_vector(LLVMTypeRef type);
+/* Whether vectors can hold the type. */
+bool lw_is_element(LLVMTypeRef type);
+uint64_t lw_size_of(const struct lw_unit *unit, LLVMTypeRef type);
+/* `element`, or a vector of it as long as `model`. */
+LLVMTypeRef lw_type_like(LLVMTypeRef model, LLVMTypeRef element);
+
+/* For a vector type, the number in every lane. */
+LLVMValueRef lw_int(LLVMTypeRef type, int64_t number);
+/* The vector first, first + step, first + 2 * step ... */
+LLVMValueRef lw_ramp(LLVMTypeRef element, unsigned lanes, int64_t first, int64_t step);
+
+void lw_build_before(struct lw_unit *unit, LLVMValueRef instruction);
+void lw_build_after(struct lw_unit *unit, LLVMValueRef instruction); /* and after the block's phis */
+void lw_build_at_entry(struct lw_unit *unit, LLVMValueRef function);
+/* A block of the function that the builder is in. */
+LLVMBasicBlockRef lw_new_block(struct lw_unit *unit, const char *name);
+/* An alloca in the entry block of that function. */
+LLVMValueRef lw_variable(struct lw_unit *unit, LLVMTypeRef type);
+LLVMValueRef lw_read(struct lw_unit *unit, LLVMValueRef variable);
+LLVMValueRef lw_load(struct lw_unit *unit, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment);
+LLVMValueRef lw_store(struct lw_unit *unit, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment);
+LLVMValueRef lw_element_at(struct lw_unit *unit, LLVMTypeRef element, LLVMValueRef pointer, LLVMValueRef index);
+LLVMValueRef lw_offset(struct lw_unit *unit, LLVMValueRef pointer, int64_t bytes);
+LLVMValueRef lw_splat(struct lw_unit *unit, LLVMValueRef value, unsigned lanes);
+/* Lane i of the result is lane picks[i] of `a` and `b` in a row; -1 is any value. `b` may be NULL. */
+LLVMValueRef lw_shuffle(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b, const int *picks, unsigned count);
+/* Converts between types of one size, pointers included. */
+LLVMValueRef lw_reinterpret(struct lw_unit *unit, LLVMValueRef value, LLVMTypeRef type);
+/* Declares the function, with the types at hand, if the module lacks it. */
+LLVMValueRef lw_call(struct lw_unit *unit, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
+                     unsigned count);
+LLVMValueRef lw_overloaded_intrinsic(struct lw_unit *unit, const char *name, LLVMTypeRef *overloads,
+                                     unsigned overload_count, LLVMValueRef *arguments, unsigned count);
+/* Calls an intrinsic that is overloaded on its first argument, or not at all. */
+LLVMValueRef lw_intrinsic(struct lw_unit *unit, const char *name, LLVMValueRef *arguments, unsigned count);
+LLVMValueRef lw_intrinsic2(struct lw_unit *unit, const char *name, LLVMValueRef a, LLVMValueRef b);
+/* Branches to `likely` if the condition holds, and tells LLVM that it mostly does. */
+void lw_branch_likely(struct lw_unit *unit, LLVMValueRef condition, LLVMBasicBlockRef likely, LLVMBasicBlockRef rare);
+/* Replaces and erases an instruction. */
+void lw_replace(LLVMValueRef instruction, LLVMValueRef value);
+
+/* `index` is a function's, a parameter's from 1, or the result's. */
+void lw_add_attribute(struct lw_unit *unit, LLVMValueRef function, LLVMAttributeIndex index, const char *name,
+                      uint64_t value);
+void lw_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
+bool lw_has_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
+
+/* A loop that runs at least once: lw_begin_loop, its body, lw_end_loop. */
+struct lw_loop {
+    LLVMBasicBlockRef head;
+    LLVMValueRef index;
+};
+struct lw_loop lw_begin_loop(struct lw_unit *unit, LLVMValueRef first);
+void lw_end_loop(struct lw_unit *unit, struct lw_loop loop, int64_t step, LLVMValueRef end);

@@ -1,0 +1,151 @@
+#include "compiler/ir/llvm_extra.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Scalar/Scalarizer.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+
+using namespace llvm;
+
+static bool parse_scalarize(StringRef name, FunctionPassManager &manager, ArrayRef<PassBuilder::PipelineElement>)
+{
+    if (name != "scalarize")
+        return false;
+    ScalarizerPass pass;
+    pass.setScalarizeLoadStore(true);
+    manager.addPass(std::move(pass));
+    return true;
+}
+
+void lw_run_passes(LLVMValueRef function, LLVMTargetMachineRef machine, const char *passes)
+{
+    LoopAnalysisManager loops;
+    FunctionAnalysisManager functions;
+    CGSCCAnalysisManager components;
+    ModuleAnalysisManager modules;
+    PassBuilder builder(reinterpret_cast<TargetMachine *>(machine));
+    builder.registerModuleAnalyses(modules);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerLoopAnalyses(loops);
+    builder.crossRegisterProxies(loops, functions, components, modules);
+    builder.registerPipelineParsingCallback(parse_scalarize);
+
+    FunctionPassManager manager;
+    if (Error error = builder.parsePassPipeline(manager, passes))
+        report_fatal_error(std::move(error));
+    manager.run(*unwrap<Function>(function), functions);
+}
+
+void lw_inline_call(LLVMValueRef call, void (*found)(void *context, LLVMValueRef call), void *context)
+{
+    InlineFunctionInfo info;
+    InlineResult result = InlineFunction(*unwrap<CallBase>(call), info);
+    if (!result.isSuccess())
+        report_fatal_error(result.getFailureReason());
+    for (CallBase *inner : info.InlinedCallSites)
+        found(context, wrap(inner));
+}
+
+LLVMBasicBlockRef lw_split_block(LLVMValueRef first)
+{
+    auto *instruction = unwrap<Instruction>(first);
+    return wrap(instruction->getParent()->splitBasicBlock(instruction));
+}
+
+void lw_split_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to)
+{
+    SplitBlockPredecessors(unwrap(to), {unwrap(from)}, "");
+}
+
+void lw_remove_unreachable_blocks(LLVMValueRef function)
+{
+    EliminateUnreachableBlocks(*unwrap<Function>(function));
+}
+
+void lw_remove_dead_functions(LLVMModuleRef module, LLVMValueRef root)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (Function &function : make_early_inc_range(*unwrap(module))) {
+            function.removeDeadConstantUsers();
+            if (function.isDeclaration() || !function.use_empty() || &function == unwrap(root))
+                continue;
+            function.eraseFromParent();
+            changed = true;
+        }
+    }
+}
+
+void lw_move_before(LLVMValueRef instruction, LLVMValueRef position)
+{
+    unwrap<Instruction>(instruction)->moveBefore(unwrap<Instruction>(position));
+}
+
+void lw_expand_constant_users(LLVMValueRef constant)
+{
+    convertUsersOfConstantsToInstructions(unwrap<Constant>(constant));
+}
+
+void lw_drop_promises(LLVMValueRef instruction)
+{
+    auto *changed = unwrap<Instruction>(instruction);
+    changed->dropPoisonGeneratingAnnotations();
+    changed->dropUBImplyingAttrsAndMetadata();
+}
+
+void lw_copy_math_flags(LLVMValueRef to, LLVMValueRef from)
+{
+    auto *target = dyn_cast<Instruction>(unwrap(to));
+    if (target && isa<FPMathOperator>(target) && isa<FPMathOperator>(unwrap(from)))
+        target->copyFastMathFlags(unwrap<Instruction>(from));
+}
+
+bool lw_is_pure(LLVMValueRef instruction)
+{
+    auto *asked = unwrap<Instruction>(instruction);
+    return !isa<PHINode>(asked) && !asked->mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(asked);
+}
+
+bool lw_may_write(LLVMValueRef instruction)
+{
+    return unwrap<Instruction>(instruction)->mayWriteToMemory();
+}
+
+bool lw_may_read(LLVMValueRef instruction)
+{
+    return unwrap<Instruction>(instruction)->mayReadFromMemory();
+}
+
+LLVMValueRef lw_wide_intrinsic(LLVMValueRef call, unsigned lanes)
+{
+    auto *scalar = unwrap<CallInst>(call);
+    Intrinsic::ID id = scalar->getIntrinsicID();
+    if (!isTriviallyVectorizable(id) || !VectorType::isValidElementType(scalar->getType()))
+        return nullptr;
+    SmallVector<Type *> overloads;
+    if (isVectorIntrinsicWithOverloadTypeAtArg(id, -1))
+        overloads.push_back(FixedVectorType::get(scalar->getType(), lanes));
+    for (unsigned i = 0; i < scalar->arg_size(); i++) {
+        Type *type = scalar->getArgOperand(i)->getType();
+        if (isVectorIntrinsicWithOverloadTypeAtArg(id, static_cast<int>(i)))
+            overloads.push_back(isVectorIntrinsicWithScalarOpAtArg(id, i) ? type : FixedVectorType::get(type, lanes));
+    }
+    return wrap(Intrinsic::getDeclaration(scalar->getModule(), id, overloads));
+}
+
+bool lw_stays_scalar(LLVMValueRef call, unsigned argument)
+{
+    return isVectorIntrinsicWithScalarOpAtArg(unwrap<CallInst>(call)->getIntrinsicID(), argument);
+}
+
+LLVMValueRef lw_build_atomic_update(LLVMBuilderRef builder, LLVMValueRef atomic, LLVMValueRef old, LLVMValueRef value)
+{
+    AtomicRMWInst::BinOp operation = unwrap<AtomicRMWInst>(atomic)->getOperation();
+    return wrap(buildAtomicRMWValue(operation, *unwrap(builder), unwrap(old), unwrap(value)));
+}

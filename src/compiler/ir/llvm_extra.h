@@ -1,0 +1,46 @@
+/* What LLVM's C interface lacks. */
+#pragma once
+
+#include <llvm-c/TargetMachine.h>
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* `passes` is in the syntax of opt, and may name "scalarize": the scalarizer, for loads and stores too. */
+void lw_run_passes(LLVMValueRef function, LLVMTargetMachineRef machine, const char *passes);
+
+/* Inlines a call and gives each call that this brings in to `found`. */
+void lw_inline_call(LLVMValueRef call, void (*found)(void *context, LLVMValueRef call), void *context);
+
+/* Moves `first` and all after it to a new block, to which the old one then branches. */
+LLVMBasicBlockRef lw_split_block(LLVMValueRef first);
+void lw_split_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
+void lw_remove_unreachable_blocks(LLVMValueRef function);
+void lw_remove_dead_functions(LLVMModuleRef module, LLVMValueRef root);
+void lw_move_before(LLVMValueRef instruction, LLVMValueRef position);
+
+/* Afterwards instructions use the constant only directly, never through an expression. */
+void lw_expand_constant_users(LLVMValueRef constant);
+
+/* Removes the flags and metadata that promise something about the result. */
+void lw_drop_promises(LLVMValueRef instruction);
+/* Copies fast-math flags, if both values can have them. */
+void lw_copy_math_flags(LLVMValueRef to, LLVMValueRef from);
+/* Whether the instruction can run where it did not before, and depends on its operands alone. */
+bool lw_is_pure(LLVMValueRef instruction);
+bool lw_may_write(LLVMValueRef instruction);
+bool lw_may_read(LLVMValueRef instruction);
+
+/* The same intrinsic on vectors of `lanes` values, or NULL if there is none. */
+LLVMValueRef lw_wide_intrinsic(LLVMValueRef call, unsigned lanes);
+/* Whether this argument stays a scalar in the wide form. */
+bool lw_stays_scalar(LLVMValueRef call, unsigned argument);
+
+/* The plain instructions that compute what an atomicrmw stores. */
+LLVMValueRef lw_build_atomic_update(LLVMBuilderRef builder, LLVMValueRef atomic, LLVMValueRef old, LLVMValueRef value);
+
+#ifdef __cplusplus
+}
+#endif

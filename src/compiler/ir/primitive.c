@@ -1,0 +1,116 @@
+#include "compiler/ir/primitive.h"
+
+#include <string.h>
+
+enum trait {
+    EFFECT = 1,   /* it must stay where it is, among the memory accesses */
+    TOGETHER = 2, /* what it does depends on which work-items do it */
+    FAMILY = 4,   /* its name is a prefix: there is a declaration for each type */
+};
+
+static const struct row {
+    const char *name;
+    unsigned traits;
+} rows[LW_PRIMITIVE_COUNT] = {
+    [LW_NO_PRIMITIVE] = {"", 0},
+    [LW_GLOBAL_ID] = {"lw_global_id", 0},
+    [LW_LOCAL_ID] = {"lw_local_id", 0},
+    [LW_LOCAL_LINEAR_ID] = {"lw_local_linear_id", 0},
+    [LW_GROUP_ID] = {"lw_group_id", 0},
+    [LW_GLOBAL_SIZE] = {"lw_global_size", 0},
+    [LW_GLOBAL_OFFSET] = {"lw_global_offset", 0},
+    [LW_LOCAL_SIZE] = {"lw_local_size", 0},
+    [LW_ENQUEUED_LOCAL_SIZE] = {"lw_enqueued_local_size", 0},
+    [LW_GROUP_COUNT] = {"lw_group_count", 0},
+    [LW_WORK_DIM] = {"lw_work_dim", 0},
+    [LW_LAUNCH] = {"lw_launch", 0},
+    [LW_BARRIER] = {"lw_barrier", EFFECT | TOGETHER},
+    [LW_GROUP_SCRATCH] = {"lw_group_scratch", 0},
+    [LW_LANES] = {"lw_lanes", 0},
+    [LW_LANE] = {"lw_lane", 0},
+    [LW_BALLOT] = {"lw_ballot", EFFECT | TOGETHER},
+    [LW_SHUFFLE] = {"lw_shuffle", EFFECT | TOGETHER},
+    [LW_LANE_BARRIER] = {"lw_lane_barrier", EFFECT | TOGETHER},
+    [LW_IS_LOCAL] = {"lw_is_local", 0},
+    [LW_IS_PRIVATE] = {"lw_is_private", 0},
+    [LW_FORMAT_OF] = {"lw_image_format", 0},
+    [LW_RECIPROCAL_ESTIMATE] = {"lw_reciprocal_estimate", 0},
+    [LW_RSQRT_ESTIMATE] = {"lw_rsqrt_estimate", 0},
+    [LW_NEAREST_INT] = {"lw_nearest_int", 0},
+    [LW_SLEEF] = {"lw_sleef_", FAMILY},
+    [LW_LOCAL_AT] = {"lw.local_at", 0},
+    [LW_PRIVATE_AT] = {"lw.private_at", 0},
+    [LW_SLOT] = {"lw.slot", 0},
+    [LW_SLOT_COUNT] = {"lw.slots", 0},
+    [LW_KEPT] = {"lw.kept.", FAMILY},
+    [LW_KEEP] = {"lw.keep.", FAMILY | EFFECT},
+};
+
+static enum lw_primitive declared_by(struct lw_unit *unit, LLVMValueRef function)
+{
+    if (!LLVMIsDeclaration(function) || LLVMGetIntrinsicID(function))
+        return LW_NO_PRIMITIVE;
+    const struct row *row = lw_map_get(&unit->primitives, function);
+    if (!row) {
+        size_t length;
+        const char *name = LLVMGetValueName2(function, &length);
+        for (row = &rows[LW_PRIMITIVE_COUNT - 1]; row != rows; row--)
+            if (strncmp(name, row->name, strlen(row->name) + !(row->traits & FAMILY)) == 0)
+                break;
+        lw_map_set(unit->pool, &unit->primitives, function, (void *)row);
+    }
+    return (enum lw_primitive)(row - rows);
+}
+
+enum lw_primitive lw_primitive_of(struct lw_unit *unit, LLVMValueRef value)
+{
+    LLVMValueRef callee = lw_callee(value);
+    return callee ? declared_by(unit, callee) : LW_NO_PRIMITIVE;
+}
+
+unsigned lw_primitive_number(LLVMValueRef call)
+{
+    return (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0));
+}
+
+static void describe(struct lw_unit *unit, LLVMValueRef function, enum lw_primitive primitive)
+{
+    lw_add_attribute(unit, function, LLVMAttributeFunctionIndex, "nounwind", 0);
+    lw_add_attribute(unit, function, LLVMAttributeFunctionIndex, "willreturn", 0);
+    if (rows[primitive].traits & TOGETHER)
+        lw_add_attribute(unit, function, LLVMAttributeFunctionIndex, "convergent", 0);
+    else
+        lw_remove_attribute(function, LLVMAttributeFunctionIndex, "convergent");
+    if (!(rows[primitive].traits & EFFECT))
+        lw_add_attribute(unit, function, LLVMAttributeFunctionIndex, "memory", 0);
+    /* SLEEF is too slow to be called in the hope that the result is needed. */
+    if (!(rows[primitive].traits & EFFECT) && primitive != LW_SLEEF)
+        lw_add_attribute(unit, function, LLVMAttributeFunctionIndex, "speculatable", 0);
+}
+
+void lw_describe_primitives(struct lw_unit *unit)
+{
+    lw_each_function(function, unit->module) {
+        enum lw_primitive primitive = declared_by(unit, function);
+        if (primitive)
+            describe(unit, function, primitive);
+    }
+}
+
+LLVMValueRef lw_call_primitive(struct lw_unit *unit, enum lw_primitive primitive, LLVMTypeRef result,
+                               LLVMValueRef *arguments, unsigned count)
+{
+    struct lw_buffer name = {0};
+    lw_buffer_printf(&name, "%s", rows[primitive].name);
+    if (rows[primitive].traits & FAMILY)
+        lw_buffer_printf(&name, "%llu", LLVMConstIntGetZExtValue(arguments[0]));
+    LLVMValueRef call = lw_call(unit, lw_buffer_text(&name), result, arguments, count);
+    lw_buffer_free(&name);
+    describe(unit, lw_callee(call), primitive);
+    return call;
+}
+
+LLVMValueRef lw_query(struct lw_unit *unit, enum lw_primitive primitive, unsigned dimension)
+{
+    return lw_call_primitive(unit, primitive, unit->i64, (LLVMValueRef[]){lw_int(unit->i32, dimension)}, 1);
+}

@@ -1,0 +1,53 @@
+/* The calls that the pipeline gives a meaning: those of builtins/primitives.h, and its own. */
+#pragma once
+
+#include "compiler/ir/ir.h"
+
+enum lw_primitive {
+    LW_NO_PRIMITIVE,
+    LW_GLOBAL_ID,
+    LW_LOCAL_ID,
+    LW_LOCAL_LINEAR_ID,
+    LW_GROUP_ID,
+    LW_GLOBAL_SIZE,
+    LW_GLOBAL_OFFSET,
+    LW_LOCAL_SIZE,
+    LW_ENQUEUED_LOCAL_SIZE,
+    LW_GROUP_COUNT,
+    LW_WORK_DIM,
+    LW_LAUNCH,
+    LW_BARRIER,
+    LW_GROUP_SCRATCH,
+    LW_LANES,
+    LW_LANE,
+    LW_BALLOT,
+    LW_SHUFFLE,
+    LW_LANE_BARRIER,
+    LW_IS_LOCAL,
+    LW_IS_PRIVATE,
+    LW_FORMAT_OF,
+    LW_RECIPROCAL_ESTIMATE,
+    LW_RSQRT_ESTIMATE,
+    LW_NEAREST_INT,
+    LW_SLEEF,
+
+    LW_LOCAL_AT,   /* (offset): a pointer into local memory */
+    LW_PRIVATE_AT, /* (offset): where a variable at this offset among one work-item's begins for all of them */
+    LW_SLOT,       /* which of the work-items that share private memory this is; consecutive across lanes */
+    LW_SLOT_COUNT,
+    LW_KEPT, /* (index): a kept value, as it was when the region began */
+    LW_KEEP, /* (index, value) */
+    LW_PRIMITIVE_COUNT,
+};
+
+/* LW_NO_PRIMITIVE unless the value is a call of one. */
+enum lw_primitive lw_primitive_of(struct lw_unit *unit, LLVMValueRef value);
+/* A call's first argument, which is a constant: a dimension, an offset or an index. */
+unsigned lw_primitive_number(LLVMValueRef call);
+/* Tells LLVM what the library's primitives do and do not do. */
+void lw_describe_primitives(struct lw_unit *unit);
+
+LLVMValueRef lw_call_primitive(struct lw_unit *unit, enum lw_primitive primitive, LLVMTypeRef result,
+                               LLVMValueRef *arguments, unsigned count);
+/* Calls a primitive that takes a dimension and gives a 64-bit number. */
+LLVMValueRef lw_query(struct lw_unit *unit, enum lw_primitive primitive, unsigned dimension);

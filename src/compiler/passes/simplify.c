@@ -1,0 +1,28 @@
+/* LLVM's clean-up, before and after widening. Left out: its vectorizers; jump threading, which tangles the control
+ * flow that masks follow; and, before widening, anything that makes induction variables 64 bits wide. */
+#include "compiler/passes/passes.h"
+
+void lw_optimize(struct lw_unit *unit, LLVMValueRef function, const char *passes)
+{
+    if (!(unit->flags & LW_CODE_UNOPTIMIZED))
+        lw_run_passes(function, unit->job->machine, passes);
+}
+
+void lw_simplify(struct lw_unit *unit)
+{
+    static const char passes[] =
+        "sroa,early-cse,simplifycfg," LW_COMBINE ",simplifycfg,"
+        "loop-mssa(loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm),simplifycfg," LW_COMBINE ","
+        "loop-unroll<O3;no-partial;no-peeling;no-runtime;no-upperbound>,sroa,early-cse<memssa>,"
+        "correlated-propagation,adce,simplifycfg";
+    lw_each_function(function, unit->module)
+        if (!LLVMIsDeclaration(function))
+            lw_optimize(unit, function, passes);
+}
+
+void lw_polish(struct lw_unit *unit)
+{
+    lw_run_passes(unit->kernel, unit->job->machine, "mem2reg");
+    lw_optimize(unit, unit->kernel,
+                "early-cse,simplifycfg," LW_COMBINE ",loop-mssa(licm),early-cse<memssa>,adce,simplifycfg");
+}

@@ -1,0 +1,100 @@
+#include "compiler/pipeline.h"
+
+#include "compiler/passes/passes.h"
+
+#include <llvm-c/Analysis.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct pass {
+    const char *name;
+    void (*run)(struct lw_unit *unit);
+} passes[] = {
+    {"retarget", lw_retarget},
+    {"bind-arguments", lw_bind_arguments},
+    {"inline-calls", lw_inline_calls},
+    {"bind-launch", lw_bind_launch},
+    {"guard-divisions", lw_guard_divisions},
+    {"simplify", lw_simplify},
+    {"arrange-work-items", lw_arrange_work_items},
+    {"expand-copies", lw_expand_copies},
+    {"scalarize", lw_scalarize},
+    {"place-local", lw_place_local},
+    {"place-private", lw_place_private},
+    {"index-pointers", lw_index_pointers},
+    {"share-inductions", lw_share_inductions},
+    {"split-barriers", lw_split_barriers},
+    {"build-entry", lw_build_entry},
+    {"polish", lw_polish},
+    {"spread-masks", lw_spread_masks},
+};
+
+void lw_refuse(struct lw_unit *unit, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    lw_buffer_printf(unit->job->log, "error: kernel %s cannot be compiled: ", unit->job->kernel->name);
+    lw_buffer_vprintf(unit->job->log, format, values);
+    lw_buffer_printf(unit->job->log, "\n");
+    va_end(values);
+    unit->refused = true;
+}
+
+/* For whoever works on the compiler: keeps the IR after a pass, and checks it. */
+static void inspect(struct lw_unit *unit, const char *folder, const struct pass *pass)
+{
+    struct lw_buffer path = {0};
+    char *message = NULL;
+    lw_buffer_printf(&path, "%s/%s.%02d-%s.ll", folder, unit->job->kernel->name, (int)(pass - passes), pass->name);
+    if (LLVMPrintModuleToFile(unit->module, lw_buffer_text(&path), &message) ||
+        LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &message))
+        lw_refuse(unit, "after %s: %s", pass->name, message);
+    LLVMDisposeMessage(message);
+    lw_buffer_free(&path);
+}
+
+static struct lw_unit make_unit(const struct lw_job *job, struct lw_pool *pool)
+{
+    const struct lw_specialization *known = job->specialization;
+    LLVMContextRef context = LLVMGetModuleContext(job->module);
+    struct lw_unit unit = {.job = job,
+                           .variant = &lw_variants[known->variant],
+                           .pool = pool,
+                           .context = context,
+                           .module = job->module,
+                           .layout = LLVMCreateTargetDataLayout(job->machine),
+                           .builder = LLVMCreateBuilderInContext(context),
+                           .i1 = LLVMInt1TypeInContext(context),
+                           .i8 = LLVMInt8TypeInContext(context),
+                           .i32 = LLVMInt32TypeInContext(context),
+                           .i64 = LLVMInt64TypeInContext(context),
+                           .f32 = LLVMFloatTypeInContext(context),
+                           .f64 = LLVMDoubleTypeInContext(context),
+                           .pointer = LLVMPointerTypeInContext(context, LW_SPACE_PRIVATE),
+                           .nothing = LLVMVoidTypeInContext(context),
+                           .kernel = LLVMGetNamedFunction(job->module, job->kernel->name),
+                           .flags = known->flags | (known->flags & LW_CODE_UNOPTIMIZED ? LW_CODE_PLAIN : 0)};
+    memcpy(unit.local_size, known->local_size, sizeof unit.local_size);
+    bool is_scalar =
+        unit.flags & LW_CODE_SCALAR || (unit.flags & LW_CODE_PLAIN && !(job->kernel->uses & LW_USES_SUB_GROUPS));
+    unit.lanes = is_scalar ? 1 : unit.variant->lanes;
+    return unit;
+}
+
+bool lw_run_pipeline(const struct lw_job *job)
+{
+    struct lw_pool pool = {0};
+    struct lw_unit unit = make_unit(job, &pool);
+    const char *folder = getenv("LANEWISE_DUMP_PASSES");
+    for (size_t i = 0; i < LW_COUNT(passes) && !unit.refused; i++) {
+        passes[i].run(&unit);
+        if (folder)
+            inspect(&unit, folder, &passes[i]);
+    }
+    LLVMDisposeBuilder(unit.builder);
+    LLVMDisposeTargetData(unit.layout);
+    lw_pool_free(&pool);
+    return !unit.refused;
+}

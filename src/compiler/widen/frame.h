@@ -1,0 +1,29 @@
+/* What the code of a region finds around it in the entry function. */
+#pragma once
+
+#include "compiler/analysis/shape.h"
+
+struct lw_frame {
+    LLVMValueRef launch, local_memory, private_memory;
+    LLVMValueRef *arguments;
+    LLVMValueRef tile[3], size[3], first_id[3]; /* the tile's index, extent and first global id */
+    LLVMValueRef *kept_variables, *kept;        /* allocas, and their values when the region began */
+    LLVMValueRef next_region;                   /* an alloca */
+    LLVMValueRef slots;                         /* with barriers: room for how many work-items private memory has */
+    struct lw_map spills;                       /* from a type to the list of allocas that lane-by-lane code shares */
+    struct lw_map explained;
+};
+
+/* The 64-bit field of struct lw_launch at this offset. */
+LLVMValueRef lw_launch_field(struct lw_unit *unit, const struct lw_frame *frame, size_t offset, LLVMTypeRef type);
+
+/* Where in the tile a pack runs, and how it ends. */
+struct lw_site {
+    LLVMValueRef position[3]; /* of its first work-item */
+    LLVMValueRef mask;        /* of a masked pack, which is one vector */
+    LLVMBasicBlockRef done, give_up;
+    bool explains; /* whether its slow operations go to lw_job.explanation */
+};
+
+/* Emits the region for one pack, from where the builder stands. */
+void lw_widen(struct lw_frame *frame, const struct lw_shapes *shapes, const struct lw_site *site);

@@ -1,0 +1,116 @@
+/* Accesses whose lanes lie anywhere. Below AVX-512 they are scalar instructions: AVX2's gather is no faster on AMD, and
+ * much slower on Atoms and on Intel CPUs with the Downfall microcode. */
+#include "compiler/analysis/address.h"
+#include "compiler/widen/widen.h"
+
+/* Whether the pointer is the start of an object, which a lane that is on shows to be large enough for an access. */
+static bool is_start(struct lw_widener *w, LLVMValueRef root)
+{
+    return LLVMIsAArgument(root) || LLVMIsAGlobalVariable(root) || LLVMIsALoadInst(root) ||
+           lw_primitive_of(w->unit, root);
+}
+
+struct lw_places lw_find_places(struct lw_widener *w, LLVMValueRef access, unsigned part, int64_t start)
+{
+    struct lw_unit *unit = w->unit;
+    struct lw_address address = lw_address_of(unit, access);
+    LLVMValueRef pointer = LLVMGetOperand(access, (unsigned)lw_pointer_index(access));
+    LLVMValueRef root = lw_is_indexed(unit, address.base) ? LLVMGetOperand(address.base, 0) : NULL;
+    address.offset += start;
+    if (!lw_varies(w, pointer) && !w->masks) {
+        int64_t stride = lw_shape_of(w->shapes, pointer).stride;
+        LLVMValueRef steps = lw_ramp(unit->i64, w->lanes, stride * (part % w->spans) * w->lanes, stride);
+        return (struct lw_places){lw_offset(unit, lw_row_address(w, access, part / w->spans), start), unit->i8, steps};
+    }
+    if (!root || !lw_is_uniform(w->shapes, root) || (w->masks && !is_start(w, root))) {
+        LLVMValueRef pointers = lw_offset(unit, lw_vector(w, pointer, part), start);
+        if (w->masks) {
+            LLVMValueRef harmless = LLVMBuildPointerCast(w->builder, w->frame->private_memory, LLVMTypeOf(pointer), "");
+            pointers = lw_blend(w, w->masks[part], pointers, lw_splat(unit, harmless, w->lanes));
+        }
+        return (struct lw_places){NULL, NULL, pointers};
+    }
+    struct lw_places places = {lw_scalar(w, root, 0), LLVMGetGEPSourceElementType(address.base),
+                               lw_vector(w, LLVMGetOperand(address.base, 1), part)};
+    int64_t scale = (int64_t)lw_size_of(unit, places.element);
+    if (!w->masks) {
+        places.base = lw_offset(unit, places.base, address.offset);
+        return places;
+    }
+    LLVMTypeRef type = LLVMTypeOf(places.indices);
+    if (address.offset % scale) {
+        places.indices = LLVMBuildMul(w->builder, places.indices, lw_int(type, scale), "");
+        places.element = unit->i8;
+        scale = 1;
+    }
+    places.indices = LLVMBuildAdd(w->builder, places.indices, lw_int(type, address.offset / scale), "");
+    places.indices = lw_blend(w, w->masks[part], places.indices, LLVMConstNull(type));
+    return places;
+}
+
+LLVMValueRef lw_place_of_lane(struct lw_widener *w, const struct lw_places *places, unsigned lane)
+{
+    LLVMValueRef index = LLVMBuildExtractElement(w->builder, places->indices, lw_int(w->unit->i64, lane), "");
+    return places->base ? lw_element_at(w->unit, places->element, places->base, index) : index;
+}
+
+static LLVMValueRef gather_part(struct lw_widener *w, LLVMValueRef load, unsigned part)
+{
+    LLVMTypeRef type = LLVMTypeOf(load), wide = lw_wide_type(w, type);
+    uint64_t size = lw_size_of(w->unit, type);
+    struct lw_places places = lw_find_places(w, load, part, 0);
+    unsigned alignment = (unsigned)LW_MIN(LLVMGetAlignment(load), size);
+    if (w->unit->variant->id == LW_AVX512 && size >= 4 && w->lanes >= 8 && !LLVMGetVolatile(load)) {
+        LLVMValueRef pointers =
+            places.base ? lw_element_at(w->unit, places.element, places.base, places.indices) : places.indices;
+        LLVMValueRef arguments[] = {pointers, lw_int(w->unit->i32, alignment), lw_mask(w, part), LLVMConstNull(wide)};
+        return lw_overloaded_intrinsic(w->unit, "llvm.masked.gather", (LLVMTypeRef[]){wide, LLVMTypeOf(pointers)}, 2,
+                                       arguments, 4);
+    }
+    LLVMValueRef vector = LLVMGetPoison(wide);
+    for (unsigned lane = 0; lane < w->lanes; lane++) {
+        LLVMValueRef value = lw_load(w->unit, type, lw_place_of_lane(w, &places, lane), w->masks ? 1 : alignment);
+        LLVMSetVolatile(value, LLVMGetVolatile(load));
+        vector = lw_set_lane(w, vector, lane, value);
+    }
+    return vector;
+}
+
+void lw_gather(struct lw_widener *w, LLVMValueRef load)
+{
+    LLVMValueRef *forms = lw_new_forms(w, load);
+    for (unsigned part = 0; part < lw_distinct_parts(w, load); part++)
+        forms[part] = gather_part(w, load, part);
+    lw_share_rows(w, load, forms);
+}
+
+static void scatter_all(struct lw_widener *w, LLVMValueRef store)
+{
+    int pointer = lw_pointer_index(store);
+    for (unsigned part = 0; part < lw_distinct_parts(w, store); part++) {
+        struct lw_places places = lw_find_places(w, store, part, 0);
+        for (unsigned lane = 0; lane < w->lanes; lane++) {
+            LLVMValueRef operands[2];
+            operands[pointer] = lw_place_of_lane(w, &places, lane);
+            operands[!pointer] = lw_lane_of(w, LLVMGetOperand(store, !pointer), part, lane);
+            lw_copy_with(w, store, operands);
+        }
+    }
+}
+
+void lw_scatter(struct lw_widener *w, LLVMValueRef store)
+{
+    if (!w->masks) {
+        scatter_all(w, store);
+        return;
+    }
+    if (lw_is_uniform(w->shapes, LLVMGetOperand(store, (unsigned)lw_pointer_index(store)))) {
+        lw_lane_by_lane(w, store);
+        return;
+    }
+    struct lw_fork fork = lw_if_fast(w, lw_all_on(w), true);
+    scatter_all(w, store);
+    lw_else_slow(w, &fork, NULL, 0);
+    lw_lane_by_lane(w, store);
+    lw_end_fork(w, &fork);
+}

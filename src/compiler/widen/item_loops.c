@@ -1,0 +1,114 @@
+#include "compiler/widen/item_loops.h"
+
+struct loops {
+    struct lw_unit *unit;
+    struct lw_frame *frame;
+    const struct lw_region_plan *region;
+    unsigned along, across; /* the dimensions of lanes and of rows */
+    LLVMValueRef extent[3];
+    struct lw_site site;
+};
+
+static void run_pack(struct loops *loops, const struct lw_shapes *shapes, struct lw_site site)
+{
+    site.done = lw_new_block(loops->unit, "done");
+    site.explains = shapes == loops->region->fast || !loops->region->fast;
+    lw_widen(loops->frame, shapes, &site);
+    LLVMPositionBuilderAtEnd(loops->unit->builder, site.done);
+}
+
+/* Covers the box from the site's position up to these ends with general packs. */
+static void cover(struct loops *loops, LLVMValueRef lane_end, LLVMValueRef row_end)
+{
+    struct lw_unit *unit = loops->unit;
+    const struct lw_pack *pack = &loops->region->general->pack;
+    struct lw_site site = loops->site;
+    struct lw_loop rows = lw_begin_loop(unit, site.position[loops->across]);
+    struct lw_loop lanes = lw_begin_loop(unit, site.position[loops->along]);
+    site.position[loops->across] = rows.index;
+    site.position[loops->along] = lanes.index;
+    if (pack->masked) {
+        LLVMValueRef left = LLVMBuildSub(unit->builder, lane_end, lanes.index, "");
+        left = lw_intrinsic2(unit, "llvm.umin", left, lw_int(unit->i64, pack->lanes));
+        left = lw_splat(unit, LLVMBuildTrunc(unit->builder, left, unit->i32, ""), pack->lanes);
+        site.mask = LLVMBuildICmp(unit->builder, LLVMIntSGT, left, lw_ramp(unit->i32, pack->lanes, 0, 1), "");
+    }
+    run_pack(loops, loops->region->general, site);
+    lw_end_loop(unit, lanes, pack->lanes, lane_end);
+    lw_end_loop(unit, rows, 1, row_end);
+}
+
+/* A fast pack that sticks out of the tile is left to general ones. */
+static void require_room(struct loops *loops, unsigned dimension, unsigned length)
+{
+    struct lw_unit *unit = loops->unit;
+    LLVMValueRef end = LLVMBuildNUWAdd(unit->builder, loops->site.position[dimension], lw_int(unit->i64, length), "");
+    unsigned extent = lw_extent(unit, dimension);
+    if (length > 1 && (!extent || extent % length)) {
+        LLVMBasicBlockRef inside = lw_new_block(unit, "inside");
+        lw_branch_likely(unit, LLVMBuildICmp(unit->builder, LLVMIntULE, end, loops->extent[dimension], ""), inside,
+                         loops->site.give_up);
+        LLVMPositionBuilderAtEnd(unit->builder, inside);
+    }
+}
+
+static LLVMValueRef clipped_end(struct loops *loops, unsigned dimension, unsigned length)
+{
+    struct lw_unit *unit = loops->unit;
+    LLVMValueRef end = LLVMBuildNUWAdd(unit->builder, loops->site.position[dimension], lw_int(unit->i64, length), "");
+    return length == 1 ? end : lw_intrinsic2(unit, "llvm.umin", end, loops->extent[dimension]);
+}
+
+static void cover_fast(struct loops *loops)
+{
+    struct lw_unit *unit = loops->unit;
+    const struct lw_pack *pack = &loops->region->fast->pack;
+    unsigned length = pack->lanes * pack->spans;
+    struct lw_loop rows = lw_begin_loop(unit, lw_int(unit->i64, 0)), lanes = lw_begin_loop(unit, lw_int(unit->i64, 0));
+    loops->site.position[loops->across] = rows.index;
+    loops->site.position[loops->along] = lanes.index;
+    loops->site.give_up = loops->region->general ? lw_new_block(unit, "general") : NULL;
+    require_room(loops, loops->across, pack->rows);
+    require_room(loops, loops->along, length);
+    run_pack(loops, loops->region->fast, loops->site);
+    if (loops->region->general) {
+        LLVMBasicBlockRef next = lw_new_block(unit, "next");
+        LLVMBuildBr(unit->builder, next);
+        LLVMPositionBuilderAtEnd(unit->builder, loops->site.give_up);
+        LLVMValueRef lane_end = clipped_end(loops, loops->along, length);
+        cover(loops, lane_end, clipped_end(loops, loops->across, pack->rows));
+        LLVMBuildBr(unit->builder, next);
+        LLVMPositionBuilderAtEnd(unit->builder, next);
+    }
+    lw_end_loop(unit, lanes, length, loops->extent[loops->along]);
+    lw_end_loop(unit, rows, pack->rows, loops->extent[loops->across]);
+}
+
+void lw_build_item_loops(struct lw_unit *unit, struct lw_frame *frame, const struct lw_plan *plan,
+                         const struct lw_region_plan *region)
+{
+    LLVMValueRef zero = lw_int(unit->i64, 0), one = lw_int(unit->i64, 1);
+    struct loops loops = {unit,
+                          frame,
+                          region,
+                          plan->lane_dimension,
+                          plan->row_dimension,
+                          {frame->size[0], frame->size[1], frame->size[2]},
+                          {.position = {zero, zero, zero}}};
+    if (region->is_uniform) {
+        run_pack(&loops, region->general, loops.site);
+        return;
+    }
+    for (unsigned dimension = 1; unit->linear && dimension < 3; dimension++) {
+        loops.extent[0] = LLVMBuildMul(unit->builder, loops.extent[0], loops.extent[dimension], "");
+        loops.extent[dimension] = one;
+    }
+    unsigned outermost = 3 - loops.along - loops.across;
+    struct lw_loop planes = lw_begin_loop(unit, zero);
+    loops.site.position[outermost] = planes.index;
+    if (region->fast)
+        cover_fast(&loops);
+    else
+        cover(&loops, loops.extent[loops.along], loops.extent[loops.across]);
+    lw_end_loop(unit, planes, 1, loops.extent[outermost]);
+}

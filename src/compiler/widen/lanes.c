@@ -1,0 +1,132 @@
+/* Operations with no wide form run lane by lane, inside the wide code. */
+#include "compiler/widen/widen.h"
+
+/* Vectors of i1 lie in memory as bits, so they go there as bytes. */
+static LLVMTypeRef stored_type(const struct lw_widener *w, LLVMTypeRef type)
+{
+    if (!lw_is_integer(type))
+        return type;
+    return LLVMIntTypeInContext(w->unit->context, 8 * (unsigned)LLVMABISizeOfType(w->unit->layout, type));
+}
+
+static LLVMValueRef resize(const struct lw_widener *w, LLVMValueRef value, LLVMTypeRef type)
+{
+    return LLVMTypeOf(value) == type ? value : LLVMBuildIntCast2(w->builder, value, type, false, "");
+}
+
+/* An array with an element for each work-item of the pack, shared by all operands at this position. */
+static LLVMValueRef spill_array(struct lw_widener *w, LLVMTypeRef element, unsigned position)
+{
+    LLVMTypeRef type = LLVMArrayType2(lw_wide_type(w, element), w->parts);
+    struct lw_list *arrays = lw_map_get(&w->frame->spills, type);
+    if (!arrays) {
+        arrays = LW_NEW(w->unit->pool, struct lw_list, 1);
+        lw_map_set(w->unit->pool, &w->frame->spills, type, arrays);
+    }
+    while (arrays->count <= position)
+        lw_list_add(w->unit->pool, arrays, lw_variable(w->unit, type));
+    return arrays->items[position];
+}
+
+LLVMValueRef lw_spill(struct lw_widener *w, LLVMValueRef value, unsigned position)
+{
+    LLVMTypeRef element = stored_type(w, LLVMTypeOf(value)), wide = lw_wide_type(w, element);
+    LLVMValueRef array = spill_array(w, element, position);
+    for (unsigned part = 0; part < w->parts; part++)
+        LLVMBuildStore(w->builder, resize(w, lw_vector(w, value, part), wide),
+                       lw_element_at(w->unit, wide, array, lw_int(w->unit->i64, part)));
+    return array;
+}
+
+static LLVMValueRef read_lane(const struct lw_widener *w, LLVMValueRef array, LLVMTypeRef type, LLVMValueRef lane)
+{
+    LLVMTypeRef element = stored_type(w, type);
+    return resize(w, LLVMBuildLoad2(w->builder, element, lw_element_at(w->unit, element, array, lane), ""), type);
+}
+
+/* A bit for each work-item of the pack that is on. */
+static LLVMValueRef pack_bits(const struct lw_widener *w)
+{
+    LLVMTypeRef type = LLVMIntTypeInContext(w->unit->context, LW_MAX(w->parts * w->lanes, 32));
+    LLVMValueRef bits = lw_int(type, 0);
+    for (unsigned part = 0; part < w->parts; part++) {
+        LLVMValueRef own = LLVMBuildZExt(w->builder, lw_mask_bits(w, lw_mask(w, part)), type, "");
+        bits = LLVMBuildOr(w->builder, LLVMBuildShl(w->builder, own, lw_int(type, (int64_t)part * w->lanes), ""), bits,
+                           "");
+    }
+    return bits;
+}
+
+static LLVMValueRef first_on(const struct lw_widener *w, LLVMValueRef bits)
+{
+    return resize(w, lw_intrinsic2(w->unit, "llvm.cttz", bits, lw_int(w->unit->i1, 1)), w->unit->i64);
+}
+
+LLVMValueRef lw_any_lane(struct lw_widener *w, LLVMValueRef value)
+{
+    if (!w->masks || lw_is_uniform(w->shapes, value))
+        return lw_lane_of(w, value, 0, 0);
+    LLVMValueRef array = lw_spill(w, value, 0);
+    return read_lane(w, array, LLVMTypeOf(value), first_on(w, pack_bits(w)));
+}
+
+static void read_results(struct lw_widener *w, LLVMValueRef instruction, LLVMValueRef array)
+{
+    LLVMTypeRef wide = lw_wide_type(w, stored_type(w, LLVMTypeOf(instruction)));
+    LLVMValueRef *forms = lw_new_forms(w, instruction);
+    for (unsigned part = 0; part < w->parts; part++) {
+        LLVMValueRef at = lw_element_at(w->unit, wide, array, lw_int(w->unit->i64, part));
+        forms[part] = resize(w, LLVMBuildLoad2(w->builder, wide, at, ""), lw_wide_type(w, LLVMTypeOf(instruction)));
+    }
+}
+
+void lw_lane_by_lane(struct lw_widener *w, LLVMValueRef instruction)
+{
+    unsigned count = (unsigned)LLVMGetNumOperands(instruction);
+    LLVMValueRef *operands = LW_NEW(w->unit->pool, LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, i);
+        operands[i] = lw_is_uniform(w->shapes, operand) ? lw_scalar(w, operand, 0) : lw_spill(w, operand, i + 1);
+    }
+    LLVMValueRef all = pack_bits(w);
+    struct lw_loop loop = lw_begin_loop(w->unit, all);
+    LLVMValueRef lane = first_on(w, loop.index), results = NULL;
+    for (unsigned i = 0; i < count; i++)
+        if (!lw_is_uniform(w->shapes, LLVMGetOperand(instruction, i)))
+            operands[i] = read_lane(w, operands[i], LLVMTypeOf(LLVMGetOperand(instruction, i)), lane);
+    LLVMValueRef result = lw_copy_with(w, instruction, operands);
+    if (LLVMGetFirstUse(instruction) || lw_opcode(instruction) == LLVMLoad) {
+        LLVMTypeRef element = stored_type(w, LLVMTypeOf(instruction));
+        results = spill_array(w, element, 0);
+        LLVMBuildStore(w->builder, resize(w, result, element), lw_element_at(w->unit, element, results, lane));
+    }
+
+    LLVMValueRef below = LLVMBuildSub(w->builder, loop.index, lw_int(LLVMTypeOf(all), 1), "");
+    LLVMValueRef rest = LLVMBuildAnd(w->builder, loop.index, below, "");
+    LLVMBasicBlockRef last = LLVMGetInsertBlock(w->builder), after = lw_new_block(w->unit, "");
+    LLVMAddIncoming(loop.index, &rest, &last, 1);
+    LLVMBuildCondBr(w->builder, LLVMBuildIsNotNull(w->builder, rest, ""), loop.head, after);
+    LLVMPositionBuilderAtEnd(w->builder, after);
+    if (results)
+        read_results(w, instruction, results);
+}
+
+void lw_unroll_lanes(struct lw_widener *w, LLVMValueRef instruction)
+{
+    unsigned count = (unsigned)LLVMGetNumOperands(instruction);
+    LLVMValueRef *operands = LW_NEW(w->unit->pool, LLVMValueRef, count), *forms = lw_new_forms(w, instruction);
+    bool has_result = LLVMTypeOf(instruction) != w->unit->nothing;
+    for (unsigned part = 0; part < lw_distinct_parts(w, instruction); part++) {
+        forms[part] = has_result ? LLVMGetPoison(lw_wide_type(w, LLVMTypeOf(instruction))) : NULL;
+        for (unsigned lane = 0; lane < w->lanes; lane++) {
+            for (unsigned i = 0; i < count; i++)
+                operands[i] = lw_lane_of(w, LLVMGetOperand(instruction, i), part, lane);
+            LLVMValueRef result = lw_copy_with(w, instruction, operands);
+            if (w->masks && LLVMIsAInstruction(result))
+                lw_drop_promises(result);
+            if (has_result)
+                forms[part] = lw_set_lane(w, forms[part], lane, result);
+        }
+    }
+    lw_share_rows(w, instruction, forms);
+}

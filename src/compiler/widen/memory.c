@@ -1,0 +1,158 @@
+/* Chooses how each load and store is widened, and does those that are scalar or contiguous. */
+#include "abi/launch.h"
+#include "compiler/analysis/address.h"
+#include "compiler/widen/widen.h"
+
+/* The index in 64 bits. Where the first lane makes the access, its sums did not overflow, and extending their terms
+ * lets LLVM fold the constants into the address and step pointers through loops. */
+static LLVMValueRef extended(struct lw_widener *w, LLVMValueRef index, unsigned row, unsigned depth)
+{
+    LLVMOpcode opcode = lw_opcode(index);
+    bool is_exact =
+        (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl) && LLVMGetNSW(index);
+    if (!is_exact || w->masks || depth > 4 || lw_varies(w, index) || lw_is_uniform(w->shapes, index))
+        return LLVMBuildSExt(w->builder, lw_scalar(w, index, row), w->unit->i64, "");
+    LLVMValueRef a = extended(w, LLVMGetOperand(index, 0), row, depth + 1);
+    return LLVMBuildBinOp(w->builder, opcode, a, extended(w, LLVMGetOperand(index, 1), row, depth + 1), "");
+}
+
+LLVMValueRef lw_row_address(struct lw_widener *w, LLVMValueRef access, unsigned row)
+{
+    struct lw_address address = lw_address_of(w->unit, access);
+    LLVMValueRef base = address.base;
+    if (!lw_is_indexed(w->unit, base))
+        return lw_offset(w->unit, lw_scalar(w, base, row), address.offset);
+    base = lw_element_at(w->unit, LLVMGetGEPSourceElementType(base), lw_scalar(w, LLVMGetOperand(base, 0), row),
+                         extended(w, LLVMGetOperand(base, 1), row, 0));
+    return lw_offset(w->unit, base, address.offset);
+}
+
+/* A row with no lane on may have any address, so it gets one in the margin of private memory. */
+static LLVMValueRef guarded_address(struct lw_widener *w, LLVMValueRef access, unsigned row)
+{
+    LLVMValueRef address = lw_row_address(w, access, row);
+    LLVMValueRef harmless = lw_offset(w->unit, w->frame->private_memory, -LW_SCRATCH_MARGIN / 2);
+    harmless = LLVMBuildPointerCast(w->builder, harmless, LLVMTypeOf(address), "");
+    return LLVMBuildSelect(w->builder, lw_any_on(w, &w->masks[(size_t)row * w->spans], w->spans), address, harmless,
+                           "");
+}
+
+static void access_by_row(struct lw_widener *w, LLVMValueRef access)
+{
+    bool is_guarded = w->masks && lw_shape_of(w->shapes, access).by_row;
+    LLVMValueRef *forms = lw_new_forms(w, access);
+    for (unsigned row = 0; row < lw_distinct_parts(w, access); row++) {
+        LLVMValueRef operands[2] = {lw_scalar(w, LLVMGetOperand(access, 0), row)};
+        operands[lw_pointer_index(access)] =
+            is_guarded ? guarded_address(w, access, row) : lw_row_address(w, access, row);
+        forms[row] = lw_copy_with(w, access, operands);
+        if (is_guarded)
+            lw_drop_promises(forms[row]);
+    }
+    lw_share_rows(w, access, forms);
+}
+
+static LLVMValueRef in_memory_order(struct lw_widener *w, LLVMValueRef vector, int64_t stride)
+{
+    int picks[LW_MAX_LANES];
+    for (unsigned lane = 0; lane < w->lanes; lane++)
+        picks[lane] = (int)(w->lanes - 1 - lane);
+    return stride > 0 ? vector : lw_shuffle(w->unit, vector, NULL, picks, w->lanes);
+}
+
+enum masking {
+    UNMASKED,
+    BLENDED, /* idle lanes read the scratch memory beside, and write it back */
+    BY_HARDWARE,
+};
+
+static LLVMValueRef masked_access(struct lw_widener *w, LLVMValueRef *arguments, LLVMTypeRef type, bool is_load)
+{
+    static const char *const names[] = {"llvm.masked.store", "llvm.masked.load"};
+    LLVMTypeRef overloads[] = {type, LLVMTypeOf(arguments[!is_load])};
+    return lw_overloaded_intrinsic(w->unit, names[is_load], overloads, 2, arguments, 4);
+}
+
+static LLVMValueRef access_vector(struct lw_widener *w, LLVMValueRef access, LLVMValueRef at, unsigned part,
+                                  enum masking masking)
+{
+    int64_t stride = lw_shape_of(w->shapes, LLVMGetOperand(access, (unsigned)lw_pointer_index(access))).stride;
+    LLVMTypeRef type = lw_wide_type(w, lw_access_type(access));
+    unsigned alignment = (unsigned)LW_MIN(LLVMGetAlignment(access), lw_size_of(w->unit, lw_access_type(access)));
+    LLVMValueRef mask = masking ? in_memory_order(w, w->masks[part], stride) : NULL, result;
+    LLVMValueRef aligned = lw_int(w->unit->i32, alignment);
+    at = lw_offset(w->unit, at, stride * (part % w->spans * w->lanes + (stride > 0 ? 0 : w->lanes - 1)));
+    if (lw_opcode(access) == LLVMLoad) {
+        if (masking == BY_HARDWARE)
+            return in_memory_order(
+                w, masked_access(w, (LLVMValueRef[]){at, aligned, mask, LLVMConstNull(type)}, type, true), stride);
+        result = lw_load(w->unit, type, at, alignment);
+        LLVMSetVolatile(result, LLVMGetVolatile(access));
+        return in_memory_order(w, result, stride);
+    }
+    LLVMValueRef value = in_memory_order(w, lw_vector(w, LLVMGetOperand(access, 0), part), stride);
+    if (masking == BY_HARDWARE)
+        return masked_access(w, (LLVMValueRef[]){value, at, aligned, mask}, type, false);
+    if (masking == BLENDED) {
+        /* Volatile, or LLVM would make this a masked store again, which some CPUs are slow at. */
+        LLVMValueRef old = lw_load(w->unit, type, at, alignment);
+        LLVMSetVolatile(old, true);
+        value = lw_blend(w, mask, value, old);
+    }
+    result = lw_store(w->unit, value, at, alignment);
+    LLVMSetVolatile(result, LLVMGetVolatile(access));
+    return result;
+}
+
+static void access_vectors(struct lw_widener *w, LLVMValueRef access, enum masking masking)
+{
+    LLVMValueRef *forms = lw_new_forms(w, access), row_address = NULL;
+    for (unsigned part = 0; part < lw_distinct_parts(w, access); part++) {
+        if (part % w->spans == 0)
+            row_address = masking == BLENDED && w->rows > 1 ? guarded_address(w, access, part / w->spans)
+                                                            : lw_row_address(w, access, part / w->spans);
+        forms[part] = access_vector(w, access, row_address, part, masking);
+    }
+    lw_share_rows(w, access, forms);
+}
+
+static void access_contiguous(struct lw_widener *w, LLVMValueRef access)
+{
+    enum lw_variant_id variant = w->unit->variant->id;
+    bool has_instruction =
+        variant == LW_AVX512 || (variant >= LW_AVX && lw_size_of(w->unit, lw_access_type(access)) >= 4);
+    has_instruction &= !LLVMGetVolatile(access);
+    if (!w->masks) {
+        access_vectors(w, access, UNMASKED);
+    } else if (lw_is_scratch(w->unit, access) && (variant != LW_AVX512 || !has_instruction)) {
+        access_vectors(w, access, BLENDED);
+    } else if (has_instruction && (variant == LW_AVX512 || lw_opcode(access) == LLVMLoad)) {
+        access_vectors(w, access, BY_HARDWARE);
+    } else {
+        struct lw_fork fork = lw_if_fast(w, lw_all_on(w), true);
+        access_vectors(w, access, UNMASKED);
+        lw_else_slow(w, &fork, (void *[]){access}, 1);
+        if (has_instruction)
+            access_vectors(w, access, BY_HARDWARE);
+        else
+            lw_lane_by_lane(w, access);
+        lw_end_fork(w, &fork);
+    }
+}
+
+void lw_widen_access(struct lw_widener *w, LLVMValueRef access)
+{
+    struct lw_shape pointer = lw_shape_of(w->shapes, LLVMGetOperand(access, (unsigned)lw_pointer_index(access)));
+    int64_t size = (int64_t)lw_size_of(w->unit, lw_access_type(access));
+    if (!lw_varies(w, access)) {
+        access_by_row(w, access);
+    } else if (!lw_is_plain_access(w->unit, access)) {
+        lw_explain(w, access, "lane by lane");
+        lw_lane_by_lane(w, access);
+    } else if (pointer.stride == size || pointer.stride == -size) {
+        access_contiguous(w, access);
+    } else if (!lw_widen_in_record(w, access)) {
+        lw_explain(w, access, lw_opcode(access) == LLVMLoad ? "gather" : "scatter");
+        (lw_opcode(access) == LLVMLoad ? lw_gather : lw_scatter)(w, access);
+    }
+}

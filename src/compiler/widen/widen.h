@@ -1,0 +1,99 @@
+/* The state and the parts of lw_widen. A value that varies becomes a vector for each part of the pack. Any other
+ * becomes a scalar for each row: what the row's first lane would compute, even if that lane is idle. */
+#pragma once
+
+#include "compiler/ir/primitive.h"
+#include "compiler/widen/frame.h"
+
+enum { LW_MAX_PARTS = 16 };
+
+struct lw_widener {
+    struct lw_unit *unit;
+    struct lw_frame *frame;
+    const struct lw_shapes *shapes;
+    const struct lw_site *site;
+    LLVMBuilderRef builder;
+    unsigned lanes, spans, rows, parts;
+    struct lw_map forms;   /* from a value to its scalars or vectors */
+    struct lw_map records; /* from an access to the struct lw_record that it is made with */
+
+    const struct lw_block *block;
+    const LLVMValueRef *masks; /* of the block, by part; NULL if all lanes are on */
+    LLVMValueRef all_on;       /* lw_all_on's answer in this block */
+};
+
+/* values.c */
+LLVMValueRef *lw_new_forms(struct lw_widener *w, LLVMValueRef value);
+bool lw_varies(const struct lw_widener *w, LLVMValueRef value);
+/* Whether the lanes of a row all have the same value. */
+bool lw_is_flat(const struct lw_widener *w, LLVMValueRef value);
+LLVMValueRef lw_scalar(const struct lw_widener *w, LLVMValueRef value, unsigned row);
+LLVMValueRef lw_vector(const struct lw_widener *w, LLVMValueRef value, unsigned part);
+LLVMValueRef lw_lane_of(const struct lw_widener *w, LLVMValueRef value, unsigned part, unsigned lane);
+/* The value in some lane that is on. */
+LLVMValueRef lw_any_lane(struct lw_widener *w, LLVMValueRef value);
+/* A vector, or an array for the types that vectors cannot hold. */
+LLVMTypeRef lw_wide_type(const struct lw_widener *w, LLVMTypeRef type);
+LLVMValueRef lw_set_lane(const struct lw_widener *w, LLVMValueRef wide, unsigned lane, LLVMValueRef value);
+LLVMValueRef lw_blend(const struct lw_widener *w, LLVMValueRef mask, LLVMValueRef on, LLVMValueRef off);
+/* `value` where the block's lanes are on, else the scalar `idle`. */
+LLVMValueRef lw_vector_or(const struct lw_widener *w, LLVMValueRef value, unsigned part, LLVMValueRef idle);
+LLVMValueRef lw_mask(const struct lw_widener *w, unsigned part);
+LLVMValueRef lw_mask_bits(const struct lw_widener *w, LLVMValueRef mask);
+LLVMValueRef lw_any_on(const struct lw_widener *w, const LLVMValueRef *masks, unsigned count);
+LLVMValueRef lw_all_on(struct lw_widener *w);
+/* How many parts must be computed; lw_share_rows gives the other rows the first one's. */
+unsigned lw_distinct_parts(const struct lw_widener *w, LLVMValueRef value);
+void lw_share_rows(const struct lw_widener *w, LLVMValueRef value, LLVMValueRef *forms);
+void lw_explain(struct lw_widener *w, LLVMValueRef instruction, const char *kind);
+
+/* operations.c */
+void lw_widen_instruction(struct lw_widener *w, LLVMValueRef instruction);
+/* A copy of an instruction with these scalar operands. */
+LLVMValueRef lw_copy_with(struct lw_widener *w, LLVMValueRef instruction, LLVMValueRef *operands);
+
+/* lanes.c: runs an instruction for each lane that is on. */
+void lw_lane_by_lane(struct lw_widener *w, LLVMValueRef instruction);
+/* For every lane, in straight code. */
+void lw_unroll_lanes(struct lw_widener *w, LLVMValueRef instruction);
+LLVMValueRef lw_spill(struct lw_widener *w, LLVMValueRef value, unsigned position);
+
+/* primitives.c, registers.c, atomics.c, check_guess.c */
+void lw_widen_primitive(struct lw_widener *w, LLVMValueRef call, enum lw_primitive primitive);
+void lw_widen_on_registers(struct lw_widener *w, LLVMValueRef call, enum lw_primitive primitive);
+void lw_widen_atomic(struct lw_widener *w, LLVMValueRef atomic);
+LLVMValueRef lw_build_plain_atomic(struct lw_widener *w, LLVMValueRef atomic, LLVMValueRef *operands);
+/* Gives up unless the guess about the instruction's shape holds. */
+void lw_check_guess(struct lw_widener *w, LLVMValueRef instruction);
+
+/* memory.c */
+void lw_widen_access(struct lw_widener *w, LLVMValueRef access);
+/* Where the first lane of a row finds an access's pointer, which must not vary. */
+LLVMValueRef lw_row_address(struct lw_widener *w, LLVMValueRef access, unsigned row);
+
+/* gathers.c */
+struct lw_places {
+    LLVMValueRef base; /* lane i is at base[indices[i]], or at indices[i] if this is NULL */
+    LLVMTypeRef element;
+    LLVMValueRef indices;
+};
+/* The places `start` bytes from the access's own. Idle lanes get one at which its record can be read. */
+struct lw_places lw_find_places(struct lw_widener *w, LLVMValueRef access, unsigned part, int64_t start);
+LLVMValueRef lw_place_of_lane(struct lw_widener *w, const struct lw_places *places, unsigned lane);
+void lw_gather(struct lw_widener *w, LLVMValueRef load);
+void lw_scatter(struct lw_widener *w, LLVMValueRef store);
+
+/* records.c: returns false if the access is in no record. */
+bool lw_widen_in_record(struct lw_widener *w, LLVMValueRef access);
+
+/* forks.c: emits `fast` under a condition and `slow` otherwise, and merges what they define for `values`. */
+struct lw_fork {
+    LLVMBasicBlockRef slow, join, fast_end;
+    const LLVMValueRef *masks;
+    LLVMValueRef all_on;
+    struct lw_list values, fast_forms;
+};
+/* With `all_on`, the code up to lw_else_slow is emitted as if there were no masks. */
+struct lw_fork lw_if_fast(struct lw_widener *w, LLVMValueRef condition, bool all_on);
+void lw_else_slow(struct lw_widener *w, struct lw_fork *fork, void *const *values, unsigned count);
+void lw_end_fork(struct lw_widener *w, const struct lw_fork *fork);
