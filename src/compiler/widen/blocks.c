@@ -168,16 +168,11 @@ static const LLVMValueRef *enter(struct router *router, const struct lw_block *b
     const struct place *place = &router->places[block->index];
     if (!flow->waiting.count)
         return w->site->mask ? &w->site->mask : NULL;
-    if (!place->mask_variables) {
-        /* Lanes that left a loop at other times may wait ahead of a block whose anchor had them all. */
-        const LLVMValueRef *masks = router->places[block->anchor->index].masks;
-        if (masks)
-            return masks;
-    }
+    if (block->follows_anchor)
+        return router->places[block->anchor->index].masks;
     LLVMValueRef *masks = LW_NEW(w->unit->pool, LLVMValueRef, w->parts);
     for (unsigned part = 0; part < w->parts; part++)
-        masks[part] = place->mask_variables ? lw_read(w->unit, place->mask_variables[part])
-                                            : LLVMConstAllOnes(lw_wide_type(w, w->unit->i1));
+        masks[part] = lw_read(w->unit, place->mask_variables[part]);
     if (flow->may_be_empty && !is_cheap(router, block)) {
         const struct lw_block *skip = flow->waiting.items[0];
         LLVMBasicBlockRef body = lw_new_block(w->unit, "");
