@@ -2,6 +2,7 @@
 #include "compiler/analysis/cost.h"
 
 #include "compiler/analysis/address.h"
+#include "compiler/analysis/likely_stride.h"
 #include "compiler/analysis/records.h"
 #include "compiler/ir/primitive.h"
 
@@ -27,6 +28,8 @@ static double access_cost(const struct lw_shapes *shapes, const struct lw_map *r
         return pointer.varying || pointer.stride ? lanes * 2 * LANE_MOVE : 4 * MOVE;
     if (llabs(pointer.stride) == (int64_t)lw_size_of(shapes->unit, lw_access_type(access)))
         return registers * MOVE;
+    if (!record && lw_likely_stride(shapes, access) == (int64_t)lw_size_of(shapes->unit, lw_access_type(access)))
+        return registers * MOVE + 5 * VECTOR;
     if (record && record->pitch)
         return registers * 3 * MOVE * record->pitch / record->members.count;
     return lanes * LANE_MOVE / (record ? LW_MIN(record->members.count, 3) : 1);

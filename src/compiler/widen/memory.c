@@ -1,6 +1,7 @@
 /* Chooses how each load and store is widened, and does those that are scalar or contiguous. */
 #include "abi/launch.h"
 #include "compiler/analysis/address.h"
+#include "compiler/analysis/likely_stride.h"
 #include "compiler/widen/widen.h"
 
 /* The index in 64 bits. Where the first lane makes the access, its sums did not overflow, and extending their terms
@@ -16,10 +17,19 @@ static LLVMValueRef extended(struct lw_widener *w, LLVMValueRef index, unsigned 
     return LLVMBuildBinOp(w->builder, opcode, a, extended(w, LLVMGetOperand(index, 1), row, depth + 1), "");
 }
 
+int64_t lw_stride_of(const struct lw_widener *w, LLVMValueRef access)
+{
+    if (w->tested)
+        return w->tested->stride;
+    return lw_shape_of(w->shapes, LLVMGetOperand(access, (unsigned)lw_pointer_index(access))).stride;
+}
+
 LLVMValueRef lw_row_address(struct lw_widener *w, LLVMValueRef access, unsigned row)
 {
     struct lw_address address = lw_address_of(w->unit, access);
     LLVMValueRef base = address.base;
+    if (w->tested)
+        return lw_offset(w->unit, w->tested->bases[row], address.offset);
     if (!lw_is_indexed(w->unit, base))
         return lw_offset(w->unit, lw_scalar(w, base, row), address.offset);
     base = lw_element_at(w->unit, LLVMGetGEPSourceElementType(base), lw_scalar(w, LLVMGetOperand(base, 0), row),
@@ -76,7 +86,7 @@ static LLVMValueRef masked_access(struct lw_widener *w, LLVMValueRef *arguments,
 static LLVMValueRef access_vector(struct lw_widener *w, LLVMValueRef access, LLVMValueRef at, unsigned part,
                                   enum masking masking)
 {
-    int64_t stride = lw_shape_of(w->shapes, LLVMGetOperand(access, (unsigned)lw_pointer_index(access))).stride;
+    int64_t stride = lw_stride_of(w, access);
     LLVMTypeRef type = lw_wide_type(w, lw_access_type(access));
     unsigned alignment = (unsigned)LW_MIN(LLVMGetAlignment(access), lw_size_of(w->unit, lw_access_type(access)));
     LLVMValueRef mask = masking ? in_memory_order(w, w->masks[part], stride) : NULL, result;
@@ -140,6 +150,46 @@ static void access_contiguous(struct lw_widener *w, LLVMValueRef access)
     }
 }
 
+LLVMValueRef lw_test_stride(struct lw_widener *w, LLVMValueRef access, struct lw_tested *tested)
+{
+    LLVMValueRef base = lw_address_of(w->unit, access).base, index = LLVMGetOperand(base, 1);
+    LLVMTypeRef element = LLVMGetGEPSourceElementType(base);
+    int64_t step = tested->stride / (int64_t)lw_size_of(w->unit, element);
+    LLVMValueRef strays[LW_MAX_PARTS], first = NULL;
+    unsigned parts = w->masks ? w->parts : lw_distinct_parts(w, index);
+    for (unsigned part = 0; part < parts; part++) {
+        LLVMValueRef indices = LLVMBuildFreeze(w->builder, lw_vector(w, index, part), "");
+        if (part % w->spans == 0) {
+            first = LLVMBuildExtractElement(w->builder, indices, lw_int(w->unit->i64, 0), "");
+            for (unsigned row = part / w->spans; row < w->rows; row++)
+                tested->bases[row] = lw_element_at(w->unit, element, lw_scalar(w, LLVMGetOperand(base, 0), 0), first);
+        }
+        LLVMValueRef steps = lw_ramp(w->unit->i32, w->lanes, step * (part % w->spans) * w->lanes, step);
+        LLVMValueRef wanted = LLVMBuildAdd(w->builder, lw_splat(w->unit, first, w->lanes), steps, "");
+        strays[part] = LLVMBuildICmp(w->builder, LLVMIntNE, indices, wanted, "");
+        strays[part] = w->masks ? LLVMBuildAnd(w->builder, strays[part], w->masks[part], "") : strays[part];
+    }
+    return LLVMBuildNot(w->builder, lw_any_on(w, strays, parts), "");
+}
+
+static void access_anywhere(struct lw_widener *w, LLVMValueRef access, int64_t size)
+{
+    void (*move)(struct lw_widener *, LLVMValueRef) = lw_opcode(access) == LLVMLoad ? lw_gather : lw_scatter;
+    struct lw_tested tested = {.stride = lw_likely_stride(w->shapes, access)};
+    if (tested.stride != size) {
+        lw_explain(w, access, lw_opcode(access) == LLVMLoad ? "gather" : "scatter");
+        move(w, access);
+        return;
+    }
+    struct lw_fork fork = lw_if_fast(w, lw_test_stride(w, access, &tested), false);
+    w->tested = &tested;
+    access_contiguous(w, access);
+    w->tested = NULL;
+    lw_else_slow(w, &fork, (void *[]){access}, 1);
+    move(w, access);
+    lw_end_fork(w, &fork);
+}
+
 void lw_widen_access(struct lw_widener *w, LLVMValueRef access)
 {
     struct lw_shape pointer = lw_shape_of(w->shapes, LLVMGetOperand(access, (unsigned)lw_pointer_index(access)));
@@ -152,7 +202,6 @@ void lw_widen_access(struct lw_widener *w, LLVMValueRef access)
     } else if (pointer.stride == size || pointer.stride == -size) {
         access_contiguous(w, access);
     } else if (!lw_widen_in_record(w, access)) {
-        lw_explain(w, access, lw_opcode(access) == LLVMLoad ? "gather" : "scatter");
-        (lw_opcode(access) == LLVMLoad ? lw_gather : lw_scatter)(w, access);
+        access_anywhere(w, access, size);
     }
 }

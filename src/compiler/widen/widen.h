@@ -7,6 +7,12 @@
 
 enum { LW_MAX_PARTS = 16 };
 
+/* A varying pointer that a test at run time has shown to have a stride, among the lanes that are on. */
+struct lw_tested {
+    int64_t stride;
+    LLVMValueRef bases[LW_MAX_PARTS]; /* of each row's first lane */
+};
+
 struct lw_widener {
     struct lw_unit *unit;
     struct lw_frame *frame;
@@ -20,6 +26,7 @@ struct lw_widener {
     const struct lw_block *block;
     const LLVMValueRef *masks; /* of the block, by part; NULL if all lanes are on */
     LLVMValueRef all_on;       /* lw_all_on's answer in this block */
+    const struct lw_tested *tested; /* of the access at hand, or NULL */
 };
 
 /* values.c */
@@ -68,7 +75,10 @@ void lw_check_guess(struct lw_widener *w, LLVMValueRef instruction);
 
 /* memory.c */
 void lw_widen_access(struct lw_widener *w, LLVMValueRef access);
-/* Where the first lane of a row finds an access's pointer, which must not vary. */
+/* Fills tested->bases, and returns the condition that the access's pointer has tested->stride. */
+LLVMValueRef lw_test_stride(struct lw_widener *w, LLVMValueRef access, struct lw_tested *tested);
+/* Of an access whose pointer does not vary, or is tested: its stride, and its value in the first lane of a row. */
+int64_t lw_stride_of(const struct lw_widener *w, LLVMValueRef access);
 LLVMValueRef lw_row_address(struct lw_widener *w, LLVMValueRef access, unsigned row);
 
 /* gathers.c */
