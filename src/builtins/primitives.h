@@ -49,6 +49,9 @@ LW_PURE int lw_has_rounding(void); /* floor, ceil, trunc and rint */
 LW_PURE int lw_has_fma(void);
 LW_PURE int lw_has_half_conversion(void); /* between half and float */
 
+/* Whether the compiler knows x once everything is inlined. */
+LW_PURE int lw_is_constant(double x);
+
 /* A call of lw_sleef_NAME_ACCURACY, with one or two float or double arguments of the result's type, becomes a call
  * of SLEEF for the vector at hand: `double lw_sleef_erf_u10(double)` may become Sleef_erfd4_u10avx2, and
  * `float lw_sleef_fmod_(float, float)` Sleef_fmodf8_avx2. Declare them LW_PURE. */

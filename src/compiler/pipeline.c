@@ -16,6 +16,7 @@ static const struct pass {
     {"bind-arguments", lw_bind_arguments},
     {"inline-calls", lw_inline_calls},
     {"bind-launch", lw_bind_launch},
+    {"settle-constants", lw_settle_constants},
     {"guard-divisions", lw_guard_divisions},
     {"simplify", lw_simplify},
     {"arrange-work-items", lw_arrange_work_items},

@@ -46,7 +46,7 @@ class Workload:
 
 
 def load_suite(folder: Path) -> dict[str, Callable[[], tuple[str, Workload]]]:
-    """For each kernel in the folder or in its GENERATED table, a function that gives its source and makes its workload."""
+    """For each kernel in the folder or its GENERATED table, a function that gives its source and its workload."""
     makers = runpy.run_path(str(folder / "suite.py"))
 
     def load(kernel: Path) -> tuple[str, Workload]:

@@ -136,6 +136,8 @@ static long double direction(long double x, long double y, long double z, long d
     row(pow_3, "pow(x, (T)7)", powl(x, 7), 16, 4) \
     row(pow_4, "pow(x, (T)-3)", powl(x, -3), 16, 4) \
     row(pow_5, "pow(x, (T)0.5f)", powl(x, 0.5), 16, 4) \
+    row(pow_6, "pow(x, (T)-2.5f)", powl(x, -2.5), 16, 4) \
+    row(pow_7, "pow(x, (T)-8)", powl(x, -8), 16, 4) \
     row(pown, "pown(x, n)", powl(x, n), 16, 4) \
     row(pown_2, "pown(x, 3)", powl(x, 3), 16, 4) \
     row(powr, "powr(x, y)", positive_power(x, y), 16, 4) \

@@ -7,6 +7,7 @@ void lw_retarget(struct lw_unit *unit);
 void lw_bind_arguments(struct lw_unit *unit);
 void lw_inline_calls(struct lw_unit *unit);
 void lw_bind_launch(struct lw_unit *unit);
+void lw_settle_constants(struct lw_unit *unit);
 void lw_guard_divisions(struct lw_unit *unit);
 void lw_simplify(struct lw_unit *unit);
 void lw_arrange_work_items(struct lw_unit *unit);

@@ -3,14 +3,15 @@
 
 #include "builtins/math/generic/real.h"
 
+/* NaN is undefined here, but programs from GPUs expect max(x, 0) to drop it. With a constant, that costs nothing. */
 LW_BUILTIN real max(real x, real y)
 {
-    return at_least(x, y);
+    return lw_is_constant(y) ? fmax(x, y) : at_least(x, y);
 }
 
 LW_BUILTIN real min(real x, real y)
 {
-    return at_most(x, y);
+    return lw_is_constant(y) ? fmin(x, y) : at_most(x, y);
 }
 
 LW_BUILTIN real clamp(real x, real low, real high)

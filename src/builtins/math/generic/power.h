@@ -67,8 +67,27 @@ LW_HELPER real apply_pow_rules(real magnitude, real x, real y)
     return one ? 1 : complex_result ? NAN : odd ? copysign(magnitude, x) : magnitude;
 }
 
+/* Up to here, the errors of single multiplications add up to less than the limit. */
+LW_HELPER bool is_small_whole(real y)
+{
+    return fabs(y) <= 8 && y == (int)y;
+}
+
+LW_HELPER real multiply_out(real x, int n)
+{
+    real result = 1, factor = n < 0 ? 1 / x : x;
+#pragma unroll
+    for (int bit = 1; bit <= 8; bit *= 2, factor *= factor)
+        result *= (n < 0 ? -n : n) & bit ? factor : 1;
+    return result;
+}
+
 LW_BUILTIN real pow(real x, real y)
 {
+    if (lw_is_constant(y) && is_small_whole(y))
+        return multiply_out(x, (int)y);
+    if (lw_is_constant(y) && is_small_whole(2 * y) && fabs(y) < 3)
+        return multiply_out(sqrt(x == -INFINITY ? INFINITY : x + 0), (int)(2 * y));
     struct power power = raise(fabs(x), (struct wide){y, 0});
     real result = ordinary_value(power);
     if (RARE(!is_ordinary(power) | (x < 0)))
@@ -88,6 +107,8 @@ LW_BUILTIN real powr(real x, real y)
 /* What rounding a large n to float loses cannot matter by itself, but it does next to an x close to 1. */
 LW_BUILTIN real pown(real x, int n)
 {
+    if (lw_is_constant(n) && is_small_whole(n))
+        return multiply_out(x, n);
     int low = PER_TYPE(n % 256 * ((n > 1 << 24) | (n < -(1 << 24))), 0);
     struct power power = raise(fabs(x), (struct wide){n - low, low});
     real result = ordinary_value(power);
