@@ -14,7 +14,9 @@ def clang(device, standard, source, *arguments):
     offered = device.extensions.split() + [feature.name for feature in device.opencl_c_features if standard == "CL3.0"]
     command = ["clang-19", "--target=spir64", f"-cl-std={standard}", "-U__SPIR__", "-w", "-ferror-limit=0"]
     command += ["-Xclang", "-cl-ext=-all,+" + ",+".join(offered), *(f"-D{name}" for name in offered)]
-    return subprocess.run([*command, *arguments, "-xcl", "-"], input=source, capture_output=True, text=True, check=False)
+    return subprocess.run(
+        [*command, *arguments, "-xcl", "-"], input=source, capture_output=True, text=True, check=False
+    )
 
 
 def declared_overloads(device, standard):
