@@ -21,8 +21,9 @@ LW_HELPER bool copies(void)
                                                    size_t stride, event done, int size) \
     { \
         if (copies()) \
-            _Pragma("nounroll") for (size_t i = 0; i < count; i++) __builtin_memcpy( \
-                (to_space char *)to + i * (to_stride) * size, (from_space char *)from + i * (from_stride) * size, size); \
+            _Pragma("nounroll") for (size_t i = 0; i < count; i++) \
+                __builtin_memcpy((to_space char *)to + i * (to_stride) * size, \
+                                 (from_space char *)from + i * (from_stride) * size, size); \
         return done; \
     }
 

@@ -2,11 +2,15 @@
 #include "builtins/builtin.h"
 #include "builtins/rounding.h"
 
-#define EACH_INTEGER_RANGE(define, other) \
-    define(other, char, CHAR_MIN, CHAR_MAX) define(other, uchar, 0, UCHAR_MAX) \
-    define(other, short, SHRT_MIN, SHRT_MAX) define(other, ushort, 0, USHRT_MAX) \
-    define(other, int, INT_MIN, INT_MAX) define(other, uint, 0, UINT_MAX) \
-    define(other, long, LONG_MIN, LONG_MAX) define(other, ulong, 0, ULONG_MAX)
+#define EACH_INTEGER_RANGE(DEFINE, other) \
+    DEFINE(other, char, CHAR_MIN, CHAR_MAX) \
+    DEFINE(other, uchar, 0, UCHAR_MAX) \
+    DEFINE(other, short, SHRT_MIN, SHRT_MAX) \
+    DEFINE(other, ushort, 0, USHRT_MAX) \
+    DEFINE(other, int, INT_MIN, INT_MAX) \
+    DEFINE(other, uint, 0, UINT_MAX) \
+    DEFINE(other, long, LONG_MIN, LONG_MAX) \
+    DEFINE(other, ulong, 0, ULONG_MAX)
 
 #define IS_SIGNED(type) ((type)~0ul < 1)
 #define GREATEST(type) (~0ul >> (64 - 8 * sizeof(type) + IS_SIGNED(type)))

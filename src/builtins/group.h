@@ -13,7 +13,8 @@ LW_HELPER uint items_in_group(void)
 /* Each applies `define` to the name, operator, type and identity of the reductions and scans on a type. Signed sums
  * are left to the unsigned ones, which wrap. */
 #define LW_EACH_ORDERING(define, type, least, greatest) define(min, min, type, greatest) define(max, max, type, least)
-#define LW_EACH_UNSIGNED_OPERATION(define, type) define(add, GROUP_ADD, type, 0) LW_EACH_ORDERING(define, type, 0, (type)~0ul)
+#define LW_EACH_UNSIGNED_OPERATION(define, type) \
+    define(add, GROUP_ADD, type, 0) LW_EACH_ORDERING(define, type, 0, (type)~0ul)
 #define LW_EACH_FLOAT_OPERATION(define, type) \
     define(add, GROUP_ADD, type, 0) define(min, fmin, type, INFINITY) define(max, fmax, type, -INFINITY)
 

@@ -1,5 +1,5 @@
 /* The workers behind the image functions. Each takes the format, the shape and the sampler as arguments, so that
- * inlining with constants leaves one case of it. A colour is the bits of four floats or integers, as the format says. */
+ * inlining with constants leaves one case of it. A colour is the bits of four floats or integers. */
 #pragma once
 
 #include "builtins/builtin.h"

@@ -37,11 +37,11 @@ LW_BUILTIN sampler lw_sampler(uint bits)
     UNSAMPLED(suffix, colour, from_bits, to_bits, kind, shape, length, __VA_ARGS__) \
     SAMPLE(read_image##suffix, colour, from_bits, kind, shape, lw_read_image, int##length, __VA_ARGS__) \
     SAMPLE(read_image##suffix, colour, from_bits, kind, shape, lw_sample_image, float##length, __VA_ARGS__)
-#define COLOURS(functions, kind, ...) \
+#define COLOURS(FUNCTIONS, kind, ...) \
     struct ocl_image##kind; \
-    functions(f, float4, as_float4, as_uint4, kind, __VA_ARGS__) \
-    functions(i, int4, as_int4, as_uint4, kind, __VA_ARGS__) \
-    functions(ui, uint4, as_uint4, as_uint4, kind, __VA_ARGS__)
+    FUNCTIONS(f, float4, as_float4, as_uint4, kind, __VA_ARGS__) \
+    FUNCTIONS(i, int4, as_int4, as_uint4, kind, __VA_ARGS__) \
+    FUNCTIONS(ui, uint4, as_uint4, as_uint4, kind, __VA_ARGS__)
 #define DEPTHS(kind, ...) \
     struct ocl_image##kind; \
     SAMPLED(f, float, DEPTH, as_uint, kind, __VA_ARGS__)

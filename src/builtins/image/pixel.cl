@@ -2,7 +2,9 @@
  * a byte as for a word. */
 #include "builtins/image/access.h"
 
-/* Where a layout has a number, it is the place of a channel in the pixel. */
+#define FLOATS(vector) __builtin_convertvector(vector, float4)
+
+/* In a layout, the numbers below these are the places of the pixel's channels. */
 enum { ZERO = 4, ONE = 5 };
 
 /* The source of red, green, blue and alpha. */
@@ -103,9 +105,9 @@ static uint4 channel_offsets(uint4 bits)
     return (uint4)(0, bits.x, bits.x + bits.y, bits.x + bits.y + bits.z);
 }
 
-static uint greatest(uint bits)
+static uint4 greatest(uint4 bits)
 {
-    return (1ul << bits) - 1;
+    return bits == 0 ? 0 : (uint4)~0u >> (32 - bits);
 }
 
 static global uchar *pixel_address(lw_image_pointer image, uint bytes, long x, long y, long z)
@@ -146,63 +148,36 @@ static void store_words(global uchar *address, uint bytes, uint4 words)
     }
 }
 
-static float linear_light(float srgb)
+/* The power 2.4 is the square times the fifth root of the square, which Newton's method finds from the power 3/8. */
+static float3 linear_light(float3 srgb)
 {
-    float curve = powr((srgb + 0.055f) / 1.055f, 2.4f);
-    return srgb == 1 ? 1 : srgb <= 0.04045f ? srgb / 12.92f : curve;
+    float3 base = (srgb + 0.055f) / 1.055f, square = base * base;
+    float3 quarter = __builtin_elementwise_sqrt(__builtin_elementwise_sqrt(base));
+    float3 root = quarter * __builtin_elementwise_sqrt(quarter);
+#pragma unroll
+    for (int step = 0; step < 3; step++)
+        root = 0.8f * root + 0.2f * square / ((root * root) * (root * root));
+    return srgb == 1 ? 1 : srgb <= 0.04045f ? srgb / 12.92f : square * root;
 }
 
 /* The rounded reciprocals bring every greatest value to exactly 1. */
-static uint decode(uint field, uint type, uint bits, bool srgb)
+static uint4 decode(uint4 words, uint type)
 {
-    int with_sign = (int)(field << (32 - bits)) >> (32 - bits);
-    field &= greatest(bits);
-    if (is_unsigned_integer(type) || type == CLK_FLOAT)
-        return field;
-    if (is_signed_integer(type))
-        return with_sign;
-    if (type == CLK_HALF_FLOAT)
-        return as_uint((float)as_half((ushort)field));
-    if (is_signed_normalized(type))
-        return as_uint(max(with_sign, -(int)greatest(bits - 1)) * (1.0f / greatest(bits - 1)));
-    float value = (int)field * (1.0f / greatest(bits));
-    return as_uint(srgb ? linear_light(value) : value);
-}
-
-static int nearest_within(float x, float least, float greatest)
-{
-    x = x > least ? x : least;
-    return lw_nearest_int(x < greatest ? x : greatest);
-}
-
-static uint encode(uint component, uint type, uint bits)
-{
-    float value = as_float(component);
-    int signed_greatest = greatest(bits - 1);
-    if (type == CLK_FLOAT)
-        return component;
-    if (type == CLK_HALF_FLOAT)
-        return as_ushort((half)value);
-    if (is_unsigned_integer(type))
-        return min(component, greatest(bits));
-    if (is_signed_integer(type))
-        return clamp((int)component, ~signed_greatest, signed_greatest) & greatest(bits);
-    if (is_signed_normalized(type)) {
-        float scaled = value == value ? value * signed_greatest : 0;
-        return nearest_within(scaled, ~signed_greatest, signed_greatest) & greatest(bits);
-    }
-    return nearest_within(value * greatest(bits), 0, greatest(bits));
-}
-
-static LW_SHARED uint component(uint4 words, uint type, int source, bool srgb)
-{
-    if (source == ZERO)
-        return 0;
-    if (source == ONE)
-        return is_signed_integer(type) || is_unsigned_integer(type) ? 1 : as_uint(1.0f);
     uint4 bits = channel_bits(type);
-    uint offset = channel_offsets(bits)[source];
-    return decode(words[offset / 32] >> offset, type, bits[source], srgb);
+    uint4 fields = (bits.x == 32 ? words : bits.x == 16 ? words.xxyy : words.xxxx) >> channel_offsets(bits);
+    int4 with_sign = as_int4(fields << (32 - bits)) >> as_int4(32 - bits);
+    fields &= greatest(bits);
+    if (is_unsigned_integer(type) || type == CLK_FLOAT)
+        return fields;
+    if (is_signed_integer(type))
+        return as_uint4(with_sign);
+    if (type == CLK_HALF_FLOAT)
+        return as_uint4(FLOATS(as_half4(__builtin_convertvector(fields, ushort4))));
+    if (is_signed_normalized(type)) {
+        int4 one = as_int4(greatest(bits - 1));
+        return as_uint4(FLOATS(__builtin_elementwise_max(with_sign, -one)) * (1 / FLOATS(one)));
+    }
+    return as_uint4(FLOATS(as_int4(fields)) * (1 / FLOATS(greatest(bits))));
 }
 
 /* A pixel of zeros has the border colour in every format. */
@@ -210,30 +185,52 @@ uint4 lw_load_pixel(lw_image_pointer image, uint format, int x, int y, int z, bo
 {
     uint order = LW_IMAGE_ORDER(format), type = LW_IMAGE_TYPE(format), bytes = pixel_bytes(format);
     global const uchar *address = pixel_address(image, bytes, x, y, z);
-    uint4 words = inside ? load_words(address, bytes) : 0;
-    int4 sources = layout(order);
-    bool srgb = order == CLK_sRGBA || order == CLK_sBGRA;
-    return (uint4)(component(words, type, sources.x, srgb), component(words, type, sources.y, srgb),
-                   component(words, type, sources.z, srgb), component(words, type, sources.w, false));
+    uint one = is_signed_integer(type) || is_unsigned_integer(type) ? 1 : as_uint(1.0f);
+    uint8 channels = (uint8)(decode(inside ? load_words(address, bytes) : 0, type), 0, one, 0, 0);
+    if (order == CLK_sRGBA || order == CLK_sBGRA)
+        channels.s012 = as_uint3(linear_light(as_float3(channels.s012)));
+    int4 places = layout(order);
+    return (uint4)(channels[places.x], channels[places.y], channels[places.z], channels[places.w]);
 }
 
-static LW_SHARED uint4 with_component(uint4 words, uint type, int place, uint value)
+/* NaN gives `least`. */
+static uint4 nearest_within(float4 x, float4 least, float4 greatest)
 {
-    if (place >= ZERO)
-        return words;
-    uint4 bits = channel_bits(type);
-    uint offset = channel_offsets(bits)[place];
-    words[offset / 32] |= encode(value, type, bits[place]) << offset;
-    return words;
+    x = x > least ? x : least;
+    x = x < greatest ? x : greatest;
+    return (uint4)(lw_nearest_int(x.x), lw_nearest_int(x.y), lw_nearest_int(x.z), lw_nearest_int(x.w));
+}
+
+static uint4 encode(uint4 channels, uint type, uint4 bits)
+{
+    float4 value = as_float4(channels);
+    int4 most = as_int4(greatest(bits - 1));
+    if (type == CLK_FLOAT)
+        return channels;
+    if (type == CLK_HALF_FLOAT)
+        return __builtin_convertvector(as_ushort4(__builtin_convertvector(value, half4)), uint4);
+    if (is_unsigned_integer(type))
+        return __builtin_elementwise_min(channels, greatest(bits));
+    if (is_signed_integer(type)) {
+        int4 clamped = __builtin_elementwise_min(__builtin_elementwise_max(as_int4(channels), ~most), most);
+        return as_uint4(clamped) & greatest(bits);
+    }
+    if (is_signed_normalized(type))
+        return nearest_within(value == value ? value * FLOATS(most) : 0, FLOATS(~most), FLOATS(most)) & greatest(bits);
+    return nearest_within(value * FLOATS(greatest(bits)), 0, FLOATS(greatest(bits)));
 }
 
 void lw_store_pixel(lw_image_pointer image, uint format, int x, int y, int z, uint4 colour)
 {
     uint order = LW_IMAGE_ORDER(format), type = LW_IMAGE_TYPE(format), bytes = pixel_bytes(format);
     int4 places = layout(order == CLK_INTENSITY || order == CLK_LUMINANCE ? CLK_R : order);
-    uint4 words = with_component(0, type, places.x, colour.x);
-    words = with_component(words, type, places.y, colour.y);
-    words = with_component(words, type, places.z, colour.z);
-    words = with_component(words, type, places.w, colour.w);
+    uint8 channels = 0;
+    channels[places.x] = colour.x;
+    channels[places.y] = colour.y;
+    channels[places.z] = colour.z;
+    channels[places.w] = colour.w;
+    uint4 bits = channel_bits(type), fields = encode(channels.lo, type, bits) << channel_offsets(bits);
+    uint2 pairs = fields.even | fields.odd;
+    uint4 words = bits.x == 32 ? fields : bits.x == 16 ? pairs.xyxy : pairs.x | pairs.y;
     store_words(pixel_address(image, bytes, x, y, z), bytes, words);
 }

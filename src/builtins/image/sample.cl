@@ -27,7 +27,7 @@ static bool is_inside(lw_image_pointer image, uint shape, uint x, uint y, uint z
 
 static int to_edge(int index, int size)
 {
-    return min(max(index, 0), size - 1);
+    return __builtin_elementwise_min(__builtin_elementwise_max(index, 0), size - 1);
 }
 
 LW_SHARED uint4 lw_read_image(READ_PARAMETERS, int x, int y, int z)
@@ -133,6 +133,6 @@ uint4 lw_sample_image(READ_PARAMETERS, float x, float y, float z)
     if (sampler & LW_SAMPLER_LINEAR)
         return as_uint4(filter(READ_ARGUMENTS, x, y, z, layer));
     return lw_read_image(READ_ARGUMENTS, nearest_index(x, image->width, sampler),
-                      shape & LW_HAS_Y ? nearest_index(y, image->height, sampler) : 0,
-                      shape & LW_HAS_Z ? nearest_index(z, image->depth, sampler) : layer);
+                         shape & LW_HAS_Y ? nearest_index(y, image->height, sampler) : 0,
+                         shape & LW_HAS_Z ? nearest_index(z, image->depth, sampler) : layer);
 }
