@@ -3,7 +3,6 @@
 
 #include "runtime/command.h"
 #include "runtime/kernel.h"
-#include "runtime/scratch.h"
 
 /* It has a copy of the kernel's arguments, so the kernel may be changed or released at once. */
 struct lw_kernel_run {
@@ -11,8 +10,7 @@ struct lw_kernel_run {
     struct lw_module *module; /* retained */
     struct lw_routine *routine;
     struct lw_loaded_code *loaded;
-    struct lw_launch launch; /* its argument block follows the bindings */
-    struct lw_scratch_sizes scratch;
+    struct lw_launch launch;         /* its argument block follows the bindings */
     uint64_t nanoseconds, signature; /* see lw_guess_nanoseconds */
     _Atomic uint64_t busy_nanoseconds;
     atomic_bool starved; /* a thread had no memory for its tiles */

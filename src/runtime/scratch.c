@@ -1,6 +1,6 @@
 #include "runtime/scratch.h"
 
-#include "support/macros.h"
+#include "runtime/tiling.h"
 
 #include <pthread.h>
 #include <stddef.h>
@@ -46,12 +46,16 @@ static bool grow(struct mapping *mapping, size_t size)
     return true;
 }
 
-bool lw_run_with_scratch(const struct lw_code *code, const struct lw_launch *launch, struct lw_scratch_sizes sizes,
-                         uint64_t first, uint64_t end)
+uint64_t lw_private_bytes(const struct lw_code *code, const struct lw_launch *launch)
+{
+    return code->private_bytes + code->item_bytes * (lw_volume(launch->tile_size) + LW_SPARE_ITEMS);
+}
+
+bool lw_run_with_scratch(const struct lw_code *code, const struct lw_launch *launch, uint64_t first, uint64_t end)
 {
     size_t local_at = LW_SCRATCH_MARGIN;
-    size_t private_at = local_at + LW_ROUND_UP(sizes.local_bytes, LW_ALIGNMENT) + 2 * LW_SCRATCH_MARGIN;
-    size_t size = private_at + sizes.private_bytes + LW_SCRATCH_MARGIN;
+    size_t private_at = local_at + LW_ROUND_UP(launch->local_bytes, LW_ALIGNMENT) + 2 * LW_SCRATCH_MARGIN;
+    size_t size = private_at + lw_private_bytes(code, launch) + LW_SCRATCH_MARGIN;
     struct mapping *mapping = &own;
     if (size > mapping->size && !grow(mapping, size))
         return false;

@@ -5,10 +5,8 @@
 
 #include <stdbool.h>
 
-struct lw_scratch_sizes {
-    uint64_t local_bytes, private_bytes;
-};
+/* What one thread needs for the tiles of this launch. */
+uint64_t lw_private_bytes(const struct lw_code *code, const struct lw_launch *launch);
 
 /* Runs the tiles from `first` up to `end` on this thread. False if there is no memory for that. */
-bool lw_run_with_scratch(const struct lw_code *code, const struct lw_launch *launch, struct lw_scratch_sizes sizes,
-                         uint64_t first, uint64_t end);
+bool lw_run_with_scratch(const struct lw_code *code, const struct lw_launch *launch, uint64_t first, uint64_t end);

@@ -13,6 +13,16 @@ static bool is_small_range(const struct lw_launch *range)
     return true;
 }
 
+static uint32_t short_dimensions(const struct lw_launch *range)
+{
+    uint32_t flags = 0;
+    for (int d = 0; d < 3; d++)
+        if (range->global_size[d] < LW_SHORT_LIMIT)
+            flags |= LW_CODE_SHORT_X << d;
+    /* A range that is short in all shares the code of rows. */
+    return flags == (LW_CODE_SHORT_X | LW_CODE_SHORT_Y | LW_CODE_SHORT_Z) ? flags & ~LW_CODE_SHORT_X : flags;
+}
+
 static bool overlap(cl_mem a, cl_mem b)
 {
     return (uintptr_t)a->data < (uintptr_t)b->data + b->size && (uintptr_t)b->data < (uintptr_t)a->data + a->size;
@@ -94,5 +104,7 @@ void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, c
         specialization->flags |= LW_CODE_SMALL_RANGE;
     if (kernel->routine->info->uses & LW_USES_GROUPS)
         bind_local_size(specialization, kernel->routine, range);
+    else
+        specialization->flags |= short_dimensions(range);
     add_facts(specialization, kernel);
 }

@@ -98,11 +98,6 @@ void lw_choose_tiles(struct lw_launch *range, const struct lw_code *code, cl_dev
     }
 }
 
-uint64_t lw_private_bytes(const struct lw_code *code, const struct lw_launch *range)
-{
-    return code->private_bytes + code->item_bytes * (lw_volume(range->tile_size) + LW_SPARE_ITEMS);
-}
-
 uint64_t lw_guess_nanoseconds(const struct lw_loaded_code *loaded, const struct lw_launch *range, uint64_t signature)
 {
     uint64_t cycles, cost = loaded->code->item_cost;

@@ -16,8 +16,6 @@ uint64_t lw_largest_group(const struct lw_kernel_info *kernel);
 void lw_choose_local_size(struct lw_launch *range, const struct lw_kernel_info *kernel, cl_device_id device);
 /* Sets the tiles and the group count of a range that has a local size. */
 void lw_choose_tiles(struct lw_launch *range, const struct lw_code *code, cl_device_id device, uint64_t nanoseconds);
-/* What one thread needs for these tiles. */
-uint64_t lw_private_bytes(const struct lw_code *code, const struct lw_launch *range);
 
 /* The time for one thread, or LW_UNKNOWN_COST. Where the code has no item_cost, it is that of the code's last run, if
  * that had the same `signature`: a hash of the range and the arguments. */

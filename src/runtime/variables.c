@@ -1,7 +1,6 @@
 #include "runtime/variables.h"
 
 #include "runtime/scratch.h"
-#include "runtime/tiling.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,10 +14,10 @@ static bool initialize(const struct lw_code *code, void *variables)
         .tile_size = {1, 1, 1},
         .tile_count = {1, 1, 1},
         .work_dim = 1,
+        .local_bytes = code->local_bytes,
         .variables = variables,
     };
-    struct lw_scratch_sizes sizes = {code->local_bytes, lw_private_bytes(code, &one_item)};
-    return lw_run_with_scratch(code, &one_item, sizes, 0, 1);
+    return lw_run_with_scratch(code, &one_item, 0, 1);
 }
 
 bool lw_prepare_variables(struct lw_module *module, cl_device_id device, struct lw_buffer *log)
