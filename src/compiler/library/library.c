@@ -43,7 +43,7 @@ static void rename_rivals(LLVMModuleRef module)
 
 static bool is_wanted(LLVMValueRef function, struct lw_recipe *recipe)
 {
-    return LLVMIsDeclaration(function) && lw_find_recipe(symbol_of(function), recipe);
+    return LLVMIsDeclaration(function) && !LLVMGetIntrinsicID(function) && lw_find_recipe(symbol_of(function), recipe);
 }
 
 /* Finds the first part that the module wants, if any. It is NULL for what needs no definition. */
