@@ -18,6 +18,8 @@ enum lw_code_flag {
     LW_CODE_SHORT_X = 1 << 8,
     LW_CODE_SHORT_Y = 1 << 9,
     LW_CODE_SHORT_Z = 1 << 10,
+    /* A hint: the arguments together are larger than the CPU's caches. */
+    LW_CODE_STREAMS = 1 << 11,
 };
 
 enum { LW_SMALL_LIMIT = 0x7f000000, LW_SHORT_LIMIT = 8, LW_MAX_FACTS = 16 };

@@ -65,6 +65,34 @@ bool lw_is_scratch(struct lw_unit *unit, LLVMValueRef access)
            LLVMGetPointerAddressSpace(LLVMTypeOf(root)) == LW_SPACE_LOCAL;
 }
 
+static bool is_only_written(LLVMValueRef pointer)
+{
+    lw_each_use(use, pointer) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAGetElementPtrInst(user) ? !is_only_written(user)
+                                           : !LLVMIsAStoreInst(user) || LLVMGetOperand(user, 0) == pointer)
+            return false;
+    }
+    return true;
+}
+
+bool lw_is_output(struct lw_unit *unit, LLVMValueRef region, LLVMValueRef access)
+{
+    LLVMValueRef root = lw_address_of(unit, access).root;
+    if (!LLVMIsAStoreInst(access) || LLVMGetVolatile(access) || !(unit->flags & LW_CODE_DISTINCT_BUFFERS) ||
+        unit->job->kernel->uses & LW_USES_ATOMICS || LLVMGetPointerAddressSpace(LLVMTypeOf(root)) != LW_SPACE_GLOBAL)
+        return false;
+    for (unsigned i = 0; i < LLVMCountParams(region); i++) {
+        if (LLVMGetParam(region, i) != root)
+            continue;
+        lw_each(LLVMValueRef, other, &unit->regions)
+            if (!is_only_written(LLVMGetParam(other, i)))
+                return false;
+        return true;
+    }
+    return false;
+}
+
 /* Whether the root is the only way to its object among the roots for which this holds. */
 static bool is_identified(struct lw_unit *unit, LLVMValueRef root)
 {

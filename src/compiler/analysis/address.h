@@ -28,5 +28,7 @@ struct lw_address lw_address_of(const struct lw_unit *unit, LLVMValueRef access)
 
 /* Whether the access is to local or private memory, which no other thread sees and which has margins. */
 bool lw_is_scratch(struct lw_unit *unit, LLVMValueRef access);
+/* Whether it is a plain store to a buffer that the kernel never reads. */
+bool lw_is_output(struct lw_unit *unit, LLVMValueRef region, LLVMValueRef access);
 /* Whether two accesses of one work-item may touch the same byte. */
 bool lw_may_overlap(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b);

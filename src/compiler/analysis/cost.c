@@ -109,7 +109,7 @@ struct lw_cost lw_cost_of(const struct lw_shapes *shapes)
     struct lw_map records = {0};
     unsigned deepest = 0;
     lw_each(struct lw_block *, block, &shapes->graph->blocks) {
-        double weight = 1;
+        double weight = block->is_rare ? 0.01 : 1;
         for (const struct lw_block *loop = block->loop; loop; loop = loop->outer) {
             cost.has_divergent_loops |= is_divergent_loop(shapes, loop);
             weight *= ROUNDS * (is_divergent_loop(shapes, loop) ? UNEVEN_ROUNDS : 1);
@@ -123,6 +123,8 @@ struct lw_cost lw_cost_of(const struct lw_shapes *shapes)
             cost.shared += shape.varying && !shape.by_row ? cycles : 0;
             cost.size += shape.varying ? 1 + (unsigned)operation_cost(shapes, &records, value) * 2 : 0;
         }
+        if (block->is_rare)
+            continue;
         if (block->depth > deepest)
             cost.registers = 0;
         deepest = LW_MAX(deepest, block->depth);

@@ -157,6 +157,15 @@ static bool follows_anchor(const struct lw_graph *graph, const struct lw_block *
     return true;
 }
 
+static bool is_rare(const struct lw_block *block)
+{
+    const struct lw_block *from = block->dominator;
+    if (!from || from->is_rare)
+        return from != NULL;
+    return block->predecessors.count == 1 && from->successor_count == 2 && from->loop == block->loop &&
+           lw_is_unlikely(LLVMGetBasicBlockTerminator(from->ref), from->successors[1] == block);
+}
+
 struct lw_graph *lw_make_graph(struct lw_unit *unit, LLVMValueRef function)
 {
     lw_remove_unreachable_blocks(function);
@@ -175,8 +184,10 @@ struct lw_graph *lw_make_graph(struct lw_unit *unit, LLVMValueRef function)
         if (((struct lw_block *)graph->blocks.items[i])->latch)
             find_loop(unit, graph->blocks.items[i]);
     order_compactly(unit, graph);
-    lw_each(struct lw_block *, block, &graph->blocks)
+    lw_each(struct lw_block *, block, &graph->blocks) {
         block->follows_anchor = follows_anchor(graph, block);
+        block->is_rare = is_rare(block);
+    }
     return graph;
 }
 

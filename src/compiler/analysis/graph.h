@@ -20,6 +20,7 @@ struct lw_block {
      * once. Of a header: its preheader. */
     struct lw_block *anchor;
     bool follows_anchor; /* all who run the anchor come here */
+    bool is_rare;        /* only an unlikely branch leads here */
 };
 
 /* Every edge but a latch's leads to a later block. A loop's blocks stand together, and so do those that one block or

@@ -153,9 +153,13 @@ void lw_branch_likely(struct lw_unit *unit, LLVMValueRef condition, LLVMBasicBlo
     static const char kind[] = "branch_weights";
     LLVMValueRef weights[] = {LLVMMDStringInContext(unit->context, kind, sizeof kind - 1), lw_int(unit->i32, 1000),
                               lw_int(unit->i32, 1)};
-    LLVMSetMetadata(LLVMBuildCondBr(unit->builder, condition, likely, rare),
-                    LLVMGetMDKindIDInContext(unit->context, "prof", 4),
-                    LLVMMDNodeInContext(unit->context, weights, LW_COUNT(weights)));
+    lw_mark(unit, LLVMBuildCondBr(unit->builder, condition, likely, rare), "prof", weights, LW_COUNT(weights));
+}
+
+void lw_mark(struct lw_unit *unit, LLVMValueRef instruction, const char *kind, LLVMValueRef *values, unsigned count)
+{
+    LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(unit->context, kind, (unsigned)strlen(kind)),
+                    LLVMMDNodeInContext(unit->context, values, count));
 }
 
 void lw_replace(LLVMValueRef instruction, LLVMValueRef value)

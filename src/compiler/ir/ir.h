@@ -80,6 +80,8 @@ LLVMValueRef lw_intrinsic(struct lw_unit *unit, const char *name, LLVMValueRef *
 LLVMValueRef lw_intrinsic2(struct lw_unit *unit, const char *name, LLVMValueRef a, LLVMValueRef b);
 /* Branches to `likely` if the condition holds, and tells LLVM that it mostly does. */
 void lw_branch_likely(struct lw_unit *unit, LLVMValueRef condition, LLVMBasicBlockRef likely, LLVMBasicBlockRef rare);
+/* Attaches metadata that holds these values. */
+void lw_mark(struct lw_unit *unit, LLVMValueRef instruction, const char *kind, LLVMValueRef *values, unsigned count);
 /* Replaces and erases an instruction. */
 void lw_replace(LLVMValueRef instruction, LLVMValueRef value);
 

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/ProfDataUtils.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
@@ -120,6 +121,13 @@ bool lw_may_write(LLVMValueRef instruction)
 bool lw_may_read(LLVMValueRef instruction)
 {
     return unwrap<Instruction>(instruction)->mayReadFromMemory();
+}
+
+bool lw_is_unlikely(LLVMValueRef branch, unsigned successor)
+{
+    SmallVector<uint32_t, 2> weights;
+    return extractBranchWeights(*unwrap<Instruction>(branch), weights) && weights.size() == 2 &&
+           weights[successor] < weights[1 - successor] / 100;
 }
 
 LLVMValueRef lw_wide_intrinsic(LLVMValueRef call, unsigned lanes)

@@ -32,6 +32,8 @@ void lw_copy_math_flags(LLVMValueRef to, LLVMValueRef from);
 bool lw_is_pure(LLVMValueRef instruction);
 bool lw_may_write(LLVMValueRef instruction);
 bool lw_may_read(LLVMValueRef instruction);
+/* Whether the source expects a conditional branch almost never to take this successor. */
+bool lw_is_unlikely(LLVMValueRef branch, unsigned successor);
 
 /* The same intrinsic on vectors of `lanes` values, or NULL if there is none. */
 LLVMValueRef lw_wide_intrinsic(LLVMValueRef call, unsigned lanes);

@@ -7,8 +7,7 @@ enum { LARGEST_GROUP = 1 << 16 };
 static void set_range(struct lw_unit *unit, LLVMValueRef call, int64_t lowest, int64_t end)
 {
     LLVMValueRef bounds[] = {lw_int(LLVMTypeOf(call), lowest), lw_int(LLVMTypeOf(call), end)};
-    LLVMSetMetadata(call, LLVMGetMDKindIDInContext(unit->context, "range", 5),
-                    LLVMMDNodeInContext(unit->context, bounds, 2));
+    lw_mark(unit, call, "range", bounds, 2);
 }
 
 /* LLVM assumes that a call leaves a noalias argument's memory alone unless it is given the pointer. */

@@ -194,6 +194,8 @@ void lw_build_entry(struct lw_unit *unit)
     run_regions(unit, &frame, &plan);
     step_tiles(unit, &frame, counters);
     lw_end_loop(unit, tiles, 1, LLVMGetParam(entry, END));
+    if (frame.has_streamed)
+        lw_overloaded_intrinsic(unit, "llvm.x86.sse.sfence", NULL, 0, NULL, 0);
     LLVMBuildRetVoid(unit->builder);
 
     export_code(unit, entry, &plan);

@@ -85,6 +85,15 @@ static void send(struct router *router, const struct lw_block *target, const LLV
     }
 }
 
+static void branch(const struct lw_widener *w, LLVMValueRef condition, LLVMBasicBlockRef yes, LLVMBasicBlockRef no,
+                   bool is_likely)
+{
+    if (is_likely)
+        lw_branch_likely(w->unit, condition, yes, no);
+    else
+        LLVMBuildCondBr(w->builder, condition, yes, no);
+}
+
 static void go_towards(const struct router *router, const struct lw_block *target)
 {
     const struct lw_widener *w = &router->w;
@@ -118,7 +127,10 @@ static void branch_together(struct router *router)
     if (block->successor_count == 2) {
         edges[0] = lw_new_block(w->unit, "");
         edges[1] = lw_new_block(w->unit, "");
-        LLVMBuildCondBr(w->builder, lw_scalar(w, lw_condition(block), 0), edges[0], edges[1]);
+        LLVMValueRef condition = lw_scalar(w, lw_condition(block), 0);
+        bool flip = block->successors[0]->is_rare;
+        branch(w, flip ? LLVMBuildNot(w->builder, condition, "") : condition, edges[flip], edges[!flip],
+               block->successors[!flip]->is_rare && !block->is_rare);
     }
     for (unsigned i = 0; i < block->successor_count; i++) {
         LLVMPositionBuilderAtEnd(w->builder, edges[i]);
@@ -148,7 +160,7 @@ static bool is_cheap(const struct router *router, const struct lw_block *block)
 {
     const struct lw_widener *w = &router->w;
     const struct lw_block *skip = flow_of(router, block)->waiting.items[0];
-    if (block->successor_count != 1 || block->successors[0]->index < skip->index)
+    if (block->is_rare || block->successor_count != 1 || block->successors[0]->index < skip->index)
         return false;
     unsigned cost = 0;
     lw_each_instruction(value, block->ref) {
@@ -176,7 +188,8 @@ static const LLVMValueRef *enter(struct router *router, const struct lw_block *b
     if (flow->may_be_empty && !is_cheap(router, block)) {
         const struct lw_block *skip = flow->waiting.items[0];
         LLVMBasicBlockRef body = lw_new_block(w->unit, "");
-        LLVMBuildCondBr(w->builder, lw_any_on(w, masks, w->parts), body, router->places[skip->index].entry);
+        LLVMValueRef is_empty = LLVMBuildNot(w->builder, lw_any_on(w, masks, w->parts), "");
+        branch(w, is_empty, router->places[skip->index].entry, body, block->is_rare);
         LLVMPositionBuilderAtEnd(w->builder, body);
     }
     return masks;

@@ -12,6 +12,7 @@ struct lw_frame {
     LLVMValueRef slots;                         /* with barriers: room for how many work-items private memory has */
     struct lw_map spills;                       /* from a type to the list of allocas that lane-by-lane code shares */
     struct lw_map explained;
+    bool has_streamed; /* some stores bypass the caches, and need a fence */
 };
 
 /* The 64-bit field of struct lw_launch at this offset. */

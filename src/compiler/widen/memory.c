@@ -4,6 +4,8 @@
 #include "compiler/analysis/likely_stride.h"
 #include "compiler/widen/widen.h"
 
+enum { CACHE_LINE = 64 };
+
 /* The index in 64 bits. Where the first lane makes the access, its sums did not overflow, and extending their terms
  * lets LLVM fold the constants into the address and step pointers through loops. */
 static LLVMValueRef extended(struct lw_widener *w, LLVMValueRef index, unsigned row, unsigned depth)
@@ -72,6 +74,7 @@ static LLVMValueRef in_memory_order(struct lw_widener *w, LLVMValueRef vector, i
 
 enum masking {
     UNMASKED,
+    STREAMED, /* unmasked, and past the caches */
     BLENDED, /* idle lanes read the scratch memory beside, and write it back */
     BY_HARDWARE,
 };
@@ -89,7 +92,7 @@ static LLVMValueRef access_vector(struct lw_widener *w, LLVMValueRef access, LLV
     int64_t stride = lw_stride_of(w, access);
     LLVMTypeRef type = lw_wide_type(w, lw_access_type(access));
     unsigned alignment = (unsigned)LW_MIN(LLVMGetAlignment(access), lw_size_of(w->unit, lw_access_type(access)));
-    LLVMValueRef mask = masking ? in_memory_order(w, w->masks[part], stride) : NULL, result;
+    LLVMValueRef mask = masking > STREAMED ? in_memory_order(w, w->masks[part], stride) : NULL, result;
     LLVMValueRef aligned = lw_int(w->unit->i32, alignment);
     at = lw_offset(w->unit, at, stride * (part % w->spans * w->lanes + (stride > 0 ? 0 : w->lanes - 1)));
     if (lw_opcode(access) == LLVMLoad) {
@@ -109,7 +112,9 @@ static LLVMValueRef access_vector(struct lw_widener *w, LLVMValueRef access, LLV
         LLVMSetVolatile(old, true);
         value = lw_blend(w, mask, value, old);
     }
-    result = lw_store(w->unit, value, at, alignment);
+    result = lw_store(w->unit, value, at, masking == STREAMED ? (unsigned)lw_size_of(w->unit, type) : alignment);
+    if (masking == STREAMED)
+        lw_mark(w->unit, result, "nontemporal", (LLVMValueRef[]){lw_int(w->unit->i32, 1)}, 1);
     LLVMSetVolatile(result, LLVMGetVolatile(access));
     return result;
 }
@@ -126,6 +131,32 @@ static void access_vectors(struct lw_widener *w, LLVMValueRef access, enum maski
     lw_share_rows(w, access, forms);
 }
 
+/* Whole cache lines of a large output need not be read before they are written. */
+static bool may_stream(const struct lw_widener *w, LLVMValueRef access)
+{
+    int64_t stride = lw_stride_of(w, access);
+    return w->unit->flags & LW_CODE_STREAMS && w->shapes->pack.speculative && stride * w->lanes >= 16 &&
+           stride * w->lanes * w->spans >= CACHE_LINE && lw_is_output(w->unit, w->shapes->graph->function, access);
+}
+
+static void access_unmasked(struct lw_widener *w, LLVMValueRef access)
+{
+    if (!may_stream(w, access)) {
+        access_vectors(w, access, UNMASKED);
+        return;
+    }
+    LLVMValueRef bits = lw_int(w->unit->i64, 0);
+    for (unsigned row = 0; row < w->rows; row++)
+        bits = LLVMBuildOr(w->builder, LLVMBuildPtrToInt(w->builder, lw_row_address(w, access, row), w->unit->i64, ""), bits, "");
+    bits = LLVMBuildAnd(w->builder, bits, lw_int(w->unit->i64, CACHE_LINE - 1), "");
+    struct lw_fork fork = lw_if_fast(w, LLVMBuildIsNull(w->builder, bits, ""), false);
+    access_vectors(w, access, STREAMED);
+    lw_else_slow(w, &fork, NULL, 0);
+    access_vectors(w, access, UNMASKED);
+    lw_end_fork(w, &fork);
+    w->frame->has_streamed = true;
+}
+
 static void access_contiguous(struct lw_widener *w, LLVMValueRef access)
 {
     enum lw_variant_id variant = w->unit->variant->id;
@@ -133,7 +164,7 @@ static void access_contiguous(struct lw_widener *w, LLVMValueRef access)
         variant == LW_AVX512 || (variant >= LW_AVX && lw_size_of(w->unit, lw_access_type(access)) >= 4);
     has_instruction &= !LLVMGetVolatile(access);
     if (!w->masks) {
-        access_vectors(w, access, UNMASKED);
+        access_unmasked(w, access);
     } else if (lw_is_scratch(w->unit, access) && (variant != LW_AVX512 || !has_instruction)) {
         access_vectors(w, access, BLENDED);
     } else if (has_instruction && (variant == LW_AVX512 || lw_opcode(access) == LLVMLoad)) {

@@ -6,10 +6,8 @@
 
 LLVMValueRef lw_launch_field(struct lw_unit *unit, const struct lw_frame *frame, size_t offset, LLVMTypeRef type)
 {
-    static const char invariant[] = "invariant.load";
     LLVMValueRef field = lw_load(unit, type, lw_offset(unit, frame->launch, (int64_t)offset), 8);
-    LLVMSetMetadata(field, LLVMGetMDKindIDInContext(unit->context, invariant, sizeof invariant - 1),
-                    LLVMMDNodeInContext(unit->context, NULL, 0));
+    lw_mark(unit, field, "invariant.load", NULL, 0);
     return field;
 }
 
