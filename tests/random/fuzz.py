@@ -22,7 +22,20 @@ from shrink import shrink
 
 BATCH = 16
 # The driver lowers a variant that the CPU lacks.
-ROTATION = ("avx512", "avx2", "sse2", "avx512", "sse4.2", "scalar", "avx2", "avx", "avx512", "ssse3")
+ROTATION = (
+    "avx512",
+    "avx2",
+    "sse2",
+    "avx512",
+    "sse4.2",
+    "scalar",
+    "avx2",
+    "avx",
+    "avx512",
+    "ssse3",
+    "avx2",
+    "unoptimized",
+)
 
 
 def seed_range(text):
@@ -33,7 +46,9 @@ def seed_range(text):
 def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("seeds", nargs="*", type=seed_range, metavar="FIRST[-LAST]")
-    parser.add_argument("--variant", choices=["best", *sorted(set(ROTATION))], help="scalar is width 1")
+    parser.add_argument(
+        "--variant", choices=["best", *sorted(set(ROTATION))], help="scalar is width 1; unoptimized is -cl-opt-disable"
+    )
     parser.add_argument("--shrink", action="store_true", help="shrink and print each kernel that fails")
     parser.add_argument("--print", action="store_true")
     parser.add_argument("--file", type=Path)

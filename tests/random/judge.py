@@ -16,6 +16,8 @@ REFERENCE_BUILD = ["clang-19", "-x", "cl", "-cl-std=CL3.0", "-cl-no-stdinc", "-O
                    "-fsanitize=signed-integer-overflow,integer-divide-by-zero,array-bounds,float-cast-overflow",
                    "-fsanitize-trap=all", "-include", HERE / "reference_builtins.cl"]  # fmt: skip
 WALL_SECONDS = 900
+# Besides the names of the driver's variants.
+SETTINGS = {"best": {}, "scalar": {"LANEWISE_VECTORIZE": "0"}, "unoptimized": {}}
 
 
 @dataclass
@@ -26,20 +28,10 @@ class Verdict:
     details: str = ""
 
 
-def settings(variant):
-    if variant == "scalar":
-        return {"LANEWISE_VECTORIZE": "0"}
-    return {} if variant == "best" else {"LANEWISE_VARIANT": variant}
-
-
 def last_words(process):
     if process.returncode < 0:
         return "timed out" if process.returncode == -signal.SIGPROF else signal.Signals(-process.returncode).name
     return " ".join(process.stderr.strip().splitlines()[-3:])
-
-
-def step_downs(log):
-    return {}
 
 
 @dataclass
@@ -52,11 +44,16 @@ class Judge:
             source, library = Path(folder, "kernels.cl"), Path(folder, "reference.so")
             source.write_text(PREAMBLE + "".join(sources))
             subprocess.run([*REFERENCE_BUILD, source, "-o", library, "-lm"], check=True)
-            environment = {"OCL_ICD_VENDORS": str(self.build_dir / "vendors"), **os.environ, **settings(variant)}
+            environment = {
+                "OCL_ICD_VENDORS": str(self.build_dir / "vendors"),
+                **os.environ,
+                **SETTINGS.get(variant, {"LANEWISE_VARIANT": variant}),
+            }
             environment["LANEWISE_CACHE_DIR"] = f"{folder}/cache"
+            options = "-cl-std=CL3.0 -w" + " -cl-opt-disable" * (variant == "unoptimized")
             verdicts = []
             while len(verdicts) < len(sources):
-                verdicts += self.run_until_crash([source, library, str(len(verdicts))], environment)
+                verdicts += self.run_until_crash([source, library, options, str(len(verdicts))], environment)
             return verdicts
 
     def run_until_crash(self, arguments, environment):
@@ -66,8 +63,9 @@ class Judge:
         verdicts = {name: Verdict(state, details) for name, state, details in lines}
         if not verdicts:
             raise RuntimeError(f"the runner did not start:\n{process.stderr}")
-        for name, line in step_downs(process.stderr).items():
-            verdicts[name] = Verdict("degraded", line)
+        for name, complaint in re.findall(r"^warning: kernel (k\d+) (.*)", process.stderr, re.MULTILINE):
+            if verdicts[name].state == "right":
+                verdicts[name] = Verdict("degraded", complaint)
         if process.returncode != 0:
             last = verdicts[lines[-1][0]]
             last.state, last.details = last.state.replace("right", "crashed"), last_words(process)

@@ -1,6 +1,6 @@
 /* Runs generated kernels on the driver and on their reference build, and compares every buffer.
  *
- * Usage: random_runner SOURCE REFERENCE_LIBRARY [KERNELS_TO_SKIP]
+ * Usage: random_runner SOURCE REFERENCE_LIBRARY BUILD_OPTIONS KERNELS_TO_SKIP
  * A line of the source launches a kernel:
  *     // run NAME SEED DIMENSIONS SIZE... LOCAL_SIZE... OFFSET... (KIND NUMBER)...
  * Each line of output is "NAME STATE [DETAILS]". The last state of a kernel is its verdict, or where it crashed. */
@@ -232,10 +232,11 @@ static void check(char *launch_text, void *library)
         pattern++;
     if (pattern == PATTERN_COUNT)
         printf("%s right\n", run.name);
+    print_build_log();
     require(!clReleaseKernel(run.kernel), "release the kernel");
 }
 
-static void build(const char *source)
+static void build(const char *source, const char *options)
 {
     cl_platform_id platform;
     require(!clGetPlatformIDs(1, &platform, NULL) && !clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL),
@@ -243,27 +244,26 @@ static void build(const char *source)
     context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     queue = clCreateCommandQueue(context, device, 0, NULL);
     program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-    require(queue && !clBuildProgram(program, 1, &device, "-cl-std=CL3.0 -w", NULL, NULL), "build the program");
+    require(queue && !clBuildProgram(program, 1, &device, options, NULL, NULL), "build the program");
 }
 
 int main(int argc, char **argv)
 {
-    require(argc == 3 || argc == 4, "understand the arguments: SOURCE REFERENCE_LIBRARY [KERNELS_TO_SKIP]");
+    require(argc == 5, "understand the arguments: SOURCE REFERENCE_LIBRARY BUILD_OPTIONS KERNELS_TO_SKIP");
     (void)setvbuf(stdout, NULL, _IOLBF, 0);
     FILE *file = fopen(argv[1], "r");
     char *source = NULL;
     require(file && getdelim(&source, &(size_t){0}, '\0', file) > 0 && fclose(file) == 0, "read the source");
     void *library = dlopen(argv[2], RTLD_NOW);
     require(library, "load the reference");
-    build(source);
+    build(source, argv[3]);
 
     static const char marker[] = "// run ";
-    long skip = argc == 4 ? strtol(argv[3], NULL, 10) : 0;
+    long skip = strtol(argv[4], NULL, 10);
     char *rest;
     for (char *line = strtok_r(source, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
         if (strncmp(line, marker, strlen(marker)) == 0 && skip-- <= 0)
             check(line + strlen(marker), library);
-    print_build_log();
     free(source);
     return clReleaseProgram(program) || clReleaseCommandQueue(queue) || clReleaseContext(context);
 }
