@@ -46,3 +46,12 @@ void *lw_command_new(size_t size, cl_command_queue queue, cl_command_type type);
 
 /* Takes the command over, even on failure. The order must have been checked. */
 cl_int lw_enqueue(const struct lw_order *order, struct lw_command *command);
+
+/* Enqueues a command that has nothing to do but to take its place in the order. */
+cl_int lw_enqueue_nothing(const struct lw_order *order, cl_command_type type);
+
+/* Ends a claimed user event, and starts the commands that waited only for it. */
+void lw_end_user_event(cl_event event, cl_int status);
+
+/* In the child of a fork: starts the command again if it was ready, and fails it if it was running. */
+void lw_command_adopt(struct lw_command *command);

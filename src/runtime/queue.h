@@ -2,6 +2,8 @@
 
 #include "runtime/device.h"
 
+#include <sys/queue.h>
+
 /* Four properties with their values, and the final 0. */
 enum { LW_MAX_QUEUE_PROPERTIES = 9 };
 
@@ -14,12 +16,19 @@ struct _cl_command_queue {
     atomic_int failure; /* of a command that ran, until a call that waits has reported it */
 
     /* LW_LOCK_EVENTS guards the rest. */
+    LIST_ENTRY(_cl_command_queue) link; /* among all queues */
     struct lw_command *oldest, *newest; /* of the unfinished commands */
     struct lw_command *barrier;         /* the newest unfinished one */
     uint64_t serial;                    /* of the last command enqueued */
-    size_t length, extra_room;
+    atomic_size_t length, extra_room;
 };
 
 /* NULL if memory runs out. */
 cl_command_queue lw_queue_new(cl_context context, cl_device_id device, cl_command_queue_properties flags);
 cl_int lw_queue_finish(cl_command_queue queue);
+
+/* Fails, once, if a command has failed since the last call: most applications never look at its event. */
+cl_int lw_queue_report_failure(cl_command_queue queue);
+
+/* Holds back an application that enqueues faster than commands run, unless that could deadlock. */
+void lw_queue_make_room(cl_command_queue queue);

@@ -40,6 +40,15 @@ bool lw_workers_post(struct lw_task *task);
 /* Works on what is of interest while `*status` is positive. Returns early when there has long been nothing to do. */
 void lw_workers_assist(const struct lw_interest *interest, const atomic_int *status);
 
+/* Whether this thread is a worker, or is assisting. */
+bool lw_workers_is_working(void);
+
+/* For the child of a fork, which has no workers: forgets them with all their work, and takes tasks again. Those start
+ * at the next lw_workers_resume, since most children only call exec. */
+void lw_workers_forget(void);
+void lw_workers_adopt(struct lw_task *task);
+void lw_workers_resume(void);
+
 static inline bool lw_is_of_interest(const struct lw_interest *interest, const struct lw_task *task)
 {
     return !interest ||

@@ -1,0 +1,7 @@
+/* The memory behind buffers, images and shared virtual memory. */
+#pragma once
+
+#include <stddef.h>
+
+/* Returns `size` bytes, aligned to LW_ALIGNMENT or to a larger `alignment`, or NULL. Give `*block` to free(). */
+void *lw_storage_allocate(size_t size, size_t alignment, void **block);

@@ -1,0 +1,26 @@
+/* What a thread needs before it may run kernels. */
+#pragma once
+
+#include <stdbool.h>
+#include <xmmintrin.h>
+
+/* Starts a detached thread that takes no signal meant for the application. Returns 0 or an errno value. */
+int lw_thread_start(void *(*main)(void *));
+
+/* Whether this thread has enough stack left for any kernel. */
+bool lw_thread_has_stack(void);
+
+/* Rounds to nearest, keeps subnormal numbers and masks all traps. Returns the state to restore. */
+static inline unsigned lw_float_state_reset(void)
+{
+    unsigned saved = _mm_getcsr();
+    if ((saved & ~_MM_EXCEPT_MASK) != _MM_MASK_MASK)
+        _mm_setcsr(_MM_MASK_MASK);
+    return saved;
+}
+
+static inline void lw_float_state_restore(unsigned saved)
+{
+    if (_mm_getcsr() != saved)
+        _mm_setcsr(saved);
+}
