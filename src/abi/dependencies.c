@@ -54,11 +54,10 @@ static bool is_unchanged(struct lw_reader *reader)
     return same;
 }
 
-/* The search for a header passes over directories of its name. */
 static bool is_absent(struct lw_reader *reader)
 {
     struct stat status;
-    return stat(lw_get_text(reader), &status) != 0 || S_ISDIR(status.st_mode);
+    return stat(lw_get_text(reader), &status) != 0;
 }
 
 bool lw_dependencies_hold(struct lw_bytes dependencies)

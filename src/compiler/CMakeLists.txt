@@ -11,10 +11,15 @@ target_include_directories(lw_llvm SYSTEM INTERFACE ${llvm_includedir})
 target_link_directories(lw_llvm INTERFACE ${llvm_libdir})
 target_link_libraries(lw_llvm INTERFACE lldELF lldCommon clang-cpp LLVM z zstd)
 
+file(READ ${clang_resources}/include/opencl-c-base.h base_header HEX)
+string(REGEX REPLACE "(..)" "0x\\1," base_header ${base_header})
+file(CONFIGURE OUTPUT opencl-c-base.inc CONTENT "${base_header}\n")
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 add_library(lw_compiler STATIC ${sources})
 target_link_libraries(lw_compiler PUBLIC lw_abi lw_builtins lw_llvm m)
+target_include_directories(lw_compiler PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(lw_compiler PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
 set_target_properties(lw_compiler PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 

@@ -1,6 +1,7 @@
 /* The platform, its one root device, and the sub-devices cut from that. */
 #pragma once
 
+#include "abi/limits.h"
 #include "cpu/variant.h"
 #include "runtime/object.h"
 
@@ -11,7 +12,6 @@ enum {
     LW_MAX_CONSTANT_ARGUMENTS = LW_MAX_PARAMETER_BYTES / 8,
     LW_MAX_IMAGE_ARGUMENTS = 128, /* of each access qualifier */
     LW_MAX_SAMPLER_ARGUMENTS = 128,
-    LW_MAX_VARIABLE_BYTES = 64 << 20, /* of one program-scope variable */
     LW_PRINTF_BYTES = 16 << 20,
     LW_MAX_IMAGE_2D = 32768,
     LW_MAX_IMAGE_3D = 2048,

@@ -61,7 +61,7 @@ static bool join(const struct lw_shapes *shapes, struct candidate *candidate, LL
 /* A later load must not move up past a store to it, nor an earlier store down past any access to it. */
 static void pass(struct lw_unit *unit, struct candidate *candidate, LLVMValueRef other)
 {
-    if (candidate->is_load && !lw_may_write(other))
+    if (candidate->is_load && !lw_may_write_memory(other))
         return;
     if (!lw_is_plain_access(unit, other) || candidate->passed.count == MOST_PASSED ||
         (!candidate->is_load && overlaps_any(unit, &candidate->record.members, other)))
@@ -88,7 +88,7 @@ void lw_find_records(const struct lw_shapes *shapes, const struct lw_block *bloc
     struct lw_unit *unit = shapes->unit;
     struct lw_list candidates = {0};
     lw_each_instruction(access, block->ref) {
-        if (!lw_may_read(access) && !lw_may_write(access))
+        if (!lw_may_read_memory(access) && !lw_may_write_memory(access))
             continue;
         bool wants_record = may_be_member(shapes, access);
         for (unsigned i = candidates.count - LW_MIN(candidates.count, MOST_OPEN); i < candidates.count; i++) {

@@ -221,7 +221,7 @@ struct lw_shape lw_derive_shape(const struct lw_shapes *shapes, const struct lw_
         return access_shape(shapes, block, value);
     if (lw_primitive_of(shapes->unit, value))
         shape = primitive_shape(shapes, value, all.varying || all.stride);
-    else if (lw_opcode(value) == LLVMAlloca || (lw_opcode(value) == LLVMCall && lw_may_write(value)))
+    else if (lw_opcode(value) == LLVMAlloca || (lw_opcode(value) == LLVMCall && lw_may_write_memory(value)))
         shape = own(&shapes->pack);
     else if (!count)
         shape = all;

@@ -113,12 +113,12 @@ bool lw_is_pure(LLVMValueRef instruction)
     return !isa<PHINode>(asked) && !asked->mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(asked);
 }
 
-bool lw_may_write(LLVMValueRef instruction)
+bool lw_may_write_memory(LLVMValueRef instruction)
 {
     return unwrap<Instruction>(instruction)->mayWriteToMemory();
 }
 
-bool lw_may_read(LLVMValueRef instruction)
+bool lw_may_read_memory(LLVMValueRef instruction)
 {
     return unwrap<Instruction>(instruction)->mayReadFromMemory();
 }

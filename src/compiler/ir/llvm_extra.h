@@ -30,8 +30,8 @@ void lw_drop_promises(LLVMValueRef instruction);
 void lw_copy_math_flags(LLVMValueRef to, LLVMValueRef from);
 /* Whether the instruction can run where it did not before, and depends on its operands alone. */
 bool lw_is_pure(LLVMValueRef instruction);
-bool lw_may_write(LLVMValueRef instruction);
-bool lw_may_read(LLVMValueRef instruction);
+bool lw_may_write_memory(LLVMValueRef instruction);
+bool lw_may_read_memory(LLVMValueRef instruction);
 /* Whether the source expects a conditional branch almost never to take this successor. */
 bool lw_is_unlikely(LLVMValueRef branch, unsigned successor);
 

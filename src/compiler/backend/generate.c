@@ -1,0 +1,167 @@
+#include "compiler/backend/generate.h"
+
+#include "abi/program_info.h"
+#include "compiler/backend/lower.h"
+#include "compiler/backend/shared_object.h"
+#include "compiler/frontend/portable.h"
+#include "compiler/library/library.h"
+#include "compiler/pipeline.h"
+#include "compiler/program/bitcode.h"
+#include "compiler/program/describe.h"
+#include "compiler/program/extras.h"
+#include "compiler/program/module.h"
+#include "support/files.h"
+
+#include <llvm-c/Target.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define TRIPLE "x86_64-unknown-linux-gnu"
+
+/* The generated code has names that begin so, and a program may have them too. */
+static const char *const reserved_prefixes[] = {"lw_", "Sleef_", "memcpy", "memmove", "memset"};
+
+static void set_aside(LLVMValueRef global)
+{
+    for (size_t i = 0; i < LW_COUNT(reserved_prefixes) && !LLVMIsDeclaration(global); i++) {
+        if (strncmp(lw_symbol_of(global), reserved_prefixes[i], strlen(reserved_prefixes[i])) == 0) {
+            struct lw_buffer name = {0};
+            lw_buffer_printf(&name, "program.%s", lw_symbol_of(global));
+            LLVMSetValueName2(global, lw_buffer_text(&name), name.size);
+            lw_buffer_free(&name);
+        }
+    }
+}
+
+static void hide_all_but(LLVMModuleRef module, LLVMValueRef kernel)
+{
+    lw_each_function(function, module) {
+        set_aside(function);
+        if (!LLVMIsDeclaration(function))
+            LLVMSetLinkage(function, function == kernel ? LLVMExternalLinkage : LLVMInternalLinkage);
+    }
+    lw_each_global(variable, module) {
+        set_aside(variable);
+        if (!LLVMIsDeclaration(variable) && LLVMGetLinkage(variable) != LLVMPrivateLinkage)
+            LLVMSetLinkage(variable, LLVMInternalLinkage);
+    }
+}
+
+/* Leaves only what the kernel needs in the module. */
+static LLVMValueRef extract_kernel(LLVMModuleRef module, const char *name, struct lw_kernel_info *info,
+                                   struct lw_buffer *log)
+{
+    bool initializer = strcmp(name, LW_INITIALIZER) == 0;
+    LLVMValueRef kernel = initializer ? lw_add_initializer(module) : LLVMGetNamedFunction(module, name);
+    if (!kernel || !lw_is_kernel_function(kernel)) {
+        lw_reject(log, "the program has no kernel '%s'", name);
+        return NULL;
+    }
+    if (!lw_keep_reached(module, &kernel, 1, log))
+        return NULL;
+    hide_all_but(module, kernel);
+    struct lw_call_graph graph;
+    bool described = lw_call_graph_open(&graph, module, log) && lw_describe_kernel(&graph, kernel, info);
+    lw_call_graph_close(&graph);
+    return described ? kernel : NULL;
+}
+
+static LLVMTargetMachineRef create_machine(const struct lw_specialization *specialization)
+{
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    LLVMCodeGenOptLevel level =
+        specialization->flags & LW_CODE_UNOPTIMIZED ? LLVMCodeGenLevelNone : LLVMCodeGenLevelDefault;
+    return LLVMCreateTargetMachine(LLVMGetTargetFromName("x86-64"), TRIPLE, "x86-64",
+                                   lw_variants[specialization->variant].llvm_features, level, LLVMRelocPIC,
+                                   LLVMCodeModelSmall);
+}
+
+static bool emit(const struct lw_job *job, LLVMModuleRef module, LLVMCodeGenFileType type, struct lw_buffer *output)
+{
+    char *error;
+    LLVMMemoryBufferRef memory;
+    if (LLVMTargetMachineEmitToMemoryBuffer(job->machine, module, type, &error, &memory)) {
+        lw_reject(job->log, "%s", error);
+        LLVMDisposeMessage(error);
+        return false;
+    }
+    lw_take_memory(output, memory);
+    return !output->failed;
+}
+
+static bool produce(const struct lw_job *job, LLVMModuleRef module, enum lw_product product, struct lw_buffer *output)
+{
+    if (product == LW_PRODUCT_IR) {
+        char *text = LLVMPrintModuleToString(module);
+        lw_buffer_append(output, text, strlen(text));
+        LLVMDisposeMessage(text);
+        return true;
+    }
+    if (product == LW_PRODUCT_ASSEMBLY)
+        return emit(job, module, LLVMAssemblyFile, output);
+    struct lw_buffer object = {0};
+    bool produced =
+        emit(job, module, LLVMObjectFile, &object) && lw_link_shared_object(lw_bytes_of(&object), output, job->log);
+    lw_buffer_free(&object);
+    return produced;
+}
+
+static void dump(const struct lw_job *job, enum lw_product product, const char *ending)
+{
+    const char *directory = secure_getenv("LANEWISE_DUMP");
+    if (!directory || !*directory || strchr(job->kernel->name, '/'))
+        return;
+    LLVMModuleRef copy = LLVMCloneModule(job->module);
+    struct lw_buffer text = {0};
+    char path[PATH_MAX];
+    produce(job, copy, product, &text);
+    lw_make_directories(directory, 0777);
+    lw_path(path, "%s/%s%s", directory, job->kernel->name, ending);
+    int error = lw_replace_file(path, text.data, text.size, 0644);
+    if (error)
+        lw_buffer_printf(job->log, "warning: cannot write %s: %s\n", path, strerror(error));
+    lw_buffer_free(&text);
+    LLVMDisposeModule(copy);
+}
+
+static enum lw_status compile_kernel(const struct lw_job *job, struct lw_result *result)
+{
+    lw_lower_printf(job->module);
+    lw_lower_variables(job->module);
+    if (!lw_link_library(job->module, &lw_variants[job->specialization->variant], job->log))
+        return LW_STATUS_REJECTED;
+    dump(job, LW_PRODUCT_IR, ".in.ll");
+    if (!lw_run_pipeline(job))
+        return LW_STATUS_REJECTED;
+    dump(job, LW_PRODUCT_IR, ".out.ll");
+    dump(job, LW_PRODUCT_ASSEMBLY, ".s");
+    return produce(job, job->module, result->product, &result->output) ? LW_STATUS_OK : LW_STATUS_FAULT;
+}
+
+enum lw_status lw_generate(LLVMContextRef context, const struct lw_request *request, struct lw_result *result)
+{
+    result->product = LW_MAX(request->product, LW_PRODUCT_CODE);
+    struct lw_kernel_info info = {0};
+    struct lw_specialization specialization = request->specialization;
+    struct lw_job job = {
+        .module = lw_open_bitcode(context, request->inputs[0].contents),
+        .kernel = &info,
+        .specialization = &specialization,
+        .log = &result->log,
+        .explanation = request->flags & LW_REQUEST_EXPLAIN ? &result->explanation : NULL,
+    };
+    enum lw_status status = LW_STATUS_REJECTED;
+    LLVMValueRef kernel = job.module ? extract_kernel(job.module, request->kernel, &info, job.log) : NULL;
+    if (kernel) {
+        if (lw_attribute_is_true(kernel, LW_UNOPTIMIZED_ATTRIBUTE))
+            specialization.flags |= LW_CODE_UNOPTIMIZED;
+        job.machine = create_machine(&specialization);
+        status = compile_kernel(&job, result);
+        LLVMDisposeTargetMachine(job.machine);
+    }
+    lw_kernel_info_free(&info);
+    return status;
+}

@@ -1,0 +1,185 @@
+extern "C" {
+#include "compiler/frontend/clang.h"
+
+#include "abi/dependencies.h"
+#include "abi/limits.h"
+}
+
+#include <clang/CodeGen/CodeGenAction.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/Preprocessor.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+using namespace clang;
+using llvm::ErrorOr;
+using llvm::MemoryBuffer;
+namespace vfs = llvm::vfs;
+
+namespace
+{
+
+/* Holds the very bytes that were hashed, whatever happens to the file afterwards. */
+class Snapshot final : public vfs::File
+{
+  public:
+    Snapshot(const vfs::Status &file, std::unique_ptr<MemoryBuffer> bytes)
+        : found(vfs::Status::copyWithNewSize(file, bytes->getBufferSize())), contents(std::move(bytes))
+    {
+    }
+
+    ErrorOr<vfs::Status> status() override
+    {
+        return found;
+    }
+
+    ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &name, int64_t, bool, bool) override
+    {
+        return MemoryBuffer::getMemBufferCopy(contents->getBuffer(), name);
+    }
+
+    std::error_code close() override
+    {
+        return {};
+    }
+
+  private:
+    vfs::Status found;
+    std::unique_ptr<MemoryBuffer> contents;
+};
+
+/* The real files, with a note of each one that is read or missed. */
+class RecordedFiles final : public vfs::ProxyFileSystem
+{
+  public:
+    explicit RecordedFiles(lw_buffer *notes) : ProxyFileSystem(vfs::getRealFileSystem()), dependencies(notes)
+    {
+    }
+
+    ErrorOr<vfs::Status> status(const Twine &path) override
+    {
+        ErrorOr<vfs::Status> found = ProxyFileSystem::status(path);
+        if (!found)
+            lw_depend_on_absence(dependencies, path.str().c_str());
+        return found;
+    }
+
+    ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &path) override
+    {
+        ErrorOr<vfs::Status> found = status(path);
+        if (!found)
+            return found.getError();
+        ErrorOr<std::unique_ptr<MemoryBuffer>> contents = read(path, *found);
+        if (!contents) {
+            lw_depend_on_moment(dependencies);
+            return contents.getError();
+        }
+        lw_depend_on_file(dependencies, path.str().c_str(),
+                          {(*contents)->getBufferStart(), (*contents)->getBufferSize()});
+        return std::make_unique<Snapshot>(*found, std::move(*contents));
+    }
+
+  private:
+    /* A pipe or a device might never end. */
+    static ErrorOr<std::unique_ptr<MemoryBuffer>> read(const Twine &path, const vfs::Status &found)
+    {
+        if (!found.isRegularFile())
+            return found.isDirectory() ? std::make_error_code(std::errc::is_a_directory)
+                                       : std::make_error_code(std::errc::not_supported);
+        if (found.getSize() > LW_MAX_SOURCE_BYTES)
+            return std::make_error_code(std::errc::file_too_large);
+        return MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/true, /*IsVolatile=*/true);
+    }
+
+    lw_buffer *dependencies;
+};
+
+class ClockWatcher final : public PPCallbacks
+{
+  public:
+    explicit ClockWatcher(lw_buffer *notes) : dependencies(notes)
+    {
+    }
+
+    void MacroExpands(const Token &token, const MacroDefinition &, SourceRange, const MacroArgs *) override
+    {
+        StringRef name = token.getIdentifierInfo()->getName();
+        if (name == "__DATE__" || name == "__TIME__" || name == "__TIMESTAMP__")
+            lw_depend_on_moment(dependencies);
+    }
+
+  private:
+    lw_buffer *dependencies;
+};
+
+class Compilation final : public EmitLLVMOnlyAction
+{
+  public:
+    Compilation(llvm::LLVMContext *context, lw_buffer *notes) : EmitLLVMOnlyAction(context), dependencies(notes)
+    {
+    }
+
+    bool BeginSourceFileAction(CompilerInstance &compiler) override
+    {
+        compiler.getPreprocessor().addPPCallbacks(std::make_unique<ClockWatcher>(dependencies));
+        return EmitLLVMOnlyAction::BeginSourceFileAction(compiler);
+    }
+
+  private:
+    lw_buffer *dependencies;
+};
+
+StringRef textOf(const lw_input &input)
+{
+    return {input.contents.data, input.contents.size};
+}
+
+IntrusiveRefCntPtr<vfs::FileSystem> filesOf(const lw_clang_job &job)
+{
+    auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(new RecordedFiles(job.dependencies));
+    auto given = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+    files->pushOverlay(given);
+    for (ArrayRef inputs : {ArrayRef(job.own_headers, job.own_header_count), ArrayRef(job.inputs, job.input_count)})
+        for (const lw_input &input : inputs)
+            if (*input.name)
+                given->addFile(input.name, 0, MemoryBuffer::getMemBuffer(textOf(input), input.name));
+    return files;
+}
+
+FrontendInputFile sourceOf(const lw_input &input)
+{
+    InputKind language(Language::OpenCL);
+    if (*input.name)
+        return {input.name, language};
+    return {llvm::MemoryBufferRef(textOf(input), "<source>"), language};
+}
+
+bool configure(CompilerInstance &compiler, const lw_clang_job &job, raw_ostream &log)
+{
+    std::vector<const char *> arguments;
+    for (size_t at = 0; at < job.arguments.size; at += strlen(arguments.back()) + 1)
+        arguments.push_back(job.arguments.data + at);
+    auto *defaults = new DiagnosticOptions;
+    DiagnosticsEngine complaints(new DiagnosticIDs, defaults, new TextDiagnosticPrinter(log, defaults));
+    if (!CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments, complaints))
+        return false;
+    compiler.getFrontendOpts().Inputs = {sourceOf(job.inputs[0])};
+    compiler.createDiagnostics(new TextDiagnosticPrinter(log, &compiler.getDiagnosticOpts()));
+    compiler.setVerboseOutputStream(log);
+    compiler.createFileManager(filesOf(job));
+    return true;
+}
+
+} // namespace
+
+LLVMModuleRef lw_run_clang(LLVMContextRef context, const lw_clang_job *job)
+{
+    std::string messages;
+    llvm::raw_string_ostream log(messages);
+    CompilerInstance compiler;
+    Compilation compilation(llvm::unwrap(context), job->dependencies);
+    bool compiled = configure(compiler, *job, log) && compiler.ExecuteAction(compilation);
+    lw_buffer_append(job->log, messages.data(), messages.size());
+    return compiled ? wrap(compilation.takeModule().release()) : nullptr;
+}

@@ -1,0 +1,17 @@
+/* Clang as a function. */
+#pragma once
+
+#include "abi/message.h"
+
+#include <llvm-c/Types.h>
+
+struct lw_clang_job {
+    struct lw_bytes arguments; /* of "clang -cc1", each ended by a NUL */
+    /* The first input is the source. All named ones hide the files of their names. A NUL follows their contents. */
+    const struct lw_input *inputs, *own_headers;
+    size_t input_count, own_header_count;
+    struct lw_buffer *log, *dependencies;
+};
+
+/* Returns NULL if there were errors. */
+LLVMModuleRef lw_run_clang(LLVMContextRef context, const struct lw_clang_job *job);

@@ -1,0 +1,162 @@
+#include "compiler/frontend/options.h"
+
+#include "compiler/result.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+enum { BOTH_STAGES = LW_STAGE_COMPILE | LW_STAGE_LINK };
+
+/* Those with neither a flag nor a use in Clang only allow what the compiler need not do. */
+static const struct switch_option {
+    const char *name;
+    unsigned stages, flag;
+    bool for_clang;
+} switches[] = {
+    {"-cl-single-precision-constant", LW_STAGE_COMPILE, 0, true},
+    {"-cl-denorms-are-zero", BOTH_STAGES, 0, false},
+    {"-cl-fp32-correctly-rounded-divide-sqrt", LW_STAGE_COMPILE, 0, true},
+    {"-cl-opt-disable", LW_STAGE_COMPILE, LW_OPTION_UNOPTIMIZED, false},
+    {"-cl-strict-aliasing", LW_STAGE_COMPILE, 0, false},
+    {"-cl-uniform-work-group-size", LW_STAGE_COMPILE, LW_OPTION_UNIFORM_GROUPS, false},
+    {"-cl-no-subgroup-ifp", BOTH_STAGES, 0, false},
+    {"-cl-mad-enable", LW_STAGE_COMPILE, 0, false},
+    {"-cl-no-signed-zeros", BOTH_STAGES, 0, true},
+    {"-cl-no-signed-zeroes", BOTH_STAGES, 0, false}, /* as OpenCL 1.2 spells it for the linker */
+    {"-cl-unsafe-math-optimizations", BOTH_STAGES, 0, true},
+    {"-cl-finite-math-only", BOTH_STAGES, 0, true},
+    {"-cl-fast-relaxed-math", BOTH_STAGES, 0, true},
+    {"-cl-kernel-arg-info", LW_STAGE_COMPILE, 0, false},
+    {"-w", LW_STAGE_COMPILE, 0, true},
+    {"-Werror", LW_STAGE_COMPILE, LW_OPTION_WARNINGS_FAIL, true},
+    {"-g", LW_STAGE_COMPILE, LW_OPTION_DEBUG, false},
+    {"-create-library", LW_STAGE_LINK, LW_OPTION_CREATE_LIBRARY, false},
+    {"-enable-link-options", LW_STAGE_LINK, LW_OPTION_ENABLE_LINK_OPTIONS, false},
+};
+
+static const char *const standards[] = {"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0", "CL3.1"};
+
+struct parser {
+    const char *rest;
+    struct lw_buffer word;
+    enum lw_option_stage stage;
+    struct lw_options *options;
+    struct lw_buffer *log;
+};
+
+void lw_add_argument(struct lw_buffer *arguments, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    lw_buffer_vprintf(arguments, format, values);
+    va_end(values);
+    lw_buffer_append(arguments, "", 1);
+}
+
+static bool has_more(struct parser *parser)
+{
+    while (isspace((unsigned char)*parser->rest))
+        parser->rest++;
+    return *parser->rest;
+}
+
+/* Elsewhere in a word, a single quote belongs to a character constant or to a name. */
+static bool opens_quote(char letter, const struct lw_buffer *word)
+{
+    return letter == '"' || (letter == '\'' && (!word->size || (word->size == 2 && word->data[0] == '-')));
+}
+
+static bool read_word(struct parser *parser)
+{
+    const char *at = parser->rest;
+    char quote = 0;
+    lw_buffer_free(&parser->word);
+    for (; *at && (quote || !isspace((unsigned char)*at)); at++) {
+        if (*at == quote) {
+            quote = 0;
+        } else if (!quote && opens_quote(*at, &parser->word)) {
+            quote = *at;
+        } else {
+            if (*at == '\\' && quote != '\'' && (at[1] == '"' || at[1] == ' '))
+                at++;
+            lw_buffer_append(&parser->word, at, 1);
+        }
+    }
+    if (quote)
+        return lw_reject(parser->log, "the quote is not closed in the option %s", parser->rest);
+    parser->rest = at;
+    return !parser->word.failed;
+}
+
+/* The value of -D or -I stands in the same word or in the next. */
+static bool parse_preprocessor_option(struct parser *parser)
+{
+    char letter = parser->word.data[1];
+    const char *value = parser->word.data + 2;
+    if (!*value && has_more(parser)) {
+        if (!read_word(parser))
+            return false;
+        value = lw_buffer_text(&parser->word);
+    }
+    if (!*value)
+        return lw_reject(parser->log, "the option -%c needs %s", letter, letter == 'D' ? "a name" : "a directory");
+    if (letter == 'D' && (isdigit((unsigned char)*value) || (ispunct((unsigned char)*value) && !strchr("_$", *value))))
+        return lw_reject(parser->log, "the option -D needs a name, but got '%s'", value);
+    lw_add_argument(&parser->options->clang, "-%c", letter);
+    lw_add_argument(&parser->options->clang, "%s", value);
+    return true;
+}
+
+static bool parse_standard(struct parser *parser, const char *name)
+{
+    for (size_t i = 0; i < LW_COUNT(standards); i++) {
+        if (strcasecmp(name, standards[i]) == 0) {
+            parser->options->major = (unsigned)(name[2] - '0');
+            parser->options->minor = (unsigned)(name[4] - '0');
+            return true;
+        }
+    }
+    return lw_reject(parser->log, "-cl-std=%s names no version of OpenCL C", name);
+}
+
+static bool parse_option(struct parser *parser)
+{
+    static const char standard[] = "-cl-std=";
+    const char *word = lw_buffer_text(&parser->word);
+    bool compiling = parser->stage == LW_STAGE_COMPILE;
+    if (!*word)
+        return true;
+    if (compiling && (strncmp(word, "-D", 2) == 0 || strncmp(word, "-I", 2) == 0))
+        return parse_preprocessor_option(parser);
+    if (compiling && strncmp(word, standard, strlen(standard)) == 0)
+        return parse_standard(parser, word + strlen(standard));
+    for (const struct switch_option *option = switches; option < switches + LW_COUNT(switches); option++) {
+        if ((option->stages & parser->stage) && strcmp(word, option->name) == 0) {
+            parser->options->flags |= option->flag;
+            if (option->for_clang)
+                lw_add_argument(&parser->options->clang, "%s", option->name);
+            return true;
+        }
+    }
+    return lw_reject(parser->log, "unknown %s option '%s'", compiling ? "compiler" : "linker", word);
+}
+
+bool lw_options_parse(const char *text, enum lw_option_stage stage, struct lw_options *options, struct lw_buffer *log)
+{
+    *options = (struct lw_options){.major = 1, .minor = 2};
+    struct parser parser = {.rest = text, .stage = stage, .options = options, .log = log};
+    bool valid = true;
+    while (valid && has_more(&parser))
+        valid = read_word(&parser) && parse_option(&parser);
+    log->failed |= parser.word.failed || options->clang.failed;
+    lw_buffer_free(&parser.word);
+    if (valid && (options->flags & LW_OPTION_ENABLE_LINK_OPTIONS) && !(options->flags & LW_OPTION_CREATE_LIBRARY))
+        return lw_reject(log, "-enable-link-options needs -create-library");
+    return valid && !options->clang.failed;
+}
+
+void lw_options_free(struct lw_options *options)
+{
+    lw_buffer_free(&options->clang);
+}

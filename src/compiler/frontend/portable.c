@@ -1,0 +1,46 @@
+#include "compiler/frontend/portable.h"
+
+#include "compiler/frontend/opaque_types.h"
+#include "compiler/program/module.h"
+
+#include <string.h>
+
+/* Every function is inlined, and the relaxed rules of one must not spread to the built-ins that join it there. */
+static const char *const unwanted_attributes[] = {
+    "noinline",
+    "optnone",
+    "unsafe-fp-math",
+    "no-nans-fp-math",
+    "no-infs-fp-math",
+    "denormal-fp-math",
+    "less-precise-fpmad",
+    "no-signed-zeros-fp-math",
+    "approx-func-fp-math",
+};
+
+static void remove_attributes(LLVMValueRef function)
+{
+    for (size_t i = 0; i < LW_COUNT(unwanted_attributes); i++) {
+        const char *name = unwanted_attributes[i];
+        unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+        if (kind)
+            LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind);
+        else
+            LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, (unsigned)strlen(name));
+    }
+}
+
+void lw_make_portable(LLVMModuleRef module, const struct lw_options *options)
+{
+    lw_remap_opaque_types(module);
+    lw_each_function(function, module) {
+        remove_attributes(function);
+        /* C99 wants an external definition beside each inline one, but OpenCL programs do not bring one. */
+        if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)
+            LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+        if (lw_is_kernel_function(function) && (options->flags & LW_OPTION_UNOPTIMIZED))
+            LLVMAddTargetDependentFunctionAttr(function, LW_UNOPTIMIZED_ATTRIBUTE, "true");
+        if (lw_is_kernel_function(function) && (options->flags & LW_OPTION_UNIFORM_GROUPS))
+            LLVMAddTargetDependentFunctionAttr(function, LW_UNIFORM_GROUPS_ATTRIBUTE, "true");
+    }
+}

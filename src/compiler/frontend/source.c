@@ -1,0 +1,141 @@
+#include "compiler/frontend/source.h"
+
+#include "abi/features.h"
+#include "abi/limits.h"
+#include "compiler/frontend/clang.h"
+#include "compiler/frontend/portable.h"
+
+#include <string.h>
+
+#define PRELUDE "/<lanewise>/prelude.h"
+#define BASE_HEADER "/<lanewise>/opencl-c-base.h"
+
+static const char base_header[] = {
+#include "opencl-c-base.inc"
+    0};
+
+static const char *const fixed_arguments[] = {
+    "-triple=spir64-unknown-unknown",
+    "-xcl",
+    "-nostdsysteminc",
+    "-nobuiltininc",
+    "-include" PRELUDE,
+    "-fdeclare-opencl-builtins",
+    "-cl-kernel-arg-info",
+    /* No pass runs here, but only when optimizing does Clang give inline functions bodies and variables lifetimes. */
+    "-O2",
+    "-disable-llvm-passes",
+    "-disable-llvm-verifier",
+    "-discard-value-names",
+    /* Real programs pun types and pass on variables that they have not set. */
+    "-relaxed-aliasing",
+    "-no-enable-noundef-analysis",
+    "-ffp-contract=on",
+    "-ferror-limit",
+    "20",
+    /* Seeing these, Clang's header would claim every optional feature. */
+    "-U__SPIR__",
+    "-U__SPIR64__",
+    "-U__SPIR",
+    "-U__SPIR64",
+    "-D__OPENCL_VERSION__=300",
+};
+
+/* Older compilers, which most OpenCL programs were written for, only warn of these. */
+static const char *const tolerated[] = {"int-conversion", "implicit-int", "incompatible-pointer-types"};
+
+static bool check_version(const struct lw_options *options, struct lw_buffer *log)
+{
+    for (const struct lw_feature *version = lw_language_versions; version->name; version++)
+        if (version->major == options->major && version->minor == options->minor)
+            return true;
+    return lw_reject(log, "the device does not support OpenCL C %u.%u; try -cl-std=CL3.0", options->major,
+                     options->minor);
+}
+
+static bool check_sizes(const struct lw_request *request, struct lw_buffer *log)
+{
+    for (uint32_t i = 0; i < request->input_count; i++)
+        if (request->inputs[i].contents.size > LW_MAX_SOURCE_BYTES)
+            return lw_reject(log, "the source has %zu bytes, and the limit is %d", request->inputs[i].contents.size,
+                             LW_MAX_SOURCE_BYTES);
+    return true;
+}
+
+static void offer(const char *name, struct lw_buffer *arguments)
+{
+    lw_add_argument(arguments, "-cl-ext=+%s", name);
+    lw_add_argument(arguments, "-D%s=1", name);
+}
+
+static void offer_features(const struct lw_options *options, struct lw_buffer *arguments)
+{
+    lw_add_argument(arguments, "-cl-ext=-all");
+    for (const struct lw_feature *extension = lw_extensions; extension->name; extension++)
+        offer(extension->name, arguments);
+    /* cl_khr_integer_dot_product uses its feature macros in every version of the language. */
+    for (const struct lw_feature *feature = lw_language_features; feature->name; feature++)
+        if (options->major >= feature->major || strstr(feature->name, "integer_dot_product"))
+            offer(feature->name, arguments);
+    if (options->major >= 3)
+        lw_add_argument(arguments, "-DCL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE=%d", LW_MAX_VARIABLE_BYTES);
+}
+
+static void make_arguments(const struct lw_request *request, const struct lw_options *options,
+                           struct lw_buffer *arguments)
+{
+    for (size_t i = 0; i < LW_COUNT(fixed_arguments); i++)
+        lw_add_argument(arguments, "%s", fixed_arguments[i]);
+    lw_add_argument(arguments, "-cl-std=CL%u.%u", options->major, options->minor);
+    offer_features(options, arguments);
+    for (size_t i = 0; i < LW_COUNT(tolerated) && !(options->flags & LW_OPTION_WARNINGS_FAIL); i++)
+        lw_add_argument(arguments, "-Wno-error=%s", tolerated[i]);
+    if (options->flags & LW_OPTION_DEBUG) {
+        lw_add_argument(arguments, "-debug-info-kind=limited");
+        lw_add_argument(arguments, "-dwarf-version=4");
+    }
+    /* The request's headers seem to lie in the current directory, and must win over those of -I. */
+    if (request->input_count > 1)
+        lw_add_argument(arguments, "-I.");
+    lw_buffer_append(arguments, options->clang.data, options->clang.size);
+    lw_add_argument(arguments, "-I.");
+}
+
+/* "begin" makes Clang accept the pragmas of an extension that it does not know. */
+static void make_prelude(struct lw_buffer *prelude)
+{
+    lw_buffer_printf(prelude, "#pragma clang system_header\n");
+    for (const struct lw_feature *extension = lw_extensions; extension->name; extension++)
+        lw_buffer_printf(prelude, "#pragma OPENCL EXTENSION %s : begin\n", extension->name);
+    lw_buffer_printf(prelude, "#include \"" BASE_HEADER "\"\n");
+}
+
+LLVMModuleRef lw_compile_source(LLVMContextRef context, const struct lw_request *request,
+                                const struct lw_options *options, struct lw_result *result)
+{
+    if (!check_version(options, &result->log) || !check_sizes(request, &result->log))
+        return NULL;
+    struct lw_buffer arguments = {0}, prelude = {0};
+    make_arguments(request, options, &arguments);
+    make_prelude(&prelude);
+    const struct lw_input own_headers[] = {
+        {PRELUDE, lw_bytes_of(&prelude)},
+        {BASE_HEADER, {base_header, sizeof base_header - 1}},
+    };
+    struct lw_clang_job job = {
+        .arguments = lw_bytes_of(&arguments),
+        .inputs = request->inputs,
+        .input_count = request->input_count,
+        .own_headers = own_headers,
+        .own_header_count = LW_COUNT(own_headers),
+        .log = &result->log,
+        .dependencies = &result->dependencies,
+    };
+    result->log.failed |= arguments.failed || prelude.failed;
+    LLVMModuleRef module = result->log.failed ? NULL : lw_run_clang(context, &job);
+    if (module)
+        lw_make_portable(module, options);
+    lw_buffer_free(&arguments);
+    lw_buffer_free(&prelude);
+    return module;
+}

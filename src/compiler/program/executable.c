@@ -1,0 +1,40 @@
+#include "compiler/program/executable.h"
+
+#include "compiler/program/describe.h"
+#include "compiler/program/extras.h"
+#include "compiler/program/module.h"
+#include "compiler/program/variables.h"
+#include "compiler/result.h"
+
+#include <stdlib.h>
+
+static bool describe_kernels(LLVMModuleRef module, const LLVMValueRef *kernels, size_t count,
+                             struct lw_program_info *info, struct lw_buffer *log)
+{
+    info->kernels = calloc(count + 1, sizeof *info->kernels);
+    if (!info->kernels)
+        return lw_reject(log, "out of memory");
+    info->kernel_count = (uint32_t)count;
+    struct lw_call_graph graph;
+    bool valid = lw_call_graph_open(&graph, module, log);
+    for (size_t i = 0; valid && i < count; i++)
+        valid = lw_describe_kernel(&graph, kernels[i], &info->kernels[i]);
+    lw_call_graph_close(&graph);
+    return valid;
+}
+
+bool lw_make_executable(LLVMModuleRef module, struct lw_program_info *info, struct lw_buffer *log)
+{
+    struct lw_buffer list = {0};
+    lw_each_function(function, module)
+        if (lw_is_kernel_function(function))
+            lw_buffer_append(&list, &function, sizeof function);
+    log->failed |= list.failed;
+    const LLVMValueRef *kernels = (void *)list.data;
+    size_t count = list.size / sizeof *kernels;
+    bool made = lw_keep_reached(module, kernels, count, log) &&
+                lw_place_variables(module, &info->variable_bytes, log) &&
+                describe_kernels(module, kernels, count, info, log);
+    lw_buffer_free(&list);
+    return made;
+}

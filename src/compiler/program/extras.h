@@ -1,0 +1,12 @@
+/* What LLVM's C interface lacks for the work on whole programs. */
+#pragma once
+
+#include "support/buffer.h"
+
+#include <llvm-c/Types.h>
+
+/* Loads the functions that `roots` reach and deletes all others, with the local and constant variables that only
+ * those use. Returns false, with the reason in `log`, for damaged bitcode. */
+bool lw_keep_reached(LLVMModuleRef module, const LLVMValueRef *roots, size_t count, struct lw_buffer *log);
+/* Appends the function's name as its source has it. */
+void lw_demangle(const char *symbol, struct lw_buffer *name);

@@ -1,0 +1,26 @@
+/* Small questions about portable bitcode. */
+#pragma once
+
+#include "compiler/ir/ir.h"
+
+#define lw_each_global(global, module) \
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; (global) = LLVMGetNextGlobal(global))
+
+enum lw_spir_space { LW_SPIR_PRIVATE, LW_SPIR_GLOBAL, LW_SPIR_CONSTANT, LW_SPIR_LOCAL };
+
+static inline const char *lw_symbol_of(LLVMValueRef value)
+{
+    size_t length;
+    const char *name = LLVMGetValueName2(value, &length);
+    return length ? name : "";
+}
+
+static inline enum lw_spir_space lw_spir_space_of(LLVMValueRef pointer)
+{
+    return (enum lw_spir_space)LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+}
+
+static inline bool lw_is_kernel_function(LLVMValueRef function)
+{
+    return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv && !LLVMIsDeclaration(function);
+}
