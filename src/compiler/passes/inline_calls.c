@@ -5,12 +5,14 @@
 #include "compiler/passes/passes.h"
 
 #include <stddef.h>
+#include <string.h>
 
 enum { COMFORTABLE_SIZE = 400000, LARGEST_SIZE = 4000000, SMALL_FUNCTION = 1000 }; /* in instructions */
 
 struct summary {
     uint64_t size; /* with all calls inlined that will be */
-    bool has_primitive, asks_format, stays;
+    bool must_inline; /* it is, or calls, one of the library's workers or a primitive */
+    bool asks_format, stays;
 };
 
 struct inliner {
@@ -27,18 +29,23 @@ static const struct summary *summarize(struct inliner *inliner, LLVMValueRef fun
         return summary;
     summary = LW_NEW(inliner->unit->pool, struct summary, 1);
     lw_map_set(inliner->unit->pool, &inliner->summaries, function, summary);
+    size_t length;
+    summary->must_inline = strncmp(LLVMGetValueName2(function, &length), "lw_", 3) == 0;
     lw_each_block(block, function)
         lw_each_instruction(instruction, block) {
             LLVMValueRef callee = lw_callee(instruction);
             enum lw_primitive primitive = lw_primitive_of(inliner->unit, instruction);
             const struct summary *inner = callee && !LLVMIsDeclaration(callee) ? summarize(inliner, callee) : NULL;
             summary->size = LW_MIN(summary->size + (inner && !inner->stays ? inner->size : 1), 2 * LARGEST_SIZE);
-            summary->has_primitive |= primitive || (inner && inner->has_primitive);
+            summary->must_inline |= primitive || (inner && inner->must_inline);
             summary->asks_format |= primitive == LW_FORMAT_OF;
         }
+    /* A known format and sampler prune all but one case of an image function. */
+    if (summary->asks_format)
+        summary->size /= 32;
     LLVMUseRef use = LLVMGetFirstUse(function);
     summary->stays =
-        inliner->is_sparing && !summary->has_primitive && summary->size > SMALL_FUNCTION && use && LLVMGetNextUse(use);
+        inliner->is_sparing && !summary->must_inline && summary->size > SMALL_FUNCTION && use && LLVMGetNextUse(use);
     return summary;
 }
 
