@@ -1,9 +1,12 @@
 #include "runtime/specialize.h"
 
+#include "cpu/host.h"
+
 #include <string.h>
 
 /* A kernel that is launched with more local sizes than this gets code that takes any. */
 enum { MOST_LOCAL_SIZES = 8 };
+enum { SMALLEST_STREAM = 8 << 20 }; /* bytes */
 
 static bool is_small_range(const struct lw_launch *range)
 {
@@ -42,6 +45,14 @@ static uint32_t memory_flags(cl_kernel kernel)
                 flags &= ~LW_CODE_DISTINCT_BUFFERS;
     }
     return flags;
+}
+
+static bool outgrows_caches(cl_kernel kernel)
+{
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < kernel->routine->info->argument_count; i++)
+        bytes += kernel->bindings[i].memory ? kernel->bindings[i].memory->size : 0;
+    return bytes > LW_MAX(lw_host()->cache_size, SMALLEST_STREAM);
 }
 
 static void add_facts(struct lw_specialization *specialization, cl_kernel kernel)
@@ -100,11 +111,12 @@ void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, c
     *specialization = (struct lw_specialization){.variant = device->variant->id, .flags = memory_flags(kernel)};
     if (device->lanes == 1)
         specialization->flags |= LW_CODE_SCALAR;
+    if (lw_volume(range->global_size) >= SMALLEST_STREAM / 64 && outgrows_caches(kernel))
+        specialization->flags |= LW_CODE_STREAMS;
     if (is_small_range(range))
         specialization->flags |= LW_CODE_SMALL_RANGE;
     if (kernel->routine->info->uses & LW_USES_GROUPS)
         bind_local_size(specialization, kernel->routine, range);
-    else
-        specialization->flags |= short_dimensions(range);
+    specialization->flags |= short_dimensions(range);
     add_facts(specialization, kernel);
 }
