@@ -6,7 +6,7 @@ the level GROUP is reached by the whole group or by none of it, and may hold a b
 
 from . import effects, values
 from .expressions import condition, integer, raw_index
-from .indices import fitted, index
+from .indices import fitted, index, number_inside, uniform_like
 from .scope import View
 from .text import Text, declaration, lines, statement
 from .types import INT, LONG, UINT, ULONG
@@ -67,6 +67,17 @@ def branch(scope, size):
     if not other_size:
         return statement("if ($0) {\n$1}", test, taken, simpler=[braced(taken)])
     return statement("if ($0) {\n$1} else {\n$2}", test, taken, other, simpler=[braced(taken), braced(other)])
+
+
+def range_check(scope, size):
+    """The body relies on the check, so its idle lanes may overflow, divide by zero or point outside a buffer."""
+    name, value = scope.name("c"), raw_index(scope, Level.ITEM, 1)
+    low, high = sorted(number_inside(scope, value) for _ in range(2))
+    low, high = scope.one_of((low, high), (value.low, high), (low, value.high))
+    checked = Value(value.type, name, bounds=(low, high), level=Level.ITEM)
+    body = block(scope.at(Level.ITEM).but(ids=(*scope.ids[-3:], checked, checked)), size)
+    template = f"{{\nconst {value.type} {name} = $0;\nif ({name} >= $1 && {name} <= $2) {{\n$3}}\n}}"
+    return statement(template, value, uniform_like(scope, low, value), uniform_like(scope, high, value), body)
 
 
 def switch(scope, size):
@@ -164,5 +175,5 @@ def irreducible_loop(scope, size):
     return statement(template, condition(scope, test_level), *halves, condition(scope, test_level))
 
 
-MAKERS = {branch: 10, switch: 2, counted_loop: 6, striding_loop: 1.5, open_loop: 3, pointer_loop: 1, forward_goto: 1.5,
-          irreducible_loop: 1}  # fmt: skip
+MAKERS = {branch: 10, range_check: 4, switch: 2, counted_loop: 6, striding_loop: 1.5, open_loop: 3, pointer_loop: 1,
+          forward_goto: 1.5, irreducible_loop: 1}  # fmt: skip
