@@ -7,8 +7,7 @@ enum lw_lock_id {
     LW_LOCK_WORKERS,   /* the pool's threads, tasks and jobs */
     LW_LOCK_MEMORY,    /* maps, and the allocations of shared virtual memory */
     LW_LOCK_LISTENERS, /* the contexts that have a callback */
-    LW_LOCK_PROGRAMS,  /* the state of builds, and the code of kernels */
-    LW_LOCK_HELPERS,   /* the idle compiler processes */
+    LW_LOCK_PROGRAMS,  /* the state of builds */
     LW_LOCK_COUNT,
 };
 
