@@ -2,6 +2,8 @@
 
 #include "cpu/host.h"
 
+#include "runtime/tiling.h"
+
 #include <string.h>
 
 /* A kernel that is launched with more local sizes than this gets code that takes any. */

@@ -5,6 +5,7 @@
 #include "runtime/storage.h"
 
 #include <search.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
 struct allocation {
