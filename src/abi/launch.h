@@ -26,6 +26,7 @@ struct lw_launch {
     /* Runs printf for one work-item and returns its result. `sizes` holds the byte size of each value and ends with
      * 0; each value follows the one before at the next multiple of 8 bytes. */
     int (*print)(const struct lw_launch *launch, const char *format, const uint8_t *sizes, const void *values);
+    const struct lw_checks *checks; /* for checked code only */
 };
 
 /* Runs the tiles from `first` up to `end`. Both memories belong to the calling thread. MXCSR has its default value. */

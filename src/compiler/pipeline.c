@@ -15,6 +15,8 @@ static const struct pass {
     {"retarget", lw_retarget},
     {"bind-arguments", lw_bind_arguments},
     {"inline-calls", lw_inline_calls},
+    {"check-bounds", lw_check_bounds},
+    {"check-barriers", lw_check_barriers},
     {"bind-launch", lw_bind_launch},
     {"settle-constants", lw_settle_constants},
     {"guard-divisions", lw_guard_divisions},

@@ -3,6 +3,7 @@
 #include "abi/dependencies.h"
 #include "abi/frame.h"
 #include "runtime/helper_pool.h"
+#include "runtime/watch.h"
 #include "support/settings.h"
 
 #include <string.h>
@@ -108,6 +109,8 @@ struct lw_response lw_ask_compiler(struct lw_request request)
     request.directory = getcwd(directory, sizeof directory);
     request.seconds = settings->build_seconds ? settings->build_seconds : LW_DEFAULT_BUILD_SECONDS;
     request.megabytes = LW_MIN(LW_DIVIDE_UP(settings->build_memory, 1 << 20), UINT32_MAX);
+    if (lw_watch_mode == LW_WATCH_CHECK)
+        request.flags |= LW_REQUEST_LINES;
 
     struct lw_response response = {0};
     struct lw_cache_key build, key;

@@ -7,6 +7,8 @@
 #include "runtime/specialize.h"
 #include "runtime/tiling.h"
 #include "runtime/variables.h"
+#include "runtime/watch.h"
+#include "runtime/watched/launch.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -37,6 +39,11 @@ static cl_int run_kernel(struct lw_command *command)
     if (!run->loaded->code->item_cost)
         lw_remember_run(run->loaded, run->signature, run->busy_nanoseconds);
     return CL_SUCCESS;
+}
+
+static cl_int run_watched(struct lw_command *command)
+{
+    return lw_run_watched((struct lw_kernel_run *)command, run_kernel);
 }
 
 static void clear(struct lw_command *command)
@@ -113,11 +120,12 @@ static cl_int enqueue_code(const struct lw_order *order, cl_command_type type, c
     struct lw_kernel_run *run = lw_command_new(sizeof *run + tail, order->queue, type);
     if (!run)
         return lw_out_of_memory();
-    run->command.run = run_kernel;
+    run->command.run = lw_watch_mode ? run_watched : run_kernel;
     run->command.clear = clear;
     run->module = lw_module_retain(kernel->module);
     run->routine = kernel->routine;
     run->loaded = loaded;
+    run->follows_svm_pointers = kernel->follows_svm_pointers;
     run->launch = *range;
     run->launch.variables = kernel->module->variables;
     run->launch.print = lw_print;

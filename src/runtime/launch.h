@@ -14,6 +14,7 @@ struct lw_kernel_run {
     uint64_t nanoseconds, signature; /* see lw_guess_nanoseconds */
     _Atomic uint64_t busy_nanoseconds;
     atomic_bool starved; /* a thread had no memory for its tiles */
+    bool follows_svm_pointers;
     struct lw_binding bindings[];
 };
 

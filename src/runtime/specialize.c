@@ -1,5 +1,7 @@
 #include "runtime/specialize.h"
 
+#include "runtime/watch.h"
+
 #include "cpu/host.h"
 
 #include "runtime/tiling.h"
@@ -115,6 +117,8 @@ void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, c
         specialization->flags |= LW_CODE_SCALAR;
     if (lw_volume(range->global_size) >= SMALLEST_STREAM / 64 && outgrows_caches(kernel))
         specialization->flags |= LW_CODE_STREAMS;
+    if (lw_watch_mode == LW_WATCH_CHECK)
+        specialization->flags |= LW_CODE_CHECKED | LW_CODE_PLAIN;
     if (is_small_range(range))
         specialization->flags |= LW_CODE_SMALL_RANGE;
     if (kernel->routine->info->uses & LW_USES_GROUPS)

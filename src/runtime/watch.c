@@ -7,7 +7,6 @@
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/un.h>
-#include <time.h>
 #include <unistd.h>
 
 enum lw_watch_mode lw_watch_mode;
@@ -27,13 +26,6 @@ void lw_watch_begin(void)
     for (enum lw_watch_mode mode = 0; mode < LW_WATCH_MODES; mode++)
         if (strlen(lw_watch_names[mode]) == name_size && memcmp(lw_watch_names[mode], value, name_size) == 0)
             lw_watch_mode = mode;
-}
-
-int64_t lw_watch_clock(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
 struct lw_buffer lw_watch_report(const char *type)

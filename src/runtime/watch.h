@@ -9,9 +9,6 @@ extern enum lw_watch_mode lw_watch_mode;
 /* Called once, before the platform is handed out. */
 void lw_watch_begin(void);
 
-/* Nanoseconds, on a clock that all processes share. */
-int64_t lw_watch_clock(void);
-
 /* A report that has its type, and this thread's id. */
 struct lw_buffer lw_watch_report(const char *type);
 

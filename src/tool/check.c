@@ -21,10 +21,15 @@ static void print_access(FILE *out, json_object *fault)
 {
     long long offset = lw_number_field(fault, "offset"), bytes = lw_number_field(fault, "bytes");
     long long size = lw_number_field(fault, "size");
-    fprintf(out, "  access:     %s of %lld byte%s at offset %lld\n", lw_text_field(fault, "access"), bytes,
-            lw_plural(bytes), offset);
+    fprintf(out, "  access:     %s of %lld byte%s at ", lw_text_field(fault, "access"), bytes, lw_plural(bytes));
+    if (!lw_field(fault, "object")) {
+        fprintf(out, "address %#llx\n", lw_number_field(fault, "address"));
+        return;
+    }
+    fprintf(out, "offset %lld\n", offset);
     if (lw_field(fault, "argument"))
-        fprintf(out, "  argument:   %lld (%s), ", lw_number_field(fault, "argument"), lw_text_field(fault, "object"));
+        fprintf(out, "  argument:   %lld (%s)%s, ", lw_number_field(fault, "argument"), lw_text_field(fault, "object"),
+                lw_field_is(fault, "kind", "stray") ? " is the nearest" : "");
     else
         fprintf(out, "  object:     %s, ", lw_text_field(fault, "object"));
     if (lw_field_is(fault, "kind", "null"))

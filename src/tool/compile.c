@@ -28,13 +28,14 @@ struct job {
     json_object *kernels;
 };
 
-/* A value is one word of the build options, whatever it holds. */
+/* Makes a value one word of the build options. Between single quotes nothing is special, not even a backslash. */
 static void add_word(struct lw_buffer *options, char letter, const char *value)
 {
-    lw_buffer_printf(options, "-%c \"", letter);
+    char quote = strchr(value, '\'') ? '"' : '\'';
+    lw_buffer_printf(options, "-%c %c", letter, quote);
     for (; *value; value++)
-        lw_buffer_printf(options, "%s%c", strchr("\"\\", *value) ? "\\" : "", *value);
-    lw_buffer_printf(options, "\" ");
+        lw_buffer_printf(options, "%s%c", *value == quote ? "\\" : "", *value);
+    lw_buffer_printf(options, "%c ", quote);
 }
 
 static void collect_build_options(const struct lw_arguments *arguments, struct lw_buffer *options)
@@ -181,8 +182,8 @@ static int compile(const struct lw_arguments *arguments)
     struct lw_buffer options = {0};
     collect_build_options(arguments, &options);
     job.kernels = lw_json_array();
-    struct lw_response program =
-        lw_build_files(arguments->operands, arguments->operand_count, lw_buffer_text(&options), &job.log);
+    struct lw_request model = {.options = lw_buffer_text(&options), .flags = job.explains ? LW_REQUEST_LINES : 0};
+    struct lw_response program = lw_build_files(arguments->operands, arguments->operand_count, model, &job.log);
     bool made = program.reply.status == LW_STATUS_OK && make_output(&job, &program.reply) &&
                 (!job.output_path || write_output(&job));
     print_outcome(&job, made);

@@ -26,7 +26,6 @@ static const char *const fixed_arguments[] = {
     "-O2",
     "-disable-llvm-passes",
     "-disable-llvm-verifier",
-    "-discard-value-names",
     /* Real programs pun types and pass on variables that they have not set. */
     "-relaxed-aliasing",
     "-no-enable-noundef-analysis",
@@ -90,9 +89,12 @@ static void make_arguments(const struct lw_request *request, const struct lw_opt
     offer_features(options, arguments);
     for (size_t i = 0; i < LW_COUNT(tolerated) && !(options->flags & LW_OPTION_WARNINGS_FAIL); i++)
         lw_add_argument(arguments, "-Wno-error=%s", tolerated[i]);
-    if (options->flags & LW_OPTION_DEBUG) {
-        lw_add_argument(arguments, "-debug-info-kind=limited");
+    if (options->flags & LW_OPTION_DEBUG || request->flags & LW_REQUEST_LINES) {
+        lw_add_argument(arguments, "-debug-info-kind=%s",
+                        options->flags & LW_OPTION_DEBUG ? "limited" : "line-tables-only");
         lw_add_argument(arguments, "-dwarf-version=4");
+    } else {
+        lw_add_argument(arguments, "-discard-value-names");
     }
     /* The request's headers seem to lie in the current directory, and must win over those of -I. */
     if (request->input_count > 1)

@@ -10,7 +10,7 @@
 enum { COMFORTABLE_SIZE = 400000, LARGEST_SIZE = 4000000, SMALL_FUNCTION = 1000 }; /* in instructions */
 
 struct summary {
-    uint64_t size; /* with all calls inlined that will be */
+    uint64_t size;    /* with all calls inlined that will be */
     bool must_inline; /* it is, or calls, one of the library's workers or a primitive */
     bool asks_format, stays;
 };
@@ -102,19 +102,22 @@ static bool has_variables(LLVMValueRef function)
 
 void lw_inline_calls(struct lw_unit *unit)
 {
+    /* The checks must see every access, in the kernel itself and before SROA deletes those that are out of bounds. */
+    bool is_checked = unit->flags & LW_CODE_CHECKED;
+    const char *promote = is_checked ? "mem2reg" : "sroa";
     lw_each_function(function, unit->module)
         if (has_variables(function))
-            lw_run_passes(function, unit->job->machine, "sroa");
+            lw_run_passes(function, unit->job->machine, promote);
 
     struct inliner inliner = {.unit = unit};
-    if (summarize(&inliner, unit->kernel)->size > COMFORTABLE_SIZE)
+    if (summarize(&inliner, unit->kernel)->size > COMFORTABLE_SIZE && !is_checked)
         inliner = (struct inliner){.unit = unit, .is_sparing = true};
     if (summarize(&inliner, unit->kernel)->size > LARGEST_SIZE) {
         lw_refuse(unit, "it has more than %d instructions once its calls are inlined", LARGEST_SIZE);
         return;
     }
     if (inline_into(&inliner, unit->kernel, false)) {
-        lw_run_passes(unit->kernel, unit->job->machine, "sroa,instsimplify");
+        lw_run_passes(unit->kernel, unit->job->machine, is_checked ? "mem2reg,instsimplify" : "sroa,instsimplify");
         inline_into(&inliner, unit->kernel, true);
     }
     lw_remove_dead_functions(unit->module, unit->kernel);
@@ -122,5 +125,5 @@ void lw_inline_calls(struct lw_unit *unit)
         if (!LLVMIsDeclaration(function) && summarize(&inliner, function)->stays)
             inline_into(&inliner, function, true);
     lw_remove_dead_functions(unit->module, unit->kernel);
-    lw_run_passes(unit->kernel, unit->job->machine, "lower-expect,sroa");
+    lw_run_passes(unit->kernel, unit->job->machine, is_checked ? "lower-expect,mem2reg" : "lower-expect,sroa");
 }

@@ -41,18 +41,14 @@ static struct lw_response take_binary(const char *path, struct lw_buffer *file, 
     return response;
 }
 
-static struct lw_response build_file(const char *path, const char *options, uint32_t flags, struct lw_buffer *log)
+static struct lw_response build_file(const char *path, struct lw_request request, struct lw_buffer *log)
 {
     struct lw_buffer file = {0};
     int error = lw_read_file(path, LARGEST_FILE, &file);
     bool is_spirv = begins_with(&file, "\x03\x02\x23\x07") || begins_with(&file, "\x07\x23\x02\x03");
-    struct lw_request request = {
-        .kind = is_spirv ? LW_REQUEST_TRANSLATE : LW_REQUEST_COMPILE,
-        .flags = flags,
-        .options = options,
-        .inputs = &(struct lw_input){path, lw_bytes_of(&file)},
-        .input_count = 1,
-    };
+    request.kind = is_spirv ? LW_REQUEST_TRANSLATE : LW_REQUEST_COMPILE;
+    request.inputs = &(struct lw_input){path, lw_bytes_of(&file)};
+    request.input_count = 1;
     struct lw_response response = error                                ? refuse(path, strerror(error), log)
                                   : begins_with(&file, "LANEWISE\x01") ? take_binary(path, &file, log)
                                                                        : ask(request, log);
@@ -60,13 +56,14 @@ static struct lw_response build_file(const char *path, const char *options, uint
     return response;
 }
 
-struct lw_response lw_build_files(char *const paths[], int count, const char *options, struct lw_buffer *log)
+struct lw_response lw_build_files(char *const paths[], int count, struct lw_request model, struct lw_buffer *log)
 {
     struct lw_response *objects = lw_need(calloc((size_t)count, sizeof *objects));
     struct lw_input *inputs = lw_need(calloc((size_t)count, sizeof *inputs));
     struct lw_response program = {0};
+    model.flags |= count == 1 ? LW_REQUEST_EXECUTABLE : 0;
     for (int i = 0; i < count && program.reply.status != LW_STATUS_BAD_OPTIONS; i++) {
-        objects[i] = build_file(paths[i], options, count == 1 ? LW_REQUEST_EXECUTABLE : 0, log);
+        objects[i] = build_file(paths[i], model, log);
         inputs[i] = (struct lw_input){paths[i], objects[i].reply.output};
         if (objects[i].reply.status != LW_STATUS_OK)
             program.reply.status = objects[i].reply.status;

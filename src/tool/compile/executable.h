@@ -3,6 +3,7 @@
 
 #include "runtime/compiler.h"
 
-/* Each file is OpenCL C, SPIR-V or a program binary. Messages go to `log`. The caller frees the storage of the
- * result, whose reply has an executable's bitcode and info if its status is LW_STATUS_OK. */
-struct lw_response lw_build_files(char *const paths[], int count, const char *options, struct lw_buffer *log);
+/* Each file is OpenCL C, SPIR-V or a program binary. `model` has the options and flags. Messages go to `log`. The
+ * caller frees the storage of the result, whose reply has an executable's bitcode and info if its status is
+ * LW_STATUS_OK. */
+struct lw_response lw_build_files(char *const paths[], int count, struct lw_request model, struct lw_buffer *log);
