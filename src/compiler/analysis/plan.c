@@ -1,6 +1,7 @@
 #include "compiler/analysis/plan.h"
 
 #include "compiler/analysis/cost.h"
+#include "compiler/analysis/limit.h"
 #include "compiler/ir/primitive.h"
 
 enum {
@@ -134,10 +135,9 @@ static const struct lw_shapes *plan_fast(struct lw_unit *unit, const struct lw_g
     return best;
 }
 
-static bool is_uniform_region(struct lw_unit *unit, const struct lw_graph *graph)
+static bool is_uniform_region(const struct lw_shapes *shapes)
 {
-    const struct lw_shapes *shapes = lw_find_group_shapes(unit, graph);
-    lw_each_block(block, graph->function)
+    lw_each_block(block, shapes->graph->function)
         lw_each_instruction(value, block)
             if (lw_shape_of(shapes, value).varying)
                 return false;
@@ -148,10 +148,11 @@ static struct lw_region_plan plan_region(struct lw_unit *unit, const struct lw_g
                                          bool has_rows)
 {
     unsigned along = plan->lane_dimension;
-    if (unit->has_barriers && is_uniform_region(unit, graph))
+    const struct lw_shapes *group = unit->has_barriers ? lw_find_group_shapes(unit, graph) : NULL;
+    if (group && is_uniform_region(group))
         return (struct lw_region_plan){.general = lw_find_shapes(unit, graph, single(1, along)), .is_uniform = true};
     struct lw_pack pack = single(lanes_along(unit, along), along);
-    struct lw_region_plan region = {0};
+    struct lw_region_plan region = {.is_limited = group && lw_limit_work_items(group, along)};
     pack.row_dimension = plan->row_dimension;
     if (pack.lanes > 1 && !(unit->flags & LW_CODE_PLAIN) && fits(unit, along, pack.lanes))
         region.fast = plan_fast(unit, graph, pack, has_rows);

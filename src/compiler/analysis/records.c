@@ -69,12 +69,23 @@ static void pass(struct lw_unit *unit, struct candidate *candidate, LLVMValueRef
     lw_list_add(unit->pool, &candidate->passed, other);
 }
 
+/* The x, y and z of a float4 can be read with its w, since an object's size is a multiple of its alignment. */
+static void pad(const struct lw_unit *unit, struct lw_record *record)
+{
+    lw_each(LLVMValueRef, member, &record->members)
+        if (record->size == 4 && record->length % 4 == 3 && LLVMGetAlignment(member) >= 16 &&
+            lw_field_of(unit, record, member) % 4 == 0)
+            record->length++;
+}
+
 static void accept(const struct lw_shapes *shapes, struct candidate *candidate, struct lw_map *record_of)
 {
     struct lw_record *record = &candidate->record;
     int64_t stride = stride_of(shapes, record->members.items[0]), pitch = stride / record->size;
     int64_t count = record->members.count;
-    if (stride > 0 && stride % record->size == 0 && pitch <= LW_MAX_FIELDS &&
+    if (candidate->is_load)
+        pad(shapes->unit, record);
+    if (stride > 0 && stride % record->size == 0 && pitch <= LW_MAX_FIELDS && pitch >= record->length &&
         (candidate->is_load ? pitch <= 4 * count : pitch == count))
         record->pitch = (unsigned)pitch;
     if (!record->pitch && count == 1)

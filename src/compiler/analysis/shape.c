@@ -105,7 +105,7 @@ static bool acts(struct lw_unit *unit, LLVMValueRef instruction)
 {
     if (lw_opcode(instruction) == LLVMStore && !unit->has_barriers)
         return lw_primitive_of(unit, lw_address_of(unit, instruction).root) != LW_PRIVATE_AT;
-    return lw_may_write_memory(instruction);
+    return lw_may_write_memory(instruction) && lw_primitive_of(unit, instruction) != LW_LIMIT;
 }
 
 static void add_waiting(struct solver *solver, const struct lw_block *at, struct lw_block *waiter)

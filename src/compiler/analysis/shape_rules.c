@@ -78,6 +78,7 @@ static struct lw_shape primitive_shape(const struct lw_shapes *shapes, LLVMValue
     case LW_SHUFFLE:
         return pack->whole_group || !lw_is_uniform(shapes, LLVMGetOperand(call, 1)) ? own(pack) : shape;
     case LW_KEEP:
+    case LW_LIMIT:
     case LW_BARRIER:
     case LW_LANE_BARRIER:
         return shape;
@@ -194,6 +195,8 @@ static struct lw_shape arithmetic_shape(const struct lw_shapes *shapes, LLVMValu
         return strided(value, -first, 0);
     if (opcode == LLVMTrunc || opcode == LLVMFreeze || opcode == LLVMAddrSpaceCast || opcode == LLVMPtrToInt ||
         (opcode == LLVMIntToPtr && LLVMTypeOf(left) == shapes->unit->i64))
+        return strided(value, first, a.zeros);
+    if ((opcode == LLVMZExt || opcode == LLVMSExt) && lw_is_size(lw_primitive_of(shapes->unit, left)))
         return strided(value, first, a.zeros);
     if (opcode == LLVMGetElementPtr)
         return pointer_shape(shapes, value);

@@ -197,8 +197,8 @@ struct lw_loop lw_begin_loop(struct lw_unit *unit, LLVMValueRef first)
 void lw_end_loop(struct lw_unit *unit, struct lw_loop loop, int64_t step, LLVMValueRef end)
 {
     LLVMBasicBlockRef last = LLVMGetInsertBlock(unit->builder), after = lw_new_block(unit, "after");
-    LLVMValueRef next = LLVMBuildNUWAdd(unit->builder, loop.index, lw_int(LLVMTypeOf(end), step), "");
+    LLVMValueRef next = LLVMBuildNSWAdd(unit->builder, loop.index, lw_int(LLVMTypeOf(end), step), "");
     LLVMAddIncoming(loop.index, &next, &last, 1);
-    LLVMBuildCondBr(unit->builder, LLVMBuildICmp(unit->builder, LLVMIntULT, next, end, ""), loop.head, after);
+    LLVMBuildCondBr(unit->builder, LLVMBuildICmp(unit->builder, LLVMIntSLT, next, end, ""), loop.head, after);
     LLVMPositionBuilderAtEnd(unit->builder, after);
 }

@@ -2,10 +2,14 @@
 
 #include <string.h>
 
+enum { LARGEST_GROUP = 1 << 16 };
+
 enum trait {
     EFFECT = 1,   /* it must stay where it is, among the memory accesses */
     TOGETHER = 2, /* what it does depends on which work-items do it */
     FAMILY = 4,   /* its name is a prefix: there is a declaration for each type */
+    SIZE = 8,     /* an id or a size, which has a 32-bit twin for launches in which it is small */
+    IN_GROUP = 16, /* it is small in every launch */
 };
 
 static const struct row {
@@ -13,15 +17,15 @@ static const struct row {
     unsigned traits;
 } rows[LW_PRIMITIVE_COUNT] = {
     [LW_NO_PRIMITIVE] = {"", 0},
-    [LW_GLOBAL_ID] = {"lw_global_id", 0},
-    [LW_LOCAL_ID] = {"lw_local_id", 0},
-    [LW_LOCAL_LINEAR_ID] = {"lw_local_linear_id", 0},
-    [LW_GROUP_ID] = {"lw_group_id", 0},
-    [LW_GLOBAL_SIZE] = {"lw_global_size", 0},
-    [LW_GLOBAL_OFFSET] = {"lw_global_offset", 0},
-    [LW_LOCAL_SIZE] = {"lw_local_size", 0},
-    [LW_ENQUEUED_LOCAL_SIZE] = {"lw_enqueued_local_size", 0},
-    [LW_GROUP_COUNT] = {"lw_group_count", 0},
+    [LW_GLOBAL_ID] = {"lw_global_id", SIZE},
+    [LW_LOCAL_ID] = {"lw_local_id", SIZE | IN_GROUP},
+    [LW_LOCAL_LINEAR_ID] = {"lw_local_linear_id", SIZE | IN_GROUP},
+    [LW_GROUP_ID] = {"lw_group_id", SIZE},
+    [LW_GLOBAL_SIZE] = {"lw_global_size", SIZE},
+    [LW_GLOBAL_OFFSET] = {"lw_global_offset", SIZE},
+    [LW_LOCAL_SIZE] = {"lw_local_size", SIZE | IN_GROUP},
+    [LW_ENQUEUED_LOCAL_SIZE] = {"lw_enqueued_local_size", SIZE | IN_GROUP},
+    [LW_GROUP_COUNT] = {"lw_group_count", SIZE},
     [LW_WORK_DIM] = {"lw_work_dim", 0},
     [LW_LAUNCH] = {"lw_launch", 0},
     [LW_BARRIER] = {"lw_barrier", EFFECT | TOGETHER},
@@ -43,6 +47,7 @@ static const struct row {
     [LW_SLOT] = {"lw.slot", 0},
     [LW_SLOT_COUNT] = {"lw.slots", 0},
     [LW_KEPT] = {"lw.kept.", FAMILY},
+    [LW_LIMIT] = {"lw.limit", EFFECT},
     [LW_KEEP] = {"lw.keep.", FAMILY | EFFECT},
 };
 
@@ -55,7 +60,7 @@ static enum lw_primitive declared_by(struct lw_unit *unit, LLVMValueRef function
         size_t length;
         const char *name = LLVMGetValueName2(function, &length);
         for (row = &rows[LW_PRIMITIVE_COUNT - 1]; row != rows; row--)
-            if (strncmp(name, row->name, strlen(row->name) + !(row->traits & FAMILY)) == 0)
+            if (strncmp(name, row->name, strlen(row->name) + !(row->traits & (FAMILY | SIZE))) == 0)
                 break;
         lw_map_set(unit->pool, &unit->primitives, function, (void *)row);
     }
@@ -104,13 +109,35 @@ LLVMValueRef lw_call_primitive(struct lw_unit *unit, enum lw_primitive primitive
     lw_buffer_printf(&name, "%s", rows[primitive].name);
     if (rows[primitive].traits & FAMILY)
         lw_buffer_printf(&name, "%llu", LLVMConstIntGetZExtValue(arguments[0]));
+    if (rows[primitive].traits & SIZE && result == unit->i32)
+        lw_buffer_printf(&name, ".32");
     LLVMValueRef call = lw_call(unit, lw_buffer_text(&name), result, arguments, count);
     lw_buffer_free(&name);
     describe(unit, lw_callee(call), primitive);
     return call;
 }
 
+bool lw_is_size(enum lw_primitive primitive)
+{
+    return rows[primitive].traits & SIZE;
+}
+
+/* LLVM narrows the arithmetic on an extended number where it can, and vectors hold twice as many narrow ones. */
 LLVMValueRef lw_query(struct lw_unit *unit, enum lw_primitive primitive, unsigned dimension)
 {
-    return lw_call_primitive(unit, primitive, unit->i64, (LLVMValueRef[]){lw_int(unit->i32, dimension)}, 1);
+    const uint32_t *size = unit->local_size;
+    bool is_local = rows[primitive].traits & IN_GROUP, is_linear = primitive == LW_LOCAL_LINEAR_ID;
+    bool is_count = primitive == LW_LOCAL_SIZE || primitive == LW_ENQUEUED_LOCAL_SIZE;
+    int64_t known = is_linear ? (int64_t)size[0] * size[1] * size[2] : size[dimension];
+    if (is_local && (is_count ? known : known == 1))
+        return lw_int(unit->i64, is_count ? known : 0);
+
+    LLVMValueRef argument = lw_int(unit->i32, dimension);
+    if (!is_local && !(unit->flags & LW_CODE_SMALL_RANGE))
+        return lw_call_primitive(unit, primitive, unit->i64, &argument, 1);
+    LLVMValueRef call = lw_call_primitive(unit, primitive, unit->i32, &argument, !is_linear);
+    int64_t end = known ? known : LARGEST_GROUP + 1;
+    LLVMValueRef range[] = {lw_int(unit->i32, is_count), lw_int(unit->i32, is_local ? end : LW_SMALL_LIMIT)};
+    lw_mark(unit, call, "range", range, 2);
+    return LLVMBuildZExt(unit->builder, call, unit->i64, "");
 }

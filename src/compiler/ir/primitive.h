@@ -37,6 +37,7 @@ enum lw_primitive {
     LW_SLOT_COUNT,
     LW_KEPT, /* (index): a kept value, as it was when the region began */
     LW_KEEP, /* (index, value) */
+    LW_LIMIT, /* (count): in this region, the work-items past this many along the lanes do nothing */
     LW_PRIMITIVE_COUNT,
 };
 
@@ -49,5 +50,7 @@ void lw_describe_primitives(struct lw_unit *unit);
 
 LLVMValueRef lw_call_primitive(struct lw_unit *unit, enum lw_primitive primitive, LLVMTypeRef result,
                                LLVMValueRef *arguments, unsigned count);
-/* Calls a primitive that takes a dimension and gives a 64-bit number. */
+/* Whether the primitive gives an id or a size. Its calls have 32 bits where that is enough. */
+bool lw_is_size(enum lw_primitive primitive);
+/* Such an id or size in 64 bits, with all that is known about it. */
 LLVMValueRef lw_query(struct lw_unit *unit, enum lw_primitive primitive, unsigned dimension);

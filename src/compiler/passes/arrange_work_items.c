@@ -3,16 +3,6 @@
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 
-static LLVMValueRef linear_id(struct lw_unit *unit)
-{
-    return lw_call_primitive(unit, LW_LOCAL_LINEAR_ID, unit->i64, NULL, 0);
-}
-
-static LLVMValueRef size_of(struct lw_unit *unit, enum lw_primitive which, unsigned dimension)
-{
-    return unit->local_size[0] ? lw_int(unit->i64, unit->local_size[dimension]) : lw_query(unit, which, dimension);
-}
-
 /* Local ids and sizes are small, and vectors divide 32-bit numbers much faster. */
 static LLVMValueRef divide(struct lw_unit *unit, LLVMOpcode opcode, LLVMValueRef a, LLVMValueRef b, bool is_small)
 {
@@ -27,14 +17,14 @@ static LLVMValueRef from_linear_id(struct lw_unit *unit, enum lw_primitive primi
     if (primitive != LW_LOCAL_ID && primitive != LW_GLOBAL_ID)
         return NULL;
     unsigned dimension = lw_primitive_number(call);
-    LLVMValueRef id = linear_id(unit);
+    LLVMValueRef id = lw_query(unit, LW_LOCAL_LINEAR_ID, 0);
     for (unsigned lower = 0; lower < dimension; lower++)
-        id = divide(unit, LLVMUDiv, id, size_of(unit, LW_LOCAL_SIZE, lower), true);
-    id = divide(unit, LLVMURem, id, size_of(unit, LW_LOCAL_SIZE, dimension), true);
+        id = divide(unit, LLVMUDiv, id, lw_query(unit, LW_LOCAL_SIZE, lower), true);
+    id = divide(unit, LLVMURem, id, lw_query(unit, LW_LOCAL_SIZE, dimension), true);
     if (primitive == LW_LOCAL_ID)
         return id;
     LLVMValueRef group = lw_query(unit, LW_GROUP_ID, dimension);
-    LLVMValueRef first = LLVMBuildMul(unit->builder, group, size_of(unit, LW_ENQUEUED_LOCAL_SIZE, dimension), "");
+    LLVMValueRef first = LLVMBuildMul(unit->builder, group, lw_query(unit, LW_ENQUEUED_LOCAL_SIZE, dimension), "");
     first = LLVMBuildAdd(unit->builder, first, lw_query(unit, LW_GLOBAL_OFFSET, dimension), "");
     return LLVMBuildAdd(unit->builder, first, id, "");
 }
@@ -47,7 +37,7 @@ static LLVMValueRef from_local_ids(struct lw_unit *unit, enum lw_primitive primi
     LLVMValueRef id = lw_int(unit->i64, 0);
     for (unsigned dimension = 3; dimension-- > 0;)
         if (unit->local_size[dimension] != 1) {
-            id = LLVMBuildMul(unit->builder, id, size_of(unit, LW_LOCAL_SIZE, dimension), "");
+            id = LLVMBuildMul(unit->builder, id, lw_query(unit, LW_LOCAL_SIZE, dimension), "");
             id = LLVMBuildAdd(unit->builder, id, lw_query(unit, LW_LOCAL_ID, dimension), "");
         }
     return id;
@@ -60,7 +50,7 @@ static LLVMValueRef from_global_id(struct lw_unit *unit, enum lw_primitive primi
     unsigned dimension = lw_primitive_number(call);
     LLVMValueRef id = lw_query(unit, LW_GLOBAL_ID, dimension);
     id = LLVMBuildSub(unit->builder, id, lw_query(unit, LW_GLOBAL_OFFSET, dimension), "");
-    return divide(unit, primitive == LW_LOCAL_ID ? LLVMURem : LLVMUDiv, id, size_of(unit, LW_LOCAL_SIZE, dimension),
+    return divide(unit, primitive == LW_LOCAL_ID ? LLVMURem : LLVMUDiv, id, lw_query(unit, LW_LOCAL_SIZE, dimension),
                   unit->flags & LW_CODE_SMALL_RANGE);
 }
 
@@ -71,7 +61,7 @@ static void rewrite(struct lw_unit *unit, LLVMValueRef rule(struct lw_unit *, en
         lw_build_before(unit, call);
         LLVMValueRef value = rule(unit, lw_primitive_of(unit, call), call);
         if (value)
-            lw_replace(call, value);
+            lw_replace(call, LLVMBuildTrunc(unit->builder, value, LLVMTypeOf(call), ""));
     }
 }
 

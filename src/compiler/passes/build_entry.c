@@ -89,7 +89,7 @@ static void step_tiles(struct lw_unit *unit, const struct lw_frame *frame, const
 static void enter_tile(struct lw_unit *unit, struct lw_frame *frame, const LLVMValueRef *counters)
 {
     LLVMBuilderRef builder = unit->builder;
-    LLVMValueRef items = lw_int(unit->i64, 1);
+    LLVMValueRef items = lw_int(unit->i32, 1);
     for (unsigned dimension = 0; dimension < 3; dimension++) {
         LLVMValueRef size = unit->local_size[0] ? lw_int(unit->i64, unit->local_size[dimension])
                                                 : field(unit, frame, offsetof(struct lw_launch, tile_size), dimension);
@@ -101,12 +101,12 @@ static void enter_tile(struct lw_unit *unit, struct lw_frame *frame, const LLVMV
             LLVMValueRef total = field(unit, frame, offsetof(struct lw_launch, global_size), dimension);
             size = lw_intrinsic2(unit, "llvm.umin", size, LLVMBuildSub(builder, total, before, ""));
         }
-        frame->size[dimension] = size;
-        items = LLVMBuildMul(builder, items, size, "");
+        frame->size[dimension] = LLVMBuildTrunc(builder, size, unit->i32, "");
+        items = LLVMBuildMul(builder, items, frame->size[dimension], "");
     }
     /* An odd number of cache lines, so that an array's elements spread over the cache's sets. */
-    items = LLVMBuildAnd(builder, LLVMBuildAdd(builder, items, lw_int(unit->i64, 15), ""), lw_int(unit->i64, -16), "");
-    frame->slots = unit->lanes > 1 ? LLVMBuildOr(builder, items, lw_int(unit->i64, 16), "") : items;
+    items = LLVMBuildAnd(builder, LLVMBuildAdd(builder, items, lw_int(unit->i32, 15), ""), lw_int(unit->i32, -16), "");
+    frame->slots = unit->lanes > 1 ? LLVMBuildOr(builder, items, lw_int(unit->i32, 16), "") : items;
 }
 
 /* The regions that this one can return. */
@@ -183,7 +183,8 @@ void lw_build_entry(struct lw_unit *unit)
                              .local_memory = LLVMGetParam(entry, LOCAL_MEMORY),
                              .private_memory = LLVMGetParam(entry, PRIVATE_MEMORY),
                              .kept_variables = LW_NEW(unit->pool, LLVMValueRef, unit->kept_types.count),
-                             .next_region = lw_variable(unit, unit->i32)};
+                             .limit = lw_variable(unit, unit->i32),
+.next_region = lw_variable(unit, unit->i32)};
     for (unsigned i = 0; i < unit->kept_types.count; i++)
         frame.kept_variables[i] = lw_variable(unit, unit->kept_types.items[i]);
     load_arguments(unit, &frame);

@@ -24,5 +24,5 @@ void lw_polish(struct lw_unit *unit)
 {
     lw_run_passes(unit->kernel, unit->job->machine, "mem2reg");
     lw_optimize(unit, unit->kernel,
-                "early-cse,simplifycfg," LW_COMBINE ",loop-mssa(licm),early-cse<memssa>,adce,simplifycfg");
+                "early-cse,simplifycfg," LW_COMBINE ",loop-mssa(licm),loop(indvars,loop-deletion),early-cse<memssa>,adce,simplifycfg");
 }

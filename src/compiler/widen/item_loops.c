@@ -17,6 +17,13 @@ static void run_pack(struct loops *loops, const struct lw_shapes *shapes, struct
     LLVMPositionBuilderAtEnd(loops->unit->builder, site.done);
 }
 
+static LLVMValueRef limited(const struct loops *loops, LLVMValueRef end)
+{
+    if (!loops->region->is_limited)
+        return end;
+    return lw_intrinsic2(loops->unit, "llvm.smin", end, lw_read(loops->unit, loops->frame->limit));
+}
+
 /* Covers the box from the site's position up to these ends with general packs. */
 static void cover(struct loops *loops, LLVMValueRef lane_end, LLVMValueRef row_end)
 {
@@ -29,12 +36,11 @@ static void cover(struct loops *loops, LLVMValueRef lane_end, LLVMValueRef row_e
     site.position[loops->along] = lanes.index;
     if (pack->masked) {
         LLVMValueRef left = LLVMBuildSub(unit->builder, lane_end, lanes.index, "");
-        left = lw_intrinsic2(unit, "llvm.umin", left, lw_int(unit->i64, pack->lanes));
-        left = lw_splat(unit, LLVMBuildTrunc(unit->builder, left, unit->i32, ""), pack->lanes);
+        left = lw_splat(unit, left, pack->lanes);
         site.mask = LLVMBuildICmp(unit->builder, LLVMIntSGT, left, lw_ramp(unit->i32, pack->lanes, 0, 1), "");
     }
     run_pack(loops, loops->region->general, site);
-    lw_end_loop(unit, lanes, pack->lanes, lane_end);
+    lw_end_loop(unit, lanes, pack->lanes, limited(loops, lane_end));
     lw_end_loop(unit, rows, 1, row_end);
 }
 
@@ -42,11 +48,11 @@ static void cover(struct loops *loops, LLVMValueRef lane_end, LLVMValueRef row_e
 static void require_room(struct loops *loops, unsigned dimension, unsigned length)
 {
     struct lw_unit *unit = loops->unit;
-    LLVMValueRef end = LLVMBuildNUWAdd(unit->builder, loops->site.position[dimension], lw_int(unit->i64, length), "");
+    LLVMValueRef end = LLVMBuildNSWAdd(unit->builder, loops->site.position[dimension], lw_int(unit->i32, length), "");
     unsigned extent = lw_extent(unit, dimension);
     if (length > 1 && (!extent || extent % length)) {
         LLVMBasicBlockRef inside = lw_new_block(unit, "inside");
-        lw_branch_likely(unit, LLVMBuildICmp(unit->builder, LLVMIntULE, end, loops->extent[dimension], ""), inside,
+        lw_branch_likely(unit, LLVMBuildICmp(unit->builder, LLVMIntSLE, end, loops->extent[dimension], ""), inside,
                          loops->site.give_up);
         LLVMPositionBuilderAtEnd(unit->builder, inside);
     }
@@ -55,8 +61,8 @@ static void require_room(struct loops *loops, unsigned dimension, unsigned lengt
 static LLVMValueRef clipped_end(struct loops *loops, unsigned dimension, unsigned length)
 {
     struct lw_unit *unit = loops->unit;
-    LLVMValueRef end = LLVMBuildNUWAdd(unit->builder, loops->site.position[dimension], lw_int(unit->i64, length), "");
-    return length == 1 ? end : lw_intrinsic2(unit, "llvm.umin", end, loops->extent[dimension]);
+    LLVMValueRef end = LLVMBuildNSWAdd(unit->builder, loops->site.position[dimension], lw_int(unit->i32, length), "");
+    return length == 1 ? end : lw_intrinsic2(unit, "llvm.smin", end, loops->extent[dimension]);
 }
 
 static void cover_fast(struct loops *loops)
@@ -64,7 +70,7 @@ static void cover_fast(struct loops *loops)
     struct lw_unit *unit = loops->unit;
     const struct lw_pack *pack = &loops->region->fast->pack;
     unsigned length = pack->lanes * pack->spans;
-    struct lw_loop rows = lw_begin_loop(unit, lw_int(unit->i64, 0)), lanes = lw_begin_loop(unit, lw_int(unit->i64, 0));
+    struct lw_loop rows = lw_begin_loop(unit, lw_int(unit->i32, 0)), lanes = lw_begin_loop(unit, lw_int(unit->i32, 0));
     loops->site.position[loops->across] = rows.index;
     loops->site.position[loops->along] = lanes.index;
     loops->site.give_up = loops->region->general ? lw_new_block(unit, "general") : NULL;
@@ -80,14 +86,14 @@ static void cover_fast(struct loops *loops)
         LLVMBuildBr(unit->builder, next);
         LLVMPositionBuilderAtEnd(unit->builder, next);
     }
-    lw_end_loop(unit, lanes, length, loops->extent[loops->along]);
+    lw_end_loop(unit, lanes, length, limited(loops, loops->extent[loops->along]));
     lw_end_loop(unit, rows, pack->rows, loops->extent[loops->across]);
 }
 
 void lw_build_item_loops(struct lw_unit *unit, struct lw_frame *frame, const struct lw_plan *plan,
                          const struct lw_region_plan *region)
 {
-    LLVMValueRef zero = lw_int(unit->i64, 0), one = lw_int(unit->i64, 1);
+    LLVMValueRef zero = lw_int(unit->i32, 0), one = lw_int(unit->i32, 1);
     struct loops loops = {unit,
                           frame,
                           region,
@@ -103,6 +109,8 @@ void lw_build_item_loops(struct lw_unit *unit, struct lw_frame *frame, const str
         loops.extent[0] = LLVMBuildMul(unit->builder, loops.extent[0], loops.extent[dimension], "");
         loops.extent[dimension] = one;
     }
+    /* A uniform branch may pass the call of LW_LIMIT by, and then nobody has anything of their own to do. */
+    LLVMBuildStore(unit->builder, zero, frame->limit);
     unsigned outermost = 3 - loops.along - loops.across;
     struct lw_loop planes = lw_begin_loop(unit, zero);
     loops.site.position[outermost] = planes.index;

@@ -96,6 +96,18 @@ static LLVMValueRef wide_call(struct lw_widener *w, LLVMValueRef call, unsigned 
     return LLVMBuildCall2(w->builder, LLVMGlobalGetValueType(function), function, arguments, count, "");
 }
 
+static LLVMValueRef wide_select(struct lw_widener *w, LLVMValueRef select, unsigned part)
+{
+    LLVMValueRef condition = lw_vector(w, LLVMGetOperand(select, 0), part);
+    LLVMValueRef yes = lw_vector(w, LLVMGetOperand(select, 1), part), no = lw_vector(w, LLVMGetOperand(select, 2), part);
+    if (LLVMTypeOf(select) != w->unit->i1)
+        return LLVMBuildSelect(w->builder, condition, yes, no, "");
+    /* && and || are plain logic once the side that may be poison is frozen. */
+    yes = LLVMBuildAnd(w->builder, condition, LLVMBuildFreeze(w->builder, yes, ""), "");
+    no = LLVMBuildAnd(w->builder, LLVMBuildNot(w->builder, condition, ""), LLVMBuildFreeze(w->builder, no, ""), "");
+    return LLVMBuildOr(w->builder, yes, no, "");
+}
+
 static LLVMValueRef wide_operation(struct lw_widener *w, LLVMValueRef instruction, unsigned part)
 {
     LLVMOpcode opcode = lw_opcode(instruction);
@@ -105,11 +117,8 @@ static LLVMValueRef wide_operation(struct lw_widener *w, LLVMValueRef instructio
         return wide_call(w, instruction, part);
     if (lw_is_division(instruction))
         return divide(w, instruction, part);
-    if (opcode == LLVMSelect) {
-        LLVMValueRef condition = scalar_if_flat(w, LLVMGetOperand(instruction, 0), part);
-        LLVMValueRef yes = lw_vector(w, LLVMGetOperand(instruction, 1), part);
-        return LLVMBuildSelect(w->builder, condition, yes, lw_vector(w, LLVMGetOperand(instruction, 2), part), "");
-    }
+    if (opcode == LLVMSelect)
+        return wide_select(w, instruction, part);
     LLVMValueRef a = lw_vector(w, LLVMGetOperand(instruction, 0), part);
     if (LLVMIsACastInst(instruction)) {
         /* x86 converts signed numbers only. */

@@ -21,12 +21,18 @@ static LLVMValueRef position(const struct lw_widener *w, unsigned dimension, uns
     LLVMValueRef first = w->site->position[dimension];
     if (!row || dimension != w->shapes->pack.row_dimension)
         return first;
-    return LLVMBuildNUWAdd(w->builder, first, lw_int(w->unit->i64, row), "");
+    return LLVMBuildNSWAdd(w->builder, first, lw_int(w->unit->i32, row), "");
 }
 
 static LLVMValueRef slot_count(const struct lw_widener *w)
 {
-    return w->unit->has_barriers ? w->frame->slots : lw_int(w->unit->i64, (int64_t)w->parts * w->lanes);
+    return w->unit->has_barriers ? w->frame->slots : lw_int(w->unit->i32, (int64_t)w->parts * w->lanes);
+}
+
+static LLVMValueRef bytes_of_slots(const struct lw_widener *w, uint64_t each)
+{
+    LLVMValueRef slots = LLVMBuildZExt(w->builder, slot_count(w), w->unit->i64, "");
+    return LLVMBuildMul(w->builder, slots, lw_int(w->unit->i64, (int64_t)each), "");
 }
 
 /* Without barriers, private memory serves one pack after the other. */
@@ -34,16 +40,25 @@ static LLVMValueRef slot(const struct lw_widener *w, unsigned row)
 {
     unsigned along = w->shapes->pack.lane_dimension;
     if (!w->unit->has_barriers)
-        return lw_int(w->unit->i64, (int64_t)row * w->spans * w->lanes);
+        return lw_int(w->unit->i32, (int64_t)row * w->spans * w->lanes);
     if (w->unit->linear)
         return position(w, 0, row);
-    LLVMValueRef index = lw_int(w->unit->i64, 0);
+    LLVMValueRef index = lw_int(w->unit->i32, 0);
     for (unsigned step = 3; step-- > 0;) {
         unsigned dimension = (along + step) % 3;
-        index = LLVMBuildMul(w->builder, index, w->frame->size[dimension], "");
-        index = LLVMBuildAdd(w->builder, index, position(w, dimension, row), "");
+        index = LLVMBuildNSWMul(w->builder, index, w->frame->size[dimension], "");
+        index = LLVMBuildNSWAdd(w->builder, index, position(w, dimension, row), "");
     }
     return index;
+}
+
+static LLVMValueRef global_id(const struct lw_widener *w, LLVMValueRef call, unsigned row)
+{
+    LLVMValueRef first = w->frame->first_id[lw_primitive_number(call)];
+    LLVMValueRef within = position(w, lw_primitive_number(call), row);
+    if (LLVMTypeOf(call) == w->unit->i32)
+        return LLVMBuildNSWAdd(w->builder, LLVMBuildTrunc(w->builder, first, w->unit->i32, ""), within, "");
+    return LLVMBuildAdd(w->builder, first, LLVMBuildZExt(w->builder, within, w->unit->i64, ""), "");
 }
 
 static LLVMValueRef launch_value(const struct lw_widener *w, LLVMValueRef call, enum lw_primitive primitive,
@@ -53,8 +68,7 @@ static LLVMValueRef launch_value(const struct lw_widener *w, LLVMValueRef call, 
     struct lw_unit *unit = w->unit;
     switch (primitive) {
     case LW_GLOBAL_ID:
-        return LLVMBuildAdd(w->builder, frame->first_id[lw_primitive_number(call)],
-                            position(w, lw_primitive_number(call), row), "");
+        return global_id(w, call, row);
     case LW_LOCAL_ID:
         return position(w, lw_primitive_number(call), row);
     case LW_LOCAL_LINEAR_ID:
@@ -79,7 +93,7 @@ static LLVMValueRef launch_value(const struct lw_widener *w, LLVMValueRef call, 
         return lw_offset(unit, frame->local_memory, lw_primitive_number(call));
     case LW_PRIVATE_AT:
         return lw_element_at(unit, unit->i8, frame->private_memory,
-                             LLVMBuildMul(w->builder, slot_count(w), LLVMGetOperand(call, 0), ""));
+                             bytes_of_slots(w, lw_primitive_number(call)));
     case LW_SLOT:
         return slot(w, row);
     case LW_SLOT_COUNT:
@@ -97,7 +111,7 @@ static LLVMValueRef lies_in(struct lw_widener *w, LLVMValueRef address, enum lw_
     LLVMValueRef start = primitive == LW_IS_LOCAL ? w->frame->local_memory : w->frame->private_memory;
     LLVMValueRef size = primitive == LW_IS_LOCAL
                             ? lw_launch_field(unit, w->frame, offsetof(struct lw_launch, local_bytes), unit->i64)
-                            : LLVMBuildMul(w->builder, slot_count(w), lw_int(unit->i64, (int64_t)unit->item_bytes), "");
+                            : bytes_of_slots(w, unit->item_bytes);
     start = LLVMBuildPtrToInt(w->builder, start, unit->i64, "");
     if (lw_is_vector(LLVMTypeOf(address))) {
         start = lw_splat(unit, start, w->lanes);
@@ -154,6 +168,8 @@ void lw_widen_primitive(struct lw_widener *w, LLVMValueRef call, enum lw_primiti
     } else if (primitive == LW_KEEP) {
         LLVMBuildStore(w->builder, lw_any_lane(w, LLVMGetOperand(call, 1)),
                        w->frame->kept_variables[lw_primitive_number(call)]);
+    } else if (primitive == LW_LIMIT) {
+        LLVMBuildStore(w->builder, lw_scalar(w, LLVMGetOperand(call, 0), 0), w->frame->limit);
     } else if (primitive != LW_LANE_BARRIER) {
         LLVMValueRef *forms = lw_new_forms(w, call);
         for (unsigned part = 0; part < lw_distinct_parts(w, call); part++)
