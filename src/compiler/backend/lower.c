@@ -13,7 +13,7 @@ static LLVMValueRef declare_launch(LLVMModuleRef module)
     if (function)
         return function;
     LLVMContextRef context = LLVMGetModuleContext(module);
-    LLVMTypeRef type = LLVMFunctionType(LLVMPointerTypeInContext(context, LW_SPIR_GLOBAL), NULL, 0, false);
+    LLVMTypeRef type = LLVMFunctionType(LLVMPointerTypeInContext(context, LW_SPACE_GLOBAL), NULL, 0, false);
     function = LLVMAddFunction(module, "lw_launch", type);
     LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
     for (size_t i = 0; i < LW_COUNT(attributes); i++) {

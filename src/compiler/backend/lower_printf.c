@@ -10,7 +10,7 @@ enum { VALUE_ALIGNMENT = 8, MAX_VALUES = 1024 };
 static LLVMValueRef add_sizes(LLVMModuleRef module, const uint8_t *sizes, size_t count)
 {
     LLVMValueRef contents = LLVMConstStringInContext2(LLVMGetModuleContext(module), (const char *)sizes, count, false);
-    LLVMValueRef variable = LLVMAddGlobalInAddressSpace(module, LLVMTypeOf(contents), "lw.sizes", LW_SPIR_CONSTANT);
+    LLVMValueRef variable = LLVMAddGlobalInAddressSpace(module, LLVMTypeOf(contents), "lw.sizes", LW_SPACE_CONSTANT);
     LLVMSetInitializer(variable, contents);
     LLVMSetGlobalConstant(variable, true);
     LLVMSetLinkage(variable, LLVMPrivateLinkage);
@@ -50,7 +50,7 @@ static void lower_call(LLVMModuleRef module, LLVMBuilderRef builder, LLVMValueRe
     LLVMTypeRef types[LW_COUNT(arguments)];
     for (size_t i = 0; i < LW_COUNT(arguments); i++)
         types[i] = LLVMTypeOf(arguments[i]);
-    LLVMValueRef print = lw_build_launch_pointer(builder, offsetof(struct lw_launch, print), LW_SPIR_PRIVATE);
+    LLVMValueRef print = lw_build_launch_pointer(builder, offsetof(struct lw_launch, print), LW_SPACE_PRIVATE);
     LLVMTypeRef type = LLVMFunctionType(LLVMTypeOf(call), types, LW_COUNT(types), false);
     LLVMReplaceAllUsesWith(call, LLVMBuildCall2(builder, type, print, arguments, LW_COUNT(arguments), ""));
     LLVMInstructionEraseFromParent(call);

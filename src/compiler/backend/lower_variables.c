@@ -9,7 +9,7 @@
 
 static void copy_constant(LLVMModuleRef module, LLVMBuilderRef builder, LLVMValueRef place, LLVMValueRef value)
 {
-    LLVMValueRef source = LLVMAddGlobalInAddressSpace(module, LLVMTypeOf(value), "lw.initial", LW_SPIR_CONSTANT);
+    LLVMValueRef source = LLVMAddGlobalInAddressSpace(module, LLVMTypeOf(value), "lw.initial", LW_SPACE_CONSTANT);
     LLVMSetInitializer(source, value);
     LLVMSetGlobalConstant(source, true);
     LLVMSetLinkage(source, LLVMPrivateLinkage);
@@ -63,7 +63,7 @@ static void replace_uses(LLVMBuilderRef builder, LLVMValueRef variable, uint64_t
         LLVMValueRef user = LLVMGetUser(use);
         lw_position_at_entry(builder, user);
         LLVMValueRef block =
-            lw_build_launch_pointer(builder, offsetof(struct lw_launch, variables), lw_spir_space_of(variable));
+            lw_build_launch_pointer(builder, offsetof(struct lw_launch, variables), lw_space_of(variable));
         LLVMValueRef address = lw_build_byte_offset(builder, block, offset);
         for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(user); i++)
             if (LLVMGetOperand(user, i) == variable)

@@ -1,14 +1,12 @@
 #include "compiler/backend/shared_object.h"
 
-#include "abi/frame.h"
 #include "compiler/backend/lld.h"
+#include "compiler/named_memory.h"
 #include "compiler/result.h"
-#include "support/files.h"
 
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -17,13 +15,6 @@
 #define SLEEF_SONAME "libsleef.so.3"
 
 static const char *const outside_symbols[] = {"memcpy", "memmove", "memset", "_GLOBAL_OFFSET_TABLE_"};
-
-/* lld reads only files that have a name. */
-struct input {
-    int descriptor;
-    bool on_disk;
-    char path[PATH_MAX];
-};
 
 static bool check_import(const char *name, bool *needs_sleef, struct lw_buffer *log)
 {
@@ -54,41 +45,18 @@ static bool check_imports(struct lw_bytes object, bool *needs_sleef, struct lw_b
     return true;
 }
 
-static bool open_input(struct input *input, struct lw_bytes contents, struct lw_buffer *log)
-{
-    input->on_disk = access("/proc/self/fd", F_OK) != 0;
-    if (input->on_disk) {
-        lw_path(input->path, "/tmp/lanewise-XXXXXX");
-        input->descriptor = mkostemp(input->path, O_CLOEXEC);
-    } else {
-        input->descriptor = memfd_create("object", MFD_CLOEXEC);
-        lw_path(input->path, "/proc/self/fd/%d", input->descriptor);
-    }
-    int error = input->descriptor < 0 ? errno : lw_write_all(input->descriptor, contents.data, contents.size);
-    return !error || lw_reject(log, "cannot write the linker's input %s: %s", input->path, strerror(error));
-}
-
-static void close_input(const struct input *input)
-{
-    if (input->descriptor < 0)
-        return;
-    if (input->on_disk)
-        unlink(input->path);
-    close(input->descriptor);
-}
-
 /* Standard output is the one place where lld can write without a directory. */
-static bool link_to_memory(const struct input *object, const char *last_argument, struct lw_buffer *output,
+static bool link_to_memory(const struct lw_named_memory *object, const char *last_argument, struct lw_buffer *output,
                            struct lw_buffer *log)
 {
-    const char *arguments[] = {"ld.lld",         "-shared", "--threads=1", "-O0",        "--hash-style=gnu",
-                               "-Bsymbolic",     "-z",      "now",         "-z",         "norelro",
-                               "--eh-frame-hdr", "-o",      "-",           object->path, last_argument};
+    const char *arguments[] = {"ld.lld",           "-shared",    "--threads=1", "-O0",
+                               "--hash-style=gnu", "-Bsymbolic", "-znow",       "-znorelro",
+                               "--eh-frame-hdr",   "--output=-", object->path,  last_argument};
     int saved = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), memory = memfd_create("code", MFD_CLOEXEC);
     int error = saved < 0 || memory < 0 || dup2(memory, STDOUT_FILENO) < 0 ? errno : 0;
     bool linked = !error && lw_run_lld(arguments, LW_COUNT(arguments), log);
     if (linked)
-        error = lseek(memory, 0, SEEK_SET) < 0 ? errno : lw_read_all(memory, LW_MAX_FRAME_BYTES, output);
+        error = lw_read_back(memory, output);
     if (saved >= 0) {
         dup2(saved, STDOUT_FILENO);
         close(saved);
@@ -99,14 +67,14 @@ static bool link_to_memory(const struct input *object, const char *last_argument
 }
 
 /* lld records a library only if it is an input. Any shared object with its name does, wherever the real one is. */
-static bool link_with_sleef(const struct input *object, struct lw_buffer *output, struct lw_buffer *log)
+static bool link_with_sleef(const struct lw_named_memory *object, struct lw_buffer *output, struct lw_buffer *log)
 {
     struct lw_buffer namesake = {0};
-    struct input library = {.descriptor = -1};
+    struct lw_named_memory library = {0};
     bool linked = link_to_memory(object, "--soname=" SLEEF_SONAME, &namesake, log) &&
-                  open_input(&library, lw_bytes_of(&namesake), log) &&
+                  lw_named_memory_open(&library, lw_bytes_of(&namesake), log) &&
                   link_to_memory(object, library.path, output, log);
-    close_input(&library);
+    lw_named_memory_close(&library);
     lw_buffer_free(&namesake);
     return linked;
 }
@@ -114,10 +82,10 @@ static bool link_with_sleef(const struct input *object, struct lw_buffer *output
 bool lw_link_shared_object(struct lw_bytes object, struct lw_buffer *shared_object, struct lw_buffer *log)
 {
     bool needs_sleef = false;
-    struct input input = {.descriptor = -1};
-    bool linked = check_imports(object, &needs_sleef, log) && open_input(&input, object, log) &&
+    struct lw_named_memory input = {0};
+    bool linked = check_imports(object, &needs_sleef, log) && lw_named_memory_open(&input, object, log) &&
                   (needs_sleef ? link_with_sleef(&input, shared_object, log)
                                : link_to_memory(&input, "--as-needed", shared_object, log));
-    close_input(&input);
+    lw_named_memory_close(&input);
     return linked;
 }

@@ -16,7 +16,7 @@ LLVMModuleRef lw_open_bitcode(LLVMContextRef context, struct lw_bytes bitcode)
     return LLVMGetBitcodeModuleInContext2(context, borrow(bitcode), &module) ? NULL : module;
 }
 
-static LLVMModuleRef read_whole(LLVMContextRef context, struct lw_bytes bitcode)
+LLVMModuleRef lw_read_bitcode(LLVMContextRef context, struct lw_bytes bitcode)
 {
     LLVMMemoryBufferRef memory = borrow(bitcode);
     LLVMModuleRef module;
@@ -27,9 +27,9 @@ static LLVMModuleRef read_whole(LLVMContextRef context, struct lw_bytes bitcode)
 
 LLVMModuleRef lw_link_bitcode(LLVMContextRef context, const struct lw_input *inputs, size_t count)
 {
-    LLVMModuleRef whole = read_whole(context, inputs[0].contents);
+    LLVMModuleRef whole = lw_read_bitcode(context, inputs[0].contents);
     for (size_t i = 1; whole && i < count; i++) {
-        LLVMModuleRef part = read_whole(context, inputs[i].contents);
+        LLVMModuleRef part = lw_read_bitcode(context, inputs[i].contents);
         if (!part || LLVMLinkModules2(whole, part))
             return NULL;
     }

@@ -5,6 +5,8 @@
 
 #include <llvm-c/Types.h>
 
+/* NULL on failure. */
+LLVMModuleRef lw_read_bitcode(LLVMContextRef context, struct lw_bytes bitcode);
 /* Functions get their bodies when asked for, so `bitcode` must outlive the module. NULL on failure. */
 LLVMModuleRef lw_open_bitcode(LLVMContextRef context, struct lw_bytes bitcode);
 /* Joins whole modules into one. NULL on failure. */

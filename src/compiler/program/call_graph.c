@@ -162,8 +162,8 @@ static bool scan_instruction(struct lw_call_graph *graph, struct lw_call_node *n
 static bool measure_body(struct lw_call_graph *graph, struct lw_call_node *node)
 {
     uint64_t frame_bytes = 0;
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(node->value); block; block = LLVMGetNextBasicBlock(block))
-        for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
+    lw_each_block(block, node->value)
+        lw_each_instruction(at, block)
             if (!scan_instruction(graph, node, at, &frame_bytes))
                 return false;
     node->private_bytes = add(node->private_bytes, frame_bytes);
@@ -187,7 +187,7 @@ static bool measure_variable(const struct lw_call_graph *graph, struct lw_call_n
 {
     if (LLVMIsDeclaration(node->value))
         return refuse_node(graph, node, "is used but not defined");
-    if (lw_spir_space_of(node->value) == LW_SPIR_LOCAL) {
+    if (lw_space_of(node->value) == LW_SPACE_LOCAL) {
         node->reaches_local_variables = true;
         node->uses = LW_USES_GROUPS;
     }

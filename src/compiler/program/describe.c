@@ -99,9 +99,9 @@ static enum lw_argument_kind kind_of(LLVMValueRef kernel, unsigned index, const 
         return LW_ARGUMENT_SAMPLER;
     if (look_up(image_types, base_type))
         return LW_ARGUMENT_IMAGE;
-    if (lw_spir_space_of(parameter) == LW_SPIR_LOCAL)
+    if (lw_space_of(parameter) == LW_SPACE_LOCAL)
         return LW_ARGUMENT_LOCAL;
-    return lw_spir_space_of(parameter) == LW_SPIR_CONSTANT ? LW_ARGUMENT_CONSTANT : LW_ARGUMENT_GLOBAL;
+    return lw_space_of(parameter) == LW_SPACE_CONSTANT ? LW_ARGUMENT_CONSTANT : LW_ARGUMENT_GLOBAL;
 }
 
 static void read_argument(LLVMValueRef kernel, unsigned index, struct lw_argument *argument, struct lw_buffer *log)

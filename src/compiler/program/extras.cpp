@@ -70,7 +70,7 @@ bool lw_keep_reached(LLVMModuleRef module, const LLVMValueRef *roots, size_t cou
     for (LLVMValueRef root : ArrayRef(roots, count))
         reached.insert(unwrap<Constant>(root));
     for (GlobalVariable &variable : unwrap(module)->globals())
-        if (variable.getAddressSpace() == LW_SPIR_GLOBAL && !variable.isDeclaration() &&
+        if (variable.getAddressSpace() == LW_SPACE_GLOBAL && !variable.isDeclaration() &&
             !variable.hasAppendingLinkage())
             reached.insert(&variable);
     if (Error error = keepOnly(*unwrap(module), reached))

@@ -6,8 +6,6 @@
 #define lw_each_global(global, module) \
     for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; (global) = LLVMGetNextGlobal(global))
 
-enum lw_spir_space { LW_SPIR_PRIVATE, LW_SPIR_GLOBAL, LW_SPIR_CONSTANT, LW_SPIR_LOCAL };
-
 static inline const char *lw_symbol_of(LLVMValueRef value)
 {
     size_t length;
@@ -15,9 +13,9 @@ static inline const char *lw_symbol_of(LLVMValueRef value)
     return length ? name : "";
 }
 
-static inline enum lw_spir_space lw_spir_space_of(LLVMValueRef pointer)
+static inline enum lw_address_space lw_space_of(LLVMValueRef pointer)
 {
-    return (enum lw_spir_space)LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+    return (enum lw_address_space)LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
 }
 
 static inline bool lw_is_kernel_function(LLVMValueRef function)

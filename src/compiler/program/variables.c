@@ -88,7 +88,7 @@ bool lw_place_variables(LLVMModuleRef module, uint64_t *bytes, struct lw_buffer 
     lw_each_global(variable, module) {
         if (LLVMIsDeclaration(variable))
             return lw_reject(log, "variable '%s' is used but not defined", lw_symbol_of(variable));
-        if (lw_spir_space_of(variable) == LW_SPIR_GLOBAL && !place(&placement, variable))
+        if (lw_space_of(variable) == LW_SPACE_GLOBAL && !place(&placement, variable))
             return false;
     }
     *bytes = placement.bytes;
