@@ -22,6 +22,8 @@ enum lw_spirv_opcode {
     LW_OP_SPEC_CONSTANT_FALSE = 49,
     LW_OP_SPEC_CONSTANT = 50,
     LW_OP_FUNCTION = 54,
+    LW_OP_LOAD = 61,
+    LW_OP_STORE = 62,
     LW_OP_COPY_MEMORY = 63,
     LW_OP_COPY_MEMORY_SIZED = 64,
     LW_OP_PTR_ACCESS_CHAIN = 67,

@@ -195,17 +195,21 @@ static void copy_logically(struct rewriter *rewriter, size_t at)
     EMIT(rewriter, LW_OP_COPY_OBJECT, type, word(rewriter, at + 2), copy);
 }
 
-/* Makes one memory operand, which promises no alignment, of those for the target and the source. */
-static bool merge_memory_operands(const struct rewriter *rewriter, size_t at, size_t fixed_count)
+/* One memory operand, which promises no alignment, for those of the target and the source that begin at `first`. */
+static uint32_t merged_access(const struct rewriter *rewriter, size_t at, size_t first)
 {
-    size_t first = at + 1 + fixed_count, second = first + (word(rewriter, first) & ALIGNED ? 2 : 1);
-    if (second >= at + length_at(rewriter, at))
-        return false;
-    uint32_t operands[5] = {word(rewriter, at + 1), word(rewriter, at + 2), word(rewriter, at + 3)};
-    operands[fixed_count] = ((word(rewriter, first) | word(rewriter, second)) & VOLATILE) | ALIGNED;
-    operands[fixed_count + 1] = 1;
-    emit(rewriter, opcode_at(rewriter, at), operands, fixed_count + 2);
-    return true;
+    uint32_t access = ALIGNED;
+    for (size_t i = at + first; i < at + length_at(rewriter, at); i += word(rewriter, i) & ALIGNED ? 2 : 1)
+        access |= word(rewriter, i) & VOLATILE;
+    return access;
+}
+
+static void copy_memory(struct rewriter *rewriter, size_t at)
+{
+    uint32_t source = word(rewriter, at + 2), value = rewriter->next_id++, access = merged_access(rewriter, at, 3);
+    uint32_t type = word(rewriter, definition_of(rewriter, type_of(rewriter, source)) + 3);
+    EMIT(rewriter, LW_OP_LOAD, type, value, source, access, 1);
+    EMIT(rewriter, LW_OP_STORE, word(rewriter, at + 1), value, access, 1);
 }
 
 /* Returns false for an instruction that stays as it is. */
@@ -225,9 +229,12 @@ static bool replace(struct rewriter *rewriter, size_t at)
     case LW_OP_CONSTANT_NULL:
         return emit_scalar(rewriter, at, 0);
     case LW_OP_COPY_MEMORY:
-        return merge_memory_operands(rewriter, at, 2);
+        copy_memory(rewriter, at);
+        return true;
     case LW_OP_COPY_MEMORY_SIZED:
-        return merge_memory_operands(rewriter, at, 3);
+        EMIT(rewriter, LW_OP_COPY_MEMORY_SIZED, word(rewriter, at + 1), word(rewriter, at + 2), word(rewriter, at + 3),
+             merged_access(rewriter, at, 4), 1);
+        return true;
     case LW_OP_COPY_LOGICAL:
         copy_logically(rewriter, at);
         return true;

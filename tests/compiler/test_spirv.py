@@ -1,0 +1,129 @@
+"""SPIR-V modules, assembled by spirv-as."""
+
+import struct
+import subprocess
+
+import numpy as np
+import pyopencl as cl
+import pytest
+from building import build, refusal, run
+from test_linking import compiled, linked
+
+
+def assemble(body, declarations="", annotations="", functions="", version="1.4"):
+    """A module with a kernel k(global uint *out), whose body ends by storing %result there."""
+    text = f"""
+        OpCapability Addresses
+        OpCapability Kernel
+        OpCapability Int64
+        OpCapability Linkage
+        %std = OpExtInstImport "OpenCL.std"
+        OpMemoryModel Physical64 OpenCL
+        OpEntryPoint Kernel %k "k"
+        {annotations}
+        %void = OpTypeVoid
+        %bool = OpTypeBool
+        %uint = OpTypeInt 32 0
+        %float = OpTypeFloat 32
+        %global = OpTypePointer CrossWorkgroup %uint
+        %signature = OpTypeFunction %void %global
+        %two = OpConstant %uint 2
+        %seven = OpConstant %uint 7
+        {declarations}
+        {functions}
+        %k = OpFunction %void None %signature
+        %out = OpFunctionParameter %global
+        %entry = OpLabel
+        {body}
+        OpStore %out %result
+        OpReturn
+        OpFunctionEnd"""
+    command = ["spirv-as", "--target-env", f"spv{version}", "-o", "-", "-"]
+    return subprocess.run(command, input=text.encode(), capture_output=True, check=True).stdout
+
+
+PRODUCT = "%result = OpIMul %uint %two %seven"
+LATER = "%later = OpPtrAccessChain %global %out %seven\n"
+CHOICE = "\n%result = OpSelect %uint %condition %two %seven"
+
+
+@pytest.mark.parametrize("version", ["1.0", "1.1", "1.2", "1.3", "1.4"])
+def test_each_version_runs(queue, version):
+    assert run(queue, build(queue, assemble(PRODUCT, version=version))) == [14]
+
+
+def test_the_other_byte_order_runs(queue):
+    assert run(queue, build(queue, np.frombuffer(assemble(PRODUCT), np.uint32).byteswap().tobytes())) == [14]
+
+
+CASES = {
+    "extended instruction": (7, "%result = OpExtInst %uint %std u_max %two %seven"),
+    "null integer": (7, "%result = OpIAdd %uint %null %seven", "%null = OpConstantNull %uint"),
+    "null boolean": (7, CHOICE, "%condition = OpConstantNull %bool"),
+    "equal pointers": (7, LATER + "%condition = OpPtrEqual %bool %later %out" + CHOICE),
+    "unequal pointers": (2, LATER + "%condition = OpPtrNotEqual %bool %later %out" + CHOICE),
+    "difference of pointers": (-7, LATER + "%result = OpPtrDiff %uint %out %later"),
+    "string decoration": (14, PRODUCT, "", 'OpDecorateString %out UserSemantic "text"'),
+    "copy of memory": (
+        7,
+        "%v = OpVariable %own Function %seven\nOpCopyMemory %out %v Aligned 4 Volatile\n%result = OpLoad %uint %out",
+        "%own = OpTypePointer Function %uint",
+    ),
+    "logical copy": (
+        7,
+        "%copy = OpCopyLogical %twin %whole\n%result = OpCompositeExtract %uint %copy 1 1",
+        """%pair = OpTypeArray %uint %two
+        %twin_pair = OpTypeArray %uint %two
+        %record = OpTypeStruct %uint %pair
+        %twin = OpTypeStruct %uint %twin_pair
+        %part = OpConstantComposite %pair %two %seven
+        %whole = OpConstantComposite %record %two %part""",
+    ),
+    "remainder": (
+        1,
+        "%rest = OpFRem %float %a %b\n%result = OpConvertFToU %uint %rest",
+        "%a = OpConstant %float 7\n%b = OpConstant %float 2",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_instruction(queue, name):
+    expected, *parts = CASES[name]
+    assert run(queue, build(queue, assemble(*parts))) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("constants", "expected"),
+    [({}, 5), ({1: struct.pack("I", 9)}, 9), ({2: b"\0"}, 3), ({2: b"\0", 3: struct.pack("d", 41)}, 41)],
+)
+def test_specialization_constants_replace_their_defaults(queue, constants, expected):
+    module = assemble(
+        "%rounded = OpConvertFToU %uint %real\n%result = OpSelect %uint %flag %number %rounded",
+        """%double = OpTypeFloat 64
+        %number = OpSpecConstant %uint 5
+        %flag = OpSpecConstantTrue %bool
+        %real = OpSpecConstant %double 3""",
+        "OpDecorate %number SpecId 1\nOpDecorate %flag SpecId 2\nOpDecorate %real SpecId 3",
+    )
+    program = cl._cl._Program(queue.context, module)
+    for number, value in constants.items():
+        program.set_specialization_constant(number, value)
+    program._build(b"", [queue.device])
+    assert run(queue, program) == [expected]
+
+
+def test_a_module_links_with_opencl_c(queue):
+    module = assemble(
+        "%result = OpFunctionCall %uint %f",
+        "%gives_uint = OpTypeFunction %uint",
+        'OpDecorate %f LinkageAttributes "f" Import',
+        "%f = OpFunction %uint None %gives_uint\nOpFunctionEnd",
+    )
+    programs = [compiled(queue, module), compiled(queue, "uint f(void) { return 33; }")]
+    assert run(queue, linked(queue, programs)) == [33]
+
+
+def test_an_invalid_module_fails_the_build_in_silence(queue, capfd):
+    assert "SPIR-V module is invalid" in refusal(queue, assemble("%result = OpIMul %uint %two %undefined"))
+    assert capfd.readouterr() == ("", "")
