@@ -8,7 +8,7 @@ add_link_options(-fsanitize=fuzzer,address,undefined)
 
 # The parsers once more, with instrumentation.
 add_library(lw_fuzzed STATIC)
-foreach(part lw_support lw_cpu lw_abi lw_runtime)
+foreach(part lw_support lw_abi lw_runtime)
     target_sources(lw_fuzzed PRIVATE $<TARGET_PROPERTY:${part},SOURCES>)
 endforeach()
 target_link_libraries(lw_fuzzed PUBLIC lw_runtime)
