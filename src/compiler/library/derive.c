@@ -161,9 +161,9 @@ static LLVMValueRef build_shuffle(const struct wrapper *wrapper)
         return NULL;
     LLVMTypeRef source = LLVMTypeOf(wrapper->arguments[0]);
     LLVMValueRef mask = wrapper->arguments[wrapper->count - 1];
-    if (!lw_is_vector_type(source) || source != LLVMTypeOf(wrapper->arguments[wrapper->count - 2]) ||
-        !lw_is_vector_type(LLVMTypeOf(mask)) || lw_lane_kind(LLVMTypeOf(mask)) != LLVMIntegerTypeKind ||
-        wrapper->result != lw_with_lane_type(LLVMTypeOf(mask), lw_lane_type(source)))
+    if (!lw_is_vector(source) || source != LLVMTypeOf(wrapper->arguments[wrapper->count - 2]) ||
+        !lw_is_vector(LLVMTypeOf(mask)) || lw_lane_kind(LLVMTypeOf(mask)) != LLVMIntegerTypeKind ||
+        wrapper->result != lw_type_like(LLVMTypeOf(mask), lw_lane_type(source)))
         return NULL;
     LLVMValueRef result = LLVMGetPoison(wrapper->result);
     for (unsigned lane = 0; lane < lw_lanes_of_type(wrapper->result); lane++) {

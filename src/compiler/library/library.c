@@ -2,6 +2,7 @@
 
 #include "compiler/library/derive.h"
 #include "compiler/library/lower.h"
+#include "compiler/program/module.h"
 #include "support/macros.h"
 
 #include <llvm-c/BitReader.h>
@@ -17,12 +18,6 @@ static const struct {
     {"lw_has_half_conversion", LW_AVX2},
 };
 
-static const char *symbol_of(LLVMValueRef function)
-{
-    size_t size = 0;
-    return LLVMGetValueName2(function, &size);
-}
-
 bool lw_library_defines(const char *symbol)
 {
     struct lw_recipe recipe;
@@ -32,9 +27,9 @@ bool lw_library_defines(const char *symbol)
 /* A program may define a built-in's overload for itself, but the library must not come to call that. */
 static void rename_rivals(LLVMModuleRef module)
 {
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function)) {
-        if (LLVMIsDeclaration(function) || LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv ||
-            !lw_library_defines(symbol_of(function)))
+    lw_each_function(function, module) {
+        if (LLVMIsDeclaration(function) || lw_is_kernel_function(function) ||
+            !lw_library_defines(lw_symbol_of(function)))
             continue;
         LLVMSetValueName2(function, "own.overload", sizeof "own.overload" - 1);
         LLVMSetLinkage(function, LLVMInternalLinkage);
@@ -43,7 +38,8 @@ static void rename_rivals(LLVMModuleRef module)
 
 static bool is_wanted(LLVMValueRef function, struct lw_recipe *recipe)
 {
-    return LLVMIsDeclaration(function) && !LLVMGetIntrinsicID(function) && lw_find_recipe(symbol_of(function), recipe);
+    return LLVMIsDeclaration(function) && !LLVMGetIntrinsicID(function) &&
+           lw_find_recipe(lw_symbol_of(function), recipe);
 }
 
 /* Finds the first part that the module wants, if any. It is NULL for what needs no definition. */
@@ -51,7 +47,7 @@ static bool find_wanted_part(LLVMModuleRef module, const struct lw_builtin_part 
 {
     struct lw_recipe recipe;
     *part = NULL;
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function)) {
+    lw_each_function(function, module) {
         if (!is_wanted(function, &recipe))
             continue;
         if (!*part || !recipe.definition.part || recipe.definition.part < *part)
@@ -71,10 +67,10 @@ static LLVMModuleRef open_part(LLVMModuleRef module, const struct lw_builtin_par
         return NULL;
     LLVMSetTarget(library, LLVMGetTarget(module));
     LLVMSetDataLayout(library, LLVMGetDataLayoutStr(module));
-    for (LLVMValueRef function = LLVMGetFirstFunction(library); function; function = LLVMGetNextFunction(function))
+    lw_each_function(function, library)
         if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) == LLVMExternalLinkage)
             LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
-    for (LLVMValueRef table = LLVMGetFirstGlobal(library); table; table = LLVMGetNextGlobal(table))
+    lw_each_global(table, library)
         LLVMSetLinkage(table, LLVMInternalLinkage);
     return library;
 }
@@ -83,12 +79,12 @@ static bool derive_overloads(LLVMModuleRef module, const struct lw_builtin_part 
                              struct lw_buffer *log)
 {
     struct lw_recipe recipe;
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function)) {
+    lw_each_function(function, module) {
         if (!is_wanted(function, &recipe) || recipe.definition.part != part)
             continue;
         if (!lw_derive_overload(function, &recipe, library)) {
             lw_buffer_printf(log, "error: the declaration of '%s' does not match the built-in function\n",
-                             symbol_of(function));
+                             lw_symbol_of(function));
             return false;
         }
     }
@@ -136,9 +132,8 @@ static void resolve_abilities(LLVMModuleRef module, const struct lw_variant *var
 
 static void internalize(LLVMModuleRef module)
 {
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
-        if (LLVMGetLinkage(function) == LLVMLinkOnceODRLinkage &&
-            LLVMGetFunctionCallConv(function) != LLVMSPIRKERNELCallConv)
+    lw_each_function(function, module)
+        if (LLVMGetLinkage(function) == LLVMLinkOnceODRLinkage && !lw_is_kernel_function(function))
             LLVMSetLinkage(function, LLVMInternalLinkage);
 }
 

@@ -14,12 +14,12 @@ static bool is_half(LLVMValueRef value)
 
 static LLVMTypeRef bits_type(LLVMTypeRef type)
 {
-    return lw_with_lane_type(type, LLVMInt16TypeInContext(LLVMGetTypeContext(type)));
+    return lw_type_like(type, LLVMInt16TypeInContext(LLVMGetTypeContext(type)));
 }
 
 static LLVMTypeRef float_type(LLVMTypeRef type)
 {
-    return lw_with_lane_type(type, LLVMFloatTypeInContext(LLVMGetTypeContext(type)));
+    return lw_type_like(type, LLVMFloatTypeInContext(LLVMGetTypeContext(type)));
 }
 
 static LLVMValueRef bits_of(LLVMBuilderRef builder, LLVMValueRef half)

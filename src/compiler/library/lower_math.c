@@ -1,6 +1,7 @@
 #include "compiler/library/lower.h"
 #include "compiler/library/rewrite.h"
 #include "compiler/library/types.h"
+#include "compiler/program/module.h"
 #include "support/macros.h"
 
 #include <string.h>
@@ -28,8 +29,7 @@ static const char *replacing_builtin(LLVMValueRef instruction, const struct lw_v
         return "fmod";
     if (!LLVMIsAIntrinsicInst(instruction))
         return NULL;
-    size_t size = 0;
-    const char *name = LLVMGetValueName2(LLVMGetCalledValue(instruction), &size);
+    const char *name = lw_symbol_of(LLVMGetCalledValue(instruction));
     for (const struct replacement *row = replacements; row < replacements + LW_COUNT(replacements); row++)
         if (strncmp(name, row->intrinsic, strlen(row->intrinsic)) == 0)
             return variant->id < row->instruction_from ? row->builtin : NULL;

@@ -27,8 +27,8 @@ bool lw_lower_instructions(LLVMModuleRef module, const struct lw_variant *varian
 {
     bool changed = false;
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
-        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
+    lw_each_function(function, module)
+        lw_each_block(block, function)
             changed |= lower_block(builder, block, variant, lowering);
     LLVMDisposeBuilder(builder);
     return changed;
@@ -57,7 +57,7 @@ LLVMValueRef lw_call_overload(LLVMBuilderRef builder, const char *name, LLVMType
     size_t size = (size_t)snprintf(symbol, sizeof symbol, "_Z%zu%s", strlen(name), name);
     for (unsigned i = 0; i < count; i++) {
         types[i] = LLVMTypeOf(arguments[i]);
-        if (lw_is_vector_type(types[i]))
+        if (lw_is_vector(types[i]))
             size += (size_t)snprintf(symbol + size, sizeof symbol - size, "Dv%u_", lw_lanes_of_type(types[i]));
         size += (size_t)snprintf(symbol + size, sizeof symbol - size, "%s", type_code(types[i]));
     }

@@ -1,34 +1,21 @@
 /* Treats a scalar type as a vector of one lane. */
 #pragma once
 
-#include <llvm-c/Core.h>
-
-#include <stdbool.h>
-
-static inline bool lw_is_vector_type(LLVMTypeRef type)
-{
-    return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
-}
+#include "compiler/ir/ir.h"
 
 static inline unsigned lw_lanes_of_type(LLVMTypeRef type)
 {
-    return lw_is_vector_type(type) ? LLVMGetVectorSize(type) : 1;
+    return lw_is_vector(type) ? LLVMGetVectorSize(type) : 1;
 }
 
 static inline LLVMTypeRef lw_lane_type(LLVMTypeRef type)
 {
-    return lw_is_vector_type(type) ? LLVMGetElementType(type) : type;
+    return lw_is_vector(type) ? LLVMGetElementType(type) : type;
 }
 
 static inline LLVMTypeKind lw_lane_kind(LLVMTypeRef type)
 {
     return LLVMGetTypeKind(lw_lane_type(type));
-}
-
-/* As many lanes as `model` has, each of type `lane`. */
-static inline LLVMTypeRef lw_with_lane_type(LLVMTypeRef model, LLVMTypeRef lane)
-{
-    return lw_is_vector_type(model) ? LLVMVectorType(lane, LLVMGetVectorSize(model)) : lane;
 }
 
 /* 0 unless it is a number. */

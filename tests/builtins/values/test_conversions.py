@@ -46,7 +46,7 @@ def conversions(source, target, lanes=1):
             yield Case(f"{name}{sat}{suffix}(x)", target, [source], partial(to_integer, target, sat, suffix), lanes)
 
 
-@pytest.mark.parametrize("sources", [INTEGERS, ["half"], ["float"], ["double"]], ids=str)
+@pytest.mark.parametrize("sources", [INTEGERS, ["half"], ["float"], ["double"]], ids=["integers", *FLOATS])
 def test_conversions_round_and_saturate_as_named(queue, sources):
     check(queue, [case for source in sources for target in TYPES for case in conversions(source, target)])
 
