@@ -97,7 +97,7 @@ def doubling_calls(depth):
         ("extern constant int c; kernel void k(global int *p) { *p = c; }", "'c' is used but not defined"),
         ("void g(void); void f(void) { g(); } void g(void) { f(); } kernel void k() { f(); }", "is recursive"),
         ('kernel void k() { __asm__("nop"); }', "inline assembly"),
-        ("kernel void k(global int *p) { *p = __builtin_tanhf(*p); }", "not defined"),
+        ("kernel void k(global int *p) { *p = __builtin_cbrtf(*p); }", "not defined"),
         ("kernel void k(global int *p) { int a[1 << 22]; *p = a[*p]; }", "private memory"),
         ("global char big[(64 << 20) + 1]; kernel void k() { big[0] = 1; }", "'big' has 67108865 bytes"),
         ("constant int c = " + "(" * 2000 + "1" + ")" * 2000 + ";", "nesting level"),
