@@ -1,6 +1,7 @@
 #include "compiler/backend/generate.h"
 
 #include "abi/program_info.h"
+#include "compiler/backend/liveness.h"
 #include "compiler/backend/lower.h"
 #include "compiler/backend/shared_object.h"
 #include "compiler/frontend/portable.h"
@@ -17,6 +18,9 @@
 #include <string.h>
 
 #define TRIPLE "x86_64-unknown-linux-gnu"
+
+/* Some five seconds of the register allocator. */
+enum { MAX_LIVENESS_WORK = 10000000 };
 
 /* The generated code has names that begin so, and a program may have them too. */
 static const char *const reserved_prefixes[] = {"lw_", "Sleef_", "memcpy", "memmove", "memset"};
@@ -66,30 +70,35 @@ static LLVMValueRef extract_kernel(LLVMModuleRef module, const char *name, struc
     return described ? kernel : NULL;
 }
 
-static LLVMTargetMachineRef create_machine(const struct lw_specialization *specialization)
+static LLVMTargetMachineRef create_machine(const struct lw_specialization *specialization, bool optimizing)
 {
     LLVMInitializeX86TargetInfo();
     LLVMInitializeX86Target();
     LLVMInitializeX86TargetMC();
     LLVMInitializeX86AsmPrinter();
-    LLVMCodeGenOptLevel level =
-        specialization->flags & LW_CODE_UNOPTIMIZED ? LLVMCodeGenLevelNone : LLVMCodeGenLevelDefault;
-    return LLVMCreateTargetMachine(LLVMGetTargetFromName("x86-64"), TRIPLE, "x86-64",
-                                   lw_variants[specialization->variant].llvm_features, level, LLVMRelocPIC,
-                                   LLVMCodeModelSmall);
+    return LLVMCreateTargetMachine(
+        LLVMGetTargetFromName("x86-64"), TRIPLE, "x86-64", lw_variants[specialization->variant].llvm_features,
+        optimizing ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone, LLVMRelocPIC, LLVMCodeModelSmall);
 }
 
 static bool emit(const struct lw_job *job, LLVMModuleRef module, LLVMCodeGenFileType type, struct lw_buffer *output)
 {
-    char *error;
-    LLVMMemoryBufferRef memory;
-    if (LLVMTargetMachineEmitToMemoryBuffer(job->machine, module, type, &error, &memory)) {
-        lw_reject(job->log, "%s", error);
-        LLVMDisposeMessage(error);
-        return false;
+    LLVMTargetMachineRef quick = NULL;
+    if (!(job->specialization->flags & LW_CODE_UNOPTIMIZED) && lw_liveness_work(module) > MAX_LIVENESS_WORK) {
+        lw_buffer_printf(job->log, "note: kernel %s has so many branches that its registers are not optimized\n",
+                         job->kernel->name);
+        quick = create_machine(job->specialization, false);
     }
-    lw_take_memory(output, memory);
-    return !output->failed;
+    char *error = NULL;
+    LLVMMemoryBufferRef memory;
+    bool failed = LLVMTargetMachineEmitToMemoryBuffer(quick ? quick : job->machine, module, type, &error, &memory);
+    if (failed)
+        lw_reject(job->log, "%s", error);
+    else
+        lw_take_memory(output, memory);
+    LLVMDisposeMessage(error);
+    LLVMDisposeTargetMachine(quick);
+    return !failed && !output->failed;
 }
 
 static bool produce(const struct lw_job *job, LLVMModuleRef module, enum lw_product product, struct lw_buffer *output)
@@ -158,7 +167,7 @@ enum lw_status lw_generate(LLVMContextRef context, const struct lw_request *requ
     if (kernel) {
         if (lw_attribute_is_true(kernel, LW_UNOPTIMIZED_ATTRIBUTE))
             specialization.flags |= LW_CODE_UNOPTIMIZED;
-        job.machine = create_machine(&specialization);
+        job.machine = create_machine(&specialization, !(specialization.flags & LW_CODE_UNOPTIMIZED));
         status = compile_kernel(&job, result);
         LLVMDisposeTargetMachine(job.machine);
     }
