@@ -38,7 +38,7 @@ struct lw_code {
     lw_entry *run;
     uint64_t width;     /* work-items in a vector */
     uint64_t groupless; /* nonzero if tiles may have any size, whatever the local size is */
-    uint64_t step[3];   /* work-items in flight: tiles run fastest with multiples of this size */
+    uint64_t step[3];   /* groupless tiles must be multiples of this size, or as large as the range */
     /* Local memory begins with this many bytes of the kernel's own; local arguments may lie anywhere after them. */
     uint64_t local_bytes;
     /* Private memory has private_bytes + item_bytes * (work-items in a group + LW_SPARE_ITEMS) bytes. */

@@ -119,6 +119,8 @@ void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, c
         specialization->flags |= LW_CODE_STREAMS;
     if (lw_watch_mode == LW_WATCH_CHECK)
         specialization->flags |= LW_CODE_CHECKED | LW_CODE_PLAIN;
+    if (!(range->global_offset[0] | range->global_offset[1] | range->global_offset[2]))
+        specialization->flags |= LW_CODE_NO_OFFSET;
     if (is_small_range(range))
         specialization->flags |= LW_CODE_SMALL_RANGE;
     if (kernel->routine->info->uses & LW_USES_GROUPS)

@@ -30,9 +30,9 @@ static double access_cost(const struct lw_shapes *shapes, const struct lw_map *r
         return registers * MOVE;
     if (!record && lw_likely_stride(shapes, access) == (int64_t)lw_size_of(shapes->unit, lw_access_type(access)))
         return registers * MOVE + 5 * VECTOR;
-    if (record && record->pitch)
-        return registers * 3 * MOVE * record->pitch / record->members.count;
-    return lanes * LANE_MOVE / (record ? LW_MIN(record->members.count, 3) : 1);
+    if (record && record->is_dense)
+        return registers * 3 * MOVE * lw_cover_record(shapes, record, 0).count / record->members.count;
+    return lanes * (record && record->places ? MOVE : LANE_MOVE) / (record ? LW_MIN(record->members.count, 3) : 1);
 }
 
 /* For one vector, or for one scalar if the value does not vary. */

@@ -6,6 +6,7 @@
 
 enum {
     MOST_PARTS = 8,
+    LONG_SIZE = 32, /* instructions: shorter code overlaps with the next pack's in the CPU by itself */
     LARGEST_FAST_SIZE = 3000,   /* instructions: more take too long to compile, and outgrow the decoded-code cache */
     LARGEST_PRIVATE = 32 << 10, /* bytes of a pack's private arrays, to stay in the first-level cache */
 };
@@ -98,7 +99,7 @@ static bool fits(const struct lw_unit *unit, unsigned dimension, unsigned length
 /* Enough independent vectors to hide latency, and no more than the registers hold. */
 static unsigned choose_parts(const struct lw_unit *unit, const struct lw_cost *cost)
 {
-    unsigned parts = cost->has_loops && !cost->has_divergent_loops ? MOST_PARTS : MOST_PARTS / 2;
+    unsigned parts = (cost->has_loops || cost->size > LONG_SIZE) && !cost->has_divergent_loops ? MOST_PARTS : MOST_PARTS / 2;
     unsigned room = unit->variant->registers + (cost->has_loops ? 0 : unit->variant->registers / 2);
     uint64_t private_bytes = unit->has_barriers ? 0 : unit->item_bytes * unit->lanes;
     while (parts > 1 && (parts * cost->registers > room || parts * cost->size > LARGEST_FAST_SIZE ||

@@ -1,6 +1,8 @@
 #include "compiler/analysis/records.h"
 
+#include "abi/launch.h"
 #include "compiler/analysis/address.h"
+#include "compiler/analysis/pattern.h"
 
 #include <stdlib.h>
 
@@ -78,18 +80,94 @@ static void pad(const struct lw_unit *unit, struct lw_record *record)
             record->length++;
 }
 
+static int compare_places(const void *a, const void *b)
+{
+    return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+/* Whatever lies between two fields that are accessed belongs to the same object, and may be read. A run that would
+ * reach past the last field is moved back or shortened. */
+struct lw_cover lw_cover_record(const struct lw_shapes *shapes, const struct lw_record *record, unsigned span)
+{
+    unsigned lanes = shapes->pack.lanes, count = 0;
+    int64_t wanted[LW_MAX_FIELDS * LW_MAX_LANES];
+    bool is_load = lw_opcode(record->members.items[0]) == LLVMLoad;
+    for (unsigned lane = 0; lane < lanes; lane++)
+        for (unsigned field = 0; field < record->length; field++)
+            if (record->is_used[field] || (is_load && field == record->length - 1))
+                wanted[count++] = record->places[span * lanes + lane] + field;
+    qsort(wanted, count, sizeof *wanted, compare_places);
+
+    struct lw_cover cover = {0};
+    for (unsigned i = 0; i < count && cover.count++ < LW_MAX_RUNS;) {
+        int64_t start = wanted[i], room = wanted[count - 1] + 1 - (is_load ? wanted[0] : start);
+        if (!is_load && !record->is_scratch)
+            for (unsigned next = i, end = 0; next < count && wanted[next] <= start + end; next++)
+                room = end = (unsigned)(wanted[next] + 1 - start);
+        unsigned length = 1U << (63 - __builtin_clzll((uint64_t)LW_MIN(room, lanes)));
+        start = LW_MIN(start, wanted[count - 1] + 1 - length);
+        cover.starts[cover.count - 1] = start;
+        cover.lengths[cover.count - 1] = length;
+        while (i < count && wanted[i] < start + length)
+            i++;
+    }
+    return cover;
+}
+
+static const int64_t *find_places(const struct lw_shapes *shapes, const struct lw_record *record)
+{
+    struct lw_unit *unit = shapes->unit;
+    int64_t stride = stride_of(shapes, record->members.items[0]), scale = 0;
+    const struct lw_pattern *pattern = NULL;
+    if (!stride && lw_is_indexed(unit, record->base) && lw_is_uniform(shapes, LLVMGetOperand(record->base, 0))) {
+        pattern = lw_pattern_of(shapes, LLVMGetOperand(record->base, 1));
+        scale = (int64_t)lw_size_of(unit, LLVMGetGEPSourceElementType(record->base));
+    }
+    if (!pattern && (!stride || llabs(stride) > LW_INDEX_SLACK))
+        return NULL;
+    unsigned length = shapes->pack.lanes * shapes->pack.spans;
+    int64_t *places = LW_NEW(unit->pool, int64_t, length);
+    for (unsigned i = 0; i < length; i++) {
+        int64_t bytes = pattern ? scale * (int32_t)(pattern->offsets[i] - pattern->offsets[0]) : stride * i;
+        if (bytes % record->size || (pattern && llabs(bytes) > LW_INDEX_SLACK))
+            return NULL;
+        places[i] = bytes / record->size;
+    }
+    return places;
+}
+
+static bool has_near_places(const struct lw_shapes *shapes, const struct lw_record *record)
+{
+    unsigned length = shapes->pack.lanes * shapes->pack.spans;
+    for (unsigned i = 0; i < length; i++)
+        for (unsigned j = 0; j < i; j++) {
+            int64_t distance = llabs(record->places[i] - record->places[j]);
+            /* Of two lanes that store to one place, the one that is on must win, which a shuffle cannot know. */
+            if ((distance + record->length) * record->size > LW_SCRATCH_MARGIN / 2 ||
+                (distance < record->length && lw_opcode(record->members.items[0]) == LLVMStore))
+                return false;
+        }
+    return true;
+}
+
 static void accept(const struct lw_shapes *shapes, struct candidate *candidate, struct lw_map *record_of)
 {
     struct lw_record *record = &candidate->record;
-    int64_t stride = stride_of(shapes, record->members.items[0]), pitch = stride / record->size;
-    int64_t count = record->members.count;
+    unsigned count = record->members.count;
     if (candidate->is_load)
         pad(shapes->unit, record);
-    if (stride > 0 && stride % record->size == 0 && pitch <= LW_MAX_FIELDS && pitch >= record->length &&
-        (candidate->is_load ? pitch <= 4 * count : pitch == count))
-        record->pitch = (unsigned)pitch;
-    if (!record->pitch && count == 1)
+    lw_each(LLVMValueRef, member, &record->members)
+        record->is_used[lw_field_of(shapes->unit, record, member)] = true;
+    record->places = find_places(shapes, record);
+    if (!record->places && count == 1)
         return;
+    record->is_scratch = record->places && lw_is_scratch(shapes->unit, record->members.items[0]) && has_near_places(shapes, record);
+    record->is_dense = record->places != NULL;
+    /* More runs than this would take longer than a piece for each lane. */
+    unsigned most = LW_MAX(shapes->pack.lanes / 2, record->length);
+    for (unsigned span = 0; span < shapes->pack.spans && record->is_dense; span++)
+        record->is_dense = lw_cover_record(shapes, record, span).count <= most;
+    record->is_scratch &= record->is_dense;
     lw_each(LLVMValueRef, member, &record->members)
         lw_map_set(shapes->unit->pool, record_of, member, record);
 }

@@ -183,6 +183,7 @@ struct lw_shapes *lw_find_shapes(struct lw_unit *unit, const struct lw_graph *gr
     struct lw_shapes *shapes = LW_NEW(unit->pool, struct lw_shapes, 1);
     *shapes = (struct lw_shapes){
         .unit = unit, .graph = graph, .pack = pack, .flows = LW_NEW(unit->pool, struct lw_flow, graph->blocks.count)};
+    shapes->patterns = LW_NEW(unit->pool, struct lw_map, 1);
     for (struct solver solver = {shapes, true}; solver.changed;) {
         solver.changed = false;
         shapes->guesses = 0;

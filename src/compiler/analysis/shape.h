@@ -43,6 +43,7 @@ struct lw_shapes {
     struct lw_pack pack;
     struct lw_map shape_of;
     struct lw_flow *flows; /* by block index */
+    struct lw_map *patterns; /* pattern.c's memory */
     unsigned guesses;
 };
 

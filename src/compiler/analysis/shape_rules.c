@@ -44,7 +44,8 @@ static struct lw_shape id_shape(const struct lw_shapes *shapes, LLVMValueRef cal
         return extent == 1 ? shape : varying;
     if (dimension == pack->lane_dimension) {
         length = pack->lanes * pack->spans;
-        shape = along_lanes(pack, is_local ? log2_of(length) : 0);
+        bool is_aligned = is_local || (shapes->unit->flags & LW_CODE_NO_OFFSET && (extent || shapes->unit->groupless));
+        shape = along_lanes(pack, is_aligned ? log2_of(length | (is_local ? 0 : extent)) : 0);
     }
     if (dimension == pack->row_dimension && pack->rows > 1) {
         length = pack->rows;

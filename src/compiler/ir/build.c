@@ -100,6 +100,22 @@ LLVMValueRef lw_shuffle(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b, co
                                   "");
 }
 
+LLVMValueRef lw_concatenate(struct lw_unit *unit, const LLVMValueRef *vectors, unsigned count)
+{
+    if (count == 1)
+        return vectors[0];
+    unsigned half = 1U << (31 - __builtin_clz(count - 1));
+    LLVMValueRef low = lw_concatenate(unit, vectors, half), high = lw_concatenate(unit, vectors + half, count - half);
+    unsigned length = LLVMGetVectorSize(LLVMTypeOf(low)), filled = LLVMGetVectorSize(LLVMTypeOf(high));
+    int *picks = LW_NEW(unit->pool, int, 2 * (size_t)length);
+    for (unsigned i = 0; i < 2 * length; i++)
+        picks[i] = i < filled ? (int)i : -1;
+    high = filled < length ? lw_shuffle(unit, high, NULL, picks, length) : high;
+    for (unsigned i = 0; i < 2 * length; i++)
+        picks[i] = (int)i;
+    return lw_shuffle(unit, low, high, picks, 2 * length);
+}
+
 static bool holds_pointers(LLVMTypeRef type)
 {
     return lw_is_pointer(lw_is_vector(type) ? LLVMGetElementType(type) : type);

@@ -68,6 +68,8 @@ LLVMValueRef lw_offset(struct lw_unit *unit, LLVMValueRef pointer, int64_t bytes
 LLVMValueRef lw_splat(struct lw_unit *unit, LLVMValueRef value, unsigned lanes);
 /* Lane i of the result is lane picks[i] of `a` and `b` in a row; -1 is any value. `b` may be NULL. */
 LLVMValueRef lw_shuffle(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b, const int *picks, unsigned count);
+/* The vectors in a row, with any values after them up to a power of two. */
+LLVMValueRef lw_concatenate(struct lw_unit *unit, const LLVMValueRef *vectors, unsigned count);
 /* Converts between types of one size, pointers included. */
 LLVMValueRef lw_reinterpret(struct lw_unit *unit, LLVMValueRef value, LLVMTypeRef type);
 /* Declares the function, with the types at hand, if the module lacks it. */

@@ -88,6 +88,15 @@ void lw_move_before(LLVMValueRef instruction, LLVMValueRef position)
     unwrap<Instruction>(instruction)->moveBefore(unwrap<Instruction>(position));
 }
 
+void lw_ask_to_unroll(LLVMValueRef branch)
+{
+    LLVMContext &context = unwrap(branch)->getContext();
+    MDNode *wish = MDNode::get(context, MDString::get(context, "llvm.loop.unroll.full"));
+    MDNode *loop = MDNode::getDistinct(context, {nullptr, wish});
+    loop->replaceOperandWith(0, loop);
+    unwrap<Instruction>(branch)->setMetadata(LLVMContext::MD_loop, loop);
+}
+
 void lw_expand_constant_users(LLVMValueRef constant)
 {
     convertUsersOfConstantsToInstructions(unwrap<Constant>(constant));

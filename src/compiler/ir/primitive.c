@@ -132,6 +132,9 @@ LLVMValueRef lw_query(struct lw_unit *unit, enum lw_primitive primitive, unsigne
     if (is_local && (is_count ? known : known == 1))
         return lw_int(unit->i64, is_count ? known : 0);
 
+    if (primitive == LW_GLOBAL_OFFSET && unit->flags & LW_CODE_NO_OFFSET)
+        return lw_int(unit->i64, 0);
+
     LLVMValueRef argument = lw_int(unit->i32, dimension);
     if (!is_local && !(unit->flags & LW_CODE_SMALL_RANGE))
         return lw_call_primitive(unit, primitive, unit->i64, &argument, 1);

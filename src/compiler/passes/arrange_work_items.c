@@ -95,6 +95,9 @@ void lw_arrange_work_items(struct lw_unit *unit)
     unit->linear = unit->has_sub_groups ? !fills_whole_vectors && unit->lanes > 1
                                         : !unit->groupless && has_short_rows && size[0] < 4 && size[1] * size[2] > 1;
 
+    if (!unit->groupless && !unit->has_sub_groups && size[0] * size[1] * size[2] == 1)
+        unit->lanes = 1;
+
     rewrite(unit, unit->linear ? from_linear_id : from_local_ids);
     if (unit->groupless) {
         rewrite(unit, from_global_id);

@@ -13,6 +13,7 @@ void lw_settle_constants(struct lw_unit *unit);
 void lw_guard_divisions(struct lw_unit *unit);
 void lw_simplify(struct lw_unit *unit);
 void lw_arrange_work_items(struct lw_unit *unit);
+void lw_unroll_steps(struct lw_unit *unit);
 void lw_expand_copies(struct lw_unit *unit);
 void lw_scalarize(struct lw_unit *unit);
 void lw_place_local(struct lw_unit *unit);
@@ -37,3 +38,4 @@ unsigned lw_reserve_private(struct lw_unit *unit, uint64_t size, unsigned alignm
 LLVMValueRef lw_build_private_address(struct lw_unit *unit, unsigned offset, uint64_t size, LLVMValueRef element);
 
 #define LW_COMBINE "instcombine<no-verify-fixpoint>"
+#define LW_UNROLL "loop-unroll<O3;no-partial;no-peeling;no-runtime;no-upperbound>"

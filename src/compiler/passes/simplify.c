@@ -13,7 +13,7 @@ void lw_simplify(struct lw_unit *unit)
     static const char passes[] =
         "sroa,early-cse,simplifycfg," LW_COMBINE ",simplifycfg,"
         "loop-mssa(loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm),simplifycfg," LW_COMBINE ","
-        "loop-unroll<O3;no-partial;no-peeling;no-runtime;no-upperbound>,sroa,early-cse<memssa>,"
+        LW_UNROLL ",sroa,early-cse<memssa>,"
         "correlated-propagation,adce,simplifycfg";
     lw_each_function(function, unit->module)
         if (!LLVMIsDeclaration(function))

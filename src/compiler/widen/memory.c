@@ -6,6 +6,16 @@
 
 enum { CACHE_LINE = 64 };
 
+/* Of a value with a pattern, which is all binary operations on values that do not vary. */
+static LLVMValueRef in_first_lane(struct lw_widener *w, LLVMValueRef value, unsigned row)
+{
+    if (!lw_varies(w, value))
+        return lw_scalar(w, value, row);
+    LLVMOpcode opcode = lw_opcode(value) == LLVMOr && LLVMGetIsDisjoint(value) ? LLVMAdd : lw_opcode(value);
+    LLVMValueRef a = in_first_lane(w, LLVMGetOperand(value, 0), row);
+    return LLVMBuildBinOp(w->builder, opcode, a, in_first_lane(w, LLVMGetOperand(value, 1), row), "");
+}
+
 /* The index in 64 bits. Where the first lane makes the access, its sums did not overflow, and extending their terms
  * lets LLVM fold the constants into the address and step pointers through loops. */
 static LLVMValueRef extended(struct lw_widener *w, LLVMValueRef index, unsigned row, unsigned depth)
@@ -14,7 +24,7 @@ static LLVMValueRef extended(struct lw_widener *w, LLVMValueRef index, unsigned 
     bool is_exact =
         (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl) && LLVMGetNSW(index);
     if (!is_exact || w->masks || depth > 4 || lw_varies(w, index) || lw_is_uniform(w->shapes, index))
-        return LLVMBuildSExt(w->builder, lw_scalar(w, index, row), w->unit->i64, "");
+        return LLVMBuildSExt(w->builder, in_first_lane(w, index, row), w->unit->i64, "");
     LLVMValueRef a = extended(w, LLVMGetOperand(index, 0), row, depth + 1);
     return LLVMBuildBinOp(w->builder, opcode, a, extended(w, LLVMGetOperand(index, 1), row, depth + 1), "");
 }
@@ -47,6 +57,11 @@ static LLVMValueRef guarded_address(struct lw_widener *w, LLVMValueRef access, u
     harmless = LLVMBuildPointerCast(w->builder, harmless, LLVMTypeOf(address), "");
     return LLVMBuildSelect(w->builder, lw_any_on(w, &w->masks[(size_t)row * w->spans], w->spans), address, harmless,
                            "");
+}
+
+LLVMValueRef lw_scratch_address(struct lw_widener *w, LLVMValueRef access, unsigned row)
+{
+    return w->masks && w->rows > 1 ? guarded_address(w, access, row) : lw_row_address(w, access, row);
 }
 
 static void access_by_row(struct lw_widener *w, LLVMValueRef access)
@@ -124,8 +139,7 @@ static void access_vectors(struct lw_widener *w, LLVMValueRef access, enum maski
     LLVMValueRef *forms = lw_new_forms(w, access), row_address = NULL;
     for (unsigned part = 0; part < lw_distinct_parts(w, access); part++) {
         if (part % w->spans == 0)
-            row_address = masking == BLENDED && w->rows > 1 ? guarded_address(w, access, part / w->spans)
-                                                            : lw_row_address(w, access, part / w->spans);
+            row_address = (masking == BLENDED ? lw_scratch_address : lw_row_address)(w, access, part / w->spans);
         forms[part] = access_vector(w, access, row_address, part, masking);
     }
     lw_share_rows(w, access, forms);

@@ -1,6 +1,7 @@
 /* Chooses how each instruction is widened, and does the arithmetic ones. */
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/guess.h"
+#include "compiler/analysis/pattern.h"
 #include "compiler/passes/passes.h"
 #include "compiler/widen/widen.h"
 
@@ -113,6 +114,13 @@ static LLVMValueRef wide_operation(struct lw_widener *w, LLVMValueRef instructio
     LLVMOpcode opcode = lw_opcode(instruction);
     if (opcode == LLVMGetElementPtr)
         return wide_pointer(w, instruction, part);
+    const struct lw_pattern *pattern = opcode == LLVMAnd ? lw_pattern_of(w->shapes, instruction) : NULL;
+    if (pattern && pattern->zeros == 32) {
+        LLVMValueRef numbers[LW_MAX_LANES];
+        for (unsigned lane = 0; lane < w->lanes; lane++)
+            numbers[lane] = lw_int(w->unit->i32, pattern->offsets[part % w->spans * w->lanes + lane]);
+        return LLVMConstVector(numbers, w->lanes);
+    }
     if (opcode == LLVMCall)
         return wide_call(w, instruction, part);
     if (lw_is_division(instruction))

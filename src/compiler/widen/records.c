@@ -1,36 +1,7 @@
-/* Reads and writes records with whole vectors and shuffles. Records that lie side by side are moved as one run of
- * memory; others are moved 16 bytes a lane and transposed. */
-#include "compiler/analysis/records.h"
+/* Reads and writes records. Those that are not moved as runs are moved up to 16 bytes a lane, and transposed. */
+#include "compiler/widen/records.h"
 
 #include "compiler/analysis/address.h"
-#include "compiler/widen/widen.h"
-
-struct mover {
-    struct lw_widener *w;
-    const struct lw_record *record;
-    LLVMValueRef leader; /* the member at which all are made */
-    LLVMTypeRef element;
-    int64_t start; /* of the record, from the leader's pointer */
-    unsigned part;
-    LLVMValueRef fields[LW_MAX_FIELDS]; /* a vector for each field */
-    bool is_used[LW_MAX_FIELDS];
-};
-
-static LLVMValueRef concatenate(struct lw_unit *unit, LLVMValueRef *vectors, unsigned count)
-{
-    if (count == 1)
-        return vectors[0];
-    unsigned half = 1U << (31 - __builtin_clz(count - 1));
-    LLVMValueRef low = concatenate(unit, vectors, half), high = concatenate(unit, vectors + half, count - half);
-    unsigned length = LLVMGetVectorSize(LLVMTypeOf(low)), filled = LLVMGetVectorSize(LLVMTypeOf(high));
-    int picks[LW_MAX_FIELDS * LW_MAX_LANES];
-    for (unsigned i = 0; i < 2 * length; i++)
-        picks[i] = i < filled ? (int)i : -1;
-    high = filled < length ? lw_shuffle(unit, high, NULL, picks, length) : high;
-    for (unsigned i = 0; i < 2 * length; i++)
-        picks[i] = (int)i;
-    return lw_shuffle(unit, low, high, picks, 2 * length);
-}
 
 static LLVMValueRef pick_every(struct lw_unit *unit, LLVMValueRef vector, unsigned first, unsigned step, unsigned count)
 {
@@ -40,48 +11,8 @@ static LLVMValueRef pick_every(struct lw_unit *unit, LLVMValueRef vector, unsign
     return lw_shuffle(unit, vector, NULL, picks, count);
 }
 
-static LLVMValueRef run_address(const struct mover *mover, unsigned element)
-{
-    struct lw_widener *w = mover->w;
-    int64_t first = (int64_t)(mover->part % w->spans) * w->lanes * mover->record->pitch + element;
-    return lw_offset(w->unit, lw_row_address(w, mover->leader, mover->part / w->spans),
-                     mover->start + first * mover->record->size);
-}
-
-/* The last vector is moved back, so that nothing is read after the last lane's last field. */
-static void read_run(struct mover *mover)
-{
-    struct lw_widener *w = mover->w;
-    unsigned pitch = mover->record->pitch, total = (w->lanes - 1) * pitch + mover->record->length;
-    unsigned count = LW_DIVIDE_UP(total, w->lanes), overlap = count * w->lanes - total;
-    LLVMValueRef vectors[LW_MAX_FIELDS];
-    for (unsigned i = 0; i < count; i++)
-        vectors[i] = lw_load(w->unit, lw_wide_type(w, mover->element),
-                             run_address(mover, i * w->lanes - (i + 1 == count ? overlap : 0)), 1);
-    LLVMValueRef run = concatenate(w->unit, vectors, count);
-    for (unsigned field = 0; field < mover->record->length; field++) {
-        int picks[LW_MAX_LANES];
-        for (unsigned lane = 0, at = field; lane < w->lanes; lane++, at += pitch)
-            picks[lane] = (int)(at + (at / w->lanes + 1 == count ? overlap : 0));
-        mover->fields[field] = mover->is_used[field] ? lw_shuffle(w->unit, run, NULL, picks, w->lanes) : NULL;
-    }
-}
-
-static void write_run(struct mover *mover)
-{
-    struct lw_widener *w = mover->w;
-    unsigned pitch = mover->record->pitch;
-    LLVMValueRef all = concatenate(w->unit, mover->fields, pitch);
-    for (unsigned first = 0; first < pitch * w->lanes; first += w->lanes) {
-        int picks[LW_MAX_LANES];
-        for (unsigned i = 0; i < w->lanes; i++)
-            picks[i] = (int)((first + i) % pitch * w->lanes + (first + i) / pitch);
-        lw_store(w->unit, lw_shuffle(w->unit, all, NULL, picks, w->lanes), run_address(mover, first), 1);
-    }
-}
-
 /* Interleaves the low or high halves of each 16 bytes of two vectors, `group` elements at a time: x86's unpack. */
-static LLVMValueRef unpack(const struct mover *mover, LLVMValueRef a, LLVMValueRef b, unsigned group, bool high)
+static LLVMValueRef unpack(const struct lw_mover *mover, LLVMValueRef a, LLVMValueRef b, unsigned group, bool high)
 {
     unsigned lanes = mover->w->lanes, block = 16 / (unsigned)mover->record->size;
     int picks[LW_MAX_LANES];
@@ -93,7 +24,7 @@ static LLVMValueRef unpack(const struct mover *mover, LLVMValueRef a, LLVMValueR
 }
 
 /* Transposes each square of 4 words, or of 2 double words, that the vectors hold side by side. */
-static void transpose(const struct mover *mover, const LLVMValueRef *in, LLVMValueRef *out)
+static void transpose(const struct lw_mover *mover, const LLVMValueRef *in, LLVMValueRef *out)
 {
     for (unsigned high = 0; high < 2; high++) {
         LLVMValueRef front = unpack(mover, in[0], in[1], 1, high);
@@ -108,7 +39,7 @@ static void transpose(const struct mover *mover, const LLVMValueRef *in, LLVMVal
 }
 
 /* Moves `count` fields from `first` on, which are 8 or 16 bytes, for each lane. */
-static void move_block(struct mover *mover, const struct lw_places *places, unsigned first, unsigned count)
+static void move_block(struct lw_mover *mover, const struct lw_places *places, unsigned first, unsigned count)
 {
     struct lw_widener *w = mover->w;
     unsigned block = 16 / (unsigned)mover->record->size, squares = w->lanes / block;
@@ -130,13 +61,13 @@ static void move_block(struct mover *mover, const struct lw_places *places, unsi
     if (!is_load)
         return;
     for (unsigned i = 0; i < block; i++)
-        rows[i] = concatenate(w->unit, &pieces[(size_t)i * squares], squares);
+        rows[i] = lw_concatenate(w->unit, &pieces[(size_t)i * squares], squares);
     transpose(mover, rows, columns);
     for (unsigned i = 0; i < count; i++)
         mover->fields[first + i] = columns[i];
 }
 
-static void move_field(struct mover *mover, const struct lw_places *places, unsigned field)
+static void move_field(struct lw_mover *mover, const struct lw_places *places, unsigned field)
 {
     struct lw_widener *w = mover->w;
     bool is_load = lw_opcode(mover->leader) == LLVMLoad;
@@ -152,57 +83,70 @@ static void move_field(struct mover *mover, const struct lw_places *places, unsi
 }
 
 /* How many fields from `first` on to move as one piece. Loads may take unused fields between used ones. */
-static unsigned piece_length(const struct mover *mover, unsigned first)
+static unsigned piece_length(const struct lw_mover *mover, unsigned first)
 {
     bool is_load = lw_opcode(mover->leader) == LLVMLoad;
     for (unsigned count = 16 / (unsigned)mover->record->size; count > 1 && mover->record->size >= 4; count /= 2) {
         unsigned used = 0;
         for (unsigned i = first; i < first + count && i < mover->record->length; i++)
-            used += mover->is_used[i];
+            used += mover->record->is_used[i];
         if (first + count <= mover->record->length && (is_load ? used > 1 : used == count))
             return count;
     }
     return 1;
 }
 
-static void move_by_lane(struct mover *mover)
+static struct lw_places find_places(const struct lw_mover *mover)
+{
+    struct lw_widener *w = mover->w;
+    if (!mover->row_address)
+        return lw_find_places(w, mover->leader, mover->part, mover->start);
+    LLVMValueRef indices[LW_MAX_LANES];
+    for (unsigned lane = 0; lane < w->lanes; lane++)
+        indices[lane] = lw_int(w->unit->i64, mover->record->places[mover->part % w->spans * w->lanes + lane]);
+    return (struct lw_places){lw_offset(w->unit, mover->row_address, mover->start), mover->element,
+                              LLVMConstVector(indices, w->lanes)};
+}
+
+static void move_by_lane(struct lw_mover *mover)
 {
     const struct lw_record *record = mover->record;
-    struct lw_places places = lw_find_places(mover->w, mover->leader, mover->part, mover->start);
+    struct lw_places places = find_places(mover);
     for (unsigned field = 0, count; field < record->length; field += count) {
-        count = mover->is_used[field] ? piece_length(mover, field) : 1;
+        count = mover->record->is_used[field] ? piece_length(mover, field) : 1;
         if (count > 1)
             move_block(mover, &places, field, count);
-        else if (mover->is_used[field])
+        else if (mover->record->is_used[field])
             move_field(mover, &places, field);
     }
 }
 
 /* Squares of 16 bytes take fewer shuffles than a run, unless the CPU can permute across two whole registers. */
-static bool prefers_run(const struct mover *mover)
+static bool prefers_run(const struct lw_mover *mover)
 {
     const struct lw_record *record = mover->record;
     int64_t bytes = record->length * record->size;
-    if (!record->pitch || mover->w->masks)
+    if (!record->is_dense || !mover->row_address)
         return false;
-    if (record->size < 4 || bytes % 16)
+    if (record->size < 4 || bytes % 16 || mover->w->masks)
         return true;
-    return mover->w->unit->variant->id == LW_AVX512 && record->pitch <= 4;
+    return mover->w->unit->variant->id == LW_AVX512 && record->length <= 4;
 }
 
 static void move(struct lw_widener *w, const struct lw_record *record, LLVMValueRef leader)
 {
     struct lw_unit *unit = w->unit;
     bool is_load = lw_opcode(leader) == LLVMLoad;
-    struct mover mover = {.w = w, .record = record, .leader = leader, .element = lw_access_type(leader)};
+    struct lw_mover mover = {.w = w, .record = record, .leader = leader, .element = lw_access_type(leader)};
     mover.start = record->lowest - lw_address_of(unit, leader).offset;
     unsigned parts = 0;
     lw_each(LLVMValueRef, member, &record->members) {
-        mover.is_used[lw_field_of(unit, record, member)] = true;
         parts = LW_MAX(parts, lw_distinct_parts(w, member));
         lw_new_forms(w, member);
     }
     for (; mover.part < parts; mover.part++) {
+        if (record->places && (!w->masks || record->is_scratch) && mover.part % w->spans == 0)
+            mover.row_address = lw_scratch_address(w, leader, mover.part / w->spans);
         for (unsigned i = 0; !is_load && i < record->members.count; i++)
             mover.fields[lw_field_of(unit, record, record->members.items[i])] =
                 lw_reinterpret(unit, lw_vector(w, LLVMGetOperand(record->members.items[i], 0), mover.part),
@@ -210,7 +154,7 @@ static void move(struct lw_widener *w, const struct lw_record *record, LLVMValue
         if (!prefers_run(&mover))
             move_by_lane(&mover);
         else
-            (is_load ? read_run : write_run)(&mover);
+            (is_load ? lw_read_runs : lw_write_runs)(&mover);
         for (unsigned i = 0; is_load && i < record->members.count; i++) {
             LLVMValueRef member = record->members.items[i], *forms = lw_map_get(&w->forms, member);
             forms[mover.part] = lw_reinterpret(unit, mover.fields[lw_field_of(unit, record, member)],
@@ -227,11 +171,11 @@ bool lw_widen_in_record(struct lw_widener *w, LLVMValueRef access)
     bool is_load = lw_opcode(access) == LLVMLoad;
     if (!record)
         return false;
-    if (!record->pitch)
+    if (!record->is_dense)
         lw_explain(w, access, is_load ? "gather" : "scatter");
     if (access != record->members.items[is_load ? 0 : record->members.count - 1])
         return true;
-    if (!w->masks || (is_load && !record->pitch)) {
+    if (!w->masks || record->is_scratch || (is_load && !record->places)) {
         move(w, record, access);
         return true;
     }

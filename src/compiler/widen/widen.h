@@ -80,6 +80,8 @@ LLVMValueRef lw_test_stride(struct lw_widener *w, LLVMValueRef access, struct lw
 /* Of an access whose pointer does not vary, or is tested: its stride, and its value in the first lane of a row. */
 int64_t lw_stride_of(const struct lw_widener *w, LLVMValueRef access);
 LLVMValueRef lw_row_address(struct lw_widener *w, LLVMValueRef access, unsigned row);
+/* The same, but such that scratch memory around it can be read and written back even if the whole row is idle. */
+LLVMValueRef lw_scratch_address(struct lw_widener *w, LLVMValueRef access, unsigned row);
 
 /* gathers.c */
 struct lw_places {

@@ -1,0 +1,101 @@
+#include "compiler/analysis/pattern.h"
+
+enum { DEEPEST = 12 };
+
+static const struct lw_pattern *find(const struct lw_shapes *shapes, LLVMValueRef value, unsigned depth);
+
+static uint32_t low_bits(unsigned count)
+{
+    return (uint32_t)((1ULL << count) - 1);
+}
+
+/* Whether the lanes differ only in their low bits. */
+static bool stays_below(const struct lw_pattern *pattern, unsigned length, unsigned bits)
+{
+    for (unsigned i = 1; i < length; i++)
+        if ((pattern->offsets[i] ^ pattern->offsets[0]) & ~low_bits(bits))
+            return false;
+    return true;
+}
+
+static bool bitwise(LLVMOpcode opcode, const struct lw_pattern *a, const struct lw_pattern *b, unsigned length,
+                    struct lw_pattern *result)
+{
+    unsigned bits = LW_MIN(a->zeros, b->zeros);
+    bool drops_base = opcode == LLVMAnd && b->zeros == 32 && b->offsets[0] <= low_bits(bits);
+    if (!stays_below(b, length, bits) || (!drops_base && !stays_below(a, length, bits)))
+        return false;
+    result->zeros = drops_base ? 32 : bits;
+    for (unsigned i = 0; i < length; i++) {
+        uint32_t x = a->offsets[i], y = b->offsets[i], either = opcode == LLVMOr ? x | y : x ^ y;
+        result->offsets[i] = (opcode == LLVMAnd ? x & y : either) & low_bits(bits);
+    }
+    return true;
+}
+
+static bool combine(LLVMValueRef value, const struct lw_pattern *a, const struct lw_pattern *b, unsigned length,
+                    struct lw_pattern *result)
+{
+    LLVMOpcode opcode = lw_opcode(value) == LLVMOr && LLVMGetIsDisjoint(value) ? LLVMAdd : lw_opcode(value);
+    uint32_t number = b->offsets[0];
+    if (opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor)
+        return bitwise(opcode, a, b, length, result);
+    if (opcode == LLVMAdd || opcode == LLVMSub) {
+        result->zeros = LW_MIN(a->zeros, b->zeros);
+        for (unsigned i = 0; i < length; i++)
+            result->offsets[i] = a->offsets[i] + (opcode == LLVMAdd ? b->offsets[i] : -b->offsets[i]);
+        return true;
+    }
+    if (!LLVMIsAConstantInt(LLVMGetOperand(value, 1)) || !number || (opcode != LLVMMul && number >= 32))
+        return false;
+    if (opcode == LLVMMul || opcode == LLVMShl) {
+        number = opcode == LLVMShl ? 1U << number : number;
+        result->zeros = LW_MIN(a->zeros + (unsigned)__builtin_ctz(number), 32);
+        for (unsigned i = 0; i < length; i++)
+            result->offsets[i] = a->offsets[i] * number;
+        return true;
+    }
+    unsigned bits = LW_MIN(a->zeros, 31);
+    if ((opcode != LLVMLShr && opcode != LLVMAShr) || !stays_below(a, length, bits))
+        return false;
+    result->zeros = a->zeros == 32 && !(a->offsets[0] >> 31) ? 32 : bits - LW_MIN(number, bits);
+    for (unsigned i = 0; i < length; i++)
+        result->offsets[i] = (a->offsets[i] & low_bits(bits)) >> number;
+    return true;
+}
+
+static bool derive(const struct lw_shapes *shapes, LLVMValueRef value, unsigned depth, struct lw_pattern *result)
+{
+    struct lw_shape shape = lw_shape_of(shapes, value);
+    unsigned length = shapes->pack.lanes * shapes->pack.spans;
+    int64_t number = 0;
+    if (!shape.varying) {
+        result->zeros = lw_constant(value, &number) ? 32 : LW_MIN(shape.zeros, 31);
+        for (unsigned i = 0; i < length; i++)
+            result->offsets[i] = (uint32_t)number + i * (uint32_t)shape.stride;
+        return true;
+    }
+    if (depth > DEEPEST || !LLVMIsABinaryOperator(value))
+        return false;
+    const struct lw_pattern *a = find(shapes, LLVMGetOperand(value, 0), depth + 1);
+    const struct lw_pattern *b = a ? find(shapes, LLVMGetOperand(value, 1), depth + 1) : NULL;
+    return b && combine(value, a, b, length, result);
+}
+
+static const struct lw_pattern *find(const struct lw_shapes *shapes, LLVMValueRef value, unsigned depth)
+{
+    static char none;
+    struct lw_pattern found, *kept = lw_map_get(shapes->patterns, value);
+    if (!kept) {
+        kept = derive(shapes, value, depth, &found) ? LW_NEW(shapes->unit->pool, struct lw_pattern, 1) : (void *)&none;
+        lw_map_set(shapes->unit->pool, shapes->patterns, value, kept);
+        if (kept != (void *)&none)
+            *kept = found;
+    }
+    return kept == (void *)&none ? NULL : kept;
+}
+
+const struct lw_pattern *lw_pattern_of(const struct lw_shapes *shapes, LLVMValueRef value)
+{
+    return LLVMTypeOf(value) == shapes->unit->i32 ? find(shapes, value, 0) : NULL;
+}

@@ -1,0 +1,15 @@
+/* Indices whose lanes lie at constant distances, though not at equal ones, such as `lid ^ 4` or `lid + lid / 16`. */
+#pragma once
+
+#include "compiler/analysis/shape.h"
+
+enum { LW_MAX_ROW = 128 };
+
+/* Lane i of a row has base + offsets[i], where the base is a multiple of 2^zeros: 0 if that is 32. */
+struct lw_pattern {
+    unsigned zeros;
+    uint32_t offsets[LW_MAX_ROW];
+};
+
+/* NULL unless the value is a 32-bit integer with a pattern. */
+const struct lw_pattern *lw_pattern_of(const struct lw_shapes *shapes, LLVMValueRef value);
