@@ -68,7 +68,7 @@ static LLVMValueRef value_here(const struct region *region, LLVMValueRef value)
 static LLVMValueRef copy_instruction(const struct region *region, LLVMValueRef instruction)
 {
     LLVMValueRef copy = LLVMInstructionClone(instruction);
-    for (unsigned i = 0; i < lw_operand_count(instruction); i++)
+    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(instruction); i++)
         LLVMSetOperand(copy, i, value_here(region, LLVMGetOperand(instruction, i)));
     LLVMInsertIntoBuilder(region->splitter->unit->builder, copy);
     return copy;
