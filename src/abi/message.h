@@ -1,4 +1,4 @@
-/* What the driver asks of lanewise-cc, and what it answers. The helper keeps nothing from one request to the next. */
+/* What the driver asks of lanewise-cc, and what it answers. No reply depends on an earlier request. */
 #pragma once
 
 #include "abi/specialization.h"

@@ -116,3 +116,12 @@ def test_what_no_kernel_calls_need_not_be_able_to_run(queue):
 def test_long_expressions_and_chains_of_else_build(queue):
     chain = "int f(int x) {" + "".join(f"if (x == {i}) return {2 * i}; else " for i in range(1000)) + "return -1; }"
     assert value_of(queue, "f(777)" + " + 1" * 20000, before=chain) == 21554
+
+
+def test_each_of_many_kernels_gets_its_own_code_and_the_shared_variables(queue):
+    for step in (1, 2):
+        shared = f"global int total = 5; constant int steps[] = {{{step}}}; int add(int n) {{ return total += n; }}"
+        kernels = (f"kernel void k{i}(global int *out) {{ *out = add({i} * steps[*out]); }}" for i in range(300))
+        program = build(queue, shared + "".join(kernels), CL3)
+        results = [run(queue, program, name=f"k{i}")[0] for i in (7, 299, 100)]
+        assert results == [5 + 7 * step, 5 + 306 * step, 5 + 406 * step]

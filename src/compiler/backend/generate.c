@@ -11,6 +11,7 @@
 #include "compiler/program/describe.h"
 #include "compiler/program/extras.h"
 #include "compiler/program/module.h"
+#include "compiler/program/recent.h"
 #include "support/files.h"
 
 #include <llvm-c/Target.h>
@@ -156,7 +157,7 @@ enum lw_status lw_generate(LLVMContextRef context, const struct lw_request *requ
     struct lw_kernel_info info = {0};
     struct lw_specialization specialization = request->specialization;
     struct lw_job job = {
-        .module = lw_open_bitcode(context, request->inputs[0].contents),
+        .module = lw_open_for_kernel(context, request->inputs[0].contents, request->kernel),
         .kernel = &info,
         .specialization = &specialization,
         .log = &result->log,

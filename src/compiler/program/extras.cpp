@@ -11,6 +11,7 @@ extern "C" {
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Error.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
@@ -52,8 +53,7 @@ Error keepOnly(Module &module, Reached &reached)
         return error;
     SmallVector<GlobalValue *> unreached;
     for (GlobalValue &global : module.global_values())
-        if (!reached.contains(&global) && !(isa<Function>(global) && !global.use_empty() && global.isDeclaration() &&
-                                            cast<Function>(global).isIntrinsic()))
+        if (!reached.contains(&global))
             unreached.push_back(&global);
     for (GlobalValue *global : unreached) {
         global->replaceAllUsesWith(PoisonValue::get(global->getType()));
@@ -62,7 +62,56 @@ Error keepOnly(Module &module, Reached &reached)
     return Error::success();
 }
 
+GlobalValue *declareLike(GlobalValue &model, Module &module)
+{
+    if (auto *function = dyn_cast<Function>(&model)) {
+        Function *copy = Function::Create(function->getFunctionType(), model.getLinkage(), model.getAddressSpace(),
+                                          model.getName(), &module);
+        copy->copyAttributesFrom(function);
+        return copy;
+    }
+    auto &variable = cast<GlobalVariable>(model);
+    auto *copy = new GlobalVariable(module, model.getValueType(), variable.isConstant(), model.getLinkage(), nullptr,
+                                    model.getName(), nullptr, GlobalValue::NotThreadLocal, model.getAddressSpace());
+    copy->copyAttributesFrom(&variable);
+    copy->copyMetadata(&variable, 0);
+    return copy;
+}
+
+void copyInto(Module &module, const Reached &reached)
+{
+    ValueToValueMapTy copies;
+    for (Constant *constant : reached)
+        if (auto *global = dyn_cast<GlobalObject>(constant))
+            copies[global] = declareLike(*global, module);
+    for (Constant *constant : reached) {
+        if (auto *function = dyn_cast<Function>(constant); function && !function->isDeclaration()) {
+            auto *copy = cast<Function>(copies[function]);
+            for (auto [from, to] : zip(function->args(), copy->args()))
+                copies[&from] = &to;
+            SmallVector<ReturnInst *> returns;
+            CloneFunctionInto(copy, function, copies, CloneFunctionChangeType::DifferentModule, returns);
+        } else if (auto *variable = dyn_cast<GlobalVariable>(constant); variable && variable->hasInitializer()) {
+            cast<GlobalVariable>(copies[variable])->setInitializer(MapValue(variable->getInitializer(), copies));
+        }
+    }
+}
+
 } // namespace
+
+LLVMModuleRef lw_copy_reached(LLVMValueRef root)
+{
+    auto *function = unwrap<Function>(root);
+    Reached reached;
+    reached.insert(function);
+    if (errorToBool(follow(reached)))
+        return nullptr;
+    auto *copy = new Module("part", function->getContext());
+    copy->setTargetTriple(function->getParent()->getTargetTriple());
+    copy->setDataLayout(function->getParent()->getDataLayout());
+    copyInto(*copy, reached);
+    return wrap(copy);
+}
 
 bool lw_keep_reached(LLVMModuleRef module, const LLVMValueRef *roots, size_t count, lw_buffer *log)
 {

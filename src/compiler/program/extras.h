@@ -8,5 +8,8 @@
 /* Loads the functions that `roots` reach and deletes all others, with the local and constant variables that only
  * those use. Returns false, with the reason in `log`, for damaged bitcode. */
 bool lw_keep_reached(LLVMModuleRef module, const LLVMValueRef *roots, size_t count, struct lw_buffer *log);
+/* A new module with a function and all that it reaches, or NULL for damaged bitcode. There must be no aliases and no
+ * debug information. */
+LLVMModuleRef lw_copy_reached(LLVMValueRef root);
 /* Appends the function's name as its source has it. */
 void lw_demangle(const char *symbol, struct lw_buffer *name);
