@@ -1,89 +1,10 @@
-/* Control flow. Masks and phis are variables, which each edge updates for the lanes that take it; mem2reg later makes
- * them values. Other values need none, since the order of the blocks keeps every definition dominant. */
+/* Control flow: which lanes go where, and which block runs next. */
 #include "compiler/analysis/records.h"
-#include "compiler/widen/widen.h"
+#include "compiler/widen/lobby.h"
 
 #include <llvm-c/DebugInfo.h>
 
 enum { CHEAPER_THAN_A_BRANCH = 12 }; /* vector instructions */
-
-struct place {
-    LLVMBasicBlockRef entry;
-    LLVMValueRef *mask_variables; /* NULL if the mask is the pack's or the anchor's */
-    const LLVMValueRef *masks;
-    struct lw_list anchored; /* the blocks whose anchor this is */
-};
-
-struct router {
-    struct lw_widener w;
-    struct place *places;
-    struct lw_map phi_variables;
-};
-
-static const struct lw_flow *flow_of(const struct router *router, const struct lw_block *block)
-{
-    return &router->w.shapes->flows[block->index];
-}
-
-static LLVMValueRef *new_variables(struct lw_widener *w, LLVMTypeRef type, unsigned count)
-{
-    LLVMValueRef *variables = LW_NEW(w->unit->pool, LLVMValueRef, count);
-    for (unsigned i = 0; i < count; i++)
-        variables[i] = lw_variable(w->unit, type);
-    return variables;
-}
-
-static void prepare(struct router *router, struct lw_block *block)
-{
-    struct lw_widener *w = &router->w;
-    struct place *place = &router->places[block->index];
-    place->entry = lw_new_block(w->unit, "");
-    if (block->anchor)
-        lw_list_add(w->unit->pool, &router->places[block->anchor->index].anchored, block);
-    if (flow_of(router, block)->waiting.count && !block->follows_anchor)
-        place->mask_variables = new_variables(w, lw_wide_type(w, w->unit->i1), w->parts);
-    lw_each_phi(phi, block->ref) {
-        LLVMTypeRef type = lw_varies(w, phi) ? lw_wide_type(w, LLVMTypeOf(phi)) : LLVMTypeOf(phi);
-        lw_map_set(w->unit->pool, &router->phi_variables, phi, new_variables(w, type, lw_distinct_parts(w, phi)));
-    }
-}
-
-/* Nobody is at the block yet. Saying so keeps its variables from living around outer loops. */
-static void clear(struct router *router, const struct lw_block *block)
-{
-    struct lw_widener *w = &router->w;
-    LLVMValueRef *masks = router->places[block->index].mask_variables;
-    for (unsigned part = 0; masks && part < w->parts; part++)
-        LLVMBuildStore(w->builder, LLVMConstNull(LLVMGetAllocatedType(masks[part])), masks[part]);
-    lw_each_phi(phi, block->ref) {
-        LLVMValueRef *variables = lw_map_get(&router->phi_variables, phi);
-        for (unsigned part = 0; part < lw_distinct_parts(w, phi); part++)
-            LLVMBuildStore(w->builder, LLVMGetPoison(LLVMGetAllocatedType(variables[part])), variables[part]);
-    }
-}
-
-/* Sends the lanes of `masks`, or all lanes of the pack if that is NULL, from the block at hand to `target`. */
-static void send(struct router *router, const struct lw_block *target, const LLVMValueRef *masks)
-{
-    struct lw_widener *w = &router->w;
-    bool joins = lw_list_has(&flow_of(router, w->block)->waiting, target);
-    lw_each_phi(phi, target->ref) {
-        LLVMValueRef *variables = lw_map_get(&router->phi_variables, phi), input = lw_incoming(phi, w->block->ref);
-        for (unsigned part = 0; part < lw_distinct_parts(w, phi); part++) {
-            LLVMValueRef value = lw_varies(w, phi) ? lw_vector(w, input, part) : lw_scalar(w, input, part);
-            if (joins && masks)
-                value = lw_blend(w, masks[part], value, lw_read(w->unit, variables[part]));
-            LLVMBuildStore(w->builder, value, variables[part]);
-        }
-    }
-    LLVMValueRef *variables = router->places[target->index].mask_variables;
-    for (unsigned part = 0; variables && part < w->parts; part++) {
-        LLVMValueRef mask = masks ? masks[part] : lw_mask(w, part);
-        if (joins)
-            mask = LLVMBuildOr(w->builder, lw_read(w->unit, variables[part]), mask, "");
-        LLVMBuildStore(w->builder, mask, variables[part]);
-    }
-}
 
 static void branch(const struct lw_widener *w, LLVMValueRef condition, LLVMBasicBlockRef yes, LLVMBasicBlockRef no,
                    bool is_likely)
@@ -94,15 +15,15 @@ static void branch(const struct lw_widener *w, LLVMValueRef condition, LLVMBasic
         LLVMBuildCondBr(w->builder, condition, yes, no);
 }
 
-static void go_towards(const struct router *router, const struct lw_block *target)
+static void go_towards(struct lw_lobbies *lobbies, const struct lw_block *target)
 {
-    const struct lw_widener *w = &router->w;
-    LLVMBuildBr(w->builder, router->places[lw_next_block(w->shapes, w->block, target)->index].entry);
+    const struct lw_widener *w = lobbies->w;
+    LLVMBuildBr(w->builder, lw_depart(lobbies, lw_next_block(w->shapes, w->block, target)));
 }
 
-static void part_ways(struct router *router)
+static void part_ways(struct lw_lobbies *lobbies)
 {
-    struct lw_widener *w = &router->w;
+    struct lw_widener *w = lobbies->w;
     struct lw_block *const *targets = w->block->successors;
     LLVMValueRef taken[LW_MAX_PARTS], passed[LW_MAX_PARTS];
     for (unsigned part = 0; part < w->parts; part++) {
@@ -112,16 +33,16 @@ static void part_ways(struct router *router)
         taken[part] = LLVMBuildAnd(w->builder, condition, lw_mask(w, part), "");
         passed[part] = LLVMBuildAnd(w->builder, LLVMBuildNot(w->builder, condition, ""), lw_mask(w, part), "");
     }
-    send(router, targets[0], taken);
-    send(router, targets[1], passed);
-    go_towards(router, targets[targets[1]->index < targets[0]->index]);
+    lw_send(lobbies, targets[0], taken);
+    lw_send(lobbies, targets[1], passed);
+    go_towards(lobbies, targets[targets[1]->index < targets[0]->index]);
     if (w->block->loop && !(lw_in_loop(targets[0], w->block->loop) && lw_in_loop(targets[1], w->block->loop)))
         lw_explain(w, LLVMGetBasicBlockTerminator(w->block->ref), "divergent loop");
 }
 
-static void branch_together(struct router *router)
+static void branch_together(struct lw_lobbies *lobbies)
 {
-    struct lw_widener *w = &router->w;
+    struct lw_widener *w = lobbies->w;
     const struct lw_block *block = w->block;
     LLVMBasicBlockRef edges[] = {LLVMGetInsertBlock(w->builder), NULL};
     if (block->successor_count == 2) {
@@ -134,8 +55,8 @@ static void branch_together(struct router *router)
     }
     for (unsigned i = 0; i < block->successor_count; i++) {
         LLVMPositionBuilderAtEnd(w->builder, edges[i]);
-        send(router, block->successors[i], w->masks);
-        go_towards(router, block->successors[i]);
+        lw_send(lobbies, block->successors[i], w->masks);
+        go_towards(lobbies, block->successors[i]);
     }
 }
 
@@ -156,10 +77,9 @@ static void finish(struct lw_widener *w, LLVMValueRef ret)
 }
 
 /* Whether the block can run with no lane on, for less than a test for that would cost. */
-static bool is_cheap(const struct router *router, const struct lw_block *block)
+static bool is_cheap(const struct lw_widener *w, const struct lw_block *block)
 {
-    const struct lw_widener *w = &router->w;
-    const struct lw_block *skip = flow_of(router, block)->waiting.items[0];
+    const struct lw_block *skip = w->shapes->flows[block->index].waiting.items[0];
     if (block->is_rare || block->successor_count != 1 || block->successors[0]->index < skip->index)
         return false;
     unsigned cost = 0;
@@ -173,63 +93,46 @@ static bool is_cheap(const struct router *router, const struct lw_block *block)
     return cost * LW_MIN(w->parts, 2) <= CHEAPER_THAN_A_BRANCH;
 }
 
-static const LLVMValueRef *enter(struct router *router, const struct lw_block *block)
+static void skip_if_empty(struct lw_lobbies *lobbies)
 {
-    struct lw_widener *w = &router->w;
-    const struct lw_flow *flow = flow_of(router, block);
-    const struct place *place = &router->places[block->index];
-    if (!flow->waiting.count)
-        return w->site->mask ? &w->site->mask : NULL;
-    if (block->follows_anchor)
-        return router->places[block->anchor->index].masks;
-    LLVMValueRef *masks = LW_NEW(w->unit->pool, LLVMValueRef, w->parts);
-    for (unsigned part = 0; part < w->parts; part++)
-        masks[part] = lw_read(w->unit, place->mask_variables[part]);
-    if (flow->may_be_empty && !is_cheap(router, block)) {
-        const struct lw_block *skip = flow->waiting.items[0];
-        LLVMBasicBlockRef body = lw_new_block(w->unit, "");
-        LLVMValueRef is_empty = LLVMBuildNot(w->builder, lw_any_on(w, masks, w->parts), "");
-        branch(w, is_empty, router->places[skip->index].entry, body, block->is_rare);
-        LLVMPositionBuilderAtEnd(w->builder, body);
-    }
-    return masks;
+    struct lw_widener *w = lobbies->w;
+    const struct lw_flow *flow = &w->shapes->flows[w->block->index];
+    if (!flow->may_be_empty || is_cheap(w, w->block))
+        return;
+    LLVMBasicBlockRef body = lw_new_block(w->unit, "");
+    LLVMValueRef is_empty = LLVMBuildNot(w->builder, lw_any_on(w, w->masks, w->parts), "");
+    branch(w, is_empty, lw_depart(lobbies, flow->waiting.items[0]), body, w->block->is_rare);
+    LLVMPositionBuilderAtEnd(w->builder, body);
 }
 
-static void read_phi(struct router *router, LLVMValueRef phi)
+/* `masks` holds those of the blocks before. */
+static void emit_block(struct lw_lobbies *lobbies, const struct lw_block *block, const LLVMValueRef **masks)
 {
-    struct lw_widener *w = &router->w;
-    LLVMValueRef *variables = lw_map_get(&router->phi_variables, phi), *forms = lw_new_forms(w, phi);
-    for (unsigned part = 0; part < lw_distinct_parts(w, phi); part++)
-        forms[part] = lw_read(w->unit, variables[part]);
-    lw_share_rows(w, phi, forms);
-}
-
-static void emit_block(struct router *router, const struct lw_block *block)
-{
-    struct lw_widener *w = &router->w;
-    struct place *place = &router->places[block->index];
-    LLVMPositionBuilderAtEnd(w->builder, place->entry);
+    struct lw_widener *w = lobbies->w;
     w->block = block;
-    w->masks = place->masks = enter(router, block);
+    w->masks = lw_admit(lobbies);
+    if (!w->shapes->flows[block->index].waiting.count)
+        w->masks = w->site->mask ? &w->site->mask : NULL;
+    else if (block->follows_anchor)
+        w->masks = masks[block->anchor->index];
+    masks[block->index] = w->masks;
     w->all_on = NULL;
+    skip_if_empty(lobbies);
+
     lw_find_records(w->shapes, block, &w->records);
     lw_each_instruction(value, block->ref) {
         LLVMMetadataRef location = LLVMInstructionGetDebugLoc(value);
         if (location)
             LLVMSetCurrentDebugLocation2(w->builder, location);
-        if (LLVMIsAPHINode(value))
-            read_phi(router, value);
-        else if (!LLVMIsATerminatorInst(value))
+        if (!LLVMIsAPHINode(value) && !LLVMIsATerminatorInst(value))
             lw_widen_instruction(w, value);
     }
-    lw_each(struct lw_block *, later, &place->anchored)
-        clear(router, later);
     if (!block->successor_count)
         finish(w, LLVMGetBasicBlockTerminator(block->ref));
     else if (lw_diverges(w->shapes, block))
-        part_ways(router);
+        part_ways(lobbies);
     else
-        branch_together(router);
+        branch_together(lobbies);
 }
 
 void lw_widen(struct lw_frame *frame, const struct lw_shapes *shapes, const struct lw_site *site)
@@ -237,24 +140,23 @@ void lw_widen(struct lw_frame *frame, const struct lw_shapes *shapes, const stru
     struct lw_unit *unit = shapes->unit;
     const struct lw_graph *graph = shapes->graph;
     struct lw_pack pack = shapes->pack;
-    struct router router = {.w = {.unit = unit,
-                                  .frame = frame,
-                                  .shapes = shapes,
-                                  .site = site,
-                                  .builder = unit->builder,
-                                  .lanes = pack.lanes,
-                                  .spans = pack.spans,
-                                  .rows = pack.rows,
-                                  .parts = pack.spans * pack.rows},
-                            .places = LW_NEW(unit->pool, struct place, graph->blocks.count)};
+    struct lw_widener w = {.unit = unit,
+                           .frame = frame,
+                           .shapes = shapes,
+                           .site = site,
+                           .builder = unit->builder,
+                           .lanes = pack.lanes,
+                           .spans = pack.spans,
+                           .rows = pack.rows,
+                           .parts = pack.spans * pack.rows};
     for (unsigned i = 0; i < LLVMCountParams(graph->function); i++) {
-        LLVMValueRef *forms = lw_new_forms(&router.w, LLVMGetParam(graph->function, i));
+        LLVMValueRef *forms = lw_new_forms(&w, LLVMGetParam(graph->function, i));
         for (unsigned row = 0; row < pack.rows; row++)
             forms[row] = frame->arguments[i];
     }
+    struct lw_lobbies lobbies = lw_make_lobbies(&w);
+    const LLVMValueRef **masks = LW_NEW(unit->pool, const LLVMValueRef *, graph->blocks.count);
+    LLVMBuildBr(unit->builder, lw_depart(&lobbies, graph->blocks.items[0]));
     lw_each(struct lw_block *, block, &graph->blocks)
-        prepare(&router, block);
-    LLVMBuildBr(unit->builder, router.places[0].entry);
-    lw_each(struct lw_block *, block, &graph->blocks)
-        emit_block(&router, block);
+        emit_block(&lobbies, block, masks);
 }
