@@ -4,6 +4,7 @@
 #include "api/entry_points.h"
 #include "runtime/command.h"
 #include "runtime/error.h"
+#include "support/buffer.h"
 
 /* Returns from the calling function unless a check succeeds. */
 #define LW_TRY(check) \
@@ -23,6 +24,9 @@ cl_int lw_check_order(const struct lw_order *order);
 /* That a valid object belongs to the queue's context. */
 cl_int lw_check_same_context(cl_command_queue queue, const void *object);
 
+/* That no name comes twice in a list of names and values, which may be NULL. `length` counts the final 0 too. */
+cl_int lw_check_property_names(const cl_properties *properties, cl_int code, size_t *length);
+
 /* Ends an entry point that makes something: stores `status`, and returns `result` on success or else NULL. */
 void *lw_created(void *result, cl_int status, cl_int *status_out);
 
@@ -36,5 +40,7 @@ struct lw_query {
 cl_int lw_answer(struct lw_query query, const void *value, size_t size);
 cl_int lw_answer_text(struct lw_query query, const char *text);
 cl_int lw_answer_handle(struct lw_query query, const void *handle);
+/* Answers with the bytes of a buffer, which it frees. */
+cl_int lw_answer_buffer(struct lw_query query, struct lw_buffer *buffer);
 #define LW_ANSWER(query, type, value) lw_answer(query, &(type){value}, sizeof(type))
 cl_int lw_unknown_query(cl_uint name);

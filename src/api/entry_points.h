@@ -146,3 +146,4 @@
 #define LW_DECLARE_ENTRY_POINT(khronos, ours) __typeof__(khronos) lw_api_##ours;
 LW_ENTRY_POINTS(LW_DECLARE_ENTRY_POINT)
 LW_DECLARE_ENTRY_POINT(clGetKernelSuggestedLocalWorkSizeKHR, get_kernel_suggested_local_work_size)
+LW_DECLARE_ENTRY_POINT(clCreateSubDevicesEXT, create_sub_devices_ext)

@@ -8,6 +8,7 @@
 enum {
     LW_MAX_GROUP_SIZE = 4096, /* in all, and in each dimension */
     LW_LOCAL_MEMORY_BYTES = 4 << 20,
+    LW_CONSTANT_BUFFER_BYTES = 4 << 20, /* as reported; a larger buffer works too */
     LW_MAX_PARAMETER_BYTES = 4096,
     LW_MAX_CONSTANT_ARGUMENTS = LW_MAX_PARAMETER_BYTES / 8,
     LW_MAX_IMAGE_ARGUMENTS = 128, /* of each access qualifier */

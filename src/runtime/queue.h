@@ -4,8 +4,10 @@
 
 #include <sys/queue.h>
 
-/* Four properties with their values, and the final 0. */
-enum { LW_MAX_QUEUE_PROPERTIES = 9 };
+enum { LW_QUEUE_FLAGS = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE };
+
+/* CL_QUEUE_PROPERTIES, its value, and the final 0. */
+enum { LW_MAX_QUEUE_PROPERTIES = 3 };
 
 struct _cl_command_queue {
     struct lw_object object;

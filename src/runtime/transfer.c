@@ -143,3 +143,8 @@ bool lw_places_overlap(struct lw_place a, struct lw_place b, struct lw_box box)
     }
     return false;
 }
+
+void lw_copy_now(struct lw_place to, struct lw_place from, struct lw_box box)
+{
+    move_blocks(&(struct transfer){.to = to, .from = from, .box = box}, 0, LW_DIVIDE_UP(volume(box), BLOCK_BYTES));
+}

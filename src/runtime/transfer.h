@@ -25,3 +25,6 @@ cl_int lw_enqueue_fill(const struct lw_order *order, cl_command_type type, struc
 
 /* Whether two boxes of the same shape share a byte. Rows must not overlap within either. */
 bool lw_places_overlap(struct lw_place a, struct lw_place b, struct lw_box box);
+
+/* Copies on this thread, outside any queue. */
+void lw_copy_now(struct lw_place to, struct lw_place from, struct lw_box box);

@@ -1,0 +1,277 @@
+/* What clGetDeviceInfo answers. */
+#include "abi/launch.h"
+#include "api/platform.h"
+#include "cpu/host.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+/* Of cl_khr_spirv_queries, which is newer than Debian 12's headers. */
+#ifndef CL_DEVICE_SPIRV_EXTENSIONS_KHR
+#define CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR 0x12B9
+#define CL_DEVICE_SPIRV_EXTENSIONS_KHR 0x12BA
+#define CL_DEVICE_SPIRV_CAPABILITIES_KHR 0x12BB
+#endif
+
+enum {
+    IEEE_754 =
+        CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF | CL_FP_FMA,
+    ALL_ATOMICS = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL | CL_DEVICE_ATOMIC_ORDER_SEQ_CST |
+                  CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP | CL_DEVICE_ATOMIC_SCOPE_DEVICE |
+                  CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES,
+    ALL_SVM = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_SYSTEM |
+              CL_DEVICE_SVM_ATOMICS,
+};
+
+struct constant {
+    cl_device_info name;
+    const void *value;
+    size_t size;
+};
+
+/* clang-format off */
+#define VALUES(name, type, ...) {name, (const type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__})}
+#define UINT(name, value) VALUES(name, cl_uint, value)
+#define ULONG(name, value) VALUES(name, cl_ulong, value)
+#define SIZE(name, value) VALUES(name, size_t, value)
+#define TEXT(name, text) {name, text, sizeof(text)}
+/* Lanewise vectorizes across work-items, so a kernel gains nothing from vector types. */
+#define VECTOR_WIDTHS(type) \
+    UINT(CL_DEVICE_PREFERRED_VECTOR_WIDTH_##type, 1), UINT(CL_DEVICE_NATIVE_VECTOR_WIDTH_##type, 1)
+/* clang-format on */
+
+static const struct constant constants[] = {
+    ULONG(CL_DEVICE_TYPE, CL_DEVICE_TYPE_CPU),
+    TEXT(CL_DEVICE_PROFILE, LW_PROFILE),
+    TEXT(CL_DEVICE_VERSION, LW_OPENCL_VERSION),
+    UINT(CL_DEVICE_NUMERIC_VERSION, LW_OPENCL_NUMERIC_VERSION),
+    TEXT(CL_DRIVER_VERSION, LW_VERSION),
+    TEXT(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 " LW_NAME),
+    /* The form that means "none". */
+    TEXT(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"),
+    UINT(CL_DEVICE_AVAILABLE, CL_TRUE),
+    UINT(CL_DEVICE_COMPILER_AVAILABLE, CL_TRUE),
+    UINT(CL_DEVICE_LINKER_AVAILABLE, CL_TRUE),
+    UINT(CL_DEVICE_ENDIAN_LITTLE, CL_TRUE),
+    UINT(CL_DEVICE_ADDRESS_BITS, 64),
+    UINT(CL_DEVICE_LUID_VALID_KHR, CL_FALSE),
+    VALUES(CL_DEVICE_LUID_KHR, cl_uchar, [CL_LUID_SIZE_KHR - 1] = 0),
+    UINT(CL_DEVICE_NODE_MASK_KHR, 0),
+
+    ULONG(CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL),
+    ULONG(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, LW_QUEUE_FLAGS),
+    SIZE(CL_DEVICE_PROFILING_TIMER_RESOLUTION, 1),
+    UINT(CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, CL_TRUE),
+    ULONG(CL_DEVICE_PARTITION_AFFINITY_DOMAIN, 0),
+
+    UINT(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, 3),
+    VALUES(CL_DEVICE_MAX_WORK_ITEM_SIZES, size_t, LW_MAX_GROUP_SIZE, LW_MAX_GROUP_SIZE, LW_MAX_GROUP_SIZE),
+    SIZE(CL_DEVICE_MAX_WORK_GROUP_SIZE, LW_MAX_GROUP_SIZE),
+    UINT(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, CL_TRUE),
+    UINT(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, CL_TRUE),
+    UINT(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, CL_FALSE),
+    UINT(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, CL_TRUE),
+    SIZE(CL_DEVICE_MAX_PARAMETER_SIZE, LW_MAX_PARAMETER_BYTES),
+    UINT(CL_DEVICE_MAX_CONSTANT_ARGS, LW_MAX_CONSTANT_ARGUMENTS),
+    SIZE(CL_DEVICE_PRINTF_BUFFER_SIZE, LW_PRINTF_BYTES),
+
+    VECTOR_WIDTHS(CHAR),
+    VECTOR_WIDTHS(SHORT),
+    VECTOR_WIDTHS(INT),
+    VECTOR_WIDTHS(LONG),
+    VECTOR_WIDTHS(HALF),
+    VECTOR_WIDTHS(FLOAT),
+    VECTOR_WIDTHS(DOUBLE),
+    ULONG(CL_DEVICE_HALF_FP_CONFIG, CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST),
+    ULONG(CL_DEVICE_SINGLE_FP_CONFIG, IEEE_754 | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
+    ULONG(CL_DEVICE_DOUBLE_FP_CONFIG, IEEE_754),
+    ULONG(CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR,
+          CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR | CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR),
+    VALUES(CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR,
+           cl_device_integer_dot_product_acceleration_properties_khr, {0}),
+    VALUES(CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR,
+           cl_device_integer_dot_product_acceleration_properties_khr, {0}),
+
+    UINT(CL_DEVICE_HOST_UNIFIED_MEMORY, CL_TRUE),
+    UINT(CL_DEVICE_ERROR_CORRECTION_SUPPORT, CL_FALSE),
+    UINT(CL_DEVICE_GLOBAL_MEM_CACHE_TYPE, CL_READ_WRITE_CACHE),
+    UINT(CL_DEVICE_MEM_BASE_ADDR_ALIGN, 8 * LW_ALIGNMENT),
+    UINT(CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, LW_ALIGNMENT),
+    UINT(CL_DEVICE_LOCAL_MEM_TYPE, CL_GLOBAL),
+    ULONG(CL_DEVICE_LOCAL_MEM_SIZE, LW_LOCAL_MEMORY_BYTES),
+    ULONG(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, LW_CONSTANT_BUFFER_BYTES),
+    SIZE(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, LW_MAX_VARIABLE_BYTES),
+    SIZE(CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, LW_MAX_VARIABLE_BYTES),
+    ULONG(CL_DEVICE_SVM_CAPABILITIES, ALL_SVM),
+    ULONG(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, ALL_ATOMICS),
+    ULONG(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, ALL_ATOMICS | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM),
+    UINT(CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT, 64),
+    UINT(CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT, 64),
+    UINT(CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT, 0),
+
+    UINT(CL_DEVICE_IMAGE_SUPPORT, CL_TRUE),
+    UINT(CL_DEVICE_MAX_READ_IMAGE_ARGS, LW_MAX_IMAGE_ARGUMENTS),
+    UINT(CL_DEVICE_MAX_WRITE_IMAGE_ARGS, LW_MAX_IMAGE_ARGUMENTS),
+    UINT(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, LW_MAX_IMAGE_ARGUMENTS),
+    UINT(CL_DEVICE_MAX_SAMPLERS, LW_MAX_SAMPLER_ARGUMENTS),
+    SIZE(CL_DEVICE_IMAGE2D_MAX_WIDTH, LW_MAX_IMAGE_2D),
+    SIZE(CL_DEVICE_IMAGE2D_MAX_HEIGHT, LW_MAX_IMAGE_2D),
+    SIZE(CL_DEVICE_IMAGE3D_MAX_WIDTH, LW_MAX_IMAGE_3D),
+    SIZE(CL_DEVICE_IMAGE3D_MAX_HEIGHT, LW_MAX_IMAGE_3D),
+    SIZE(CL_DEVICE_IMAGE3D_MAX_DEPTH, LW_MAX_IMAGE_3D),
+    SIZE(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, LW_MAX_IMAGE_LAYERS),
+    SIZE(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, LW_MAX_IMAGE_BUFFER),
+    UINT(CL_DEVICE_IMAGE_PITCH_ALIGNMENT, 1),
+    UINT(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, 1),
+
+    /* What Lanewise does not have. */
+    TEXT(CL_DEVICE_BUILT_IN_KERNELS, ""),
+    {CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, NULL, 0},
+    UINT(CL_DEVICE_PIPE_SUPPORT, CL_FALSE),
+    UINT(CL_DEVICE_MAX_PIPE_ARGS, 0),
+    UINT(CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, 0),
+    UINT(CL_DEVICE_PIPE_MAX_PACKET_SIZE, 0),
+    ULONG(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, 0),
+    ULONG(CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, 0),
+    UINT(CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, 0),
+    UINT(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, 0),
+    UINT(CL_DEVICE_MAX_ON_DEVICE_QUEUES, 0),
+    UINT(CL_DEVICE_MAX_ON_DEVICE_EVENTS, 0),
+};
+
+static cl_uint pci_vendor_id(const char *cpuid_vendor)
+{
+    static const struct {
+        const char *name;
+        cl_uint id;
+    } vendors[] = {
+        {"GenuineIntel", 0x8086}, {"AuthenticAMD", 0x1022}, {"HygonGenuine", 0x1d94},
+        {"CentaurHauls", 0x1106}, {"Shanghai", 0x1d17},
+    };
+    for (size_t i = 0; i < LW_COUNT(vendors); i++)
+        if (strstr(cpuid_vendor, vendors[i].name))
+            return vendors[i].id;
+    return 0;
+}
+
+/* RFC 9562's version 8: a hash of the name. */
+static cl_int answer_uuid(struct lw_query query, const char *name)
+{
+    XXH128_canonical_t uuid;
+    XXH128_canonicalFromHash(&uuid, XXH3_128bits(name, strlen(name)));
+    uuid.digest[6] = 0x80 | (uuid.digest[6] & 0x0f);
+    uuid.digest[8] = 0x80 | (uuid.digest[8] & 0x3f);
+    return lw_answer(query, uuid.digest, CL_UUID_SIZE_KHR);
+}
+
+static cl_int answer_il_version(struct lw_query query)
+{
+    struct lw_buffer text = {0};
+    for (const struct lw_feature *il = lw_il_versions; il->name; il++)
+        lw_buffer_printf(&text, "%s%s_%u.%u", text.size ? " " : "", il->name, il->major, il->minor);
+    lw_buffer_append(&text, "", 1);
+    return lw_answer_buffer(query, &text);
+}
+
+static cl_int answer_pointers(struct lw_query query, const char *const *names)
+{
+    size_t count = 0;
+    while (names[count])
+        count++;
+    return lw_answer(query, names, count * sizeof *names);
+}
+
+static cl_int answer_features(struct lw_query query, cl_device_info name)
+{
+    switch (name) {
+    case CL_DEVICE_EXTENSIONS:
+        return lw_answer_names(query, lw_extensions);
+    case CL_DEVICE_EXTENSIONS_WITH_VERSION:
+        return lw_answer_versions(query, lw_extensions);
+    case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
+        return lw_answer_versions(query, lw_language_versions);
+    case CL_DEVICE_OPENCL_C_FEATURES:
+        return lw_answer_versions(query, lw_language_features);
+    case CL_DEVICE_IL_VERSION:
+        return answer_il_version(query);
+    case CL_DEVICE_ILS_WITH_VERSION:
+        return lw_answer_versions(query, lw_il_versions);
+    case CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR:
+        return answer_pointers(query, lw_spirv_instruction_sets);
+    case CL_DEVICE_SPIRV_EXTENSIONS_KHR:
+        return answer_pointers(query, lw_spirv_extensions);
+    case CL_DEVICE_SPIRV_CAPABILITIES_KHR:
+        return lw_answer(query, lw_spirv_capabilities, lw_spirv_capability_count * sizeof(cl_uint));
+    default:
+        return lw_unknown_query(name);
+    }
+}
+
+static cl_int answer_host(struct lw_query query, cl_device_info name)
+{
+    const struct lw_host *host = lw_host();
+    switch (name) {
+    case CL_DEVICE_PLATFORM:
+        return lw_answer_handle(query, lw_platform());
+    case CL_DEVICE_NAME:
+        return lw_answer_text(query, host->cpu.brand);
+    case CL_DEVICE_VENDOR:
+        return lw_answer_text(query, host->cpu.vendor);
+    case CL_DEVICE_VENDOR_ID:
+        return LW_ANSWER(query, cl_uint, pci_vendor_id(host->cpu.vendor));
+    case CL_DEVICE_UUID_KHR:
+        return answer_uuid(query, host->cpu.signature);
+    case CL_DRIVER_UUID_KHR:
+        return answer_uuid(query, LW_OPENCL_VERSION);
+    case CL_DEVICE_MAX_CLOCK_FREQUENCY:
+        return LW_ANSWER(query, cl_uint, lw_host_clock());
+    case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE:
+        return LW_ANSWER(query, cl_uint, host->cache_line);
+    case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
+        return LW_ANSWER(query, cl_ulong, host->cache_size);
+    default:
+        return answer_features(query, name);
+    }
+}
+
+static cl_int answer_device(struct lw_query query, cl_device_id device, cl_device_info name)
+{
+    static const cl_device_partition_property ways[] = {CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS};
+    bool divisible = device->compute_units > 1;
+    switch (name) {
+    case CL_DEVICE_MAX_COMPUTE_UNITS:
+        return LW_ANSWER(query, cl_uint, device->compute_units);
+    case CL_DEVICE_GLOBAL_MEM_SIZE:
+        return LW_ANSWER(query, cl_ulong, device->memory_bytes);
+    case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
+        return LW_ANSWER(query, cl_ulong, device->max_allocation);
+    case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
+        return LW_ANSWER(query, size_t, device->lanes);
+    case CL_DEVICE_MAX_NUM_SUB_GROUPS:
+        return LW_ANSWER(query, cl_uint, LW_MAX_GROUP_SIZE / device->lanes);
+    case CL_DEVICE_PARENT_DEVICE:
+        return lw_answer_handle(query, device->parent);
+    case CL_DEVICE_REFERENCE_COUNT:
+        return LW_ANSWER(query, cl_uint, device->parent ? lw_references(device) : 1);
+    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
+        return LW_ANSWER(query, cl_uint, divisible ? device->compute_units : 0);
+    case CL_DEVICE_PARTITION_PROPERTIES:
+        return divisible ? lw_answer(query, ways, sizeof ways) : LW_ANSWER(query, cl_device_partition_property, 0);
+    case CL_DEVICE_PARTITION_TYPE:
+        if (!device->parent)
+            return LW_ANSWER(query, cl_device_partition_property, 0);
+        return lw_answer(query, device->partition, device->partition_length * sizeof *device->partition);
+    default:
+        return answer_host(query, name);
+    }
+}
+
+cl_int lw_api_get_device_info(cl_device_id device, cl_device_info name, size_t size, void *value, size_t *size_out)
+{
+    LW_TRY(lw_check(device, LW_DEVICE));
+    struct lw_query query = {size, value, size_out};
+    for (size_t i = 0; i < LW_COUNT(constants); i++)
+        if (constants[i].name == name)
+            return lw_answer(query, constants[i].value, constants[i].size);
+    return answer_device(query, device, name);
+}
