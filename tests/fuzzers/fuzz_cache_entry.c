@@ -13,7 +13,6 @@ static char directory[] = "/tmp/lanewise-fuzz-XXXXXX", entry[PATH_MAX];
 
 static void clean_up(void)
 {
-    lw_cache_trim(0);
     rmdir(lw_cache_directory());
     rmdir(directory);
 }
@@ -36,7 +35,7 @@ static void check_dependencies(struct lw_bytes dependencies)
     lw_buffer_free(&tame);
 }
 
-/* Returns whether the entry was a hit that holds `expected`. */
+/* Deletes the entry, and returns whether it was a hit that holds `expected`. */
 static bool recall(struct lw_bytes expected)
 {
     struct lw_buffer file = {0};
@@ -47,6 +46,7 @@ static bool recall(struct lw_bytes expected)
         check_dependencies(reply.dependencies);
     bool same = hit && value.size == expected.size && memcmp(value.data, expected.data, value.size) == 0;
     lw_buffer_free(&file);
+    unlink(entry);
     return same;
 }
 
