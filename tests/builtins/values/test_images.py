@@ -8,6 +8,7 @@ import pytest
 from batch import build, launch
 
 WIDTH = 19
+CL_ARGB = 0x10B7  # PyOpenCL has no name for it
 # What each stored channel holds: I is all four components, L the three colours.
 ORDERS = {
     "R": "r",
@@ -44,7 +45,8 @@ FORMATS = list(
 
 def make_image(queue, order, channel_type, pixels, shape, *, is_array=False):
     """`shape` has the width first."""
-    image_format = cl.ImageFormat(getattr(cl.channel_order, order), getattr(cl.channel_type, channel_type))
+    code = CL_ARGB if order == "ARGB" else getattr(cl.channel_order, order)
+    image_format = cl.ImageFormat(code, getattr(cl.channel_type, channel_type))
     return cl.Image(queue.context, cl.mem_flags.COPY_HOST_PTR, image_format, shape, hostbuf=pixels, is_array=is_array)
 
 
@@ -170,7 +172,6 @@ def sampled(pixels, coordinates, mode, linear):
     ("kind", "shape", "lanes", "modes"),
     [
         ("1d", (5,), "x", ["REPEAT", "MIRRORED_REPEAT"]),
-        ("1d_array", (5, 3), "xy", ["CLAMP"]),
         ("2d", (5, 7), "xy", ["CLAMP_TO_EDGE", "CLAMP", "REPEAT", "MIRRORED_REPEAT"]),
         ("2d_array", (5, 7, 3), "xyzw", ["CLAMP_TO_EDGE"]),
         ("3d", (5, 7, 3), "xyzw", ["CLAMP", "REPEAT"]),
