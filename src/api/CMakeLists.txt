@@ -7,3 +7,12 @@ set_target_properties(lanewise PROPERTIES SOVERSION 1)
 target_link_options(lanewise PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic LINKER:--exclude-libs,ALL)
 
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/vendors/lanewise.icd CONTENT "$<TARGET_SONAME_FILE:lanewise>\n")
+
+# The names of OpenCL's enumerations, for traces. Their values have four hexadecimal digits, and no two sets overlap.
+find_file(LANEWISE_CL_HEADER CL/cl.h REQUIRED)
+set(definition "^#define +(CL_[A-Za-z0-9_]+) +(0x[12][0-9A-F][0-9A-F][0-9A-F]).*")
+file(STRINGS ${LANEWISE_CL_HEADER} rows REGEX "${definition}")
+list(TRANSFORM rows REPLACE "${definition}" "{\\2, \"\\1\"},\n")
+string(JOIN "" rows ${rows})
+file(CONFIGURE OUTPUT constant_names.inc CONTENT "${rows}")
+target_include_directories(lanewise PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

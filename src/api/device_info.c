@@ -2,6 +2,7 @@
 #include "abi/launch.h"
 #include "api/platform.h"
 #include "cpu/host.h"
+#include "runtime/watch.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -45,7 +46,6 @@ static const struct constant constants[] = {
     TEXT(CL_DEVICE_PROFILE, LW_PROFILE),
     TEXT(CL_DEVICE_VERSION, LW_OPENCL_VERSION),
     UINT(CL_DEVICE_NUMERIC_VERSION, LW_OPENCL_NUMERIC_VERSION),
-    TEXT(CL_DRIVER_VERSION, LW_VERSION),
     TEXT(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 " LW_NAME),
     /* The form that means "none". */
     TEXT(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"),
@@ -213,6 +213,9 @@ static cl_int answer_host(struct lw_query query, cl_device_info name)
     switch (name) {
     case CL_DEVICE_PLATFORM:
         return lw_answer_handle(query, lw_platform());
+    case CL_DRIVER_VERSION:
+        /* Applications keep binaries by this version, and those from outside a check lack its line tables. */
+        return lw_answer_text(query, lw_watch_mode == LW_WATCH_CHECK ? LW_VERSION "+check" : LW_VERSION);
     case CL_DEVICE_NAME:
         return lw_answer_text(query, host->cpu.brand);
     case CL_DEVICE_VENDOR:

@@ -2,6 +2,8 @@
 #include "api/icd.h"
 
 #include "api/checks.h"
+#include "api/trace.h"
+#include "runtime/watch.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -28,6 +30,9 @@ static void fill_dispatch_table(void)
     lw_dispatch.clCreateSubDevicesEXT = lw_api_create_sub_devices_ext;
     lw_dispatch.clRetainDeviceEXT = lw_api_retain_device;
     lw_dispatch.clReleaseDeviceEXT = lw_api_release_device;
+    lw_watch_begin();
+    if (lw_watch_mode == LW_WATCH_TRACE)
+        lw_trace_install();
 }
 
 void lw_icd_start(void)

@@ -1,10 +1,13 @@
 #include "runtime/build.h"
 
+#include "runtime/cache.h"
 #include "runtime/compiler.h"
 #include "runtime/error.h"
 #include "runtime/lock.h"
 
+#include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* The error codes of an entry point. */
 struct codes {
@@ -57,6 +60,28 @@ static cl_int take_reply(cl_program program, const char *options, const struct l
     return lw_fail(reply->status == LW_STATUS_BAD_OPTIONS ? codes->bad_options : codes->failure, "%s", reply->log.data);
 }
 
+static bool asks_for_debugging(const char *options)
+{
+    for (const char *at = options; at && (at = strstr(at, "-g")); at++)
+        if ((at == options || isspace((unsigned char)at[-1])) && (!at[2] || isspace((unsigned char)at[2])))
+            return true;
+    return false;
+}
+
+/* A debugger shows lines only from a file, so under -g the source gets one, and goes by its name. */
+static struct lw_response ask(struct lw_request request)
+{
+    char path[PATH_MAX];
+    bool is_named = request.kind == LW_REQUEST_COMPILE && asks_for_debugging(request.options) &&
+                    lw_cache_write_file(request.inputs[0].contents, ".cl", path);
+    if (is_named)
+        request.inputs[0].name = path;
+    struct lw_response response = lw_ask_compiler(request);
+    if (is_named)
+        request.inputs[0].name = NULL;
+    return response;
+}
+
 /* `options` are those to remember; the request has those to use. */
 static cl_int run(cl_program program, const char *options, struct lw_request request, const struct codes *codes)
 {
@@ -70,7 +95,7 @@ static cl_int run(cl_program program, const char *options, struct lw_request req
     } else {
         request.constants = (struct lw_constant *)constants.data;
         request.constant_count = constants.size / sizeof *request.constants;
-        struct lw_response response = lw_ask_compiler(request);
+        struct lw_response response = ask(request);
         status = take_reply(program, options, &response.reply, codes);
         lw_buffer_free(&response.storage);
     }

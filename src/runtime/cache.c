@@ -157,9 +157,9 @@ void lw_cache_write(struct lw_cache_key key, struct lw_bytes value)
     lw_buffer_free(&entry);
 }
 
-bool lw_cache_write_object(struct lw_bytes object, char path[PATH_MAX])
+bool lw_cache_write_file(struct lw_bytes contents, const char *suffix, char path[PATH_MAX])
 {
-    return write_entry(lw_cache_key_of(object), ".so", object, path);
+    return write_entry(lw_cache_key_of(contents), suffix, contents, path);
 }
 
 struct listed {

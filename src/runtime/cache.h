@@ -14,8 +14,8 @@ struct lw_cache_key lw_cache_key_of(struct lw_bytes bytes);
 /* `value` points into `file`, which the caller frees whatever the result. */
 bool lw_cache_read(struct lw_cache_key key, struct lw_buffer *file, struct lw_bytes *value);
 void lw_cache_write(struct lw_cache_key key, struct lw_bytes value);
-/* Keeps a shared object as a plain file, for debuggers and profilers, and gives its path. */
-bool lw_cache_write_object(struct lw_bytes object, char path[PATH_MAX]);
+/* Keeps a shared object or a source as a plain file, for debuggers and profilers, and gives its path. */
+bool lw_cache_write_file(struct lw_bytes contents, const char *suffix, char path[PATH_MAX]);
 
 /* The directory of the entries, or the empty text if there is no place for one. */
 const char *lw_cache_directory(void);

@@ -77,7 +77,7 @@ static void *load_from_temporary_file(struct lw_bytes object, struct lw_buffer *
 static void *load_from_cache(struct lw_bytes object, struct lw_buffer *reasons)
 {
     char path[PATH_MAX];
-    return lw_cache_write_object(object, path) ? open_library(path, reasons) : NULL;
+    return lw_cache_write_file(object, ".so", path) ? open_library(path, reasons) : NULL;
 }
 
 static bool has_debug_information(struct lw_bytes object)

@@ -1,0 +1,212 @@
+#include "api/trace.h"
+
+#include "api/entry_points.h"
+#include "api/trace_parameters.h"
+#include "api/trace_values.h"
+#include "runtime/clock.h"
+#include "runtime/error.h"
+#include "runtime/object.h"
+#include "runtime/watch.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_PARAMETERS = 14, LONGEST_PARAMETER = 32 };
+
+typedef void any_function(void);
+typedef union lw_word word;
+/* On x86-64 a function ignores the arguments that it has no parameters for. */
+typedef word widest_function(word, word, word, word, word, word, word, word, word, word, word, word, word, word);
+
+struct entry_point {
+    const char *name, *parameters;
+    any_function *real, *traced;
+};
+
+struct call {
+    const struct entry_point *entry;
+    struct call *outer; /* the call from which the application was called back */
+    struct {
+        char name[LONGEST_PARAMETER], kind;
+    } parameters[MOST_PARAMETERS];
+    word words[MOST_PARAMETERS];
+    word stand_ins[MOST_PARAMETERS]; /* for outputs that the trace needs and the application did not ask for */
+    unsigned count;
+    struct lw_buffer reason;
+};
+
+static _Thread_local struct call *current_call;
+
+static void observe_error(cl_int code, const char *reason)
+{
+    if (current_call) {
+        lw_buffer_printf(&current_call->reason, "%s%s", current_call->reason.size ? "; " : "", reason);
+        return;
+    }
+    struct lw_buffer report = lw_watch_report("error");
+    lw_report_text(&report, "error", lw_error_name(code));
+    lw_report_text(&report, "reason", reason);
+    lw_watch_send(&report);
+}
+
+static void read_parameters(struct call *call)
+{
+    const char *next = call->entry->parameters;
+    for (next += strspn(next, "*! "); *next; next += strspn(next, " ")) {
+        int length = (int)strcspn(next, ": ");
+        snprintf(call->parameters[call->count].name, LONGEST_PARAMETER, "%.*s", length, next);
+        call->parameters[call->count++].kind = next[length] == ':' ? next[length + 1] : 'p';
+        next += strcspn(next, " ");
+    }
+}
+
+/* The error code is always needed, and so is the size of an output that the application has asked for. */
+static void add_stand_ins(struct call *call)
+{
+    for (unsigned i = 0; i < call->count; i++) {
+        char kind = call->parameters[i].kind;
+        bool needed = kind == 'E' || ((kind == 'S' || kind == 'C') && call->words[i - 1].pointer);
+        if (needed && !call->words[i].pointer)
+            call->words[i].pointer = &call->stand_ins[i];
+    }
+}
+
+static void report_values(const struct call *call, struct lw_buffer *report, bool outputs)
+{
+    uint32_t count = 0;
+    lw_report_group(report, outputs ? "outputs" : "arguments");
+    for (unsigned i = 0; i < call->count; i++) {
+        char kind = call->parameters[i].kind;
+        const word *value = &call->words[i];
+        if (kind == 'u')
+            count = value->narrow;
+        if (outputs != (isupper(kind) != 0))
+            continue;
+        if (outputs && (kind == 'E' || !value->pointer || value->pointer == &call->stand_ins[i]))
+            continue;
+        struct lw_buffer text = {0};
+        lw_show_value(&text, kind, value, count);
+        lw_report_text(report, call->parameters[i].name, lw_buffer_text(&text));
+        lw_buffer_free(&text);
+    }
+    lw_report_group(report, "");
+}
+
+static void report_build_log(cl_program program, struct lw_buffer *report)
+{
+    cl_device_id device = NULL;
+    size_t size = 0;
+    if (!lw_is(program, LW_PROGRAM) || lw_api_get_program_info(program, CL_PROGRAM_DEVICES, 0, NULL, &size))
+        return;
+    struct lw_buffer devices = {0}, log = {0};
+    if (lw_buffer_extend(&devices, size) &&
+        lw_api_get_program_info(program, CL_PROGRAM_DEVICES, size, devices.data, NULL) == CL_SUCCESS)
+        memcpy(&device, devices.data, sizeof(cl_device_id));
+    if (device && lw_api_get_program_build_info(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size) == CL_SUCCESS &&
+        size > 1 && lw_buffer_extend(&log, size) &&
+        lw_api_get_program_build_info(program, device, CL_PROGRAM_BUILD_LOG, size, log.data, NULL) == CL_SUCCESS)
+        lw_report_text(report, "build_log", log.data);
+    lw_buffer_free(&devices);
+    lw_buffer_free(&log);
+}
+
+static void report_result(const struct call *call, word result, struct lw_buffer *report)
+{
+    char mark = call->entry->parameters[0], pointer[sizeof "0x" + 2 * sizeof result];
+    bool has_code = call->count > 0 && call->parameters[call->count - 1].kind == 'E';
+    bool gives_code = !has_code && mark != LW_GIVES_POINTER[0] && mark != LW_GIVES_NOTHING[0];
+    cl_int code = has_code ? *(cl_int *)call->words[call->count - 1].pointer : gives_code ? result.code : CL_SUCCESS;
+
+    snprintf(pointer, sizeof pointer, "%p", result.pointer);
+    if (mark != LW_GIVES_NOTHING[0])
+        lw_report_text(report, "result", gives_code ? lw_error_name(code) : result.pointer ? pointer : "NULL");
+    if (code != CL_SUCCESS)
+        lw_report_text(report, "error", lw_error_name(code));
+    if (call->reason.size)
+        lw_report_text(report, "reason", lw_buffer_text(&call->reason));
+    if (code == CL_SUCCESS)
+        report_values(call, report, true);
+}
+
+static word invoke(struct call *call, struct lw_buffer *report)
+{
+    const word *w = call->words;
+    call->outer = current_call;
+    current_call = call;
+    int64_t start = (int64_t)lw_now();
+    word result = ((widest_function *)call->entry->real)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
+                                                         w[10], w[11], w[12], w[13]);
+    lw_report_number(report, "nanoseconds", (int64_t)lw_now() - start);
+    lw_report_number(report, "start", start);
+    current_call = call->outer;
+    return result;
+}
+
+static bool calls(const struct call *call, any_function *function)
+{
+    return call->entry->real == function;
+}
+
+static void *traced_twin(void *function);
+
+static word trace(const struct entry_point *entry, word first, va_list others)
+{
+    struct call call = {.entry = entry, .words = {first}};
+    read_parameters(&call);
+    for (unsigned i = 1; i < call.count; i++)
+        call.words[i] = va_arg(others, word);
+    add_stand_ins(&call);
+
+    /* A build's callback may release the program. */
+    bool builds =
+        calls(&call, (any_function *)lw_api_build_program) || calls(&call, (any_function *)lw_api_compile_program);
+    cl_program built = builds && lw_is(first.pointer, LW_PROGRAM) ? lw_retain(first.pointer) : NULL;
+
+    struct lw_buffer report = lw_watch_report("call");
+    lw_report_text(&report, "function", entry->name);
+    report_values(&call, &report, false);
+    word result = invoke(&call, &report);
+    if (calls(&call, (any_function *)lw_api_get_extension_function_address) ||
+        calls(&call, (any_function *)lw_api_get_extension_function_address_for_platform))
+        result.pointer = traced_twin(result.pointer);
+    report_result(&call, result, &report);
+    report_build_log(calls(&call, (any_function *)lw_api_link_program) ? result.pointer : built, &report);
+    lw_watch_send(&report);
+
+    lw_release(built);
+    lw_buffer_free(&call.reason);
+    return result;
+}
+
+/* Variadic functions take integers and pointers in the same places as all others do. */
+#define DEFINE_TRACED(khronos, ours) \
+    static word traced_##ours(word first, ...); \
+    static const struct entry_point entry_##ours = {#khronos, LW_SHOW_##khronos, (any_function *)lw_api_##ours, \
+                                                    (any_function *)traced_##ours}; \
+    static word traced_##ours(word first, ...) \
+    { \
+        va_list others; \
+        va_start(others, first); \
+        word result = trace(&entry_##ours, first, others); \
+        va_end(others); \
+        return result; \
+    }
+LW_ENTRY_POINTS(DEFINE_TRACED)
+DEFINE_TRACED(clGetKernelSuggestedLocalWorkSizeKHR, get_kernel_suggested_local_work_size)
+
+static void *traced_twin(void *function)
+{
+#define TRY_TWIN(khronos, ours) \
+    if (function == (void *)entry_##ours.real) \
+        return (void *)entry_##ours.traced;
+    LW_EXTENSION_ENTRY_POINTS(TRY_TWIN)
+    return function;
+}
+
+void lw_trace_install(void)
+{
+#define INSTALL(khronos, ours) lw_dispatch.khronos = (__typeof__(lw_dispatch.khronos))entry_##ours.traced;
+    LW_ENTRY_POINTS(INSTALL)
+    lw_error_observer = observe_error;
+}
