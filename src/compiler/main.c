@@ -11,8 +11,9 @@
 
 enum {
     IDLE_MS = 10000,
-    /* Past this size the process leaves, which returns to the system all that LLVM has kept or scattered. */
+    /* Past either of these the process leaves, which returns to the system all that LLVM has kept or scattered. */
     RETIREMENT_MEGABYTES = 400,
+    RETIREMENT_REQUESTS = 2000,
     HEAP_STEP_BYTES = 4 << 20,
 };
 
@@ -65,7 +66,8 @@ int main(void)
     }
     mallopt(M_TOP_PAD, HEAP_STEP_BYTES);
     lw_watchdog_install();
-    while (answer_next() && lw_resident_megabytes() < RETIREMENT_MEGABYTES)
-        continue;
+    for (int requests = 0; requests < RETIREMENT_REQUESTS; requests++)
+        if (!answer_next() || lw_resident_megabytes() > RETIREMENT_MEGABYTES)
+            break;
     return EXIT_SUCCESS;
 }

@@ -19,7 +19,8 @@ static const char *const fixed_arguments[] = {
     "-xcl",
     "-nostdsysteminc",
     "-nobuiltininc",
-    "-include" PRELUDE,
+    "-include",
+    PRELUDE,
     "-fdeclare-opencl-builtins",
     "-cl-kernel-arg-info",
     /* No pass runs here, but only when optimizing does Clang give inline functions bodies and variables lifetimes. */

@@ -59,9 +59,9 @@ static double now(void)
 uint64_t lw_resident_megabytes(void)
 {
     char text[REASON_BYTES] = {0};
-    const char *digit = pread(watch.statistics, text, sizeof text - 1, 0) > 0 ? strchr(text, ' ') : NULL;
+    const char *space = pread(watch.statistics, text, sizeof text - 1, 0) > 0 ? strchr(text, ' ') : NULL;
     uint64_t pages = 0;
-    while (digit && *++digit >= '0')
+    for (const char *digit = space ? space + 1 : ""; *digit >= '0'; digit++)
         pages = pages * 10 + (uint64_t)(*digit - '0');
     return pages / PAGES_PER_MEGABYTE;
 }
