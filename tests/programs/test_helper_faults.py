@@ -1,0 +1,99 @@
+"""Whatever becomes of the compiler, the application gets a right result or an error with a reason."""
+
+import os
+import signal
+
+import pytest
+from application import BUILD_FAILED, LAUNCH_FAILED, processes_in_group, wait_until
+
+PLAIN = "trying it as plain code"
+UNOPTIMIZED = "trying it without optimizing"
+REASONS = {
+    "crash": "died without an answer",
+    "hang": "time limit",
+    "out of memory": "out of memory",
+    "other version": "another version",
+    "bad code": "cannot be loaded",
+}
+
+
+def test_a_clean_build_has_an_empty_log_and_one_helper(lanewise):
+    run = lanewise.run("run=1", "run=2")
+    assert run.output == "=> 1\n=> 2\n"
+    assert len(run.helpers) == 1
+
+
+@pytest.mark.parametrize("fault", REASONS)
+def test_a_fault_steps_down_to_plain_code(lanewise, fault):
+    lanewise.use_faulty_helper()
+    run = lanewise.run("run=42", FAULT=fault, FAULT_ON="normal code", LANEWISE_BUILD_SECONDS=3)
+    assert run.results == [42]
+    assert REASONS[fault] in run.output
+    assert PLAIN in run.output
+    assert UNOPTIMIZED not in run.output
+    for helper in run.helpers:
+        wait_until(lambda group=helper: not processes_in_group(group))
+
+
+def test_a_second_fault_steps_down_to_unoptimized_code(lanewise):
+    lanewise.use_faulty_helper()
+    run = lanewise.run("run=42", FAULT="crash", FAULT_ON="optimized code")
+    assert run.results == [42]
+    assert run.output.index(PLAIN) < run.output.index(UNOPTIMIZED)
+
+
+def test_a_kernel_that_cannot_be_compiled_fails_its_launch(lanewise):
+    lanewise.use_faulty_helper()
+    run = lanewise.run("run=42", FAULT="crash", FAULT_ON="all code")
+    assert run.results == [LAUNCH_FAILED]
+    assert "kernel fill cannot be compiled" in run.output
+
+
+def test_a_passing_fault_leaves_no_slow_code_in_the_cache(lanewise):
+    lanewise.use_faulty_helper()
+    assert PLAIN in lanewise.run("run=42", FAULT="crash", FAULT_ON="normal code").output
+    run = lanewise.run("run=42", FAULT="crash", FAULT_ON="source")
+    assert run.output == "=> 42\n"
+    assert "(cached)" not in run.log
+
+
+@pytest.mark.parametrize("fault", ["crash", "out of memory", "other version"])
+def test_a_fault_in_the_front_end_fails_the_build(lanewise, fault):
+    lanewise.use_faulty_helper()
+    run = lanewise.run("run=42", FAULT=fault, FAULT_ON="source")
+    assert run.results == [BUILD_FAILED]
+    assert REASONS[fault] in run.output
+
+
+def test_a_missing_helper_is_named_and_found_once_it_is_back(lanewise):
+    lanewise.helper.unlink()
+    run = lanewise.start("run=1", "pause", "run=2").await_pause()
+    lanewise.helper.symlink_to(lanewise.real_helper)
+    assert run.finish().results == [BUILD_FAILED, 2]
+    assert f"{lanewise.helper} cannot be started: No such file" in run.output
+
+
+def test_a_helper_that_is_no_program_is_named(lanewise):
+    lanewise.helper.unlink()
+    lanewise.helper.write_text("text")
+    run = lanewise.run("run=1")
+    assert run.results == [BUILD_FAILED]
+    assert "Permission denied" in run.output
+
+
+def test_a_helper_that_was_killed_while_idle_is_replaced(lanewise):
+    run = lanewise.start("run=1", "pause", "run=2").await_pause()
+    os.killpg(run.helpers[0], signal.SIGKILL)
+    assert run.finish().output == "=> 1\n=> 2\n"
+
+
+def test_an_upgrade_replaces_the_running_helper(lanewise):
+    run = lanewise.start("run=1", "pause", "run=1", FAULT="out of memory", FAULT_ON="source").await_pause()
+    lanewise.use_faulty_helper()
+    assert run.finish().results == [1, BUILD_FAILED]
+
+
+def test_the_real_helper_is_held_to_its_memory_limit(lanewise):
+    doubling = "".join(f"#define M{n + 1} M{n} + M{n}\n" for n in range(26))
+    run = lanewise.run(f"prefix=#define M0 i\n{doubling}", "run=M26", "run=2", LANEWISE_BUILD_MEMORY="200M")
+    assert run.results == [BUILD_FAILED, 2]
