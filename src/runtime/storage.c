@@ -24,7 +24,8 @@ static size_t stagger_window(size_t size)
     return size / SIZE_PER_SLACK >= PAGE_BYTES ? PAGE_BYTES : LW_ALIGNMENT;
 }
 
-/* malloc, unlike mmap, reuses the pages of short-lived buffers without faulting them in again. */
+/* calloc, unlike mmap, reuses the pages of short-lived buffers without faulting them in again. OpenCL promises no
+ * zeros, but GPUs mostly give them, and some programs take an index from a buffer that they never wrote. */
 void *lw_storage_allocate(size_t size, size_t alignment, void **block)
 {
     static atomic_size_t allocations;
@@ -32,7 +33,7 @@ void *lw_storage_allocate(size_t size, size_t alignment, void **block)
     size_t window = staggered ? stagger_window(size) : alignment;
     size_t place = staggered ? allocations++ * STAGGER_BYTES : 0;
     /* The padding keeps a kernel that overruns by one vector, as some do, off the allocator's records. */
-    unsigned char *start = malloc(size + window + LW_ALIGNMENT);
+    unsigned char *start = calloc(1, size + window + LW_ALIGNMENT);
     *block = start;
     if (!start)
         return NULL;

@@ -3,5 +3,5 @@
 
 #include <stddef.h>
 
-/* Returns `size` bytes, aligned to LW_ALIGNMENT or to a larger `alignment`, or NULL. Give `*block` to free(). */
+/* Returns `size` zeros, aligned to LW_ALIGNMENT or to a larger `alignment`, or NULL. Give `*block` to free(). */
 void *lw_storage_allocate(size_t size, size_t alignment, void **block);
