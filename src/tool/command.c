@@ -101,6 +101,7 @@ static int parse(struct lw_arguments *arguments, int argc, char **argv)
 {
     struct grammar grammar;
     make_grammar(&grammar, arguments->command);
+    optind = 0; /* one subcommand may invoke another */
     for (int code; (code = getopt_long(argc, argv, grammar.letters, grammar.words, NULL)) != -1;) {
         const struct lw_option *option = option_with_code(&grammar, code);
         if (!option)

@@ -48,7 +48,11 @@ static void add_selectors(json_object *platform, struct place place)
     json_object *selectors = lw_json_set(device, "selectors", lw_json_object());
     int hashcat_type = lw_field_is(device, "type", "cpu") ? 1 : lw_field_is(device, "type", "gpu") ? 2 : 3;
     set_selector(selectors, "fosphor", "FOSPHOR_CL_DEV=%zu:%zu", place.platform, place.device);
-    set_selector(selectors, "PyOpenCL", "PYOPENCL_CTX=%zu:%zu", place.platform, place.device);
+    /* PyOpenCL refuses an answer to a question that it did not have to ask. */
+    if (lw_item_count(lw_field(platform, "devices")) == 1)
+        set_selector(selectors, "PyOpenCL", "PYOPENCL_CTX=%zu", place.platform);
+    else
+        set_selector(selectors, "PyOpenCL", "PYOPENCL_CTX=%zu:%zu", place.platform, place.device);
     set_selector(selectors, "hashcat", "--backend-ignore-cuda --backend-ignore-hip -D %d -d %zu", hashcat_type,
                  place.overall);
     set_selector(selectors, "ffmpeg", "-init_hw_device opencl=cl:%zu.%zu -filter_hw_device cl", place.platform,

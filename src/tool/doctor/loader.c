@@ -89,8 +89,10 @@ static void follow_vendors_variable(struct lw_search *search, const char *value,
     char usual[PATH_MAX];
     lw_path(usual, "%s/%s", search->place, value);
     search->variable = "OCL_ICD_VENDORS";
-    if (takes_files && !is_directory(value))
-        search->kind = fnmatch("*.icd", value, 0) == 0 ? LW_SEARCH_ICD_FILE : LW_SEARCH_LIBRARY;
+    if (takes_files && !is_directory(value) && fnmatch("*.icd", value, 0) == 0)
+        search->kind = LW_SEARCH_ICD_FILE;
+    else if (takes_files && !is_directory(value) && (strstr(basename(value), ".so") || access(value, F_OK) == 0))
+        search->kind = LW_SEARCH_LIBRARY;
     bool is_usual = search->kind == LW_SEARCH_ICD_FILE && !strchr(value, '/') && access(usual, F_OK) == 0;
     lw_path(search->place, "%s", is_usual ? usual : value);
 }

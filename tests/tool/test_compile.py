@@ -1,0 +1,109 @@
+"""`lanewise compile` makes binaries that load anywhere, shows code, and explains it."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from tools import client, line_of
+
+MAIN = b'#include "twice.h"\n// caf\xc3\xa9\nkernel void k(global int *a)\n{\n a[get_global_id(0)] = twice(BASE) + __LINE__;\n}\n'
+
+
+@pytest.fixture
+def files(tmp_path):
+    folder = tmp_path / 'a "quoted" folder'
+    folder.mkdir()
+    (folder / "twice.h").write_text("int twice(int x);\n")
+    (folder / "twice.cl").write_text("int twice(int x) { return 2 * x; }\n")
+    (folder / "main.cl").write_bytes(MAIN)
+    return [folder / "main.cl", folder / "twice.cl"]
+
+
+def run_binary(tool, path, **variables):
+    statements = f"""
+        program = cl.Program(context, context.devices, [open({str(path)!r}, "rb").read()]).build()
+        a = buffer([0] * 17)
+        assert launch("k", (17,), None, a)
+        print(set(read(a)))"""
+    return subprocess.check_output(client(" ", statements), env=tool.env | variables, text=True).strip()
+
+
+@pytest.mark.parametrize(("made_for", "run_on"), [("avx512", "sse2"), ("sse2", "avx512")])
+def test_a_binary_of_two_files_loads_on_any_variant(tool, files, tmp_path, made_for, run_on):
+    result = tool.run("compile", "--variant", made_for, "-D", "BASE=3 + 7", "-o", tmp_path / "k.bin", *files)
+    assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
+    assert run_binary(tool, tmp_path / "k.bin", LANEWISE_VARIANT=run_on) == "{25}"
+    assert tool.report("compile", tmp_path / "k.bin")["kernels"][0]["name"] == "k"
+
+
+@pytest.mark.parametrize(
+    "saved", [b"\xef\xbb\xbf" + MAIN, MAIN.replace(b"\n", b"\r\n"), MAIN.rstrip(), MAIN.replace(b"\xc3\xa9", b"\xe9")]
+)
+def test_sources_as_people_save_them(tool, files, saved):
+    words = ["compile", "--options", "-DBASE=1 -Werror", "--emit", "asm", *files]
+    clean = tool.run(*words)
+    files[0].write_bytes(saved)
+    result = tool.run(*words)
+    assert (result.returncode, result.stderr, result.stdout) == (0, "", clean.stdout)
+
+
+def test_an_include_directory_is_one_word(tool, files, tmp_path):
+    main = files[0].rename(tmp_path / "main.cl")
+    assert tool.run("compile", "-DBASE=1", main, files[1]).returncode == 1
+    assert tool.run("compile", "-DBASE=1", "-I", files[1].parent, main, files[1]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("variant", "widest", "width"), [("sse2", "xmm", 4), ("avx2", "ymm", 8), ("avx512", "zmm", 16)]
+)
+def test_code_for_any_cpu(tool, tmp_path, variant, widest, width):
+    source = tmp_path / "k.cl"
+    source.write_text("kernel void k(global float *a) { a[get_global_id(0)] *= 3; }")
+    report = tool.report("compile", "--variant", variant, "--emit", "asm", source)
+    assert max(name for name in ("xmm", "ymm", "zmm") if name in report["code"]) == widest
+    assert report["kernels"] == [{"name": "k", "width": width}]
+    assert f"<{width} x float>" in tool.run("compile", "--variant", variant, "--emit", "ir", source).stdout
+
+
+SLOW = """
+kernel void slow(global int *out, global const int *in)
+{
+    int i = get_global_id(0);
+    int n = in[in[i]];
+    while (n & 1)
+        n = n * 3 >> 2;
+    printf("%d", n);
+    out[i] = n;
+}
+kernel void quick(global int *out) { out[get_global_id(0)] = 1; }
+"""
+
+
+def test_explain_gives_slow_operations_by_line(tool, tmp_path):
+    source = Path(os.fsdecode(bytes(tmp_path) + b'/caf\xe9\t"1".cl'))
+    source.write_text(SLOW)
+    slow, quick = tool.report("compile", "--variant", "avx2", "--explain", source)["kernels"]
+    assert (slow["width"], quick["operations"]) == (8, [])
+    assert {operation["file"] for operation in slow["operations"]} == {f'{tmp_path}/caf\ufffd\t"1".cl'}
+    lines = {operation["kind"]: operation["line"] for operation in slow["operations"]}
+    assert lines["gather"] == line_of(SLOW, "in[in[i]]")
+    assert lines["divergent loop"] == line_of(SLOW, "while")
+    assert lines["lane by lane"] == line_of(SLOW, "printf")
+
+
+def test_faults_are_named_and_leave_the_output_alone(tool, files, tmp_path):
+    output = tmp_path / "k.bin"
+    output.write_text("old")
+    for words, code, message in [
+        (files, 1, "main.cl:5:30: error: use of undeclared identifier 'BASE'"),
+        (["-DBASE=1", files[0]], 1, "twice"),
+        ([tmp_path / "gone.cl"], 1, "gone.cl: error: No such file"),
+        (["--options", "-cl-nonsense", *files], 1, "-cl-nonsense"),
+        (["-DBASE=1", "--kernel", "other", *files], 1, "no kernel 'other'"),
+        (["--variant", "neon", *files], 2, "unknown variant 'neon'"),
+        (["--local-size", "8,0", *files], 2, "--local-size"),
+    ]:
+        result = tool.run("compile", "-o", output, *words)
+        assert (result.returncode, message in result.stderr) == (code, True), result.stderr
+    assert output.read_text() == "old"

@@ -1,0 +1,219 @@
+"""Each test plants one fault, and sees `lanewise doctor` name it. Where it can, it also tries the fix."""
+
+import getpass
+import json
+import shutil
+import socket
+import subprocess
+
+import pytest
+
+
+def only_finding(system, *options):
+    report = system.report("doctor", *options)
+    [finding] = report["findings"]
+    assert report["exit"] == (finding["severity"] != "note")
+    return finding
+
+
+def assert_healthy(system, *options):
+    report = system.report("doctor", *options)
+    assert (report["findings"], report["healthy"], report["exit"]) == ([], True, 0)
+    return report
+
+
+def follow_advice(system, finding):
+    subprocess.run(finding["fix"].removeprefix("sudo "), shell=True, check=True, env=system.env)
+    assert_healthy(system)
+
+
+def let_it_fix(system, name, *options):
+    assert [each["id"] for each in assert_healthy(system, "--fix", *options)["fixed"]] == [name]
+
+
+def test_a_healthy_system(system):
+    system.add_driver("gpu-pocl")
+    result = system.run("doctor")
+    assert result.returncode == 0
+    assert result.stdout.endswith("No problems found.\n")
+    assert "\033" not in result.stdout
+    for topic in ("cpu", "variant", "record", "configuration", "loader", "compiler", "cache", "kernels", "platform 1"):
+        assert f"\n{topic} " in "\n" + result.stdout
+
+
+def test_no_icd(system):
+    system.ours.unlink()
+    assert only_finding(system)["id"] == "no-icd"
+    assert only_finding(system, "--root", system.root)["fix"] == "sudo lanewise register"
+    let_it_fix(system, "no-icd", "--root", system.root)
+
+
+def test_not_registered(system):
+    system.ours.unlink()
+    system.add_driver("gpu")
+    assert only_finding(system, "--root", system.root)["id"] == "not-registered"
+
+
+@pytest.mark.parametrize(
+    ("name", "spoil"),
+    [
+        ("icd-crlf", lambda icd: icd.write_bytes(icd.read_bytes().replace(b"\n", b"\r\n"))),
+        ("icd-stray-text", lambda icd: icd.write_bytes(b"\xef\xbb\xbf" + icd.read_bytes().replace(b"\n", b" \n"))),
+        ("icd-empty", lambda icd: icd.write_bytes(b"\n")),
+        ("icd-unreadable", lambda icd: icd.chmod(0)),
+        ("library-missing", lambda icd: icd.write_bytes(b"libgone.so\n")),
+    ],
+)
+def test_fix_mends_our_icd_and_advice_mends_another(system, name, spoil):
+    other = system.add_driver("gpu")
+    spoil(other)
+    spoil(system.ours)
+    before = other.stat()
+    report = system.report("doctor", "--fix")
+    [fixed], [left] = report["fixed"], report["findings"]
+    assert (fixed["id"], fixed["severity"], left["id"], left["severity"]) == (name, "error", name, "warning")
+    assert system.ours.read_bytes() == system.our_line
+    assert (other.stat().st_mtime_ns, other.stat().st_mode) == (before.st_mtime_ns, before.st_mode)
+    assert str(other) in left["cause"]
+    follow_advice(system, left)
+
+
+def test_a_missing_library_comes_with_the_dynamic_linkers_words(system):
+    (system.vendors / "gone.icd").write_text("libgone.so")
+    assert "libgone.so: cannot open shared object file" in only_finding(system)["cause"]
+
+
+def test_a_library_that_is_no_driver(system):
+    (system.vendors / "math.icd").write_text("libm.so.6\n")
+    assert "not an OpenCL driver" in only_finding(system)["cause"]
+
+
+@pytest.mark.parametrize("place", ["gone", "gone.icd", "etc/OpenCL/vendors/gpu.icd"])
+def test_a_stale_variable(system, place):
+    system.add_driver("gpu")
+    system.env["OCL_ICD_VENDORS"] = str(system.root / place)
+    finding = only_finding(system)
+    assert (finding["id"], finding["fix"]) == ("stale-variable", "unset OCL_ICD_VENDORS")
+    assert place in finding["cause"]
+
+
+def test_a_conda_loader(system):
+    prefix = system.root / "conda"
+    (prefix / "lib").mkdir(parents=True)
+    (prefix / "lib/libOpenCL.so.1").touch()
+    (prefix / "etc/OpenCL/vendors").mkdir(parents=True)
+    system.env["CONDA_PREFIX"] = str(prefix)
+    finding = only_finding(system)
+    assert finding["id"] == "conda-loader"
+    assert finding["fix"].endswith("ocl-icd-system")
+    (prefix / "etc/OpenCL/vendors/ocl-icd-system").symlink_to(system.vendors)
+    assert_healthy(system)
+
+
+@pytest.mark.parametrize(
+    ("behaviour", "name", "words"),
+    [
+        ("empty", "no-devices", "has no devices"),
+        ("absent", "no-platform", "offers no platform"),
+        ("aborts", "driver-crashes", "died of signal 6 (Aborted): Option 'h' registered more than once!"),
+        ("hangs", "driver-hangs", "did not finish"),
+    ],
+)
+def test_another_vendors_fault(system, behaviour, name, words):
+    icd = system.add_driver(behaviour)
+    finding = only_finding(system, "--timeout", "2" if behaviour == "hangs" else "60")
+    assert finding["id"] == name
+    assert words in finding["cause"]
+    assert str(icd) in finding["cause"]
+
+
+def test_drivers_that_abort_together(system):
+    first, _, second = map(system.add_driver, ["jealous-1", "gpu", "jealous-2"])
+    finding = only_finding(system)
+    assert finding["id"] == "drivers-clash"
+    assert str(first) in finding["cause"]
+    assert str(second) in finding["cause"]
+    follow_advice(system, finding)
+
+
+def test_duplicates(system):
+    shutil.copy(system.add_driver("gpu"), system.vendors / "again.icd")
+    shutil.copy(system.ours, system.vendors / "lanewise-1.icd")
+    report = system.report("doctor", "--fix")
+    assert [each["id"] for each in report["fixed"] + report["findings"]] == ["duplicate", "duplicate"]
+    assert len(list(system.vendors.glob("lanewise*.icd"))) == 1
+    follow_advice(system, report["findings"][0])
+
+
+def test_pocl_ahead(system):
+    system.add_driver("pocl")
+    finding = only_finding(system, "--root", system.root)
+    assert (finding["id"], finding["severity"]) == ("pocl-ahead", "warning")
+    assert system.run("conflicts", "coexist", "--root", system.root).returncode == 0
+    assert only_finding(system, "--root", system.root)["severity"] == "note"
+
+
+def test_a_record_from_another_cpu(system):
+    assert system.run("register", "--root", system.root).returncode == 0
+    record = system.root / "var/lib/lanewise/record"
+    good = record.read_text()
+    record.write_text(good.replace(system.report("probe")["signature"], "GenuineIntel-6-15-11"))
+    assert only_finding(system, "--root", system.root)["id"] == "record-other-cpu"
+    let_it_fix(system, "record-other-cpu", "--root", system.root)
+    assert record.read_text() == good
+
+
+def test_a_damaged_record(system):
+    (system.root / "record").write_bytes(b"\0\xff")
+    assert only_finding(system)["id"] == "record-damaged"
+
+
+def test_a_wrong_setting_is_named_by_file_and_line(system):
+    (system.root / "lanewise.conf").write_bytes(b"\xef\xbb\xbf# caf\xe9\r\nvariant = sse2\r\nthreads = many")
+    report = system.report("doctor")
+    [finding] = report["findings"]
+    assert finding["id"] == "bad-setting"
+    assert "lanewise.conf:3:" in finding["cause"]
+    assert report["facts"]["variant"].startswith("sse2")
+
+
+def test_a_cache_that_cannot_be_made(system):
+    (system.root / "cache").touch()
+    assert only_finding(system)["id"] == "cache-unusable"
+
+
+def test_a_cache_that_others_can_write(system):
+    (system.root / "cache/kernels").mkdir(parents=True)
+    (system.root / "cache/kernels").chmod(0o777)
+    assert only_finding(system)["id"] == "cache-unusable"
+    let_it_fix(system, "cache-unusable")
+
+
+@pytest.mark.parametrize(
+    ("helper", "words"),
+    [(None, "No such file"), ("#!/bin/sh\necho 'libLLVM.so: not found' >&2\nexit 127\n", "libLLVM.so: not found")],
+)
+def test_a_broken_compiler(system, tmp_path, helper, words):
+    path = system.move_to(tmp_path / "prefix")
+    if helper:
+        path.write_text(helper)
+        path.chmod(0o755)
+    finding = only_finding(system)
+    assert finding["id"] == "compiler-broken"
+    assert words in finding["cause"]
+
+
+def test_kernels_that_give_wrong_results(system, tmp_path):
+    system.miscompile(tmp_path / "prefix", "divergence")
+    assert only_finding(system)["id"] == "kernels-fail"
+
+
+def test_the_bug_report_names_no_user_or_host(system):
+    user, host = getpass.getuser(), socket.gethostname()
+    (system.vendors / "odd.icd").write_text(f"/home/carol/{host}/{user}/libodd.so\n")
+    path = system.root / "report.json"
+    assert system.run("doctor", "--report", path).returncode == 1
+    report = json.loads(path.read_text())
+    assert "/home/<user>/<host>/<user>/libodd.so" in report["findings"][0]["cause"]
+    assert report["system"]["glibc"]
+    assert "carol" not in path.read_text()

@@ -1,0 +1,77 @@
+"""`lanewise verify` finds a miscompiled kernel, and tells it from one that has a race."""
+
+import sys
+from pathlib import Path
+
+from tools import client
+
+TWINS = """
+kernel void right(global const int *in, global float *out) { int i = get_global_id(0); out[i] = in[i] / 2.0f; }
+kernel void wrong(global const int *in, global float *out) { int i = get_global_id(0); out[i] = i == 4 ? 3126 : in[i] / 2.0f; }
+"""
+RUN_RIGHT = """
+    out = buffer([0] * 17, np.float32)
+    assert launch("right", (17,), None, buffer(range(17)), out)
+    print(read(out, np.float32)[4])"""
+
+
+def test_a_planted_miscompile(tool, tmp_path):
+    tool.miscompile(tmp_path, "wrong")
+    report = tool.report("verify", "--", *client(TWINS, RUN_RIGHT))
+    [found] = report["findings"]
+    assert (report["exit"], report["exit_code"], report["stderr"]) == (1, 0, "3126.0\n")
+    assert (found["kernel"], found["argument"], found["object"]) == ("right", 1, "out")
+    assert (found["offset"], found["values"], found["explanation"]) == (16, 1, "none")
+    assert (found["vectorized"], found["reference"]) == ("3126 (0x45436000)", "2 (0x40000000)")
+    assert "this is a fault of Lanewise" in tool.run("verify", "--", *client(TWINS, RUN_RIGHT)).stderr
+
+
+ORDERED = """
+kernel void race(global int *a) { int i = get_global_id(0); a[i + 1] = a[i] + 1; }
+kernel void no_barrier(global int *a) { local int s[65]; int i = get_local_id(0); s[i + 1] = s[0] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE); s[i + 1] = s[i] + 1; a[i] = s[i + 1]; }
+kernel void tickets(global int *a) { int i = get_global_id(0);
+    int first = atomic_inc(a + 64); a[i] = first + atomic_inc(a + 64); }
+"""
+
+
+def test_says_what_could_explain_a_difference(tool):
+    statements = 'for name in program.kernel_names.split(";"): assert launch(name, (64,), (64,), buffer([0] * 65))'
+    report = tool.report("verify", "--", *client(ORDERED, statements))
+    explanations = {found["kernel"]: found["explanation"] for found in report["findings"]}
+    assert explanations == {"race": "race", "no_barrier": "group", "tickets": "atomics"}
+
+
+HARMLESS = """
+global int calls;
+kernel void once(global int *a, global int *same, global ulong *address)
+{
+    int i = get_global_id(0);
+    a[i] += 1;
+    same[i] += sub_group_reduce_add(1) > 0;
+    if (i == 0) {
+        *address = (ulong)a;
+        printf("call %d\\n", ++calls);
+    }
+}"""
+
+
+def test_the_program_sees_each_launch_once(tool):
+    statements = """
+        a = buffer([0] * 32)
+        for _ in range(2): assert launch("once", (32,), None, a, a, buffer([0, 0]))
+        assert read(a) == [4] * 32"""
+    result = tool.run("verify", "--", *client(HARMLESS, statements, "-cl-std=CL3.0"))
+    assert (result.returncode, result.stdout) == (0, "call 1\ncall 2\n")
+    assert result.stderr == "Verified 2 launches: 0 differed.\n"
+
+
+def test_shared_virtual_memory_is_skipped_and_says_so(tool):
+    statements = 'assert launch("race", (1,), None, cl.SVM(cl.fsvm_empty(context, 2, np.int32)))'
+    report = tool.report("verify", "--", *client(ORDERED, statements))
+    assert (report["exit"], report["skipped_launches"], report["findings"][0]["type"]) == (0, 1, "skipped")
+
+
+def test_the_benchmark_kernels_pass(tool):
+    report = tool.report("verify", "--", sys.executable, Path(__file__).with_name("benchmark_once.py"))
+    assert (report["findings"], report["launches"], report["exit"]) == ([], 22, 0), report["stderr"]
