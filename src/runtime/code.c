@@ -57,7 +57,8 @@ static enum lw_status generate(const struct lw_routine *routine, uint32_t flags,
         lw_buffer_append(log, response.reply.log.data, response.reply.log.size);
     else if (!load(loaded, response.reply.output, log))
         status = LW_STATUS_FAULT;
-    log_lines(response.reply.log, response.cached ? " (cached)" : "");
+    else
+        log_lines(response.reply.log, response.cached ? " (cached)" : "");
     lw_buffer_free(&response.storage);
     return status;
 }
@@ -74,6 +75,7 @@ static bool generate_stepping_down(const struct lw_routine *routine, struct lw_l
     }
     if (status != LW_STATUS_OK)
         lw_buffer_printf(log, "error: kernel %s cannot be compiled\n", name);
+    log_lines(lw_bytes_of(log), "");
     return status == LW_STATUS_OK;
 }
 

@@ -30,6 +30,7 @@ def test_a_fault_steps_down_to_plain_code(lanewise, fault):
     assert run.results == [42]
     assert REASONS[fault] in run.output
     assert PLAIN in run.output
+    assert PLAIN in run.log
     assert UNOPTIMIZED not in run.output
     for helper in run.helpers:
         wait_until(lambda group=helper: not processes_in_group(group))
