@@ -5,12 +5,15 @@
 
 struct verification {
     json_object *seen; /* a set of the kernels that have been reported */
-    long long differing, skipped;
+    long long differing, rounded, skipped;
+    bool is_exact;
 };
 
 static const struct {
     const char *name, *words;
 } explanations[] = {
+    {"rounding", "Only the last bits of floating-point numbers differ. OpenCL allows that where operations are fused\n"
+                 "  or, under fast-math options, reordered."},
     {"atomics", "The kernel uses atomics, whose order is not fixed. That could explain it."},
     {"race", "At width 1, the result changes with the order of the work-items: the kernel has a race, which could\n"
              "  explain it."},
@@ -24,9 +27,13 @@ static bool receive(void *state, json_object *report)
 {
     struct verification *verification = state;
     bool differs = lw_field_is(report, "type", "difference"), is_skipped = lw_field_is(report, "type", "skipped");
-    verification->differing += differs;
+    bool is_allowed = !verification->is_exact && lw_field_is(report, "explanation", "rounding");
+    lw_json_set_text(report, "severity", is_allowed ? "note" : differs ? "error" : "warning");
+    verification->differing += differs && !is_allowed;
+    verification->rounded += is_allowed;
     verification->skipped += is_skipped;
-    return (differs || is_skipped) && lw_is_first(verification->seen, report, (const char *[]){"type", "kernel", NULL});
+    return (differs || is_skipped) &&
+           lw_is_first(verification->seen, report, (const char *[]){"severity", "kernel", NULL});
 }
 
 static void print_report(FILE *out, json_object *report)
@@ -37,8 +44,9 @@ static void print_report(FILE *out, json_object *report)
                 lw_style(out, LW_PLAIN), kernel, lw_text_field(report, "reason"));
         return;
     }
-    fprintf(out, "%serror:%s kernel %s gives another result at width %lld than its reference\n", lw_style(out, LW_BAD),
-            lw_style(out, LW_PLAIN), kernel, lw_number_field(report, "width"));
+    fprintf(out, "%s%s:%s kernel %s gives another result at width %lld than its reference\n",
+            lw_style(out, lw_field_is(report, "severity", "note") ? LW_BOLD : LW_BAD),
+            lw_text_field(report, "severity"), lw_style(out, LW_PLAIN), kernel, lw_number_field(report, "width"));
     if (lw_field(report, "argument"))
         fprintf(out, "  argument:   %lld (%s)\n", lw_number_field(report, "argument"), lw_text_field(report, "object"));
     else
@@ -56,6 +64,7 @@ static bool summarize(void *state, json_object *summary)
 {
     const struct verification *verification = state;
     lw_json_set_number(summary, "differing_launches", verification->differing);
+    lw_json_set_number(summary, "rounded_launches", verification->rounded);
     lw_json_set_number(summary, "skipped_launches", verification->skipped);
     return verification->differing > 0;
 }
@@ -70,6 +79,8 @@ static void print_summary(FILE *out, json_object *summary)
     }
     fprintf(out, "Verified %lld launch%s: %lld differed", verified, verified == 1 ? "" : "es",
             lw_number_field(summary, "differing_launches"));
+    if (lw_number_field(summary, "rounded_launches"))
+        fprintf(out, ", and %lld only in rounding", lw_number_field(summary, "rounded_launches"));
     fprintf(out, skipped ? ". Skipped %lld.\n" : ".\n", skipped);
 }
 
@@ -77,7 +88,7 @@ static int run(const struct lw_arguments *arguments)
 {
     static const struct lw_watcher watcher = {LW_WATCH_VERIFY, "findings", receive,
                                               print_report,    summarize,  print_summary};
-    struct verification verification = {.seen = lw_json_object()};
+    struct verification verification = {.seen = lw_json_object(), .is_exact = lw_has_option(arguments, "exact")};
     int code = lw_watch(&watcher, &verification, arguments);
     json_object_put(verification.seen);
     return code;
@@ -93,6 +104,11 @@ const struct lw_command lw_verify_command = {
                    "sub-groups is the plainest code that keeps their size. COMMAND gets the vectorized\n"
                    "results. Launches on shared virtual memory are skipped, with a warning.\n",
     .exit_codes = "  1    results differ, or the report cannot be written\n" LW_WATCHER_EXIT_CODES,
-    .options = (const struct lw_option[]){LW_WATCHER_OPTIONS, {0}},
+    .options =
+        (const struct lw_option[]){
+            {"exact", NULL, "fail also where floating-point numbers differ only in their last bits", 0},
+            LW_WATCHER_OPTIONS,
+            {0},
+        },
     .run = run,
 };

@@ -1,9 +1,6 @@
 """`lanewise check` pins down bad accesses and missed barriers, and lets right kernels be."""
 
-import sys
-from pathlib import Path
-
-from tools import client, line_of
+from tools import BENCHMARKS, client, line_of
 
 
 def faults_of(tool, source, statements, options=""):
@@ -128,7 +125,8 @@ kernel void whole_groups(global int *a) { for (int i = 0; i < get_group_id(0); i
 
 def test_missed_barriers(tool):
     statements = """
-        for name in program.kernel_names.split(";"): assert launch(name, (16,), (8,), buffer([0, 0])) == ("whole" in name)"""
+        names = program.kernel_names.split(";")
+        assert [name for name in names if launch(name, (16,), (8,), buffer([0, 0]))] == ["whole_groups"]"""
     faults = faults_of(tool, BARRIERS, statements)
     assert has(faults["early_return"], kind="barrier", line=line_of(BARRIERS, "missed"), work_item=[13])
     assert has(faults["first_leaves"], line=line_of(BARRIERS, "first_leaves"), work_item=[0], other_line=None)
@@ -180,5 +178,5 @@ def test_a_repeated_fault_is_shown_once_and_odd_file_names_stay_text(tool):
 
 
 def test_no_alarm_on_the_benchmark_kernels(tool):
-    report = tool.report("check", "--", sys.executable, Path(__file__).with_name("benchmark_once.py"))
+    report = tool.report("check", "--", *BENCHMARKS)
     assert has(report, faults=[], launches=22, exit=0), report["stderr"]

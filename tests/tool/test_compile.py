@@ -7,7 +7,13 @@ from pathlib import Path
 import pytest
 from tools import client, line_of
 
-MAIN = b'#include "twice.h"\n// caf\xc3\xa9\nkernel void k(global int *a)\n{\n a[get_global_id(0)] = twice(BASE) + __LINE__;\n}\n'
+MAIN = b"""#include "twice.h"
+// caf\xc3\xa9
+kernel void k(global int *a)
+{
+ a[get_global_id(0)] = twice(BASE) + __LINE__;
+}
+"""
 
 
 @pytest.fixture

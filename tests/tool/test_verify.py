@@ -1,13 +1,12 @@
 """`lanewise verify` finds a miscompiled kernel, and tells it from one that has a race."""
 
-import sys
-from pathlib import Path
-
-from tools import client
+from tools import BENCHMARKS, client
 
 TWINS = """
-kernel void right(global const int *in, global float *out) { int i = get_global_id(0); out[i] = in[i] / 2.0f; }
-kernel void wrong(global const int *in, global float *out) { int i = get_global_id(0); out[i] = i == 4 ? 3126 : in[i] / 2.0f; }
+#define I get_global_id(0)
+kernel void right(global const int *in, global float *out) { out[I] = in[I] / 2.0f; }
+kernel void wrong(global const int *in, global float *out) { out[I] = I == 4 ? 3126 : in[I] / 2.0f; }
+kernel void close(global const int *in, global float *out) { out[I] = in[I] * 0.50000006f; }
 """
 RUN_RIGHT = """
     out = buffer([0] * 17, np.float32)
@@ -24,6 +23,14 @@ def test_a_planted_miscompile(tool, tmp_path):
     assert (found["offset"], found["values"], found["explanation"]) == (16, 1, "none")
     assert (found["vectorized"], found["reference"]) == ("3126 (0x45436000)", "2 (0x40000000)")
     assert "this is a fault of Lanewise" in tool.run("verify", "--", *client(TWINS, RUN_RIGHT)).stderr
+
+
+def test_last_bits_are_a_note_unless_exactness_is_asked_for(tool, tmp_path):
+    tool.miscompile(tmp_path, "close")
+    report = tool.report("verify", "--", *client(TWINS, RUN_RIGHT))
+    [found] = report["findings"]
+    assert (report["exit"], found["severity"], found["explanation"], found["values"]) == (0, "note", "rounding", 16)
+    assert tool.run("verify", "--exact", "--", *client(TWINS, RUN_RIGHT)).returncode == 1
 
 
 ORDERED = """
@@ -73,5 +80,5 @@ def test_shared_virtual_memory_is_skipped_and_says_so(tool):
 
 
 def test_the_benchmark_kernels_pass(tool):
-    report = tool.report("verify", "--", sys.executable, Path(__file__).with_name("benchmark_once.py"))
+    report = tool.report("verify", "--", *BENCHMARKS)
     assert (report["findings"], report["launches"], report["exit"]) == ([], 22, 0), report["stderr"]

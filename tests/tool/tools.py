@@ -5,6 +5,9 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
+
+BENCHMARKS = [sys.executable, Path(__file__).with_name("benchmark_once.py")]
 
 PRELUDE = """
 import numpy as np, pyopencl as cl, warnings

@@ -1,8 +1,12 @@
 #include "runtime/watched/compare.h"
 
+#include <float.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
+
+enum { ROUNDING_UNITS = 256 };
 
 enum notation { SIGNED, UNSIGNED, FLOATING, HEX };
 
@@ -58,17 +62,21 @@ static bool is_nan(const struct scalar *type, uint64_t bits)
     return type->infinity && (bits & (UINT64_MAX >> (65 - 8 * type->size))) > type->infinity;
 }
 
-static void format(char *text, size_t room, const struct scalar *type, uint64_t bits)
+static double number_of(const struct scalar *type, uint64_t bits)
 {
     union {
         uint64_t bits;
         float single;
         double twice;
     } value = {bits};
+    return type->size == sizeof(float) ? value.single : value.twice;
+}
+
+static void format(char *text, size_t room, const struct scalar *type, uint64_t bits)
+{
     uint64_t sign = UINT64_C(1) << (8 * type->size - 1);
     if (type->notation == FLOATING)
-        snprintf(text, room, "%.*g (%#" PRIx64 ")", type->size == 4 ? 9 : 17,
-                 type->size == 4 ? (double)value.single : value.twice, bits);
+        snprintf(text, room, "%.*g (%#" PRIx64 ")", type->size == 4 ? 9 : 17, number_of(type, bits), bits);
     else if (type->notation == SIGNED)
         snprintf(text, room, "%" PRId64, (int64_t)((bits ^ sign) - sign));
     else
@@ -85,21 +93,41 @@ static bool is_same_pointer(const struct pair *pair, size_t offset, const struct
     return moved && (uintptr_t)moved == bits_at(pair->expected + offset, sizeof(void *));
 }
 
+/* Sums that cancel leave errors in proportion to their terms, so the largest of the differing values sets the scale. */
+struct spread {
+    double error, scale;
+};
+
+static void widen(struct spread *spread, double a, double b)
+{
+    spread->error = isfinite(a - b) ? fmax(spread->error, fabs(a - b)) : INFINITY;
+    spread->scale = fmax(spread->scale, fmin(fabs(a), fabs(b)));
+}
+
+static bool is_rounding(const struct scalar *type, struct spread spread)
+{
+    double unit = type->size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON;
+    return type->notation == FLOATING && isfinite(spread.error) && spread.error <= ROUNDING_UNITS * unit * spread.scale;
+}
+
 static void compare_values(const struct pair *pair, const struct lw_replica *expected, struct lw_difference *difference)
 {
     const struct scalar *type = pair->type;
+    struct spread spread = {0};
     for (size_t offset = 0; offset < pair->size; offset += type->size) {
         size_t size = LW_MIN(type->size, pair->size - offset);
         uint64_t got = bits_at(pair->actual + offset, size), wanted = bits_at(pair->expected + offset, size);
         if (got == wanted || (is_nan(type, got) && is_nan(type, wanted)) ||
             (pair->has_gaps && offset / type->size % 4 == 3) || is_same_pointer(pair, offset, expected))
             continue;
+        widen(&spread, number_of(type, got), number_of(type, wanted));
         if (difference->values++ > 0)
             continue;
         difference->offset = offset;
         format(difference->actual, sizeof difference->actual, type, got);
         format(difference->expected, sizeof difference->expected, type, wanted);
     }
+    difference->is_rounding = is_rounding(type, spread);
 }
 
 static struct pair describe(const struct lw_kernel_run *run, uint32_t index)
@@ -120,16 +148,18 @@ static struct pair describe(const struct lw_kernel_run *run, uint32_t index)
 struct lw_difference lw_compare(const struct lw_kernel_run *run, const struct lw_replica *actual,
                                 const struct lw_replica *expected)
 {
-    struct lw_difference difference = {0};
-    for (uint32_t i = 0; i <= run->routine->info->argument_count && difference.values == 0; i++) {
+    struct lw_difference found = {0};
+    for (uint32_t i = 0; i <= run->routine->info->argument_count && (!found.values || found.is_rounding); i++) {
         struct pair pair = describe(run, i);
         if (!pair.original)
             continue;
         pair.actual = actual ? lw_replica_address(actual, (uintptr_t)pair.original) : pair.original;
         pair.expected = lw_replica_address(expected, (uintptr_t)pair.original);
-        difference.argument = i;
+        struct lw_difference difference = {.argument = i};
         if (memcmp(pair.actual, pair.expected, pair.size) != 0)
             compare_values(&pair, expected, &difference);
+        if (difference.values && (!found.values || !difference.is_rounding))
+            found = difference;
     }
-    return difference;
+    return found;
 }

@@ -153,7 +153,7 @@ cl_int lw_run_verified(struct lw_kernel_run *run, lw_runner *runner)
     } else if (status == CL_SUCCESS) {
         struct lw_difference difference = lw_compare(run, NULL, &replicas[0]);
         if (difference.values > 0)
-            report_difference(run, &difference, explain(run, code, replicas));
+            report_difference(run, &difference, difference.is_rounding ? "rounding" : explain(run, code, replicas));
     }
     lw_buffer_free(&reason);
     lw_replica_free(&replicas[0]);
