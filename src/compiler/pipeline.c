@@ -30,6 +30,7 @@ static const struct pass {
     {"index-pointers", lw_index_pointers},
     {"share-inductions", lw_share_inductions},
     {"split-barriers", lw_split_barriers},
+    {"isolate-loops", lw_isolate_loops},
     {"build-entry", lw_build_entry},
     {"polish", lw_polish},
     {"spread-masks", lw_spread_masks},

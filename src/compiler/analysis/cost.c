@@ -8,8 +8,8 @@
 
 #include <stdlib.h>
 
-static const double SCALAR = 0.3, VECTOR = 0.4, MOVE = 0.6, LANE_MOVE = 1.1, LANE_CALL = 8;
-static const double ROUNDS = 16, UNEVEN_ROUNDS = 1.5;
+static const double SCALAR = 0.3, VECTOR = 0.4, MOVE = 0.6, LANE_MOVE = 1.1, LANE_CALL = 8, MISPREDICTION = 8;
+static const double ROUNDS = 16, UNEVEN_ROUNDS = 1.8;
 
 static unsigned registers_for(const struct lw_shapes *shapes, LLVMTypeRef type)
 {
@@ -32,6 +32,8 @@ static double access_cost(const struct lw_shapes *shapes, const struct lw_map *r
         return registers * MOVE + 5 * VECTOR;
     if (record && record->is_dense)
         return registers * 3 * MOVE * lw_cover_record(shapes, record, 0).count / record->members.count;
+    if (lw_opcode(access) == LLVMStore && !lw_is_full(shapes, lw_block_of(shapes->graph, access)))
+        return lanes * 2 * LANE_MOVE + MISPREDICTION;
     return lanes * (record && record->places ? MOVE : LANE_MOVE) / (record ? LW_MIN(record->members.count, 3) : 1);
 }
 
@@ -41,7 +43,7 @@ static double operation_cost(const struct lw_shapes *shapes, const struct lw_map
     LLVMOpcode opcode = lw_opcode(value);
     bool varies = lw_shape_of(shapes, value).varying;
     if (lw_pointer_index(value) >= 0)
-        return varies ? access_cost(shapes, records, value) : MOVE;
+        return varies ? access_cost(shapes, records, value) : MOVE * (1 + lw_is_atomic(value));
     if (opcode == LLVMGetElementPtr || opcode == LLVMBitCast || opcode == LLVMFreeze || opcode == LLVMPHI)
         return 0;
     double each = varies ? VECTOR * LW_MAX(registers_for(shapes, LLVMTypeOf(value)), 1) : SCALAR;
@@ -97,40 +99,67 @@ static unsigned pressure(const struct lw_shapes *shapes, const struct lw_block *
     return most;
 }
 
+/* The longest chain of dependent vector operations, through the blocks of one loop or of none. */
+struct chains {
+    struct lw_map finish_of; /* from a value to the cycle in which it is ready */
+    double latency, work;
+};
+
+static void add_to_chains(const struct lw_shapes *shapes, struct chains *chains, LLVMValueRef value, double cycles)
+{
+    double *finish = LW_NEW(shapes->unit->pool, double, 1);
+    for (unsigned i = 0; i < lw_operand_count(value); i++) {
+        const double *input = lw_map_get(&chains->finish_of, LLVMGetOperand(value, i));
+        *finish = LW_MAX(*finish, input ? *input : 0);
+    }
+    bool is_quick = lw_is_integer(LLVMTypeOf(value)) && lw_opcode(value) != LLVMMul && lw_opcode(value) != LLVMLoad;
+    *finish += cycles + (cycles > 0 ? is_quick ? 0.6 : 3.5 : 0);
+    lw_map_set(shapes->unit->pool, &chains->finish_of, value, finish);
+    chains->latency = LW_MAX(chains->latency, *finish);
+    chains->work += cycles;
+}
+
 static bool is_divergent_loop(const struct lw_shapes *shapes, const struct lw_block *header)
 {
     return shapes->flows[header->index].waiting.count > shapes->flows[header->anchor->index].waiting.count;
 }
 
+static double weight_of(const struct lw_shapes *shapes, const struct lw_block *block, struct lw_cost *cost)
+{
+    double weight = block->is_rare ? 0.01 : 1;
+    for (const struct lw_block *loop = block->loop; loop; loop = loop->outer) {
+        cost->has_divergent_loops |= is_divergent_loop(shapes, loop);
+        weight *= ROUNDS * (is_divergent_loop(shapes, loop) ? UNEVEN_ROUNDS : 1);
+    }
+    return weight;
+}
+
 struct lw_cost lw_cost_of(const struct lw_shapes *shapes)
 {
     const struct lw_pack *pack = &shapes->pack;
-    struct lw_cost cost = {0};
+    struct lw_cost cost = {.by_block = LW_NEW(shapes->unit->pool, double, shapes->graph->blocks.count)};
     struct lw_map records = {0};
+    struct chains chains = {0};
     unsigned deepest = 0;
+    lw_each(struct lw_block *, block, &shapes->graph->blocks)
+        deepest = LW_MAX(deepest, block->is_rare ? 0 : block->depth);
     lw_each(struct lw_block *, block, &shapes->graph->blocks) {
-        double weight = block->is_rare ? 0.01 : 1;
-        for (const struct lw_block *loop = block->loop; loop; loop = loop->outer) {
-            cost.has_divergent_loops |= is_divergent_loop(shapes, loop);
-            weight *= ROUNDS * (is_divergent_loop(shapes, loop) ? UNEVEN_ROUNDS : 1);
-        }
+        double weight = weight_of(shapes, block, &cost);
+        bool is_hot = block->depth == deepest && !block->is_rare;
         lw_find_records(shapes, block, &records);
         lw_each_instruction(value, block->ref) {
             struct lw_shape shape = lw_shape_of(shapes, value);
-            double cycles = weight * operation_cost(shapes, &records, value) /
-                            (pack->lanes * (shape.varying ? 1 : pack->spans) * (shape.by_row ? 1 : pack->rows));
-            cost.cycles += cycles;
-            cost.shared += shape.varying && !shape.by_row ? cycles : 0;
-            cost.size += shape.varying ? 1 + (unsigned)operation_cost(shapes, &records, value) * 2 : 0;
+            double cycles = operation_cost(shapes, &records, value);
+            cost.by_block[block->index] +=
+                weight * cycles / (pack->lanes * (shape.varying ? 1 : pack->spans) * (shape.by_row ? 1 : pack->rows));
+            cost.size += shape.varying ? 1 + LW_MIN((unsigned)cycles * 2, 2 * pack->lanes) : 0;
+            if (is_hot && shape.varying)
+                add_to_chains(shapes, &chains, value, cycles);
         }
-        if (block->is_rare)
-            continue;
-        if (block->depth > deepest)
-            cost.registers = 0;
-        deepest = LW_MAX(deepest, block->depth);
-        if (block->depth == deepest)
-            cost.registers = LW_MAX(cost.registers, pressure(shapes, block));
+        cost.cycles += cost.by_block[block->index];
+        cost.registers = LW_MAX(cost.registers, is_hot ? pressure(shapes, block) : 0);
     }
+    cost.slack = chains.work > 0 ? chains.latency / chains.work : 0;
     cost.has_loops = deepest > 0;
     return cost;
 }

@@ -5,7 +5,8 @@
 
 struct lw_cost {
     double cycles;      /* for one work-item, with every loop taken to run a few times */
-    double shared;      /* the part of that spent on vector loads and values that all rows could share */
+    double *by_block;   /* its shares */
+    double slack;       /* how many vectors it takes to fill the time that the longest chain of one waits */
     unsigned size;      /* instructions that are emitted for each part */
     unsigned registers; /* vector registers that one part needs in the busiest of the deepest blocks */
     bool has_loops, has_divergent_loops;

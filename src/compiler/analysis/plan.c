@@ -6,7 +6,6 @@
 
 enum {
     MOST_PARTS = 8,
-    LONG_SIZE = 32, /* instructions: shorter code overlaps with the next pack's in the CPU by itself */
     LARGEST_FAST_SIZE = 3000,   /* instructions: more take too long to compile, and outgrow the decoded-code cache */
     LARGEST_PRIVATE = 32 << 10, /* bytes of a pack's private arrays, to stay in the first-level cache */
 };
@@ -96,14 +95,16 @@ static bool fits(const struct lw_unit *unit, unsigned dimension, unsigned length
     return extent ? extent % length <= extent / 8 && extent >= length : is_long(unit, dimension, length);
 }
 
-/* Enough independent vectors to hide latency, and no more than the registers hold. */
+/* As many vectors as the registers hold. Where chains of results leave the CPU idle, more: a spill costs less than a
+ * wait. A loop that runs until its last lane is done gains less from either. */
 static unsigned choose_parts(const struct lw_unit *unit, const struct lw_cost *cost)
 {
-    unsigned parts = (cost->has_loops || cost->size > LONG_SIZE) && !cost->has_divergent_loops ? MOST_PARTS : MOST_PARTS / 2;
-    unsigned room = unit->variant->registers + (cost->has_loops ? 0 : unit->variant->registers / 2);
+    unsigned registers = unit->variant->registers, parts = cost->has_loops ? MOST_PARTS : MOST_PARTS / 2;
+    if (cost->has_divergent_loops)
+        parts = registers / 8;
     uint64_t private_bytes = unit->has_barriers ? 0 : unit->item_bytes * unit->lanes;
-    while (parts > 1 && (parts * cost->registers > room || parts * cost->size > LARGEST_FAST_SIZE ||
-                         parts * private_bytes > LARGEST_PRIVATE))
+    while (parts > 1 && (parts * cost->registers > (parts < 2 * cost->slack ? 4 : 1) * registers ||
+                         parts * cost->size > LARGEST_FAST_SIZE || parts * private_bytes > LARGEST_PRIVATE))
         parts /= 2;
     return parts;
 }
@@ -128,7 +129,7 @@ static const struct lw_shapes *plan_fast(struct lw_unit *unit, const struct lw_g
         const struct lw_shapes *shapes = lw_find_shapes(unit, graph, pack);
         struct lw_cost other = lw_cost_of(shapes);
         unsigned count = pack.spans * pack.rows, best_count = best->pack.spans * best->pack.rows;
-        if (other.cycles < cost.cycles * (count > best_count && cost.has_loops ? 1.3 : 0.9)) {
+        if (other.cycles < cost.cycles * (count > best_count ? 1.3 : 0.9)) {
             best = shapes;
             cost = other;
         }

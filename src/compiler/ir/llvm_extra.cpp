@@ -50,7 +50,8 @@ void lw_inline_call(LLVMValueRef call, void (*found)(void *context, LLVMValueRef
     if (!result.isSuccess())
         report_fatal_error(result.getFailureReason());
     for (CallBase *inner : info.InlinedCallSites)
-        found(context, wrap(inner));
+        if (found)
+            found(context, wrap(inner));
 }
 
 LLVMBasicBlockRef lw_split_block(LLVMValueRef first)

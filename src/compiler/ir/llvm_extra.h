@@ -11,7 +11,7 @@ extern "C" {
 /* `passes` is in the syntax of opt, and may name "scalarize": the scalarizer, for loads and stores too. */
 void lw_run_passes(LLVMValueRef function, LLVMTargetMachineRef machine, const char *passes);
 
-/* Inlines a call and gives each call that this brings in to `found`. */
+/* Inlines a call and gives each call that this brings in to `found`, unless that is NULL. */
 void lw_inline_call(LLVMValueRef call, void (*found)(void *context, LLVMValueRef call), void *context);
 
 /* Moves `first` and all after it to a new block, to which the old one then branches. */

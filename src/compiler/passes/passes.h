@@ -21,6 +21,7 @@ void lw_place_private(struct lw_unit *unit);
 void lw_index_pointers(struct lw_unit *unit);
 void lw_share_inductions(struct lw_unit *unit);
 void lw_split_barriers(struct lw_unit *unit);
+void lw_isolate_loops(struct lw_unit *unit);
 void lw_build_entry(struct lw_unit *unit);
 void lw_polish(struct lw_unit *unit);
 void lw_spread_masks(struct lw_unit *unit);

@@ -29,6 +29,7 @@ static void retarget_definition(struct lw_unit *unit, LLVMValueRef function)
     LLVMSetVisibility(function, LLVMDefaultVisibility);
     LLVMSetLinkage(function, LLVMInternalLinkage);
     lw_remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
+    lw_remove_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline");
     /* `restrict` speaks of one work-item, but once inlined it would let accesses cross barriers. */
     for (unsigned i = 0; function != unit->kernel && i < LLVMCountParams(function); i++)
         lw_remove_attribute(function, i + 1, "noalias");

@@ -12,8 +12,8 @@ void lw_simplify(struct lw_unit *unit)
 {
     static const char passes[] =
         "sroa,early-cse,simplifycfg," LW_COMBINE ",simplifycfg,"
-        "loop-mssa(loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm),simplifycfg," LW_COMBINE ","
-        LW_UNROLL ",sroa,early-cse<memssa>,"
+        "loop-mssa(loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm),simplifycfg," LW_COMBINE "," LW_UNROLL
+        ",sroa,early-cse<memssa>,"
         "correlated-propagation,adce,simplifycfg";
     lw_each_function(function, unit->module)
         if (!LLVMIsDeclaration(function))
@@ -22,7 +22,14 @@ void lw_simplify(struct lw_unit *unit)
 
 void lw_polish(struct lw_unit *unit)
 {
+    struct lw_list all = lw_instructions(unit, unit->kernel);
+    lw_each(LLVMValueRef, call, &all)
+        if (lw_callee(call) && lw_has_attribute(lw_callee(call), LLVMAttributeFunctionIndex, "alwaysinline") &&
+            !LLVMIsDeclaration(lw_callee(call)))
+            lw_inline_call(call, NULL, NULL);
+    lw_remove_dead_functions(unit->module, unit->kernel);
     lw_run_passes(unit->kernel, unit->job->machine, "mem2reg");
     lw_optimize(unit, unit->kernel,
-                "early-cse,simplifycfg," LW_COMBINE ",loop-mssa(licm),loop(indvars,loop-deletion),early-cse<memssa>,adce,simplifycfg");
+                "early-cse,simplifycfg," LW_COMBINE
+                ",loop-mssa(licm),loop(indvars,loop-deletion),early-cse<memssa>,adce,simplifycfg");
 }

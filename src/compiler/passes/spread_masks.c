@@ -21,6 +21,19 @@ static bool is_logic(const struct lw_unit *unit, LLVMValueRef value)
            (opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor || opcode == LLVMFreeze || opcode == LLVMPHI);
 }
 
+/* The scalar that is in all lanes, or NULL. */
+static LLVMValueRef splat_of(LLVMValueRef mask)
+{
+    int64_t lane;
+    if (!LLVMIsAShuffleVectorInst(mask) || !LLVMIsAInsertElementInst(LLVMGetOperand(mask, 0)) ||
+        !lw_constant(LLVMGetOperand(LLVMGetOperand(mask, 0), 2), &lane))
+        return NULL;
+    for (unsigned i = 0; i < LLVMGetNumMaskElements(mask); i++)
+        if (LLVMGetMaskValue(mask, i) != lane)
+            return NULL;
+    return LLVMGetOperand(LLVMGetOperand(mask, 0), 1);
+}
+
 static LLVMValueRef spread(struct spreader *spreader, LLVMValueRef mask)
 {
     struct lw_unit *unit = spreader->unit;
@@ -39,6 +52,9 @@ static LLVMValueRef spread(struct spreader *spreader, LLVMValueRef mask)
         LLVMValueRef a = spread(spreader, LLVMGetOperand(mask, 0)), b = spread(spreader, LLVMGetOperand(mask, 1));
         lw_build_before(unit, mask);
         wide = LLVMBuildBinOp(unit->builder, lw_opcode(mask), a, b, "");
+    } else if (splat_of(mask)) {
+        lw_build_after(unit, mask);
+        wide = lw_splat(unit, LLVMBuildSExt(unit->builder, splat_of(mask), unit->i32, ""), LLVMGetVectorSize(type));
     } else {
         lw_build_after(unit, mask);
         wide = LLVMBuildSExt(unit->builder, mask, type, "");

@@ -14,8 +14,7 @@ static LLVMValueRef resize(const struct lw_widener *w, LLVMValueRef value, LLVMT
     return LLVMTypeOf(value) == type ? value : LLVMBuildIntCast2(w->builder, value, type, false, "");
 }
 
-/* An array with an element for each work-item of the pack, shared by all operands at this position. */
-static LLVMValueRef spill_array(struct lw_widener *w, LLVMTypeRef element, unsigned position)
+LLVMValueRef lw_spill_array(struct lw_widener *w, LLVMTypeRef element, unsigned position)
 {
     LLVMTypeRef type = LLVMArrayType2(lw_wide_type(w, element), w->parts);
     struct lw_list *arrays = lw_map_get(&w->frame->spills, type);
@@ -28,10 +27,10 @@ static LLVMValueRef spill_array(struct lw_widener *w, LLVMTypeRef element, unsig
     return arrays->items[position];
 }
 
-LLVMValueRef lw_spill(struct lw_widener *w, LLVMValueRef value, unsigned position)
+static LLVMValueRef spill(struct lw_widener *w, LLVMValueRef value, unsigned position)
 {
     LLVMTypeRef element = stored_type(w, LLVMTypeOf(value)), wide = lw_wide_type(w, element);
-    LLVMValueRef array = spill_array(w, element, position);
+    LLVMValueRef array = lw_spill_array(w, element, position);
     for (unsigned part = 0; part < w->parts; part++)
         LLVMBuildStore(w->builder, resize(w, lw_vector(w, value, part), wide),
                        lw_element_at(w->unit, wide, array, lw_int(w->unit->i64, part)));
@@ -66,7 +65,7 @@ LLVMValueRef lw_any_lane(struct lw_widener *w, LLVMValueRef value)
 {
     if (!w->masks || lw_is_uniform(w->shapes, value))
         return lw_lane_of(w, value, 0, 0);
-    LLVMValueRef array = lw_spill(w, value, 0);
+    LLVMValueRef array = spill(w, value, 0);
     return read_lane(w, array, LLVMTypeOf(value), first_on(w, pack_bits(w)));
 }
 
@@ -86,7 +85,7 @@ void lw_lane_by_lane(struct lw_widener *w, LLVMValueRef instruction)
     LLVMValueRef *operands = LW_NEW(w->unit->pool, LLVMValueRef, count);
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef operand = LLVMGetOperand(instruction, i);
-        operands[i] = lw_is_uniform(w->shapes, operand) ? lw_scalar(w, operand, 0) : lw_spill(w, operand, i + 1);
+        operands[i] = lw_is_uniform(w->shapes, operand) ? lw_scalar(w, operand, 0) : spill(w, operand, i + 1);
     }
     LLVMValueRef all = pack_bits(w);
     struct lw_loop loop = lw_begin_loop(w->unit, all);
@@ -97,7 +96,7 @@ void lw_lane_by_lane(struct lw_widener *w, LLVMValueRef instruction)
     LLVMValueRef result = lw_copy_with(w, instruction, operands);
     if (LLVMGetFirstUse(instruction) || lw_opcode(instruction) == LLVMLoad) {
         LLVMTypeRef element = stored_type(w, LLVMTypeOf(instruction));
-        results = spill_array(w, element, 0);
+        results = lw_spill_array(w, element, 0);
         LLVMBuildStore(w->builder, resize(w, result, element), lw_element_at(w->unit, element, results, lane));
     }
 

@@ -39,7 +39,7 @@ static void transpose(const struct lw_mover *mover, const LLVMValueRef *in, LLVM
 }
 
 /* Moves `count` fields from `first` on, which are 8 or 16 bytes, for each lane. */
-static void move_block(struct lw_mover *mover, const struct lw_places *places, unsigned first, unsigned count)
+static void move_block(struct lw_mover *mover, struct lw_places *places, unsigned first, unsigned count)
 {
     struct lw_widener *w = mover->w;
     unsigned block = 16 / (unsigned)mover->record->size, squares = w->lanes / block;
@@ -67,7 +67,7 @@ static void move_block(struct lw_mover *mover, const struct lw_places *places, u
         mover->fields[first + i] = columns[i];
 }
 
-static void move_field(struct lw_mover *mover, const struct lw_places *places, unsigned field)
+static void move_field(struct lw_mover *mover, struct lw_places *places, unsigned field)
 {
     struct lw_widener *w = mover->w;
     bool is_load = lw_opcode(mover->leader) == LLVMLoad;
@@ -105,7 +105,7 @@ static struct lw_places find_places(const struct lw_mover *mover)
     for (unsigned lane = 0; lane < w->lanes; lane++)
         indices[lane] = lw_int(w->unit->i64, mover->record->places[mover->part % w->spans * w->lanes + lane]);
     return (struct lw_places){lw_offset(w->unit, mover->row_address, mover->start), mover->element,
-                              LLVMConstVector(indices, w->lanes)};
+                              LLVMConstVector(indices, w->lanes), NULL, false};
 }
 
 static void move_by_lane(struct lw_mover *mover)

@@ -1,8 +1,11 @@
 /* The primitives that exist only for whole registers: three instructions, and SLEEF. A scalar goes through them in a
  * register too, so every width gives the same bits. */
+#include "compiler/passes/passes.h"
 #include "compiler/widen/widen.h"
 
 #include <string.h>
+
+#define SAVES_ALL "no_caller_saved_registers"
 
 /* By primitive, then for SSE, AVX and AVX-512. */
 static const char *const instructions[][3] = {
@@ -40,6 +43,52 @@ static LLVMValueRef call_sleef(struct lw_unit *unit, LLVMValueRef call, LLVMValu
     return result;
 }
 
+/* A function that calls SLEEF on vectors in memory, and saves every register itself. */
+static void make_shield(struct lw_unit *unit, const char *name, LLVMValueRef call, LLVMTypeRef type)
+{
+    LLVMBasicBlockRef caller = LLVMGetInsertBlock(unit->builder);
+    LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(unit->builder);
+    LLVMValueRef shield =
+        LLVMAddFunction(unit->module, name, LLVMFunctionType(unit->nothing, &unit->pointer, 1, false));
+    struct lw_buffer features = {0};
+    lw_buffer_printf(&features, "%s,-vzeroupper", unit->variant->llvm_features);
+    lw_set_target(unit, shield);
+    LLVMAddTargetDependentFunctionAttr(shield, "target-features", lw_buffer_text(&features));
+    LLVMAddTargetDependentFunctionAttr(shield, SAVES_ALL, "");
+    LLVMSetLinkage(shield, LLVMInternalLinkage);
+    lw_buffer_free(&features);
+
+    LLVMPositionBuilderAtEnd(unit->builder, LLVMAppendBasicBlockInContext(unit->context, shield, ""));
+    LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+    LLVMValueRef memory = LLVMGetParam(shield, 0), arguments[2] = {0};
+    for (unsigned i = 0; i < lw_operand_count(call); i++)
+        arguments[i] = lw_load(unit, type, lw_element_at(unit, type, memory, lw_int(unit->i64, i)), 1);
+    lw_store(unit, call_sleef(unit, call, arguments), memory, 1);
+    LLVMBuildRetVoid(unit->builder);
+    LLVMPositionBuilderAtEnd(unit->builder, caller);
+    LLVMSetCurrentDebugLocation2(unit->builder, location);
+}
+
+/* An ordinary call clobbers all vector registers, and LLVM then spills them on the common path too. */
+static LLVMValueRef call_sleef_rarely(struct lw_unit *unit, LLVMValueRef call, LLVMValueRef *arguments)
+{
+    size_t length;
+    struct lw_buffer name = {0};
+    LLVMTypeRef type = LLVMTypeOf(arguments[0]);
+    lw_buffer_printf(&name, "shield.%s", LLVMGetValueName2(lw_callee(call), &length));
+    if (!LLVMGetNamedFunction(unit->module, lw_buffer_text(&name)))
+        make_shield(unit, lw_buffer_text(&name), call, type);
+    LLVMValueRef memory = lw_variable(unit, LLVMArrayType2(type, lw_operand_count(call)));
+    LLVMSetAlignment(memory, 16);
+    for (unsigned i = 0; i < lw_operand_count(call); i++)
+        lw_store(unit, arguments[i], lw_element_at(unit, type, memory, lw_int(unit->i64, i)), 1);
+    LLVMAddCallSiteAttribute(lw_call(unit, lw_buffer_text(&name), unit->nothing, &memory, 1),
+                             LLVMAttributeFunctionIndex,
+                             LLVMCreateStringAttribute(unit->context, SAVES_ALL, strlen(SAVES_ALL), "", 0));
+    lw_buffer_free(&name);
+    return lw_load(unit, type, memory, 1);
+}
+
 /* `count` lanes of `a` and `b` in a row, from `first`, which repeat if there are fewer. */
 static LLVMValueRef slice(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b, unsigned first, unsigned count)
 {
@@ -68,8 +117,10 @@ static LLVMValueRef on_registers(struct lw_widener *w, LLVMValueRef call, enum l
                 operand = varies ? lw_vector(w, operand, part) : lw_splat(unit, lw_scalar(w, operand, part), 1);
             arguments[i] = slice(unit, operand, NULL, first, room);
         }
-        results[first / room] =
-            primitive == LW_SLEEF ? call_sleef(unit, call, arguments) : run_instruction(unit, primitive, arguments[0]);
+        if (primitive == LW_SLEEF)
+            results[first / room] = (w->block->is_rare ? call_sleef_rarely : call_sleef)(unit, call, arguments);
+        else
+            results[first / room] = run_instruction(unit, primitive, arguments[0]);
     }
     if (!varies)
         return LLVMBuildExtractElement(w->builder, results[0], lw_int(unit->i64, 0), "");

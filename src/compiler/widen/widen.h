@@ -24,8 +24,8 @@ struct lw_widener {
     struct lw_map records; /* from an access to the struct lw_record that it is made with */
 
     const struct lw_block *block;
-    const LLVMValueRef *masks; /* of the block, by part; NULL if all lanes are on */
-    LLVMValueRef all_on;       /* lw_all_on's answer in this block */
+    const LLVMValueRef *masks;      /* of the block, by part; NULL if all lanes are on */
+    LLVMValueRef all_on;            /* lw_all_on's answer in this block */
     const struct lw_tested *tested; /* of the access at hand, or NULL */
 };
 
@@ -63,7 +63,8 @@ LLVMValueRef lw_copy_with(struct lw_widener *w, LLVMValueRef instruction, LLVMVa
 void lw_lane_by_lane(struct lw_widener *w, LLVMValueRef instruction);
 /* For every lane, in straight code. */
 void lw_unroll_lanes(struct lw_widener *w, LLVMValueRef instruction);
-LLVMValueRef lw_spill(struct lw_widener *w, LLVMValueRef value, unsigned position);
+/* An alloca with an element for each work-item of the pack, which all operands at this position share. */
+LLVMValueRef lw_spill_array(struct lw_widener *w, LLVMTypeRef element, unsigned position);
 
 /* primitives.c, registers.c, atomics.c, check_guess.c */
 void lw_widen_primitive(struct lw_widener *w, LLVMValueRef call, enum lw_primitive primitive);
@@ -88,10 +89,12 @@ struct lw_places {
     LLVMValueRef base; /* lane i is at base[indices[i]], or at indices[i] if this is NULL */
     LLVMTypeRef element;
     LLVMValueRef indices;
+    LLVMValueRef spilled; /* the indices in memory, once a lane has been asked for */
+    bool is_for_stores;
 };
 /* The places `start` bytes from the access's own. Idle lanes get one at which its record can be read. */
 struct lw_places lw_find_places(struct lw_widener *w, LLVMValueRef access, unsigned part, int64_t start);
-LLVMValueRef lw_place_of_lane(struct lw_widener *w, const struct lw_places *places, unsigned lane);
+LLVMValueRef lw_place_of_lane(struct lw_widener *w, struct lw_places *places, unsigned lane);
 void lw_gather(struct lw_widener *w, LLVMValueRef load);
 void lw_scatter(struct lw_widener *w, LLVMValueRef store);
 
