@@ -5,9 +5,25 @@ import pyopencl as cl
 import pytest
 
 
+def created(queue, source):
+    """A program of OpenCL C text or of SPIR-V bytes."""
+    create = cl._cl._create_program_with_il if isinstance(source, bytes) else cl._cl._Program
+    return create(queue.context, source)
+
+
+def compiled(queue, source, options="", headers=()):
+    program = created(queue, source)
+    program.compile(options.encode(), [queue.device], [(name, created(queue, text)) for name, text in headers])
+    return program
+
+
+def linked(queue, programs, options=""):
+    return cl._cl._Program.link(queue.context, programs, options.encode(), [queue.device])
+
+
 def build(queue, source, options=""):
     """Builds through the bare call, so that the options arrive exactly as they are written."""
-    program = cl._cl._Program(queue.context, source)
+    program = created(queue, source)
     program._build(options.encode(), [queue.device])
     return program
 
@@ -18,7 +34,7 @@ def log_of(queue, program):
 
 def refusal(queue, source, options="", code=cl.status_code.BUILD_PROGRAM_FAILURE):
     """The log of a build that must fail with `code`."""
-    program = cl._cl._Program(queue.context, source)
+    program = created(queue, source)
     with pytest.raises(cl.Error) as failure:
         program._build(options.encode(), [queue.device])
     assert failure.value.code == code

@@ -1,27 +1,12 @@
 """Separate compilation."""
 
+import subprocess
+
 import pyopencl as cl
 import pytest
-from building import run
+from building import compiled, linked, run
 
 CALLER = "int f(void); kernel void k(global int *out) { *out = f(); }"
-
-
-def compiled(queue, source, options="", headers=()):
-    program = cl._cl._Program(queue.context, source)
-    named = [(name, cl._cl._Program(queue.context, text)) for name, text in headers]
-    program.compile(options.encode(), [queue.device], named)
-    return program
-
-
-def linked(queue, programs, options=""):
-    return cl._cl._Program.link(queue.context, programs, options.encode(), [queue.device])
-
-
-def link_error(queue, programs, options=""):
-    with pytest.raises(cl.Error) as failure:
-        linked(queue, programs, options)
-    return failure.value.code
 
 
 def test_objects_and_libraries_of_different_options_link(queue):
@@ -39,12 +24,25 @@ def test_given_headers_win_over_files_and_the_first_of_a_name_wins(queue, tmp_pa
     assert run(queue, linked(queue, [callee, compiled(queue, CALLER)])) == [22]
 
 
-@pytest.mark.parametrize("others", [[], ["int f(void) { return 1; }"] * 2, ["float f(float x) { return x; }"]])
-def test_a_missing_double_or_mismatched_definition_fails_the_link(queue, others):
-    programs = [compiled(queue, source) for source in [CALLER, *others]]
-    assert link_error(queue, programs) == cl.status_code.LINK_PROGRAM_FAILURE
+@pytest.mark.parametrize(
+    ("others", "cause"),
+    [
+        ([""], "'f' is called but not defined"),
+        (["int f(void) { return 1; }"] * 2, "multiply defined"),
+        (["float f(float x) { return x; }"], "other types"),
+    ],
+)
+def test_a_missing_double_or_mismatched_definition_fails_the_link(build_dir, tmp_path, others, cause):
+    for number, source in enumerate([CALLER, *others]):
+        (tmp_path / f"{number}.cl").write_text(source)
+    command = [build_dir / "bin" / "lanewise", "compile", *tmp_path.iterdir()]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert result.returncode == 1
+    assert cause in result.stderr
 
 
 @pytest.mark.parametrize("options", ["-D A", "-enable-link-options", "-cl-opt-disable"])
 def test_wrong_linker_options_are_refused(queue, options):
-    assert link_error(queue, [compiled(queue, "")], options) == cl.status_code.INVALID_LINKER_OPTIONS
+    with pytest.raises(cl.Error) as failure:
+        linked(queue, [compiled(queue, "")], options)
+    assert failure.value.code == cl.status_code.INVALID_LINKER_OPTIONS

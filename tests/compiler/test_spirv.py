@@ -4,10 +4,8 @@ import struct
 import subprocess
 
 import numpy as np
-import pyopencl as cl
 import pytest
-from building import build, refusal, run
-from test_linking import compiled, linked
+from building import build, compiled, created, linked, refusal, run
 
 
 def assemble(body, declarations="", annotations="", functions="", version="1.4"):
@@ -106,7 +104,7 @@ def test_specialization_constants_replace_their_defaults(queue, constants, expec
         %real = OpSpecConstant %double 3""",
         "OpDecorate %number SpecId 1\nOpDecorate %flag SpecId 2\nOpDecorate %real SpecId 3",
     )
-    program = cl._cl._Program(queue.context, module)
+    program = created(queue, module)
     for number, value in constants.items():
         program.set_specialization_constant(number, value)
     program._build(b"", [queue.device])
