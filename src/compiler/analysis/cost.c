@@ -99,6 +99,33 @@ static unsigned pressure(const struct lw_shapes *shapes, const struct lw_block *
     return most;
 }
 
+static bool touch(const struct lw_shapes *shapes, LLVMValueRef *recent, LLVMValueRef value)
+{
+    unsigned count = shapes->unit->variant->registers / held_in(shapes, value), at = 0;
+    while (at < count && recent[at] != value)
+        at++;
+    for (unsigned i = LW_MIN(at, count - 1); count && i > 0; i--)
+        recent[i] = recent[i - 1];
+    recent[0] = value;
+    return at < count;
+}
+
+double lw_spills(const struct lw_shapes *shapes, const struct lw_block *block)
+{
+    LLVMValueRef recent[32] = {0};
+    double misses = 0;
+    if (pressure(shapes, block) <= shapes->unit->variant->registers)
+        return 0;
+    lw_each_instruction(value, block->ref) {
+        for (unsigned i = 0; !LLVMIsAPHINode(value) && i < lw_operand_count(value); i++)
+            if (held_in(shapes, LLVMGetOperand(value, i)))
+                misses += !touch(shapes, recent, LLVMGetOperand(value, i));
+        if (held_in(shapes, value))
+            touch(shapes, recent, value);
+    }
+    return misses;
+}
+
 /* The longest chain of dependent vector operations, through the blocks of one loop or of none. */
 struct chains {
     struct lw_map finish_of; /* from a value to the cycle in which it is ready */
@@ -153,6 +180,8 @@ struct lw_cost lw_cost_of(const struct lw_shapes *shapes)
             cost.by_block[block->index] +=
                 weight * cycles / (pack->lanes * (shape.varying ? 1 : pack->spans) * (shape.by_row ? 1 : pack->rows));
             cost.size += shape.varying ? 1 + LW_MIN((unsigned)cycles * 2, 2 * pack->lanes) : 0;
+            const struct lw_record *record = lw_map_get(&records, value);
+            cost.has_streams |= block->loop && record && !record->is_dense && record->length * record->size >= 32;
             if (is_hot && shape.varying)
                 add_to_chains(shapes, &chains, value, cycles);
         }

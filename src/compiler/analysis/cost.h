@@ -9,7 +9,10 @@ struct lw_cost {
     double slack;       /* how many vectors it takes to fill the time that the longest chain of one waits */
     unsigned size;      /* instructions that are emitted for each part */
     unsigned registers; /* vector registers that one part needs in the busiest of the deepest blocks */
+    bool has_streams;   /* in a loop, each lane reads or writes a run of memory of its own */
     bool has_loops, has_divergent_loops;
 };
 
 struct lw_cost lw_cost_of(const struct lw_shapes *shapes);
+/* How many operands of a block were last touched too long ago to be still in a register. */
+double lw_spills(const struct lw_shapes *shapes, const struct lw_block *block);

@@ -48,8 +48,6 @@ static int64_t of_binary(struct search *search, LLVMValueRef value, int64_t a, i
         return is_constant && number >= 0 && number < 16 ? a * (1 << number) : NONE;
     case LLVMAnd:
         return !is_constant || ((number + 1) % (a * lanes | !a) == 0) ? a + b : NONE;
-    case LLVMXor:
-        return is_constant ? NONE : a + b;
     case LLVMURem:
     case LLVMSRem:
         return !b && (!is_constant || number >= a * lanes) ? a : NONE;

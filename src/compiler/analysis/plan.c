@@ -121,7 +121,8 @@ static const struct lw_shapes *plan_fast(struct lw_unit *unit, const struct lw_g
     for (pack.rows = 1; pack.rows <= parts; pack.rows *= 2) {
         if (pack.rows > 1 && (!has_rows || !fits(unit, pack.row_dimension, pack.rows)))
             break;
-        pack.spans = parts / pack.rows;
+        /* More streams than the cache has ways may evict each other. */
+        pack.spans = cost.has_streams ? 1 : parts / pack.rows;
         while (pack.spans > 1 && !fits(unit, pack.lane_dimension, pack.spans * pack.lanes))
             pack.spans /= 2;
         if (pack.spans * pack.rows == 1)
@@ -165,6 +166,10 @@ static struct lw_region_plan plan_region(struct lw_unit *unit, const struct lw_g
         return region;
     pack.masked = !divides(unit, along, pack.lanes);
     region.general = lw_find_shapes(unit, graph, pack);
+    if (fast && !unit->has_sub_groups) {
+        const struct lw_shapes *scalar = lw_find_shapes(unit, graph, single(1, along));
+        region.general = lw_cost_of(scalar).cycles < lw_cost_of(region.general).cycles ? scalar : region.general;
+    }
     return region;
 }
 

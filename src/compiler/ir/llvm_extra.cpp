@@ -89,10 +89,12 @@ void lw_move_before(LLVMValueRef instruction, LLVMValueRef position)
     unwrap<Instruction>(instruction)->moveBefore(unwrap<Instruction>(position));
 }
 
-void lw_ask_to_unroll(LLVMValueRef branch)
+void lw_ask_to_unroll(LLVMValueRef branch, unsigned rounds)
 {
     LLVMContext &context = unwrap(branch)->getContext();
-    MDNode *wish = MDNode::get(context, MDString::get(context, "llvm.loop.unroll.full"));
+    Metadata *count = ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), rounds));
+    MDNode *wish = rounds ? MDNode::get(context, {MDString::get(context, "llvm.loop.unroll.count"), count})
+                          : MDNode::get(context, MDString::get(context, "llvm.loop.unroll.full"));
     MDNode *loop = MDNode::getDistinct(context, {nullptr, wish});
     loop->replaceOperandWith(0, loop);
     unwrap<Instruction>(branch)->setMetadata(LLVMContext::MD_loop, loop);

@@ -20,8 +20,8 @@ void lw_split_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 void lw_remove_unreachable_blocks(LLVMValueRef function);
 void lw_remove_dead_functions(LLVMModuleRef module, LLVMValueRef root);
 void lw_move_before(LLVMValueRef instruction, LLVMValueRef position);
-/* Marks a loop, by its branch back, to be unrolled if its rounds are known. */
-void lw_ask_to_unroll(LLVMValueRef branch);
+/* Marks a loop, by its branch back, to have `rounds` rounds joined into one; with 0, all of them if they are known. */
+void lw_ask_to_unroll(LLVMValueRef branch, unsigned rounds);
 
 /* Afterwards instructions use the constant only directly, never through an expression. */
 void lw_expand_constant_users(LLVMValueRef constant);

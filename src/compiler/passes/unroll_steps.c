@@ -40,7 +40,7 @@ void lw_unroll_steps(struct lw_unit *unit)
     bool found = false;
     lw_each(struct lw_block *, header, &graph->blocks)
         if (header->latch && is_worth_it(unit, graph, header)) {
-            lw_ask_to_unroll(LLVMGetBasicBlockTerminator(header->latch->ref));
+            lw_ask_to_unroll(LLVMGetBasicBlockTerminator(header->latch->ref), 0);
             found = true;
         }
     /* An inner loop's rounds may be known only once the outer one is unrolled. */

@@ -16,13 +16,12 @@ struct lw_places lw_find_places(struct lw_widener *w, LLVMValueRef access, unsig
     struct lw_address address = lw_address_of(unit, access);
     LLVMValueRef pointer = LLVMGetOperand(access, (unsigned)lw_pointer_index(access));
     LLVMValueRef root = lw_is_indexed(unit, address.base) ? LLVMGetOperand(address.base, 0) : NULL;
-    bool is_for_stores = lw_opcode(access) != LLVMLoad;
     address.offset += start;
     if (!lw_varies(w, pointer) && !w->masks) {
         int64_t stride = lw_shape_of(w->shapes, pointer).stride;
         LLVMValueRef steps = lw_ramp(unit->i64, w->lanes, stride * (part % w->spans) * w->lanes, stride);
         return (struct lw_places){lw_offset(unit, lw_row_address(w, access, part / w->spans), start), unit->i8, steps,
-                                  NULL, is_for_stores};
+                                  NULL};
     }
     if (!root || !lw_is_uniform(w->shapes, root) || (w->masks && !is_start(w, root))) {
         LLVMValueRef pointers = lw_offset(unit, lw_vector(w, pointer, part), start);
@@ -30,10 +29,10 @@ struct lw_places lw_find_places(struct lw_widener *w, LLVMValueRef access, unsig
             LLVMValueRef harmless = LLVMBuildPointerCast(w->builder, w->frame->private_memory, LLVMTypeOf(pointer), "");
             pointers = lw_blend(w, w->masks[part], pointers, lw_splat(unit, harmless, w->lanes));
         }
-        return (struct lw_places){NULL, NULL, pointers, NULL, is_for_stores};
+        return (struct lw_places){NULL, NULL, pointers, NULL};
     }
     struct lw_places places = {lw_scalar(w, root, 0), LLVMGetGEPSourceElementType(address.base),
-                               lw_vector(w, LLVMGetOperand(address.base, 1), part), NULL, is_for_stores};
+                               lw_vector(w, LLVMGetOperand(address.base, 1), part), NULL};
     int64_t scale = (int64_t)lw_size_of(unit, places.element);
     if (!w->masks) {
         places.base = lw_offset(unit, places.base, address.offset);
@@ -50,13 +49,13 @@ struct lw_places lw_find_places(struct lw_widener *w, LLVMValueRef access, unsig
     return places;
 }
 
-/* A store and a load for each lane take fewer instructions than extracting the lanes, but between scattered stores
- * those loads would wait for the addresses before them. The store is volatile so that LLVM leaves it. */
+/* A store and a load for each lane take fewer instructions than extracting the lanes. The store is volatile so that
+ * LLVM leaves it. */
 LLVMValueRef lw_place_of_lane(struct lw_widener *w, struct lw_places *places, unsigned lane)
 {
     LLVMTypeRef type = LLVMGetElementType(LLVMTypeOf(places->indices));
     LLVMValueRef index = lw_int(w->unit->i64, lane);
-    if (LLVMIsAConstant(places->indices) || places->is_for_stores) {
+    if (LLVMIsAConstant(places->indices)) {
         index = LLVMBuildExtractElement(w->builder, places->indices, index, "");
     } else {
         if (!places->spilled) {

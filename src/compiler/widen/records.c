@@ -67,26 +67,43 @@ static void move_block(struct lw_mover *mover, struct lw_places *places, unsigne
         mover->fields[first + i] = columns[i];
 }
 
-static void move_field(struct lw_mover *mover, struct lw_places *places, unsigned field)
+/* Moves `count` fields from `first` on as one scalar for each lane. */
+static void move_word(struct lw_mover *mover, struct lw_places *places, unsigned first, unsigned count)
 {
     struct lw_widener *w = mover->w;
+    struct lw_unit *unit = w->unit;
     bool is_load = lw_opcode(mover->leader) == LLVMLoad;
-    LLVMValueRef vector = is_load ? LLVMGetPoison(lw_wide_type(w, mover->element)) : mover->fields[field];
-    for (unsigned lane = 0; lane < w->lanes; lane++) {
-        LLVMValueRef at = lw_offset(w->unit, lw_place_of_lane(w, places, lane), field * mover->record->size);
-        if (is_load)
-            vector = lw_set_lane(w, vector, lane, lw_load(w->unit, mover->element, at, 1));
-        else
-            lw_store(w->unit, LLVMBuildExtractElement(w->builder, vector, lw_int(w->unit->i64, lane), ""), at, 1);
+    int64_t bits = 8 * mover->record->size;
+    LLVMTypeRef word = count > 1 ? LLVMIntTypeInContext(unit->context, count * (unsigned)bits) : mover->element;
+    LLVMTypeRef words = lw_wide_type(w, word),
+                pieces = lw_wide_type(w, LLVMIntTypeInContext(unit->context, (unsigned)bits));
+    LLVMValueRef vector = is_load || count > 1 ? LLVMConstNull(words) : mover->fields[first];
+    for (unsigned i = 0; !is_load && count > 1 && i < count; i++) {
+        LLVMValueRef piece =
+            LLVMBuildZExt(w->builder, lw_reinterpret(unit, mover->fields[first + i], pieces), words, "");
+        vector = LLVMBuildOr(w->builder, vector, LLVMBuildShl(w->builder, piece, lw_int(words, i * bits), ""), "");
     }
-    mover->fields[field] = vector;
+    for (unsigned lane = 0; lane < w->lanes; lane++) {
+        LLVMValueRef at = lw_offset(unit, lw_place_of_lane(w, places, lane), first * mover->record->size);
+        if (is_load)
+            vector = lw_set_lane(w, vector, lane, lw_load(unit, word, at, 1));
+        else
+            lw_store(unit, LLVMBuildExtractElement(w->builder, vector, lw_int(unit->i64, lane), ""), at, 1);
+    }
+    for (unsigned i = 0; is_load && i < count; i++) {
+        LLVMValueRef piece = vector;
+        if (count > 1)
+            piece =
+                LLVMBuildTrunc(w->builder, LLVMBuildLShr(w->builder, vector, lw_int(words, i * bits), ""), pieces, "");
+        mover->fields[first + i] = lw_reinterpret(unit, piece, lw_wide_type(w, mover->element));
+    }
 }
 
 /* How many fields from `first` on to move as one piece. Loads may take unused fields between used ones. */
 static unsigned piece_length(const struct lw_mover *mover, unsigned first)
 {
     bool is_load = lw_opcode(mover->leader) == LLVMLoad;
-    for (unsigned count = 16 / (unsigned)mover->record->size; count > 1 && mover->record->size >= 4; count /= 2) {
+    for (unsigned count = (mover->record->size < 4 ? 4 : 16) / (unsigned)mover->record->size; count > 1; count /= 2) {
         unsigned used = 0;
         for (unsigned i = first; i < first + count && i < mover->record->length; i++)
             used += mover->record->is_used[i];
@@ -105,7 +122,7 @@ static struct lw_places find_places(const struct lw_mover *mover)
     for (unsigned lane = 0; lane < w->lanes; lane++)
         indices[lane] = lw_int(w->unit->i64, mover->record->places[mover->part % w->spans * w->lanes + lane]);
     return (struct lw_places){lw_offset(w->unit, mover->row_address, mover->start), mover->element,
-                              LLVMConstVector(indices, w->lanes), NULL, false};
+                              LLVMConstVector(indices, w->lanes), NULL};
 }
 
 static void move_by_lane(struct lw_mover *mover)
@@ -114,10 +131,10 @@ static void move_by_lane(struct lw_mover *mover)
     struct lw_places places = find_places(mover);
     for (unsigned field = 0, count; field < record->length; field += count) {
         count = mover->record->is_used[field] ? piece_length(mover, field) : 1;
-        if (count > 1)
+        if (count > 1 && record->size >= 4)
             move_block(mover, &places, field, count);
         else if (mover->record->is_used[field])
-            move_field(mover, &places, field);
+            move_word(mover, &places, field, count);
     }
 }
 

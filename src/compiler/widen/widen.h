@@ -90,7 +90,6 @@ struct lw_places {
     LLVMTypeRef element;
     LLVMValueRef indices;
     LLVMValueRef spilled; /* the indices in memory, once a lane has been asked for */
-    bool is_for_stores;
 };
 /* The places `start` bytes from the access's own. Idle lanes get one at which its record can be read. */
 struct lw_places lw_find_places(struct lw_widener *w, LLVMValueRef access, unsigned part, int64_t start);
