@@ -21,7 +21,9 @@ def test_a_source_with_a_bom_and_crlf_builds(queue):
 @pytest.mark.parametrize("options", ["-Werror", f"-Werror {CL3}"])
 def test_every_extension_has_its_macro_and_its_pragma(queue, options):
     names = queue.device.extensions.split()
-    pragmas = "".join(f"#pragma OPENCL EXTENSION {name} : enable\n" for name in names)
+    # Clang knows this one to be for OpenCL C 2.0 and later.
+    enabled = [name for name in names if CL3 in options or name != "cl_khr_subgroups"]
+    pragmas = "".join(f"#pragma OPENCL EXTENSION {name} : enable\n" for name in enabled)
     assert value_of(queue, " + ".join(names), options, pragmas) == len(names)
 
 
@@ -53,11 +55,11 @@ def test_a_kernel_may_call_a_kernel(queue):
 def test_events_may_lie_in_arrays(queue):
     source = """kernel void k(global int *out) {
         local int a[2];
-        event_t events[2] = {0, 0};
+        event_t events[2];
         a[0] = 3, a[1] = 4;
         barrier(CLK_LOCAL_MEM_FENCE);
         for (int i = 0; i < 2; i++)
-            events[i] = async_work_group_copy(out + i, a + i, 1, events[i]);
+            events[i] = async_work_group_copy(out + i, a + i, 1, 0);
         wait_group_events(2, events);
     }"""
     assert run(queue, build(queue, source), 2) == [3, 4]
