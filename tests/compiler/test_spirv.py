@@ -8,13 +8,14 @@ import pytest
 from building import build, compiled, created, linked, refusal, run
 
 
-def assemble(body, declarations="", annotations="", functions="", version="1.4"):
+def assemble(body, declarations="", annotations="", functions="", needs="", version="1.4"):
     """A module with a kernel k(global uint *out), whose body ends by storing %result there."""
     text = f"""
         OpCapability Addresses
         OpCapability Kernel
         OpCapability Int64
         OpCapability Linkage
+        {needs}
         %std = OpExtInstImport "OpenCL.std"
         OpMemoryModel Physical64 OpenCL
         OpEntryPoint Kernel %k "k"
@@ -89,6 +90,68 @@ CASES = {
 def test_instruction(queue, name):
     expected, *parts = CASES[name]
     assert run(queue, build(queue, assemble(*parts))) == [expected]
+
+
+EXTENSIONS = """
+    OpCapability Int8
+    OpCapability DotProduct
+    OpCapability DotProductInput4x8Bit
+    OpCapability DotProductInput4x8BitPacked
+    OpCapability BitInstructions
+    OpExtension "SPV_KHR_integer_dot_product"
+    OpExtension "SPV_KHR_bit_instructions"
+"""
+BYTES = """
+    %uchar = OpTypeInt 8 0
+    %uchar4 = OpTypeVector %uchar 4
+    %a = OpConstant %uint 0xff020304
+    %b = OpConstant %uint 0xfe010101
+    %largest = OpConstant %uint 0x7fffffff
+"""
+UNPACK = "%va = OpBitcast %uchar4 %a\n%vb = OpBitcast %uchar4 %b\n"
+
+
+@pytest.mark.parametrize(
+    ("instruction", "expected"),
+    [
+        ("OpSDot %uint %va %vb", 9 + 2),
+        ("OpUDot %uint %va %vb", 9 + 255 * 254),
+        ("OpSUDot %uint %va %vb", 9 - 254),
+        ("OpSDot %uint %a %b PackedVectorFormat4x8Bit", 9 + 2),
+        ("OpUDot %uint %a %b PackedVectorFormat4x8Bit", 9 + 255 * 254),
+        ("OpSUDot %uint %a %b PackedVectorFormat4x8Bit", 9 - 254),
+        ("OpSDotAccSat %uint %va %vb %largest", 0x7FFFFFFF),
+        ("OpUDotAccSat %uint %va %vb %two", 11 + 255 * 254),
+        ("OpSUDotAccSat %uint %va %vb %two", 11 - 254),
+        ("OpSDotAccSat %uint %a %b %largest PackedVectorFormat4x8Bit", 0x7FFFFFFF),
+        ("OpUDotAccSat %uint %a %b %two PackedVectorFormat4x8Bit", 11 + 255 * 254),
+        ("OpSUDotAccSat %uint %a %b %two PackedVectorFormat4x8Bit", 11 - 254),
+        ("OpBitFieldInsert %uint %two %seven %seven %two", 2 + (3 << 7)),
+        ("OpBitFieldSExtract %uint %a %two %seven", -63),
+        ("OpBitFieldUExtract %uint %a %two %seven", 65),
+        ("OpBitReverse %uint %two", 1 << 30),
+    ],
+)
+def test_instruction_of_an_extension(queue, instruction, expected):
+    assert run(queue, build(queue, assemble(f"{UNPACK}%result = {instruction}", BYTES, needs=EXTENSIONS))) == [expected]
+
+
+@pytest.mark.parametrize(
+    "instruction",
+    [
+        "OpGroupNonUniformRotateKHR %uint %sub_group %seven %zero",
+        "OpGroupNonUniformShuffle %uint %sub_group %seven %zero",
+        "OpGroupNonUniformShuffleUp %uint %sub_group %seven %zero",
+        "OpGroupNonUniformBroadcastFirst %uint %sub_group %seven",
+        "OpGroupIAdd %uint %sub_group Reduce %seven",
+    ],
+)
+def test_instruction_for_sub_groups(queue, instruction):
+    parts = ["", "Ballot", "Shuffle", "ShuffleRelative", "RotateKHR"]
+    needs = "OpCapability Groups\n" + "".join(f"OpCapability GroupNonUniform{part}\n" for part in parts)
+    constants = "%sub_group = OpConstant %uint 3\n%zero = OpConstant %uint 0"
+    module = assemble(f"%result = {instruction}", constants, needs=needs + 'OpExtension "SPV_KHR_subgroup_rotate"')
+    assert run(queue, build(queue, module)) == [7]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 #include "abi/limits.h"
 #include "abi/spirv.h"
 #include "compiler/frontend/portable.h"
+#include "compiler/frontend/spirv_dot.h"
 #include "compiler/frontend/spirv_rewrite.h"
 #include "compiler/named_memory.h"
 #include "compiler/program/bitcode.h"
@@ -112,6 +113,7 @@ static void adopt(LLVMModuleRef module, const struct lw_options *options)
     lw_each_global(variable, module)
         if (lw_space_of(variable) == LW_SPACE_CONSTANT)
             LLVMSetGlobalConstant(variable, true);
+    lw_define_dot_products(module);
     lw_make_portable(module, options);
 }
 
