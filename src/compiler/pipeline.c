@@ -22,6 +22,7 @@ static const struct pass {
     {"guard-divisions", lw_guard_divisions},
     {"simplify", lw_simplify},
     {"arrange-work-items", lw_arrange_work_items},
+    {"keep-packed", lw_keep_packed},
     {"unroll-steps", lw_unroll_steps},
     {"expand-copies", lw_expand_copies},
     {"scalarize", lw_scalarize},

@@ -75,8 +75,7 @@ static bool is_used_elsewhere(LLVMValueRef value, const struct lw_block *block)
     return false;
 }
 
-/* Values that only pass through, or that come from outside the loop, are left out: a spill costs those little. */
-static unsigned pressure(const struct lw_shapes *shapes, const struct lw_block *block)
+unsigned lw_pressure(const struct lw_shapes *shapes, const struct lw_block *block)
 {
     struct lw_pool *pool = shapes->unit->pool;
     struct lw_map live = {0};
@@ -114,8 +113,6 @@ double lw_spills(const struct lw_shapes *shapes, const struct lw_block *block)
 {
     LLVMValueRef recent[32] = {0};
     double misses = 0;
-    if (pressure(shapes, block) <= shapes->unit->variant->registers)
-        return 0;
     lw_each_instruction(value, block->ref) {
         for (unsigned i = 0; !LLVMIsAPHINode(value) && i < lw_operand_count(value); i++)
             if (held_in(shapes, LLVMGetOperand(value, i)))
@@ -186,7 +183,7 @@ struct lw_cost lw_cost_of(const struct lw_shapes *shapes)
                 add_to_chains(shapes, &chains, value, cycles);
         }
         cost.cycles += cost.by_block[block->index];
-        cost.registers = LW_MAX(cost.registers, is_hot ? pressure(shapes, block) : 0);
+        cost.registers = LW_MAX(cost.registers, is_hot ? lw_pressure(shapes, block) : 0);
     }
     cost.slack = chains.work > 0 ? chains.latency / chains.work : 0;
     cost.has_loops = deepest > 0;

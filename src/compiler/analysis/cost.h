@@ -14,5 +14,8 @@ struct lw_cost {
 };
 
 struct lw_cost lw_cost_of(const struct lw_shapes *shapes);
+/* The vector registers that one part needs in a block. Values that only pass through, or that come from outside the
+ * loop, are left out: a spill costs those little. */
+unsigned lw_pressure(const struct lw_shapes *shapes, const struct lw_block *block);
 /* How many operands of a block were last touched too long ago to be still in a register. */
 double lw_spills(const struct lw_shapes *shapes, const struct lw_block *block);

@@ -3,6 +3,13 @@
 
 enum { LARGEST_STRIDE = 1 << 16 };
 
+static bool is_bit_test(LLVMValueRef value)
+{
+    LLVMUseRef use = LLVMGetFirstUse(value);
+    return use && !LLVMGetNextUse(use) && LLVMIsAICmpInst(LLVMGetUser(use)) &&
+           !LLVMIsAConstant(LLVMGetOperand(value, 1));
+}
+
 enum lw_guess lw_guess_for(LLVMValueRef value)
 {
     switch (lw_opcode(value)) {
@@ -20,8 +27,9 @@ enum lw_guess lw_guess_for(LLVMValueRef value)
         return LW_GUESS_SAME_QUOTIENT;
     case LLVMURem:
     case LLVMSRem:
-    case LLVMAnd:
         return LW_GUESS_REMAINDER;
+    case LLVMAnd:
+        return is_bit_test(value) ? LW_GUESS_HIGH_BITS : LW_GUESS_REMAINDER;
     case LLVMXor:
         return LW_GUESS_HIGH_BITS;
     default:
@@ -127,6 +135,8 @@ void lw_guess_shape(const struct lw_shapes *shapes, const struct lw_block *block
     }
     if (guess == LW_GUESS_HIGH_BITS && (stride != 1 || LLVMIsAConstant(LLVMGetOperand(value, 1))))
         return;
+    if (guess == LW_GUESS_HIGH_BITS && lw_opcode(value) == LLVMAnd)
+        better.stride = 0;
     if (guess == LW_GUESS_NOT_CLAMPED && sweeps(shapes, block, value))
         return;
     if (LLVMTypeOf(value) == shapes->unit->i32 || LLVMTypeOf(value) == shapes->unit->i64)

@@ -11,7 +11,7 @@ enum lw_guess {
     LW_GUESS_STRIDED_ARM,   /* a select takes its strided operand */
     LW_GUESS_SAME_QUOTIENT, /* a quotient or right shift is the same in a row */
     LW_GUESS_REMAINDER,     /* a remainder or masked value does not start over within a row */
-    LW_GUESS_HIGH_BITS,     /* an exclusive or leaves alone the bits in which lanes differ */
+    LW_GUESS_HIGH_BITS,     /* a bit test or exclusive or does not touch the bits in which lanes differ */
 };
 
 /* Which guess could be made about an instruction. */

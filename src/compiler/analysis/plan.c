@@ -103,7 +103,7 @@ static unsigned choose_parts(const struct lw_unit *unit, const struct lw_cost *c
     if (cost->has_divergent_loops)
         parts = registers / 8;
     uint64_t private_bytes = unit->has_barriers ? 0 : unit->item_bytes * unit->lanes;
-    while (parts > 1 && (parts * cost->registers > (parts < 2 * cost->slack ? 4 : 1) * registers ||
+    while (parts > 1 && (parts * cost->registers > (parts < 1.4 * cost->slack ? 4 : 1) * registers ||
                          parts * cost->size > LARGEST_FAST_SIZE || parts * private_bytes > LARGEST_PRIVATE))
         parts /= 2;
     return parts;

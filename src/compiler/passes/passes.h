@@ -13,6 +13,7 @@ void lw_settle_constants(struct lw_unit *unit);
 void lw_guard_divisions(struct lw_unit *unit);
 void lw_simplify(struct lw_unit *unit);
 void lw_arrange_work_items(struct lw_unit *unit);
+void lw_keep_packed(struct lw_unit *unit);
 void lw_unroll_steps(struct lw_unit *unit);
 void lw_expand_copies(struct lw_unit *unit);
 void lw_scalarize(struct lw_unit *unit);

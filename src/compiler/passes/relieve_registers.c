@@ -1,5 +1,6 @@
-/* Reorders a block that needs more vector registers than there are, such as one in which every step works on a float16:
- * each result is computed as late as possible, depth first, so that a chain is finished before the next begins. */
+/* Reorders a block that needs more vector registers than there are, such as one in which every step works on a float16.
+ * A depth-first order finishes each chain of results before the next begins; it is then cut into stretches that the
+ * registers hold, and each goes back to the order of the source, in which its chains overlap. */
 #include "compiler/analysis/cost.h"
 #include "compiler/passes/passes.h"
 
@@ -40,27 +41,48 @@ static void reorder(struct lw_unit *unit, const struct lw_list *order, LLVMValue
     }
 }
 
+static void interleave_stretches(struct lw_unit *unit, const struct lw_list *order, LLVMValueRef end, unsigned count)
+{
+    struct lw_list *stretches = LW_NEW(unit->pool, struct lw_list, count);
+    struct lw_map stretch_of = {0};
+    uint64_t at = 0;
+    lw_each_instruction(value, LLVMGetInstructionParent(end))
+        if (!LLVMIsAPHINode(value) && value != end)
+            lw_map_set(unit->pool, &stretch_of, value, &stretches[at++ * count / order->count]);
+    lw_each(LLVMValueRef, value, order)
+        lw_list_add(unit->pool, lw_map_get(&stretch_of, value), value);
+    for (unsigned i = 0; i < count; i++)
+        lw_each(LLVMValueRef, value, &stretches[i])
+            lw_move_before(value, end);
+}
+
+static void relieve(const struct lw_shapes *shapes, const struct lw_block *block)
+{
+    struct lw_unit *unit = shapes->unit;
+    unsigned pressure = lw_pressure(shapes, block), registers = unit->variant->registers;
+    if (pressure <= registers)
+        return;
+    double spills = lw_spills(shapes, block);
+    struct lw_list order = {0};
+    LLVMValueRef end = LLVMGetBasicBlockTerminator(block->ref);
+    lw_each_instruction(value, block->ref)
+        if (!LLVMIsAPHINode(value) && value != end)
+            lw_list_add(unit->pool, &order, value);
+    reorder(unit, &order, end);
+    interleave_stretches(unit, &order, end, LW_DIVIDE_UP(pressure, registers - 2));
+    if (lw_spills(shapes, block) > 0.7 * spills)
+        lw_each(LLVMValueRef, value, &order)
+            lw_move_before(value, end);
+}
+
 void lw_relieve_registers(struct lw_unit *unit)
 {
     struct lw_pack pack = {.lanes = unit->lanes, .spans = 1, .rows = 1, .row_dimension = 1};
+    if (unit->lanes == 1 || unit->flags & LW_CODE_PLAIN)
+        return;
     lw_each(LLVMValueRef, region, &unit->regions) {
-        if (unit->lanes == 1 || unit->flags & LW_CODE_PLAIN)
-            return;
         const struct lw_shapes *shapes = lw_find_shapes(unit, lw_make_graph(unit, region), pack);
-        lw_each(struct lw_block *, block, &shapes->graph->blocks) {
-            double spills = lw_spills(shapes, block);
-            struct lw_list order = {0};
-            LLVMValueRef end = LLVMGetBasicBlockTerminator(block->ref);
-            if (spills <= 0)
-                continue;
-            lw_each_instruction(value, block->ref)
-                if (!LLVMIsAPHINode(value) && value != end)
-                    lw_list_add(unit->pool, &order, value);
-            reorder(unit, &order, end);
-            if (lw_spills(shapes, block) < 0.7 * spills)
-                continue;
-            lw_each(LLVMValueRef, value, &order)
-                lw_move_before(value, end);
-        }
+        lw_each(struct lw_block *, block, &shapes->graph->blocks)
+            relieve(shapes, block);
     }
 }

@@ -92,5 +92,6 @@ void lw_scalarize(struct lw_unit *unit)
     lw_remove_unreachable_blocks(unit->kernel);
     if (unit->lanes > 1)
         break_vectors(unit);
-    lw_optimize(unit, unit->kernel, "early-cse," LW_COMBINE ",loop-mssa(licm),early-cse<memssa>,dse,adce,simplifycfg");
+    lw_optimize(unit, unit->kernel,
+                "early-cse," LW_COMBINE ",loop-mssa(licm),early-cse<memssa>,mldst-motion,dse,adce,simplifycfg");
 }
