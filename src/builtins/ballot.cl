@@ -66,7 +66,7 @@ LW_BUILTIN int sub_group_ballot_bit_extract(uint4 ballot, uint index)
 
 LW_BUILTIN uint sub_group_ballot_bit_count(uint4 ballot)
 {
-    return popcount(ballot.x & bits_below(get_sub_group_size()));
+    return popcount(ballot.x & bits_below(get_max_sub_group_size()));
 }
 
 LW_BUILTIN uint sub_group_ballot_inclusive_scan(uint4 ballot)
@@ -86,5 +86,5 @@ LW_BUILTIN uint sub_group_ballot_find_lsb(uint4 ballot)
 
 LW_BUILTIN uint sub_group_ballot_find_msb(uint4 ballot)
 {
-    return 31 - clz(ballot.x & bits_below(get_sub_group_size()));
+    return 31 - clz(ballot.x & bits_below(get_max_sub_group_size()));
 }
