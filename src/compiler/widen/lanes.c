@@ -79,31 +79,57 @@ static void read_results(struct lw_widener *w, LLVMValueRef instruction, LLVMVal
     }
 }
 
-void lw_lane_by_lane(struct lw_widener *w, LLVMValueRef instruction)
+/* The operands that differ among lanes, and then the lane, for the first of `bits`. They are fetched a round ahead, so
+ * that they are at hand when a loop in the operation ends with a mispredicted branch. Volatile keeps LLVM from undoing
+ * that. */
+static void fetch(struct lw_widener *w, LLVMValueRef instruction, const LLVMValueRef *arrays, LLVMValueRef bits,
+                  LLVMValueRef *values)
 {
     unsigned count = (unsigned)LLVMGetNumOperands(instruction);
-    LLVMValueRef *operands = LW_NEW(w->unit->pool, LLVMValueRef, count);
+    LLVMValueRef one = lw_int(LLVMTypeOf(bits), 1), last = lw_int(LLVMTypeOf(bits), w->parts * w->lanes - 1);
+    values[count] = first_on(w, LLVMBuildOr(w->builder, bits, LLVMBuildShl(w->builder, one, last, ""), ""));
     for (unsigned i = 0; i < count; i++) {
-        LLVMValueRef operand = LLVMGetOperand(instruction, i);
-        operands[i] = lw_is_uniform(w->shapes, operand) ? lw_scalar(w, operand, 0) : spill(w, operand, i + 1);
+        if (!arrays[i])
+            continue;
+        values[i] = read_lane(w, arrays[i], LLVMTypeOf(LLVMGetOperand(instruction, i)), values[count]);
+        if (LLVMIsALoadInst(values[i]) && LLVMIsACallInst(instruction))
+            LLVMSetVolatile(values[i], true);
     }
-    LLVMValueRef all = pack_bits(w);
-    struct lw_loop loop = lw_begin_loop(w->unit, all);
-    LLVMValueRef lane = first_on(w, loop.index), results = NULL;
+}
+
+void lw_lane_by_lane(struct lw_widener *w, LLVMValueRef instruction)
+{
+    struct lw_pool *pool = w->unit->pool;
+    unsigned count = (unsigned)LLVMGetNumOperands(instruction);
+    LLVMValueRef *arrays = LW_NEW(pool, LLVMValueRef, count), *operands = LW_NEW(pool, LLVMValueRef, count + 1);
+    LLVMValueRef *first = LW_NEW(pool, LLVMValueRef, count + 1), *next = LW_NEW(pool, LLVMValueRef, count + 1);
     for (unsigned i = 0; i < count; i++)
         if (!lw_is_uniform(w->shapes, LLVMGetOperand(instruction, i)))
-            operands[i] = read_lane(w, operands[i], LLVMTypeOf(LLVMGetOperand(instruction, i)), lane);
+            arrays[i] = spill(w, LLVMGetOperand(instruction, i), i + 1);
+    LLVMValueRef all = pack_bits(w), results = NULL;
+    fetch(w, instruction, arrays, all, first);
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(w->builder);
+    struct lw_loop loop = lw_begin_loop(w->unit, all);
+    for (unsigned i = 0; i <= count; i++)
+        operands[i] = first[i] ? LLVMBuildPhi(w->builder, LLVMTypeOf(first[i]), "")
+                               : lw_scalar(w, LLVMGetOperand(instruction, i), 0);
+    LLVMValueRef below = LLVMBuildSub(w->builder, loop.index, lw_int(LLVMTypeOf(all), 1), "");
+    LLVMValueRef rest = LLVMBuildAnd(w->builder, loop.index, below, "");
+    fetch(w, instruction, arrays, rest, next);
+
     LLVMValueRef result = lw_copy_with(w, instruction, operands);
     if (LLVMGetFirstUse(instruction) || lw_opcode(instruction) == LLVMLoad) {
         LLVMTypeRef element = stored_type(w, LLVMTypeOf(instruction));
         results = lw_spill_array(w, element, 0);
-        LLVMBuildStore(w->builder, resize(w, result, element), lw_element_at(w->unit, element, results, lane));
+        LLVMBuildStore(w->builder, resize(w, result, element),
+                       lw_element_at(w->unit, element, results, operands[count]));
     }
-
-    LLVMValueRef below = LLVMBuildSub(w->builder, loop.index, lw_int(LLVMTypeOf(all), 1), "");
-    LLVMValueRef rest = LLVMBuildAnd(w->builder, loop.index, below, "");
-    LLVMBasicBlockRef last = LLVMGetInsertBlock(w->builder), after = lw_new_block(w->unit, "");
-    LLVMAddIncoming(loop.index, &rest, &last, 1);
+    LLVMBasicBlockRef after = lw_new_block(w->unit, "");
+    for (unsigned i = 0; i <= count; i++)
+        if (first[i])
+            LLVMAddIncoming(operands[i], (LLVMValueRef[]){first[i], next[i]}, (LLVMBasicBlockRef[]){before, loop.head},
+                            2);
+    LLVMAddIncoming(loop.index, &rest, &loop.head, 1);
     LLVMBuildCondBr(w->builder, LLVMBuildIsNotNull(w->builder, rest, ""), loop.head, after);
     LLVMPositionBuilderAtEnd(w->builder, after);
     if (results)
