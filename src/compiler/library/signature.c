@@ -139,9 +139,9 @@ bool lw_read_signature(const char *symbol, struct lw_signature *signature)
     if (skip(&reader, "v"))
         return at_end(&reader);
     do {
-        if (signature->count == LW_MAX_PARAMETERS ||
-            !read_parameter(&reader, &signature->parameters[signature->count++]))
+        if (signature->count == LW_MAX_PARAMETERS || !read_parameter(&reader, &signature->parameters[signature->count]))
             return false;
+        signature->count++;
     } while (!at_end(&reader));
     return true;
 }
