@@ -41,6 +41,11 @@ LW_HELPER uint bits_below(uint lane)
     return (1u << lane) - 1;
 }
 
+LW_HELPER uint all_lanes(void)
+{
+    return bits_below(get_max_sub_group_size());
+}
+
 #define MASK(name, bits, parameter) \
     LW_BUILTIN uint4 name(parameter) \
     { \
@@ -51,8 +56,8 @@ MASK(sub_group_ballot, lw_ballot(condition), int condition)
 MASK(get_sub_group_eq_mask, 1u << lw_lane(), void)
 MASK(get_sub_group_lt_mask, bits_below(lw_lane()), void)
 MASK(get_sub_group_le_mask, bits_below(lw_lane() + 1), void)
-MASK(get_sub_group_ge_mask, bits_below(get_sub_group_size()) & ~bits_below(lw_lane()), void)
-MASK(get_sub_group_gt_mask, bits_below(get_sub_group_size()) & ~bits_below(lw_lane() + 1), void)
+MASK(get_sub_group_ge_mask, all_lanes() & ~bits_below(lw_lane()), void)
+MASK(get_sub_group_gt_mask, all_lanes() & ~bits_below(lw_lane() + 1), void)
 
 LW_BUILTIN int sub_group_inverse_ballot(uint4 ballot)
 {
@@ -66,7 +71,7 @@ LW_BUILTIN int sub_group_ballot_bit_extract(uint4 ballot, uint index)
 
 LW_BUILTIN uint sub_group_ballot_bit_count(uint4 ballot)
 {
-    return popcount(ballot.x & bits_below(get_max_sub_group_size()));
+    return popcount(ballot.x & all_lanes());
 }
 
 LW_BUILTIN uint sub_group_ballot_inclusive_scan(uint4 ballot)
@@ -86,5 +91,5 @@ LW_BUILTIN uint sub_group_ballot_find_lsb(uint4 ballot)
 
 LW_BUILTIN uint sub_group_ballot_find_msb(uint4 ballot)
 {
-    return 31 - clz(ballot.x & bits_below(get_max_sub_group_size()));
+    return 31 - clz(ballot.x & all_lanes());
 }

@@ -109,7 +109,7 @@ def test_ballots_and_votes_count_only_the_work_items_that_are_there(queue):
         f"sub_group_ballot_find_msb({ballot})": lambda values, _: max(positive(values), default=None),
         "sub_group_ballot_bit_count(~0u) == get_max_sub_group_size()": lambda *_: True,
         "sub_group_ballot_find_msb(~0u) == get_max_sub_group_size() - 1": lambda *_: True,
-        "get_sub_group_gt_mask().x": lambda values, index: mask(range(index + 1, len(values))),
+        "(1 << get_max_sub_group_size()) - 1 - get_sub_group_gt_mask().x": lambda _, index: mask(range(index + 1)),
         "get_sub_group_le_mask().x": lambda _, index: mask(range(index + 1)),
         "x > 0 && sub_group_elect()": lambda values, index: positive(values)[:1] == [index],
         "x > 0 ? sub_group_broadcast_first(x) : 0": lambda values, i: values[i] > 0 and values[positive(values)[0]],
