@@ -19,6 +19,9 @@ file(RELATIVE_PATH libdir ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_LIBDIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${libdir})
 
 option(LANEWISE_WERROR "Treat warnings as errors" OFF)
+option(LANEWISE_PORTABLE "Link LLVM statically and bring libcpuid along, for systems with glibc 2.34 or later" OFF)
+set(LANEWISE_SANITIZE "" CACHE STRING "Sanitizers for the C code, such as address,undefined or thread")
+
 # -march=x86-64 overrides a distribution's higher default: only kernels may use more than the baseline.
 add_compile_options(-march=x86-64 -Wall -Wextra $<$<BOOL:${LANEWISE_WERROR}>:-Werror>)
 add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 LW_VERSION="${PROJECT_VERSION}")
@@ -26,6 +29,12 @@ foreach(release 1_0 1_1 1_2 2_0 2_1 2_2)
     add_compile_definitions(CL_USE_DEPRECATED_OPENCL_${release}_APIS)
 endforeach()
 include_directories(src)
+if(LANEWISE_SANITIZE)
+    # The C++ files stay plain, like the LLVM libraries whose containers they share.
+    add_compile_options(
+        "$<$<COMPILE_LANGUAGE:C>:-fsanitize=${LANEWISE_SANITIZE};-fno-sanitize-recover=all;-fno-omit-frame-pointer>")
+    add_link_options(-fsanitize=${LANEWISE_SANITIZE})
+endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
@@ -33,6 +42,7 @@ find_package(Threads REQUIRED)
 foreach(part support cpu abi builtins compiler runtime api tool)
     add_subdirectory(src/${part})
 endforeach()
+include(cmake/install.cmake)
 if(BUILD_TESTING)
     add_subdirectory(tests)
 endif()

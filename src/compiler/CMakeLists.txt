@@ -12,7 +12,11 @@ execute_process(COMMAND ${llvm_bindir}/clang -print-resource-dir OUTPUT_VARIABLE
 add_library(lw_llvm INTERFACE)
 target_include_directories(lw_llvm SYSTEM INTERFACE ${llvm_includedir})
 target_link_directories(lw_llvm INTERFACE ${llvm_libdir})
-target_link_libraries(lw_llvm INTERFACE lldELF lldCommon clang-cpp LLVM z zstd)
+if(LANEWISE_PORTABLE)
+    include(${PROJECT_SOURCE_DIR}/cmake/portable/llvm.cmake)
+else()
+    target_link_libraries(lw_llvm INTERFACE lldELF lldCommon clang-cpp LLVM z zstd)
+endif()
 
 file(READ ${clang_resources}/include/opencl-c-base.h base_header HEX)
 string(REGEX REPLACE "(..)" "0x\\1," base_header ${base_header})

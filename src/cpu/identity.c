@@ -2,13 +2,9 @@
 
 #include "support/macros.h"
 
-#include <errno.h>
 #include <libcpuid.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
-
-#define EXTENDED 0x80000000u
 
 /* The words that hold the feature bits. XCR0 says which registers the operating system saves. */
 enum word { LEAF1_ECX, LEAF1_EDX, LEAF7_EBX, LEAF7_EDX, EXTENDED1_ECX, EXTENDED1_EDX, XCR0, WORD_COUNT };
@@ -47,7 +43,7 @@ static const struct feature {
 
 /* Only these leaves are read: each costs a trap in a virtual machine, and libcpuid divides by counts in the others. */
 static const unsigned basic_leaves[] = {0, 1, 7};
-static const unsigned extended_leaves[] = {0, 1, 2, 3, 4};
+enum { LAST_BRAND_LEAF = 4 };
 
 /* Family 6 models with Atom cores only, whatever name they were sold under. */
 static const unsigned char atom_models[] = {0x1c, 0x26, 0x27, 0x35, 0x36, 0x37, 0x4a, 0x4c, 0x4d, 0x5a,
@@ -117,8 +113,10 @@ static void copy_words(char *to, const char *from)
 static void read_names(struct lw_cpu *cpu, struct cpu_raw_data_t *raw)
 {
     struct cpu_id_t id = {0};
+    libcpuid_warn_fn_t theirs = cpuid_set_warn_function(NULL);
     /* For a vendor that it does not know, libcpuid fills in the vendor's name and reports an error. */
     cpu_identify(raw, &id);
+    cpuid_set_warn_function(theirs);
     copy_words(cpu->vendor, id.vendor_str);
     copy_words(cpu->brand, id.brand_str);
     if (!cpu->brand[0])
@@ -153,52 +151,35 @@ static void judge(struct lw_cpu *cpu, struct cpu_raw_data_t *raw, uint32_t xcr0)
              cpu->stepping, cpu->best ? cpu->best->name : "none");
 }
 
-/* Leaf 0 of each range gives its highest leaf. Beyond that, Intel's CPUs answer with another leaf's values. */
-static void gather_leaves(struct cpu_raw_data_t *raw, const struct cpu_raw_data_t *dump)
+void lw_identify_leaves(struct lw_cpu *cpu, lw_leaf_reader *read_leaf, void *context, uint32_t xcr0)
 {
-    *raw = (struct cpu_raw_data_t){0};
-    for (size_t i = 0; i < LW_COUNT(basic_leaves) && basic_leaves[i] <= raw->basic_cpuid[0][EAX]; i++) {
-        unsigned leaf = basic_leaves[i];
-        if (dump)
-            memcpy(raw->basic_cpuid[leaf], dump->basic_cpuid[leaf], sizeof raw->basic_cpuid[leaf]);
-        else
-            cpu_exec_cpuid(leaf, raw->basic_cpuid[leaf]);
-    }
-    for (size_t i = 0; i < LW_COUNT(extended_leaves) && (!i || EXTENDED + i <= raw->ext_cpuid[0][EAX]); i++) {
-        unsigned leaf = extended_leaves[i];
-        if (dump)
-            memcpy(raw->ext_cpuid[leaf], dump->ext_cpuid[leaf], sizeof raw->ext_cpuid[leaf]);
-        else
-            cpu_exec_cpuid(EXTENDED + leaf, raw->ext_cpuid[leaf]);
-    }
+    /* Leaf 0 of each range gives its highest leaf. Beyond that, Intel's CPUs answer with another leaf's values. */
+    struct cpu_raw_data_t raw = {0};
+    for (size_t i = 0; i < LW_COUNT(basic_leaves) && basic_leaves[i] <= raw.basic_cpuid[0][EAX]; i++)
+        read_leaf(context, basic_leaves[i], raw.basic_cpuid[basic_leaves[i]]);
+    read_leaf(context, LW_EXTENDED_LEAVES, raw.ext_cpuid[0]);
+    for (uint32_t i = 1; i <= LAST_BRAND_LEAF && LW_EXTENDED_LEAVES + i <= raw.ext_cpuid[0][EAX]; i++)
+        read_leaf(context, LW_EXTENDED_LEAVES + i, raw.ext_cpuid[i]);
+    judge(cpu, &raw, xcr0);
 }
 
+static void ask_cpu(void *context, uint32_t leaf, uint32_t registers[4])
+{
+    (void)context;
+    cpu_exec_cpuid(leaf, registers);
+}
+
+/* The instruction traps unless the operating system has enabled it. */
 static uint32_t read_xcr0(void)
 {
-    uint32_t low, high;
-    __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+    uint32_t registers[4], low = 0, high;
+    cpu_exec_cpuid(1, registers);
+    if (registers[ECX] & OSXSAVE)
+        __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
     return low;
 }
 
 void lw_identify_cpu(struct lw_cpu *cpu)
 {
-    struct cpu_raw_data_t raw;
-    gather_leaves(&raw, NULL);
-    libcpuid_warn_fn_t theirs = cpuid_set_warn_function(NULL);
-    judge(cpu, &raw, raw.basic_cpuid[1][ECX] & OSXSAVE ? read_xcr0() : 0);
-    cpuid_set_warn_function(theirs);
-}
-
-const char *lw_identify_dump(const char *path, struct lw_cpu *cpu)
-{
-    struct cpu_raw_data_t dump = {0}, raw;
-    if (access(path, R_OK))
-        return strerror(errno);
-    cpuid_set_warn_function(NULL);
-    if (cpuid_deserialize_raw_data(&dump, path) < 0)
-        return cpuid_error();
-    gather_leaves(&raw, &dump);
-    /* A dump has no XCR0. Systems that set OSXSAVE enable all that the CPU has. */
-    judge(cpu, &raw, UINT32_MAX);
-    return NULL;
+    lw_identify_leaves(cpu, ask_cpu, NULL, read_xcr0());
 }

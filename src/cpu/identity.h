@@ -4,6 +4,7 @@
 #include "cpu/variant.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 enum lw_cpu_class { LW_CPU_OTHER, LW_CPU_ATOM, LW_CPU_CORE, LW_CPU_XEON, LW_CPU_AMD };
 
@@ -20,8 +21,13 @@ struct lw_cpu {
 
 /* The CPU that runs this process. */
 void lw_identify_cpu(struct lw_cpu *cpu);
-/* The CPU of a libcpuid or AIDA64 dump. Returns NULL, or why the file is no use. */
-const char *lw_identify_dump(const char *path, struct lw_cpu *cpu);
+
+#define LW_EXTENDED_LEAVES 0x80000000u
+
+/* Gives EAX, EBX, ECX and EDX of a leaf, which is one of the first 8 of its range. */
+typedef void lw_leaf_reader(void *context, uint32_t leaf, uint32_t registers[4]);
+/* Any CPU. `xcr0` says which registers its operating system saves. */
+void lw_identify_leaves(struct lw_cpu *cpu, lw_leaf_reader *read_leaf, void *context, uint32_t xcr0);
 
 /* "atom", "core", "xeon", "amd" or "other". */
 const char *lw_cpu_class_name(enum lw_cpu_class cpu_class);

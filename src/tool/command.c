@@ -59,7 +59,7 @@ static int print_help(const struct lw_command *command, const struct grammar *gr
         const struct lw_option *option = grammar->options[i];
         int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
         width += printf("--%s %s", option->name, option->value ? option->value : "");
-        printf("%*s %s\n", LW_MAX(26 - width, 0), "", option->help);
+        printf("%*s  %s\n", LW_MAX(25 - width, 0), "", option->help);
     }
     printf("\nExit codes:\n%s  2    the arguments are wrong\n", command->exit_codes);
     return LW_EXIT_OK;

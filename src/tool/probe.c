@@ -1,3 +1,4 @@
+#include "cpu/dump.h"
 #include "cpu/host.h"
 #include "support/settings.h"
 #include "tool/commands.h"
@@ -98,10 +99,12 @@ static int probe(const struct lw_arguments *arguments)
         return print_verdict(&(struct verdict){&host->cpu, host->variant, host}, as_json);
     }
     struct lw_cpu cpu;
-    const char *fault = lw_identify_dump(dump, &cpu);
-    if (fault)
-        return lw_error("cannot use the dump %s: %s", dump, fault);
-    return print_verdict(&(struct verdict){&cpu, cpu.best, NULL}, as_json);
+    struct lw_buffer fault = {0};
+    if (lw_identify_dump(dump, &cpu, &fault))
+        return print_verdict(&(struct verdict){&cpu, cpu.best, NULL}, as_json);
+    lw_error("cannot use the dump %s: %s", dump, lw_buffer_text(&fault));
+    lw_buffer_free(&fault);
+    return LW_EXIT_FAILED;
 }
 
 const struct lw_command lw_probe_command = {

@@ -1,0 +1,43 @@
+# The `product` target, which is all that is installed, and the rules that install it.
+
+set(manual ${PROJECT_BINARY_DIR}/lanewise.1)
+add_custom_command(OUTPUT ${manual}
+    COMMAND bash ${PROJECT_SOURCE_DIR}/scripts/lib/make-manual $<TARGET_FILE:lanewise-tool> > ${manual}
+    DEPENDS lanewise-tool scripts/lib/make-manual data/lanewise.1.in VERBATIM)
+add_custom_target(product ALL DEPENDS ${manual})
+add_dependencies(product lanewise lanewise-cc lanewise-tool)
+
+set(private ${libdir}/lanewise)
+install(TARGETS lanewise LIBRARY DESTINATION ${libdir} NAMELINK_SKIP)
+install(TARGETS lanewise-cc DESTINATION ${private})
+install(TARGETS lanewise-tool)
+install(FILES ${manual} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES data/lanewise.conf.5 DESTINATION ${CMAKE_INSTALL_MANDIR}/man5)
+install(FILES data/lanewise.bash RENAME lanewise DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES data/lanewise-register.service DESTINATION lib/systemd/system)
+
+# The prefix is known only while installing. In the system's own library directory the soname is enough.
+set(soname_suffices OFF)
+if(CMAKE_LIBRARY_ARCHITECTURE AND libdir STREQUAL "lib/${CMAKE_LIBRARY_ARCHITECTURE}")
+    set(soname_suffices ON)
+endif()
+install(CODE "
+    get_filename_component(prefix \"\${CMAKE_INSTALL_PREFIX}/\" ABSOLUTE)
+    set(LANEWISE_LIBRARY \"\${prefix}/${libdir}/liblanewise.so.1\")
+    if(${soname_suffices} AND prefix STREQUAL \"/usr\")
+        set(LANEWISE_LIBRARY liblanewise.so.1)
+    endif()
+    configure_file([[${PROJECT_SOURCE_DIR}/etc-opencl-vendors/lanewise.icd.in]]
+        [[${PROJECT_BINARY_DIR}/installed/lanewise.icd]] @ONLY)")
+install(FILES ${PROJECT_BINARY_DIR}/installed/lanewise.icd DESTINATION ${private}/vendors)
+
+# libcpuid changes its soname with every release, and its static archive cannot go into a shared library.
+if(LANEWISE_PORTABLE)
+    get_target_property(cpuid_link PkgConfig::CPUID INTERFACE_LINK_LIBRARIES)
+    file(REAL_PATH ${cpuid_link} cpuid_file)
+    string(REGEX MATCH "libcpuid\\.so\\.[0-9]+" cpuid_soname ${cpuid_file})
+    install(FILES ${cpuid_file} RENAME ${cpuid_soname} DESTINATION ${private})
+    set_target_properties(lanewise PROPERTIES INSTALL_RPATH $ORIGIN/lanewise)
+    set_target_properties(lanewise-cc PROPERTIES INSTALL_RPATH $ORIGIN)
+    set_target_properties(lanewise-tool PROPERTIES INSTALL_RPATH $ORIGIN/../${private})
+endif()

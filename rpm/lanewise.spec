@@ -1,0 +1,103 @@
+%global llvm 19
+
+Name:           lanewise
+Version:        1.0.0
+Release:        1%{?dist}
+Summary:        OpenCL 3.0 driver for x86-64 CPUs
+
+# The compiler holds Clang's OpenCL headers.
+License:        MIT AND Apache-2.0 WITH LLVM-exception
+# scripts/build-rpm makes this from the project's tree.
+Source0:        %{name}-%{version}.tar.gz
+
+ExclusiveArch:  x86_64
+
+BuildRequires:  clang%{llvm}
+BuildRequires:  clang%{llvm}-devel
+BuildRequires:  cmake >= 3.22
+BuildRequires:  gcc
+BuildRequires:  gcc-c++
+BuildRequires:  lld%{llvm}-devel
+BuildRequires:  llvm%{llvm}
+BuildRequires:  llvm%{llvm}-devel
+BuildRequires:  ninja-build
+BuildRequires:  opencl-headers
+BuildRequires:  pkgconfig(inih)
+BuildRequires:  pkgconfig(json-c)
+BuildRequires:  pkgconfig(libcpuid)
+BuildRequires:  pkgconfig(libxxhash)
+BuildRequires:  pkgconfig(libzstd)
+BuildRequires:  pkgconfig(OpenCL)
+BuildRequires:  pkgconfig(sleef)
+BuildRequires:  pkgconfig(zlib)
+BuildRequires:  systemd-rpm-macros
+
+Requires:       opencl-filesystem
+Suggests:       clinfo
+
+%description
+Lanewise runs OpenCL programs on any 64-bit Intel or AMD processor, from SSE2
+to AVX-512. It puts work-items in the lanes of the vector registers, and uses
+all cores. The lanewise command tests the driver, diagnoses faults, and sets
+its place beside pocl.
+
+%prep
+%autosetup
+
+%build
+%cmake -G Ninja -DBUILD_TESTING=OFF
+%cmake_build
+
+%install
+%cmake_install
+install -D -p -m 644 data/lanewise.conf %{buildroot}%{_sysconfdir}/lanewise/lanewise.conf
+install -D -p -m 644 rpm/lanewise.preset %{buildroot}%{_presetdir}/80-lanewise.preset
+
+%check
+%{_vpath_builddir}/bin/lanewise selftest
+
+%post
+%systemd_post lanewise-register.service
+
+%preun
+%systemd_preun lanewise-register.service
+if [ $1 -eq 0 ]; then
+    %{_bindir}/lanewise unregister || :
+fi
+
+%postun
+%systemd_postun lanewise-register.service
+
+# By now the libraries that the self-test needs are all in place.
+%posttrans
+%{_bindir}/lanewise register || :
+
+%transfiletriggerin -- %{_sysconfdir}/OpenCL/vendors
+%{_bindir}/lanewise register --refresh >/dev/null || :
+
+%transfiletriggerpostun -- %{_sysconfdir}/OpenCL/vendors
+if [ -x %{_bindir}/lanewise ]; then
+    %{_bindir}/lanewise register --refresh >/dev/null || :
+fi
+
+%files
+%license LICENSE
+%doc README.md docs/*.md
+%{_bindir}/lanewise
+%{_libdir}/liblanewise.so.1{,.*}
+%{_libdir}/lanewise/
+%{_unitdir}/lanewise-register.service
+%{_presetdir}/80-lanewise.preset
+%{_mandir}/man1/lanewise.1*
+%{_mandir}/man5/lanewise.conf.5*
+%{bash_completions_dir}/lanewise
+%dir %{_sysconfdir}/lanewise
+%config(noreplace) %{_sysconfdir}/lanewise/lanewise.conf
+%ghost %attr(0644,root,root) %{_sysconfdir}/lanewise/conflicts.conf
+%ghost %attr(0644,root,root) %{_sysconfdir}/OpenCL/vendors/lanewise.icd
+%ghost %dir %attr(0755,root,root) %{_sharedstatedir}/lanewise
+%ghost %attr(0644,root,root) %{_sharedstatedir}/lanewise/record
+
+%changelog
+* Fri Dec 25 2026 The Lanewise authors <maintainers@lanewise.invalid> - 1.0.0-1
+- First release

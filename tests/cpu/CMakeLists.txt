@@ -1,0 +1,2 @@
+lw_add_c_tests(lw_cpu)
+lw_add_python_tests()

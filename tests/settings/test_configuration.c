@@ -1,0 +1,174 @@
+#include "support/files.h"
+#include "support/settings.h"
+
+#include <setjmp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+static struct lw_settings settings;
+static char path[PATH_MAX];
+
+static void read_bytes(const char *bytes, size_t size)
+{
+    int file = memfd_create("lanewise.conf", 0);
+    assert_int_equal(lw_write_all(file, bytes, size), 0);
+    lw_path(path, "/proc/self/fd/%d", file);
+    lw_settings_free(&settings);
+    lw_settings_read(&settings, path);
+    close(file);
+}
+
+static void read_text(const char *text)
+{
+    read_bytes(text, strlen(text));
+}
+
+static void assert_problem(int line, const char *words)
+{
+    char expected[PATH_MAX];
+    lw_path(expected, "%s:%d: %s", path, line, words);
+    if (!strstr(lw_buffer_text(&settings.problems), expected))
+        fail_msg("no \"%s\" in:\n%s", expected, lw_buffer_text(&settings.problems));
+}
+
+static void assert_defaults(void)
+{
+    assert_null(settings.variant);
+    assert_true(settings.vectorize);
+    assert_int_equal(settings.threads, 0);
+    assert_null(settings.cache_dir);
+    assert_int_equal(settings.cache_size, 1 << 30);
+    assert_null(settings.log);
+}
+
+static int start_clean(void **state)
+{
+    (void)state;
+    lw_settings_free(&settings);
+    return clearenv();
+}
+
+static void a_version_1_file_still_loads(void **state)
+{
+    (void)state;
+    lw_settings_read(&settings, PROJECT_DIR "/tests/settings/version-1.conf");
+    assert_string_equal(lw_buffer_text(&settings.problems), "");
+    assert_string_equal(settings.variant, "sse4.2");
+    assert_false(settings.vectorize);
+    assert_int_equal(settings.threads, 3);
+    assert_string_equal(settings.cache_dir, "/var/cache/my kernels");
+    assert_int_equal(settings.cache_size, 250 << 20);
+    assert_string_equal(settings.log, "/var/log/lanewise.log");
+    assert_string_equal(settings.record, "/run/lanewise/record");
+}
+
+static void the_shipped_file_shows_the_defaults(void **state)
+{
+    (void)state;
+    struct lw_buffer text = {0};
+    assert_int_equal(lw_read_file(PROJECT_DIR "/data/lanewise.conf", 1 << 16, &text), 0);
+    for (char *mark = text.data; (mark = strstr(mark, "\n#")); mark++)
+        if (mark[2] != ' ')
+            mark[1] = ' ';
+    read_text(text.data);
+    lw_buffer_free(&text);
+    assert_string_equal(lw_buffer_text(&settings.problems), "");
+    assert_defaults();
+}
+
+static void no_file_is_no_problem(void **state)
+{
+    (void)state;
+    lw_settings_read(&settings, "/nonexistent/lanewise.conf");
+    assert_int_equal(settings.problems.size, 0);
+    assert_defaults();
+}
+
+static void files_as_editors_save_them_mean_the_same(void **state)
+{
+    (void)state;
+    static const char *const texts[] = {
+        "\xEF\xBB\xBFthreads = 5\nvectorize = 0\n",
+        "\xEF\xBB\xBF# note\r\nthreads = 5\r\nvectorize = 0\r\n",
+        "threads = 5\rvectorize = 0\r",
+        "\n\nthreads=5\n\n\tvectorize\t=\t0",
+        "# caf\xE9\nThreads = 5  \n  VECTORIZE = Off\n",
+        "[lanewise]\nthreads = 5 ; five\nvectorize = no\n",
+    };
+    for (size_t i = 0; i < LW_COUNT(texts); i++) {
+        read_text(texts[i]);
+        assert_string_equal(lw_buffer_text(&settings.problems), "");
+        assert_int_equal(settings.threads, 5);
+        assert_false(settings.vectorize);
+    }
+}
+
+static void each_wrong_line_is_named_and_the_others_hold(void **state)
+{
+    (void)state;
+    read_text("thraeds = 2\r\nnonsense\r\nvariant = avx3\r\n\r\nthreads = -1\r\ncache_size = 99999999999T\r\n"
+              "log = relative\r\nvectorize = 0\r\n");
+    assert_problem(1, "thraeds = 2: no such setting");
+    assert_problem(2, "nonsense: expected");
+    assert_problem(3, "variant = avx3: expected");
+    assert_problem(5, "threads = -1: expected");
+    assert_problem(6, "cache_size = 99999999999T: expected");
+    assert_problem(7, "log = relative: expected");
+    assert_false(settings.vectorize);
+    settings.vectorize = true;
+    assert_defaults();
+}
+
+static void a_long_line_is_refused_whole(void **state)
+{
+    (void)state;
+    char text[512] = "cache_dir = /";
+    memset(text + strlen(text), 'x', 300);
+    read_text(text);
+    assert_problem(1, "cache_dir");
+    assert_defaults();
+}
+
+static void utf16_and_later_versions_are_refused(void **state)
+{
+    (void)state;
+    read_bytes("\xFF\xFEl\0o\0g\0=\0", 10);
+    assert_problem(1, "the file is UTF-16");
+    read_text("version = 2\nthreads = 5\n");
+    assert_problem(1, "version = 2: this release reads only version 1");
+    assert_defaults();
+}
+
+static void a_variable_wins_unless_it_is_wrong_or_empty(void **state)
+{
+    (void)state;
+    setenv("LANEWISE_THREADS", "7", 1);
+    setenv("LANEWISE_VARIANT", "auto", 1);
+    setenv("LANEWISE_VECTORIZE", "perhaps", 1);
+    setenv("LANEWISE_CACHE_SIZE", "", 1);
+    read_text("threads = 2\nvariant = sse2\nvectorize = 0\ncache_size = 2 GiB\n");
+    assert_int_equal(settings.threads, 7);
+    assert_null(settings.variant);
+    assert_false(settings.vectorize);
+    assert_int_equal(settings.cache_size, 2ull << 30);
+    assert_string_equal(lw_buffer_text(&settings.problems), "LANEWISE_VECTORIZE=perhaps: expected 1 or 0\n");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup(a_version_1_file_still_loads, start_clean),
+        cmocka_unit_test_setup(the_shipped_file_shows_the_defaults, start_clean),
+        cmocka_unit_test_setup(no_file_is_no_problem, start_clean),
+        cmocka_unit_test_setup(files_as_editors_save_them_mean_the_same, start_clean),
+        cmocka_unit_test_setup(each_wrong_line_is_named_and_the_others_hold, start_clean),
+        cmocka_unit_test_setup(a_long_line_is_refused_whole, start_clean),
+        cmocka_unit_test_setup(utf16_and_later_versions_are_refused, start_clean),
+        cmocka_unit_test_setup(a_variable_wins_unless_it_is_wrong_or_empty, start_clean),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
