@@ -24,6 +24,7 @@ function(lw_add_c_tests)
         add_executable(${folder}_${name} ${source})
         target_link_libraries(${folder}_${name} PkgConfig::CMOCKA ${ARGN})
         lw_add_test(${folder}/${name} ${folder}_${name})
+        set_property(TEST ${folder}/${name} PROPERTY LABELS c)
     endforeach()
 endfunction()
 

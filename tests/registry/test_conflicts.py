@@ -1,0 +1,110 @@
+"""`lanewise conflicts`. tests/packaging/conflicts tries the same with real packages."""
+
+import json
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+
+# A pocl that ties with Lanewise under ocl-icd, so that the order of the files decides.
+PLAIN_POCL = "pocl-empty"
+
+
+def standing(root):
+    return json.loads(root.run("conflicts", "--json").stdout)
+
+
+@pytest.mark.parametrize("place", [None, "/dev/shm"], ids=["disk", "tmpfs"])
+@pytest.mark.parametrize("other", ["amdocl64.icd", "intel.icd", "mesa.icd", "nvidia.icd", "rusticl.icd"])
+def test_prefer_goes_right_before_pocl_and_moves_nothing_else(make_root, place, other):
+    with tempfile.TemporaryDirectory(dir=place) as directory:
+        root = make_root(Path(directory))
+        drivers = [(other, "gpu"), ("pocl.icd", PLAIN_POCL)]
+        for name, behaviour in drivers if other < "m" else reversed(drivers):
+            root.add_driver(name, behaviour)
+        expected, before = root.order(), root.snapshot()
+        expected.insert(expected.index("pocl.icd"), "lanewise")
+        assert "Lanewise comes before pocl" in root.register_untested().stdout
+        assert root.order() == expected
+        root.run("unregister")
+        assert root.snapshot() == before
+
+
+def test_without_pocl_every_other_driver_stays_ahead(root):
+    for name in ("intel.icd", "nvidia.icd", "rusticl.icd"):
+        root.add_driver(name, "gpu")
+    before = root.order()
+    root.register_untested()
+    assert root.order() == [*before, "lanewise"]
+
+
+def test_prefer_names_the_command_when_the_order_of_files_cannot_help(root):
+    root.add_driver("pocl.icd", "pocl")
+    assert "sudo lanewise conflicts exclusive" in root.register_untested().stdout
+    assert standing(root)["pocl_leads"]
+
+
+def test_coexist_leaves_the_order_alone(root):
+    root.add_driver("pocl.icd", PLAIN_POCL)
+    root.run("conflicts", "coexist")
+    root.register_untested()
+    assert root.order() == ["pocl.icd", "lanewise"]
+    root.run("conflicts", "prefer")
+    root.run("conflicts", "coexist")
+    assert root.order() == ["lanewise", "pocl.icd"]
+
+
+@pytest.mark.parametrize("undo", [["conflicts", "prefer"], ["conflicts", "coexist"], ["unregister"]])
+def test_exclusive_lasts_through_an_upgrade_and_is_undone(root, undo):
+    root.add_driver("pocl.icd", PLAIN_POCL)
+    root.register_untested()
+    root.run("conflicts", "exclusive")
+    assert (root.order(), standing(root)["pocl"]) == (["lanewise"], "hidden")
+    root.add_driver("pocl.icd", "pocl-newer")
+    root.register_untested()
+    assert root.order() == ["lanewise"]
+    root.run(*undo)
+    assert [path.name for path in root.vendors.glob("pocl*")] == ["pocl.icd"]
+    assert "pocl-newer" in (root.vendors / "pocl.icd").read_text()
+
+
+def test_a_pocl_with_a_gpu_keeps_its_place_unless_forced(root):
+    root.add_driver("pocl.icd", "pocl-gpu")
+    root.register_untested()
+    assert "--force" in root.run("conflicts", "exclusive", code=1).stderr
+    assert (root.order(), standing(root)["policy"]) == (["pocl.icd", "lanewise"], "prefer")
+    root.run("conflicts", "exclusive", "--force")
+    root.register_untested()
+    assert root.order() == ["lanewise"]
+
+
+def test_a_hidden_pocl_comes_back_when_it_gains_a_gpu(root):
+    root.add_driver("pocl.icd", PLAIN_POCL)
+    root.register_untested()
+    root.run("conflicts", "exclusive")
+    root.add_driver("pocl.icd.lanewise-hidden", "pocl-gpu")
+    assert "serves a GPU" in root.register_untested().stdout
+    assert root.order() == ["pocl.icd", "lanewise"]
+
+
+def test_nothing_is_hidden_while_lanewise_is_not_registered(root):
+    root.add_driver("pocl.icd", PLAIN_POCL)
+    assert "not registered" in root.run("conflicts", "exclusive").stdout
+    assert root.order() == ["pocl.icd"]
+
+
+def test_drivers_survive_an_interrupted_rebuild_of_the_directory(root):
+    root.add_driver("nvidia.icd", "gpu")
+    os.rename(root.vendors, f"{root.vendors}.lanewise-new")
+    root.register_untested()
+    assert root.order() == ["nvidia.icd", "lanewise"]
+    assert os.listdir(root.vendors.parent) == ["vendors"]
+
+
+def test_a_wrong_policy_is_named(root):
+    assert "none of prefer" in root.run("conflicts", "exclusiv", code=2).stderr
+    (root.path / "etc/lanewise").mkdir()
+    (root.path / "etc/lanewise/conflicts.conf").write_text("version = 1\npolicy = exclusiv\n")
+    result = root.run("conflicts")
+    assert "conflicts.conf:2" in result.stderr and "Policy prefer" in result.stdout

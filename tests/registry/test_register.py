@@ -1,0 +1,91 @@
+"""`lanewise register` and `unregister`."""
+
+import json
+import os
+import shutil
+import stat
+import subprocess
+
+import pytest
+
+
+def test_it_registers_once_and_leaves_no_trace(root):
+    before = root.snapshot()
+    umask = os.umask(0o077)
+    try:
+        lines = root.run("register").stdout.splitlines()
+    finally:
+        os.umask(umask)
+    host = json.loads(subprocess.check_output([root.tool, "probe", "--json"]))
+    assert 2 <= len(lines) <= 3 and f"variant {host['best_variant']} passed" in lines[0]
+    assert f"signature = {host['signature']}\nvariant = {host['best_variant']}\n" in root.record.read_text()
+    entry = root.vendors / "lanewise.icd"
+    assert os.path.samefile(
+        entry.read_text().removesuffix("\n"), (root.build_dir / "vendors/lanewise.icd").read_text().strip()
+    )
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (entry, root.record, root.vendors)] == [0o644, 0o644, 0o755]
+
+    registered = root.snapshot()
+    assert "self-test" not in root.run("register", "--refresh").stdout
+    root.run("unregister", "--dry-run")
+    assert root.snapshot() == registered
+
+    for _ in range(2):
+        root.run("unregister")
+        root.run("register", "--refresh")
+        assert root.snapshot() == before
+
+
+def test_a_dry_run_changes_nothing(root):
+    before = root.snapshot()
+    assert "passed the self-test" in root.run("register", "--dry-run").stdout
+    assert root.snapshot() == before
+
+
+def test_a_record_from_another_cpu_is_made_anew(root):
+    root.register_untested()
+    root.record.write_text("version = 1\nsignature = GenuineIntel-6-f-b-ssse3\nvariant = ssse3\n")
+    assert "passed the self-test" in root.run("register", "--refresh").stdout
+    assert "6-f-b" not in root.record.read_text()
+
+
+def test_damaged_and_doubled_entries_are_mended(root):
+    root.register_untested()
+    good = (root.vendors / "lanewise.icd").read_bytes()
+    (root.vendors / "lanewise.icd").write_bytes(b"gone.so\r\n")
+    (root.vendors / "lanewise-7.icd").write_bytes(b"")
+    root.register_untested()
+    assert [path.read_bytes() for path in root.vendors.iterdir()] == [good]
+
+
+def test_a_missing_root_is_not_made(root):
+    shutil.rmtree(root.path)
+    assert "No such file" in root.run("register", code=1).stderr
+    assert not root.path.exists()
+
+
+@pytest.fixture
+def faulty_root(root, tmp_path):
+    """Uses a copy of the tool whose .icd file names tests/registry/faulty_driver.c."""
+    (icd,) = root.build_dir.glob("lib*/**/vendors/lanewise.icd")
+    copy = tmp_path / icd.relative_to(root.build_dir)
+    copy.parent.mkdir(parents=True)
+    copy.write_text(f"{root.build_dir}/tests/bin/libfaulty_driver.so\n")
+    (copy.parents[2] / "liblanewise.so.1").symlink_to(icd.parents[2] / "liblanewise.so.1")
+    (copy.parents[1] / "lanewise-cc").symlink_to(icd.parents[1] / "lanewise-cc")
+    (tmp_path / "bin").mkdir()
+    root.tool = shutil.copy(root.tool, tmp_path / "bin")
+    return root
+
+
+def test_it_steps_down_to_a_variant_that_works(faulty_root):
+    assert "variant sse2 passed" in faulty_root.run("register", WORKING_VARIANT="sse2").stdout
+    assert "variant = sse2\n" in faulty_root.record.read_text()
+
+
+def test_a_driver_that_never_works_gives_way_to_pocl(faulty_root):
+    faulty_root.add_driver("pocl.icd", "pocl")
+    faulty_root.register_untested()
+    faulty_root.run("conflicts", "exclusive")
+    assert "Illegal instruction" in faulty_root.run("register", code=1).stderr
+    assert faulty_root.order() == ["pocl.icd"]
