@@ -54,7 +54,8 @@ def test_wrong_arguments_are_named(lanewise, words, reason):
 def test_the_shell_completes(build_dir, line, expected):
     script = """
         source /usr/share/bash-completion/bash_completion; source "$1"
-        COMP_LINE="lanewise $3"; COMP_POINT=${#COMP_LINE}; COMP_WORDS=($COMP_LINE); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+        COMP_LINE="lanewise $3"; COMP_POINT=${#COMP_LINE}
+        COMP_WORDS=($COMP_LINE); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
         _lanewise "$2"; echo "${COMPREPLY[@]}"
     """
     command = ["bash", "-c", script, "-", PROJECT / "data/lanewise.bash", build_dir / "bin/lanewise", line]
