@@ -30,9 +30,13 @@ BuildRequires:  pkgconfig(libzstd)
 BuildRequires:  pkgconfig(OpenCL)
 BuildRequires:  pkgconfig(sleef)
 BuildRequires:  pkgconfig(zlib)
+BuildRequires:  %{_bindir}/llvm-spirv
 BuildRequires:  systemd-rpm-macros
 
 Requires:       opencl-filesystem
+# Only compiled kernels load it.
+Requires:       libsleef.so.3()(64bit)
+Recommends:     %{_bindir}/llvm-spirv
 Suggests:       clinfo
 
 %description

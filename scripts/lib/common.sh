@@ -10,7 +10,7 @@ build_packages=(build-essential cmake ninja-build pkgconf clang-19 llvm-19-dev l
     ocl-icd-opencl-dev)
 # CMake looks for these whenever it configures the tests.
 test_build_packages=(libcmocka-dev python3)
-test_packages=(python3-pytest python3-pyopencl python3-numpy clinfo gdb mandoc bash-completion)
+test_packages=(python3-pytest python3-pyopencl python3-numpy clinfo gdb spirv-tools mandoc bash-completion)
 
 die() {
     echo "${0##*/}: $*" >&2
@@ -46,9 +46,13 @@ need_packages() {
     apt_get install --no-install-recommends "${missing[@]}"
 }
 
-# The newest SPIR-V translator that apt offers and whose output LLVM 19 can read.
-need_spirv_translator() {
+# Installs what the build needs, and the given packages.
+need_build_packages() {
+    need_packages "${build_packages[@]}" "$@"
     command -v apt-get >/dev/null || return 0
+    compgen -G '/usr/bin/llvm-spirv-1[5-9]' >/dev/null && return
+    # The newest SPIR-V translator whose output LLVM 19 can read.
+    apt_get update || true
     need_packages "$(apt-cache search --names-only '^llvm-spirv-1[5-9]$' | cut -d ' ' -f 1 | sort | tail -n 1)"
 }
 

@@ -48,13 +48,15 @@ static double expect_math(const uint32_t *in, size_t i)
     return 2 + sin(x) + exp(-x) + log(x) + pow(x, 1.5) + atan(x) + floor(x);
 }
 
+/* tgamma comes from SLEEF, so this also shows that the library loads. */
 static const char doubles[] = "double2 v = (double2)(in[i], in[(i * 5) % ITEMS]) + 1e9;\n"
-                              "out[i] = fabs(sqrt(v.x) - sqrt(v.y)) * 1e5 + fma(v.x, 0.5, -5e8) + 1;\n";
+                              "out[i] = fabs(sqrt(v.x) - sqrt(v.y)) * 1e5 + fma(v.x, 0.5, -5e8);\n"
+                              "out[i] += tgamma(in[i] / 256.0 + 1);\n";
 
 static double expect_doubles(const uint32_t *in, size_t i)
 {
     size_t other = i * 5 % LW_CHECK_ITEMS;
-    return fabs(sqrt(in[i] + 1e9) - sqrt(in[other] + 1e9)) * 1e5 + in[i] * 0.5 + 1;
+    return fabs(sqrt(in[i] + 1e9) - sqrt(in[other] + 1e9)) * 1e5 + in[i] * 0.5 + tgamma(in[i] / 256.0 + 1);
 }
 
 static const char atomics[] = "local uint counts[8];\n"
