@@ -6,6 +6,7 @@
 
 enum {
     MOST_PARTS = 8,
+    LONGEST_ROW = 64,           /* of a pack, where the tile's is not known */
     LARGEST_FAST_SIZE = 3000,   /* instructions: more take too long to compile, and outgrow the decoded-code cache */
     LARGEST_PRIVATE = 32 << 10, /* bytes of a pack's private arrays, to stay in the first-level cache */
 };
@@ -92,7 +93,8 @@ static bool divides(const struct lw_unit *unit, unsigned dimension, unsigned len
 static bool fits(const struct lw_unit *unit, unsigned dimension, unsigned length)
 {
     unsigned extent = lw_extent(unit, dimension);
-    return extent ? extent % length <= extent / 8 && extent >= length : is_long(unit, dimension, length);
+    return extent ? extent % length <= extent / 8 && extent >= length
+                  : length <= LONGEST_ROW && is_long(unit, dimension, length);
 }
 
 /* As many vectors as the registers hold. Where chains of results leave the CPU idle, more: a spill costs less than a
@@ -107,6 +109,12 @@ static unsigned choose_parts(const struct lw_unit *unit, const struct lw_cost *c
                          parts * cost->size > LARGEST_FAST_SIZE || parts * private_bytes > LARGEST_PRIVATE))
         parts /= 2;
     return parts;
+}
+
+/* The longer a pack's rows, the more work-items share one with an edge and go to general packs. */
+static double with_edges(const struct lw_shapes *shapes, const struct lw_cost *cost)
+{
+    return cost->cycles * (1 + (shapes->guesses ? shapes->pack.lanes * shapes->pack.spans / 200.0 : 0));
 }
 
 static const struct lw_shapes *plan_fast(struct lw_unit *unit, const struct lw_graph *graph, struct lw_pack pack,
@@ -130,7 +138,8 @@ static const struct lw_shapes *plan_fast(struct lw_unit *unit, const struct lw_g
         const struct lw_shapes *shapes = lw_find_shapes(unit, graph, pack);
         struct lw_cost other = lw_cost_of(shapes);
         unsigned count = pack.spans * pack.rows, best_count = best->pack.spans * best->pack.rows;
-        if (other.cycles < cost.cycles * (count > best_count ? 1.3 : 0.9)) {
+        if (count > best_count ? other.cycles < 1.3 * cost.cycles
+                               : with_edges(shapes, &other) < 0.95 * with_edges(best, &cost)) {
             best = shapes;
             cost = other;
         }
