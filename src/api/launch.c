@@ -29,12 +29,12 @@ static cl_int check_kernel(cl_command_queue queue, cl_kernel kernel)
     return lw_fail(CL_INVALID_PROGRAM_EXECUTABLE, "the program is not for the queue's device");
 }
 
-/* No global size is an empty range. */
+/* Fills in the dimensions that are used. No global size is an empty range. */
 static cl_int read_range(cl_uint dimensions, const size_t *offset, const size_t *global, struct lw_launch *range)
 {
     if (dimensions < 1 || dimensions > 3)
         return lw_fail(CL_INVALID_WORK_DIMENSION, "work_dim is %u, not 1, 2 or 3", dimensions);
-    *range = (struct lw_launch){.work_dim = dimensions, .global_size = {1, 1, 1}};
+    range->work_dim = dimensions;
     uint64_t items = 1;
     for (cl_uint d = 0; d < dimensions; d++) {
         range->global_size[d] = global ? global[d] : 0;
@@ -85,7 +85,7 @@ static cl_int read_local_size(const struct lw_kernel_info *info, const size_t *l
 static cl_int launch(const struct lw_order *order, cl_command_type type, cl_kernel kernel, cl_uint dimensions,
                      const size_t *offset, const size_t *global, const size_t *local)
 {
-    struct lw_launch range;
+    struct lw_launch range = {.global_size = {1, 1, 1}};
     LW_TRY(lw_check_order(order));
     LW_TRY(check_kernel(order->queue, kernel));
     LW_TRY(read_range(dimensions, offset, global, &range));
@@ -112,7 +112,7 @@ cl_int lw_api_enqueue_task(cl_command_queue queue, cl_kernel kernel, cl_uint wai
 cl_int lw_api_get_kernel_suggested_local_work_size(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                                                    const size_t *offset, const size_t *global, size_t *suggested)
 {
-    struct lw_launch range;
+    struct lw_launch range = {.global_size = {1, 1, 1}};
     LW_TRY(lw_check(queue, LW_QUEUE));
     LW_TRY(check_kernel(queue, kernel));
     LW_TRY(read_range(dimensions, offset, global, &range));

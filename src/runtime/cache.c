@@ -168,14 +168,14 @@ struct listed {
 };
 
 /* Drafts that a killed process left behind count as entries. */
-static void list_entries(DIR *directory, struct lw_buffer *list)
+static void list_entries(DIR *directory, int descriptor, struct lw_buffer *list)
 {
     for (const struct dirent *file; (file = readdir(directory));) {
         struct listed entry = {0};
         struct stat status;
         size_t length = strlen(file->d_name);
         if (strspn(file->d_name, "0123456789abcdef") != KEY_DIGITS || length >= sizeof entry.name ||
-            fstatat(dirfd(directory), file->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            fstatat(descriptor, file->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
         memcpy(entry.name, file->d_name, length + 1);
         entry.bytes = LW_ROUND_UP(LW_MAX((uint64_t)status.st_size, 1), BLOCK_BYTES);
@@ -193,11 +193,16 @@ static int newest_first(const void *left, const void *right)
 struct lw_cache_usage lw_cache_trim(uint64_t limit)
 {
     struct lw_cache_usage kept = {0};
-    DIR *directory = opendir(lw_cache_directory());
-    if (!directory)
+    int descriptor = open(lw_cache_directory(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
         return kept;
+    DIR *directory = fdopendir(descriptor);
+    if (!directory) {
+        close(descriptor);
+        return kept;
+    }
     struct lw_buffer list = {0};
-    list_entries(directory, &list);
+    list_entries(directory, descriptor, &list);
     struct listed *entries = (struct listed *)list.data;
     size_t count = list.size / sizeof *entries;
     if (count)
@@ -205,7 +210,7 @@ struct lw_cache_usage lw_cache_trim(uint64_t limit)
     uint64_t seen = 0;
     for (size_t i = 0; i < count; i++) {
         seen += entries[i].bytes;
-        if (seen <= limit || unlinkat(dirfd(directory), entries[i].name, 0) != 0) {
+        if (seen <= limit || unlinkat(descriptor, entries[i].name, 0) != 0) {
             kept.entries++;
             kept.bytes += entries[i].bytes;
         }

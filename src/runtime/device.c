@@ -9,8 +9,8 @@
 
 enum { MEBIBYTE = 1 << 20 };
 
-static struct _cl_platform_id platform = {.object = {&lw_dispatch, LW_PLATFORM, 1}};
-static struct _cl_device_id root = {.object = {&lw_dispatch, LW_DEVICE, 1}};
+static struct _cl_platform_id platform = {.object = {.dispatch = &lw_dispatch, .kind = LW_PLATFORM, .references = 1}};
+static struct _cl_device_id root = {.object = {.dispatch = &lw_dispatch, .kind = LW_DEVICE, .references = 1}};
 
 cl_platform_id lw_platform(void)
 {

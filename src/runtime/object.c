@@ -30,6 +30,18 @@ void *lw_retain(void *object)
     return object;
 }
 
+/* PyOpenCL 2022 releases the program of a failed link twice, and the loader reads the handle before we can refuse it.
+ * So the last few programs are freed late. */
+static void free_object(struct lw_object *header)
+{
+    static _Atomic(struct lw_object *) late[16];
+    static atomic_uint turn;
+    bool is_program = header->kind == LW_PROGRAM;
+    /* Until the memory is used again, a stale handle is refused. */
+    *(volatile enum lw_kind *)&header->kind = 0;
+    free(is_program ? atomic_exchange(&late[turn++ % LW_COUNT(late)], header) : header);
+}
+
 void lw_release(void *object)
 {
     struct lw_object *header = object;
@@ -37,9 +49,7 @@ void lw_release(void *object)
         cl_context context = header->context;
         if (header->destroy)
             header->destroy(header);
-        /* Until the memory is used again, a stale handle is refused. */
-        *(volatile enum lw_kind *)&header->kind = 0;
-        free(header);
+        free_object(header);
         header = (struct lw_object *)context;
     }
 }

@@ -1,10 +1,8 @@
 #include "runtime/specialize.h"
 
-#include "runtime/watch.h"
-
 #include "cpu/host.h"
-
 #include "runtime/tiling.h"
+#include "runtime/watch.h"
 
 #include <string.h>
 

@@ -43,7 +43,9 @@ static uint64_t choose_row(uint64_t length, uint64_t wanted, uint64_t most, unsi
         row = largest_divisor(length, lanes, wanted);
     if (!row)
         row = largest_divisor(length, 1, wanted);
-    return row >= lanes ? row : largest_divisor(length, 1, most);
+    if (row < lanes)
+        row = largest_divisor(length, 1, most);
+    return LW_MAX(row, 1);
 }
 
 static uint64_t items_to_share(const struct lw_launch *range, cl_device_id device)
@@ -62,8 +64,11 @@ void lw_choose_local_size(struct lw_launch *range, const struct lw_kernel_info *
     uint64_t most = LW_MIN(lw_largest_group(kernel), CHOSEN_GROUP_ITEMS);
     uint64_t wanted = LW_MIN(LW_MAX(items_to_share(range, device), ROW_MULTIPLE), most);
     local[0] = choose_row(range->global_size[0], wanted, most, device->lanes);
-    local[1] = largest_divisor(range->global_size[1], 1, LW_MAX(wanted / local[0], 1));
-    local[2] = largest_divisor(range->global_size[2], 1, LW_MAX(wanted / (local[0] * local[1]), 1));
+    for (int d = 1; d < 3; d++) {
+        wanted /= local[d - 1];
+        uint64_t divisor = largest_divisor(range->global_size[d], 1, wanted);
+        local[d] = LW_MAX(divisor, 1);
+    }
 }
 
 /* Grows one step to about `wanted` work-items, along rows first. */

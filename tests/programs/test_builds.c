@@ -107,6 +107,8 @@ static void objects_headers_and_libraries_link(void **state)
     cl_program all[] = {header, user, part, lacking, library, whole};
     for (size_t i = 0; i < LW_COUNT(all); i++)
         assert_cl(clReleaseProgram(all[i]));
+    /* PyOpenCL 2022 does this. */
+    assert_int_equal(clReleaseProgram(lacking), CL_INVALID_PROGRAM);
 }
 
 static void variables_last_as_long_as_the_build(void **state)

@@ -2,7 +2,7 @@
 #include "programs/common.h"
 #include "support/files.h"
 
-#include <dirent.h>
+#include <fcntl.h>
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,11 +24,8 @@ static struct footprint measure(void)
     for (size_t i = 0; i < maps.size; i++)
         footprint.mappings += maps.data[i] == '\n';
     lw_buffer_free(&maps);
-    DIR *descriptors = opendir("/proc/self/fd");
-    assert_non_null(descriptors);
-    while (readdir(descriptors))
-        footprint.descriptors++;
-    closedir(descriptors);
+    for (int number = 0; number < DESCRIPTOR_LIMIT; number++)
+        footprint.descriptors += fcntl(number, F_GETFD) >= 0;
     return footprint;
 }
 

@@ -88,6 +88,8 @@ static void wrong_arguments_get_their_error_codes(void **state)
     for (size_t i = 0; i < LW_COUNT(calls); i++)
         assert_int_equal(clSetKernelArg(kernel, calls[i].index, calls[i].size, calls[i].value), calls[i].status);
     assert_int_equal(clEnqueueTask(lw_test.queue, kernel, 0, NULL, NULL), CL_INVALID_KERNEL_ARGS);
+    assert_int_equal(clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, 0, NULL, NULL),
+                     CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
 }
 
 static void a_clone_has_the_arguments_and_goes_its_own_way(void **state)
