@@ -100,3 +100,9 @@ def test_relative_paths_follow_the_application(queue, tmp_path, monkeypatch):
 def test_a_header_that_includes_itself_is_refused(queue, tmp_path):
     (tmp_path / "again.h").write_text('#include "again.h"')
     assert "nested too deeply" in refusal(queue, '#include "again.h"', f'-I "{tmp_path}"')
+
+
+def test_a_current_directory_that_is_gone_does_no_harm(queue, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tmp_path.rmdir()
+    assert not log_of(queue, build(queue, f"// {tmp_path}\n{EMPTY}")).strip()

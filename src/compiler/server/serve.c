@@ -7,10 +7,9 @@
 #include "compiler/frontend/translate.h"
 #include "compiler/program/bitcode.h"
 #include "compiler/program/executable.h"
+#include "compiler/server/watchdog.h"
 
-#include <errno.h>
 #include <llvm-c/Core.h>
-#include <string.h>
 #include <unistd.h>
 
 static void log_error(LLVMDiagnosticInfoRef diagnostic, void *result_pointer)
@@ -70,11 +69,16 @@ static enum lw_status build(LLVMContextRef context, const struct lw_request *req
     return status;
 }
 
+/* An application may run in a directory that is gone or closed to it. Only its relative includes must then fail. */
+static void enter(const char *directory)
+{
+    if (chdir(directory) != 0 && chdir("/") != 0)
+        lw_watchdog_give_up("the compiler cannot enter the root directory");
+}
+
 void lw_serve(const struct lw_request *request, struct lw_result *result)
 {
-    /* An application may run in a directory that is gone; only its relative includes must then fail. */
-    if (chdir(request->directory) != 0 && errno != ENOENT)
-        lw_buffer_printf(&result->log, "warning: cannot enter %s: %s\n", request->directory, strerror(errno));
+    enter(request->directory);
     /* The context owns every module that is made in it. */
     LLVMContextRef context = LLVMContextCreate();
     LLVMContextSetDiagnosticHandler(context, log_error, result);
@@ -83,6 +87,6 @@ void lw_serve(const struct lw_request *request, struct lw_result *result)
     if (status != LW_STATUS_OK)
         result->status = status;
     LLVMContextDispose(context);
-    if (chdir("/") != 0)
-        lw_buffer_printf(&result->log, "warning: cannot leave %s: %s\n", request->directory, strerror(errno));
+    /* An idle helper must not keep a file system from being unmounted. */
+    enter("/");
 }
