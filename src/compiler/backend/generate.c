@@ -86,7 +86,7 @@ static bool emit(const struct lw_job *job, LLVMModuleRef module, LLVMCodeGenFile
 {
     LLVMTargetMachineRef quick = NULL;
     if (!(job->specialization->flags & LW_CODE_UNOPTIMIZED) && lw_liveness_work(module) > MAX_LIVENESS_WORK) {
-        lw_buffer_printf(job->log, "note: kernel %s has so many branches that its registers are not optimized\n",
+        lw_buffer_printf(job->log, "note: kernel %s is so long that its registers are not optimized\n",
                          job->kernel->name);
         quick = create_machine(job->specialization, false);
     }

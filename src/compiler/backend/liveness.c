@@ -2,6 +2,8 @@
 
 #include "compiler/ir/ir.h"
 
+enum { COMPARISONS_IN_A_VISIT = 8 };
+
 struct estimate {
     struct lw_pool pool;
     struct lw_map positions; /* of blocks, from 1 */
@@ -23,16 +25,13 @@ static uint64_t span_of(const struct estimate *estimate, LLVMValueRef instructio
     return last - first;
 }
 
-/* Each vector constant is loaded once, before the loop over work-items, and so lives across every block. */
-static uint64_t count_new_constants(struct estimate *estimate, LLVMValueRef instruction)
+static void note_constants(struct estimate *estimate, LLVMValueRef instruction)
 {
-    uint64_t count = 0;
     for (unsigned i = 0; i < lw_operand_count(instruction); i++) {
         LLVMValueRef operand = LLVMGetOperand(instruction, i);
         if (LLVMIsAConstant(operand) && lw_is_vector(LLVMTypeOf(operand)))
-            count += lw_map_mark(&estimate->pool, &estimate->constants, operand);
+            lw_map_mark(&estimate->pool, &estimate->constants, operand);
     }
-    return count;
 }
 
 static uint64_t work_in(LLVMValueRef function)
@@ -42,9 +41,15 @@ static uint64_t work_in(LLVMValueRef function)
     uint64_t work = 0;
     lw_each_block(block, function)
         lw_map_set(&estimate.pool, &estimate.positions, block, (void *)++blocks);
-    lw_each_block(block, function)
-        lw_each_instruction(at, block)
-            work += span_of(&estimate, at) + blocks * count_new_constants(&estimate, at);
+    lw_each_block(block, function) {
+        lw_each_instruction(at, block) {
+            work += span_of(&estimate, at);
+            note_constants(&estimate, at);
+        }
+    }
+    /* Each vector constant is compared with all others, and loaded before the loop over work-items. */
+    uint64_t constants = estimate.constants.count;
+    work += constants * (blocks + constants / COMPARISONS_IN_A_VISIT);
     lw_pool_free(&estimate.pool);
     return work;
 }

@@ -1,5 +1,5 @@
 /* LLVM's optimizing register allocator visits every block that each value lives across, which takes quadratic time in
- * long kernels with many branches. */
+ * long kernels with many branches or constants. */
 #pragma once
 
 #include <llvm-c/Types.h>
