@@ -6,7 +6,7 @@ from .expressions import condition, expression, subscript, subscripts
 from .indices import fitted, index
 from .scope import Buffer
 from .text import Text, lines, statement
-from .types import INT, UINT, Type
+from .types import INT, LONG, UINT, Type
 from .values import Level, Literal, Value, arithmetic, convert
 
 
@@ -46,6 +46,14 @@ def accumulation(scope):
     step = scope.uniform(scope.one_of(1, 2, -1, 16)) if scope.chance(0.4) else expression(scope, view.type, view.level)
     total = arithmetic("+", Value(view.type, view.template, *at), step)
     return statement(f"{view.template} = ${len(at)};", *at, convert(total, view.type))
+
+
+def index_probe(scope):
+    """Lets every bit of an index show, also those that widening adds. As a subscript it would lose most."""
+    wide = convert(index(scope, depth=scope.one_of(1, 1, 2, 3)), LONG)
+    view = scope.random.choice(targets(scope, lambda view: view.type in (INT, UINT) and view.level == Level.ITEM))
+    at = subscripts(scope, view.lengths)
+    return statement(f"{view.template} ^= ${len(at)} ^ ${len(at)} >> 29;", *at, wide)
 
 
 def component_store(scope):
@@ -198,5 +206,6 @@ def atomic_on_own_memory(scope):
     return keeping_result(scope, Value(view.type, template, place, expected, operand, level=Level.ITEM))
 
 
-MAKERS = {assignment: 8, accumulation: 8, component_store: 2, interleaved_stores: 2, interleaved_loads: 2,
-          redirection: 3, block_copy: 1, call: 3, atomic: 3, atomic_on_own_memory: 0.5}  # fmt: skip
+MAKERS = {assignment: 8, accumulation: 8, index_probe: 6, component_store: 2, interleaved_stores: 2,
+          interleaved_loads: 2, redirection: 3, block_copy: 1, call: 3, atomic: 3,
+          atomic_on_own_memory: 0.5}  # fmt: skip

@@ -104,7 +104,7 @@ def absolute(_, value, __):
 
 
 MAKERS = {offset: 6, scaled: 4, combined: 4, mirrored: 2, divided: 3, shifted: 2, masked: 3, bounded: 3, clamped: 2,
-          retyped: 3, overflowing: 2, selected: 1, absolute: 1}  # fmt: skip
+          retyped: 3, overflowing: 3, selected: 1, absolute: 1}  # fmt: skip
 
 
 def fitted(scope, value, length):

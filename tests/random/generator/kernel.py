@@ -134,7 +134,9 @@ def generate(seed, without=()):
     scope = scope.adding(jumps=[("return", leave, Level.ITEM if may_leave else Level.GROUP)] * scope.one_of(0, 1))
     (size,) = rng.choices(list(SIZES), list(SIZES.values()))
     size += 2 * ("barriers" in abilities)
-    body = lines(*ids.declarations, *storage.declarations, control.block(scope, size),
+    # Speculation ends at the first store to a buffer, so these come first and use a variable.
+    probes = [effects.index_probe(scope.but(views=(storage.variables[0],))) for _ in range(scope.one_of(0, 0, 1, 2))]
+    body = lines(*ids.declarations, *storage.declarations, *probes, control.block(scope, size),
                  "uint sum = 0;\n", storage.checksum(), "result[item] = sum;\n")  # fmt: skip
 
     attributes = ""
