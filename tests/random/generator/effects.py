@@ -49,11 +49,14 @@ def accumulation(scope):
 
 
 def index_probe(scope):
-    """Lets every bit of an index show, also those that widening adds. As a subscript it would lose most."""
+    """Lets every bit of an index show, also those that widening adds. As a subscript it would lose most.
+
+    A plain shift would not do: the vectorizer tests that for a carry, which hides a missing test for a wrap.
+    """
     wide = convert(index(scope, depth=scope.one_of(1, 1, 2, 3)), LONG)
     view = scope.random.choice(targets(scope, lambda view: view.type in (INT, UINT) and view.level == Level.ITEM))
     at = subscripts(scope, view.lengths)
-    return statement(f"{view.template} ^= ${len(at)} ^ ${len(at)} >> 29;", *at, wide)
+    return statement(f"{view.template} ^= ${len(at)} * 0x9e3779b97f4a7c15ul >> 32;", *at, wide)
 
 
 def component_store(scope):
