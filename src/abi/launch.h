@@ -26,6 +26,8 @@ struct lw_launch {
     /* Runs printf for one work-item and returns its result. `sizes` holds the byte size of each value and ends with
      * 0; each value follows the one before at the next multiple of 8 bytes. */
     int (*print)(const struct lw_launch *launch, const char *format, const uint8_t *sizes, const void *values);
+    /* Lets the other sub-groups run, in code that takes turns; at a barrier, until they have all reached it. */
+    void (*pause)(int at_barrier);
     const struct lw_checks *checks; /* for checked code only */
 };
 
@@ -43,7 +45,8 @@ struct lw_code {
     uint64_t local_bytes;
     /* Private memory has private_bytes + item_bytes * (work-items in a group + LW_SPARE_ITEMS) bytes. */
     uint64_t private_bytes, item_bytes;
-    uint64_t item_cost; /* a guess of the cycles for 16 work-items, or 0 if a loop of unknown length hides it */
+    uint64_t item_cost;   /* a guess of the cycles for 16 work-items, or 0 if a loop of unknown length hides it */
+    uint64_t takes_turns; /* nonzero if `run` runs only sub-group number `end` of tile `first`, and calls `pause` */
 };
 
 #define LW_CODE_SYMBOL "lw_code"

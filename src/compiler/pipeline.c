@@ -21,6 +21,7 @@ static const struct pass {
     {"settle-constants", lw_settle_constants},
     {"guard-divisions", lw_guard_divisions},
     {"simplify", lw_simplify},
+    {"find-waits", lw_find_waits},
     {"arrange-work-items", lw_arrange_work_items},
     {"keep-packed", lw_keep_packed},
     {"unroll-steps", lw_unroll_steps},

@@ -6,6 +6,7 @@
 #include "runtime/scratch.h"
 #include "runtime/specialize.h"
 #include "runtime/tiling.h"
+#include "runtime/turns.h"
 #include "runtime/variables.h"
 #include "runtime/watch.h"
 #include "runtime/watched/launch.h"
@@ -129,6 +130,7 @@ static cl_int enqueue_code(const struct lw_order *order, cl_command_type type, c
     run->launch = *range;
     run->launch.variables = kernel->module->variables;
     run->launch.print = lw_print;
+    run->launch.pause = lw_pause;
     copy_arguments(run, kernel);
     plan(run, order->queue->device);
     return lw_enqueue(order, &run->command);

@@ -1,6 +1,7 @@
 #include "runtime/scratch.h"
 
 #include "runtime/tiling.h"
+#include "runtime/turns.h"
 
 #include <pthread.h>
 #include <stddef.h>
@@ -59,6 +60,8 @@ bool lw_run_with_scratch(const struct lw_code *code, const struct lw_launch *lau
     struct mapping *mapping = &own;
     if (size > mapping->size && !grow(mapping, size))
         return false;
+    if (code->takes_turns)
+        return lw_run_in_turns(code, launch, mapping->start + local_at, mapping->start + private_at, first, end);
     code->run(launch, mapping->start + local_at, mapping->start + private_at, first, end);
     return true;
 }

@@ -80,6 +80,7 @@ static struct lw_shape primitive_shape(const struct lw_shapes *shapes, LLVMValue
         return pack->whole_group || !lw_is_uniform(shapes, LLVMGetOperand(call, 1)) ? own(pack) : shape;
     case LW_KEEP:
     case LW_LIMIT:
+    case LW_PAUSE:
     case LW_BARRIER:
     case LW_LANE_BARRIER:
         return shape;

@@ -5,10 +5,10 @@
 enum { LARGEST_GROUP = 1 << 16 };
 
 enum trait {
-    EFFECT = 1,   /* it must stay where it is, among the memory accesses */
-    TOGETHER = 2, /* what it does depends on which work-items do it */
-    FAMILY = 4,   /* its name is a prefix: there is a declaration for each type */
-    SIZE = 8,     /* an id or a size, which has a 32-bit twin for launches in which it is small */
+    EFFECT = 1,    /* it must stay where it is, among the memory accesses */
+    TOGETHER = 2,  /* what it does depends on which work-items do it */
+    FAMILY = 4,    /* its name is a prefix: there is a declaration for each type */
+    SIZE = 8,      /* an id or a size, which has a 32-bit twin for launches in which it is small */
     IN_GROUP = 16, /* it is small in every launch */
 };
 
@@ -47,6 +47,7 @@ static const struct row {
     [LW_SLOT] = {"lw.slot", 0},
     [LW_SLOT_COUNT] = {"lw.slots", 0},
     [LW_KEPT] = {"lw.kept.", FAMILY},
+    [LW_PAUSE] = {"lw.pause", EFFECT | TOGETHER},
     [LW_LIMIT] = {"lw.limit", EFFECT},
     [LW_KEEP] = {"lw.keep.", FAMILY | EFFECT},
 };

@@ -32,9 +32,10 @@ struct lw_unit {
     unsigned lanes;         /* the widest vector of work-items, and the size of a sub-group */
 
     bool has_barriers, has_sub_groups;
-    bool groupless; /* nothing tells the kernel where groups begin and end */
-    bool linear;    /* the work-item loop runs over the linear local id */
-    bool tracked;   /* work-items may disagree on the next region, so each remembers its own */
+    bool groupless;   /* nothing tells the kernel where groups begin and end */
+    bool linear;      /* the work-item loop runs over the linear local id */
+    bool tracked;     /* work-items may disagree on the next region, so each remembers its own */
+    bool takes_turns; /* sub-groups may wait for each other, so each runs the whole kernel on its own stack */
     uint64_t local_bytes, item_bytes;
     struct lw_list regions;    /* functions with the kernel's parameters; the first is where it starts */
     struct lw_list kept_types; /* of the values that a group keeps once between regions */

@@ -82,9 +82,10 @@ void lw_arrange_work_items(struct lw_unit *unit)
     lw_each_block(block, unit->kernel)
         lw_each_instruction(instruction, block)
             calls[lw_primitive_of(unit, instruction)] = true;
-    unit->has_barriers = calls[LW_BARRIER];
+    unit->has_barriers = calls[LW_BARRIER] || unit->takes_turns;
     unit->has_sub_groups = unit->lanes > 1 && unit->job->kernel->uses & LW_USES_SUB_GROUPS;
-    unit->has_sub_groups |= calls[LW_LANE] || calls[LW_BALLOT] || calls[LW_SHUFFLE] || calls[LW_LANE_BARRIER];
+    unit->has_sub_groups |=
+        unit->takes_turns || calls[LW_LANE] || calls[LW_BALLOT] || calls[LW_SHUFFLE] || calls[LW_LANE_BARRIER];
 
     uint32_t *size = unit->local_size;
     bool cooperates = unit->has_barriers || unit->has_sub_groups || calls[LW_GROUP_SCRATCH] || has_local_memory(unit);
@@ -95,6 +96,7 @@ void lw_arrange_work_items(struct lw_unit *unit)
     unit->linear = unit->has_sub_groups ? !fills_whole_vectors && unit->lanes > 1
                                         : !unit->groupless && has_short_rows && size[0] < 4 && size[1] * size[2] > 1;
 
+    unit->linear |= unit->takes_turns;
     if (!unit->groupless && !unit->has_sub_groups && size[0] * size[1] * size[2] == 1)
         unit->lanes = 1;
 

@@ -160,6 +160,7 @@ static void export_code(struct lw_unit *unit, LLVMValueRef entry, const struct l
 {
     struct lw_code code = {.width = plan->width,
                            .groupless = unit->groupless,
+                           .takes_turns = unit->takes_turns,
                            .step = {plan->step[0], plan->step[1], plan->step[2]},
                            .local_bytes = unit->local_bytes,
                            .private_bytes = unit->has_barriers ? 0 : unit->item_bytes * plan->most_items,
@@ -184,9 +185,14 @@ void lw_build_entry(struct lw_unit *unit)
                              .private_memory = LLVMGetParam(entry, PRIVATE_MEMORY),
                              .kept_variables = LW_NEW(unit->pool, LLVMValueRef, unit->kept_types.count),
                              .limit = lw_variable(unit, unit->i32),
-.next_region = lw_variable(unit, unit->i32)};
+                             .next_region = lw_variable(unit, unit->i32)};
     for (unsigned i = 0; i < unit->kept_types.count; i++)
         frame.kept_variables[i] = lw_variable(unit, unit->kept_types.items[i]);
+    LLVMValueRef end = LLVMGetParam(entry, END);
+    if (unit->takes_turns) {
+        frame.sub_group = LLVMBuildTrunc(unit->builder, end, unit->i32, "");
+        end = LLVMGetParam(entry, FIRST);
+    }
     load_arguments(unit, &frame);
     start_tiles(unit, &frame, LLVMGetParam(entry, FIRST), counters);
 
@@ -194,7 +200,7 @@ void lw_build_entry(struct lw_unit *unit)
     enter_tile(unit, &frame, counters);
     run_regions(unit, &frame, &plan);
     step_tiles(unit, &frame, counters);
-    lw_end_loop(unit, tiles, 1, LLVMGetParam(entry, END));
+    lw_end_loop(unit, tiles, 1, end);
     if (frame.has_streamed)
         lw_overloaded_intrinsic(unit, "llvm.x86.sse.sfence", NULL, 0, NULL, 0);
     LLVMBuildRetVoid(unit->builder);

@@ -12,6 +12,7 @@ void lw_bind_launch(struct lw_unit *unit);
 void lw_settle_constants(struct lw_unit *unit);
 void lw_guard_divisions(struct lw_unit *unit);
 void lw_simplify(struct lw_unit *unit);
+void lw_find_waits(struct lw_unit *unit);
 void lw_arrange_work_items(struct lw_unit *unit);
 void lw_keep_packed(struct lw_unit *unit);
 void lw_unroll_steps(struct lw_unit *unit);

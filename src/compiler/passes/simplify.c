@@ -2,6 +2,9 @@
  * flow that masks follow; and, before widening, anything that makes induction variables 64 bits wide. */
 #include "compiler/passes/passes.h"
 
+/* For each freeze, instcombine and early-cse look at every branch that dominates it. */
+enum { MOST_POLISHED_BLOCKS = 10000 };
+
 void lw_optimize(struct lw_unit *unit, LLVMValueRef function, const char *passes)
 {
     if (!(unit->flags & LW_CODE_UNOPTIMIZED))
@@ -29,6 +32,10 @@ void lw_polish(struct lw_unit *unit)
             lw_inline_call(call, NULL, NULL);
     lw_remove_dead_functions(unit->module, unit->kernel);
     lw_run_passes(unit->kernel, unit->job->machine, "mem2reg");
+    if (LLVMCountBasicBlocks(unit->kernel) > MOST_POLISHED_BLOCKS) {
+        lw_optimize(unit, unit->kernel, "adce");
+        return;
+    }
     lw_optimize(unit, unit->kernel,
                 "early-cse,simplifycfg," LW_COMBINE
                 ",loop-mssa(licm),loop(indvars,loop-deletion),early-cse<memssa>,adce,simplifycfg");

@@ -224,7 +224,7 @@ static LLVMValueRef build_region(struct splitter *splitter, const struct lw_star
 
 void lw_split_barriers(struct lw_unit *unit)
 {
-    if (!unit->has_barriers) {
+    if (!unit->has_barriers || unit->takes_turns) {
         lw_list_add(unit->pool, &unit->regions, unit->kernel);
         return;
     }

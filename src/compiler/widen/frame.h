@@ -9,8 +9,9 @@ struct lw_frame {
     LLVMValueRef tile[3], size[3], first_id[3]; /* the tile's index, 32-bit extent and first global id */
     LLVMValueRef *kept_variables, *kept;        /* allocas, and their values when the region began */
     LLVMValueRef next_region;                   /* an alloca */
-    LLVMValueRef limit; /* an alloca for LW_LIMIT */
+    LLVMValueRef limit;                         /* an alloca for LW_LIMIT */
     LLVMValueRef slots;                         /* with barriers: room for how many work-items private memory has */
+    LLVMValueRef sub_group;                     /* the only one to run, or NULL for all */
     struct lw_map spills;                       /* from a type to the list of allocas that lane-by-lane code shares */
     struct lw_map explained;
     bool has_streamed; /* some stores bypass the caches, and need a fence */

@@ -92,8 +92,7 @@ static LLVMValueRef launch_value(const struct lw_widener *w, LLVMValueRef call, 
     case LW_LOCAL_AT:
         return lw_offset(unit, frame->local_memory, lw_primitive_number(call));
     case LW_PRIVATE_AT:
-        return lw_element_at(unit, unit->i8, frame->private_memory,
-                             bytes_of_slots(w, lw_primitive_number(call)));
+        return lw_element_at(unit, unit->i8, frame->private_memory, bytes_of_slots(w, lw_primitive_number(call)));
     case LW_SLOT:
         return slot(w, row);
     case LW_SLOT_COUNT:
@@ -168,6 +167,10 @@ void lw_widen_primitive(struct lw_widener *w, LLVMValueRef call, enum lw_primiti
     } else if (primitive == LW_KEEP) {
         LLVMBuildStore(w->builder, lw_any_lane(w, LLVMGetOperand(call, 1)),
                        w->frame->kept_variables[lw_primitive_number(call)]);
+    } else if (primitive == LW_PAUSE || primitive == LW_BARRIER) {
+        LLVMBuildCall2(w->builder, LLVMFunctionType(w->unit->nothing, &w->unit->i32, 1, false),
+                       lw_launch_field(w->unit, w->frame, offsetof(struct lw_launch, pause), w->unit->pointer),
+                       (LLVMValueRef[]){lw_int(w->unit->i32, primitive == LW_BARRIER)}, 1, "");
     } else if (primitive == LW_LIMIT) {
         LLVMBuildStore(w->builder, lw_scalar(w, LLVMGetOperand(call, 0), 0), w->frame->limit);
     } else if (primitive != LW_LANE_BARRIER) {
