@@ -3,7 +3,6 @@
 #include "compiler/analysis/cost.h"
 #include "compiler/analysis/limit.h"
 #include "compiler/ir/primitive.h"
-#include <stdlib.h> //TMP
 
 enum {
     MOST_PARTS = 8,
@@ -102,7 +101,6 @@ static bool fits(const struct lw_unit *unit, unsigned dimension, unsigned length
  * wait. A loop that runs until its last lane is done gains less from either. */
 static unsigned choose_parts(const struct lw_unit *unit, const struct lw_cost *cost)
 {
-    if (getenv("LW_PARTS")) return atoi(getenv("LW_PARTS")); //TMP
     unsigned registers = unit->variant->registers, parts = cost->has_loops ? MOST_PARTS : MOST_PARTS / 2;
     if (cost->has_divergent_loops)
         parts = registers / 8;
@@ -166,13 +164,11 @@ static struct lw_region_plan plan_region(struct lw_unit *unit, const struct lw_g
     if (group && is_uniform_region(group))
         return (struct lw_region_plan){.general = lw_find_shapes(unit, graph, single(1, along)), .is_uniform = true};
     struct lw_pack pack = single(lanes_along(unit, along), along);
-    if (getenv("LW_SCALAR")) pack.lanes = 1; //TMP
     struct lw_region_plan region = {.is_limited = group && lw_limit_work_items(group, along)};
     pack.row_dimension = plan->row_dimension;
     if (pack.lanes > 1 && !(unit->flags & LW_CODE_PLAIN) && !unit->takes_turns && fits(unit, along, pack.lanes))
         region.fast = plan_fast(unit, graph, pack, has_rows);
 
-    if (getenv("LW_SHOW") && region.fast) { struct lw_cost c = lw_cost_of(lw_find_shapes(unit, graph, pack)); lw_buffer_printf(unit->job->log, "[%ux%u slack %.1f regs %u size %u cyc %.1f fast %.1f scalar %.1f] ", region.fast->pack.spans, region.fast->pack.rows, c.slack, c.registers, c.size, c.cycles, lw_cost_of(region.fast).cycles, lw_cost_of(lw_find_shapes(unit, graph, single(1, along))).cycles); } //TMP
     const struct lw_pack *fast = region.fast ? &region.fast->pack : NULL;
     if (fast && !region.fast->guesses && divides(unit, along, fast->spans * fast->lanes) &&
         divides(unit, fast->row_dimension, fast->rows))
