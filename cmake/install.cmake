@@ -17,9 +17,9 @@ install(FILES data/lanewise.bash RENAME lanewise DESTINATION ${CMAKE_INSTALL_DAT
 install(FILES data/lanewise-register.service DESTINATION lib/systemd/system)
 
 # The prefix is known only while installing. In the system's own library directory the soname is enough.
-set(soname_suffices OFF)
+set(soname_suffices 0)
 if(CMAKE_LIBRARY_ARCHITECTURE AND libdir STREQUAL "lib/${CMAKE_LIBRARY_ARCHITECTURE}")
-    set(soname_suffices ON)
+    set(soname_suffices 1)
 endif()
 install(CODE "
     get_filename_component(prefix \"\${CMAKE_INSTALL_PREFIX}/\" ABSOLUTE)
