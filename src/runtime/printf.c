@@ -81,6 +81,13 @@ static unsigned element_bytes(unsigned elements, unsigned value_bytes)
     return 0;
 }
 
+/* Khronos's function shifts the sign into that of an int, which is undefined. */
+static double from_half(uint64_t bits)
+{
+    double magnitude = cl_half_to_float(bits & 0x7fff);
+    return bits & 0x8000 ? -magnitude : magnitude;
+}
+
 static double to_double(uint64_t bits, unsigned bytes)
 {
     union {
@@ -89,7 +96,7 @@ static double to_double(uint64_t bits, unsigned bytes)
         double as_double;
     } value = {bits};
     if (bytes == sizeof(cl_half))
-        return cl_half_to_float((cl_half)bits);
+        return from_half(bits);
     return bytes == sizeof(float) ? value.as_float : value.as_double;
 }
 

@@ -28,7 +28,7 @@ TWIN(narrow_indices_wrap_within_a_vector, ANY_RANGES, 256, {
 TWIN(wrapped_sum_is_extended_after_it_wraps, ANY_RANGES, 2, {
     ulong as_unsigned = (uint)item - seven;
     long as_signed = (int)((uint)item + 0x7ffffff0 + seven);
-    out[2 * item] = as_unsigned >> 20 ^ as_signed >> 20;
+    out[2 * item] = (3 * as_unsigned + as_signed) * 0x9e3779b97f4a7c15 >> 32;
     out[2 * item + 1] = as_unsigned < (uint)count ? in[as_unsigned] : 0;
 })
 

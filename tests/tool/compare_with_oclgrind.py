@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Times the benchmark kernels under `lanewise check` and under Oclgrind, on a part of each kernel's range.
+"""The CPU time of the benchmark kernels under `lanewise check` and under Oclgrind, on a part of each range.
 
 Usage: compare_with_oclgrind.py BUILD_DIRECTORY
 """
@@ -34,9 +34,9 @@ def print_times(launches):
         work.global_size = shrunk(work)
         launch = Launch(queue, name, source, work)
         for _ in range(launches):
-            start = time.perf_counter()
+            start = time.process_time()
             launch.run()
-            times[name] = min(time.perf_counter() - start, times.get(name, float("inf")))
+            times[name] = min(time.process_time() - start, times.get(name, float("inf")))
     print(json.dumps(times))
 
 
