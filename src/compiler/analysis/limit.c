@@ -12,7 +12,8 @@ static bool is_local_id(struct lw_unit *unit, LLVMValueRef value, unsigned dimen
 static bool is_common(const struct lw_shapes *shapes, const struct lw_block *block)
 {
     lw_each_instruction(value, block->ref)
-        for (unsigned i = 0; (lw_may_write_memory(value) || LLVMIsAReturnInst(value)) && i < lw_operand_count(value); i++)
+        for (unsigned i = 0; (lw_may_write_memory(value) || LLVMIsAReturnInst(value)) && i < lw_operand_count(value);
+             i++)
             if (!lw_is_uniform(shapes, value) || !lw_is_uniform(shapes, LLVMGetOperand(value, i)))
                 return false;
     return true;
@@ -28,8 +29,9 @@ static LLVMValueRef bound_of(const struct lw_shapes *shapes, LLVMValueRef condit
                     (number == 0) == wanted);
     if (is_both) {
         LLVMValueRef bound = bound_of(shapes, LLVMGetOperand(condition, 0), wanted, dimension);
-        return bound || LLVMIsASelectInst(condition) ? bound
-                                                     : bound_of(shapes, LLVMGetOperand(condition, 1), wanted, dimension);
+        return bound || LLVMIsASelectInst(condition)
+                   ? bound
+                   : bound_of(shapes, LLVMGetOperand(condition, 1), wanted, dimension);
     }
     if (!LLVMIsAICmpInst(condition))
         return NULL;

@@ -161,7 +161,8 @@ static void accept(const struct lw_shapes *shapes, struct candidate *candidate, 
     record->places = find_places(shapes, record);
     if (!record->places && count == 1)
         return;
-    record->is_scratch = record->places && lw_is_scratch(shapes->unit, record->members.items[0]) && has_near_places(shapes, record);
+    record->is_scratch =
+        record->places && lw_is_scratch(shapes->unit, record->members.items[0]) && has_near_places(shapes, record);
     record->is_dense = record->places != NULL;
     /* More runs than this would take longer than a piece for each lane. */
     unsigned most = LW_MAX(shapes->pack.lanes / 2, record->length);

@@ -42,7 +42,7 @@ struct lw_shapes {
     const struct lw_graph *graph;
     struct lw_pack pack;
     struct lw_map shape_of;
-    struct lw_flow *flows; /* by block index */
+    struct lw_flow *flows;   /* by block index */
     struct lw_map *patterns; /* pattern.c's memory */
     unsigned guesses;
 };

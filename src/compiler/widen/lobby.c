@@ -83,7 +83,8 @@ LLVMBasicBlockRef lw_depart(struct lw_lobbies *lobbies, const struct lw_block *n
     for (unsigned i = 0; i < count; i++) {
         const struct lw_block *block = concerned(lobbies, next, i);
         const struct lw_lobby *lobby = &lobbies->of_block[block->index];
-        LLVMValueRef *before = w->block && lw_list_has(waiting_at(lobbies, w->block), block) ? lobby->held : lobby->empty;
+        LLVMValueRef *before =
+            w->block && lw_list_has(waiting_at(lobbies, w->block), block) ? lobby->held : lobby->empty;
         arrival->contents[i] = lobby->sent ? lobby->sent : before;
         for (unsigned at = 0; goal->at_head && at < lobby->count; at++)
             LLVMAddIncoming(goal->at_head[i][at], &arrival->contents[i][at], &arrival->from, 1);
@@ -94,7 +95,8 @@ LLVMBasicBlockRef lw_depart(struct lw_lobbies *lobbies, const struct lw_block *n
     return goal->entry;
 }
 
-static LLVMValueRef merge(const struct lw_widener *w, const struct lw_list *arrivals, unsigned i, unsigned at, LLVMValueRef empty)
+static LLVMValueRef merge(const struct lw_widener *w, const struct lw_list *arrivals, unsigned i, unsigned at,
+                          LLVMValueRef empty)
 {
     LLVMValueRef first = arrivals->count ? ((struct arrival *)arrivals->items[0])->contents[i][at] : empty;
     bool differ = w->block->latch;

@@ -90,7 +90,7 @@ static LLVMValueRef in_memory_order(struct lw_widener *w, LLVMValueRef vector, i
 enum masking {
     UNMASKED,
     STREAMED, /* unmasked, and past the caches */
-    BLENDED, /* idle lanes read the scratch memory beside, and write it back */
+    BLENDED,  /* idle lanes read the scratch memory beside, and write it back */
     BY_HARDWARE,
 };
 
@@ -161,7 +161,8 @@ static void access_unmasked(struct lw_widener *w, LLVMValueRef access)
     }
     LLVMValueRef bits = lw_int(w->unit->i64, 0);
     for (unsigned row = 0; row < w->rows; row++)
-        bits = LLVMBuildOr(w->builder, LLVMBuildPtrToInt(w->builder, lw_row_address(w, access, row), w->unit->i64, ""), bits, "");
+        bits = LLVMBuildOr(w->builder, LLVMBuildPtrToInt(w->builder, lw_row_address(w, access, row), w->unit->i64, ""),
+                           bits, "");
     bits = LLVMBuildAnd(w->builder, bits, lw_int(w->unit->i64, CACHE_LINE - 1), "");
     struct lw_fork fork = lw_if_fast(w, LLVMBuildIsNull(w->builder, bits, ""), false);
     access_vectors(w, access, STREAMED);

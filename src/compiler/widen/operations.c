@@ -100,7 +100,8 @@ static LLVMValueRef wide_call(struct lw_widener *w, LLVMValueRef call, unsigned 
 static LLVMValueRef wide_select(struct lw_widener *w, LLVMValueRef select, unsigned part)
 {
     LLVMValueRef condition = lw_vector(w, LLVMGetOperand(select, 0), part);
-    LLVMValueRef yes = lw_vector(w, LLVMGetOperand(select, 1), part), no = lw_vector(w, LLVMGetOperand(select, 2), part);
+    LLVMValueRef yes = lw_vector(w, LLVMGetOperand(select, 1), part),
+                 no = lw_vector(w, LLVMGetOperand(select, 2), part);
     if (LLVMTypeOf(select) != w->unit->i1)
         return LLVMBuildSelect(w->builder, condition, yes, no, "");
     /* && and || are plain logic once the side that may be poison is frozen. */

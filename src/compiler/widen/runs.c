@@ -1,5 +1,5 @@
-/* Moves records that lie close together, at known distances, as runs of memory: whole vectors, and shuffles between them
- * and the fields. */
+/* Moves records that lie close together, at known distances, as runs of memory: whole vectors, and shuffles between
+ * them and the fields. */
 #include "compiler/widen/records.h"
 
 /* A shuffle of any number of vectors, which names only those that it takes from. */
@@ -36,7 +36,8 @@ void lw_read_runs(struct lw_mover *mover)
     struct lw_cover cover = lw_cover_record(w->shapes, record, mover->part % w->spans);
     LLVMValueRef vectors[LW_MAX_RUNS];
     for (unsigned i = 0; i < cover.count; i++) {
-        vectors[i] = lw_load(w->unit, LLVMVectorType(mover->element, cover.lengths[i]), address_of(mover, cover.starts[i]), 1);
+        vectors[i] =
+            lw_load(w->unit, LLVMVectorType(mover->element, cover.lengths[i]), address_of(mover, cover.starts[i]), 1);
         int picks[LW_MAX_LANES];
         for (unsigned lane = 0; lane < w->lanes; lane++)
             picks[lane] = lane < cover.lengths[i] ? (int)lane : -1;
