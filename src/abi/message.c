@@ -24,7 +24,7 @@ void lw_request_encode(const struct lw_request *request, struct lw_buffer *messa
     }
     lw_put_text(message, request->kernel);
     lw_put_u32(message, request->product);
-    lw_buffer_append(message, &request->specialization, sizeof request->specialization);
+    lw_buffer_append(message, &request->specialization, lw_specialization_size(&request->specialization));
 }
 
 bool lw_request_decode(struct lw_bytes message, struct lw_request *request)
@@ -48,9 +48,13 @@ bool lw_request_decode(struct lw_bytes message, struct lw_request *request)
     }
     request->kernel = lw_get_text(&reader);
     request->product = lw_get_below(&reader, LW_PRODUCTS);
-    lw_get_raw(&reader, &request->specialization, sizeof request->specialization);
-    return lw_read_whole(&reader) && request->input_count && request->specialization.variant < LW_VARIANT_COUNT &&
-           request->specialization.fact_count <= LW_MAX_FACTS;
+    struct lw_specialization *known = &request->specialization;
+    *known = (struct lw_specialization){0};
+    lw_get_raw(&reader, known, lw_specialization_size(known));
+    if (known->fact_count > LW_MAX_FACTS)
+        return false;
+    lw_get_raw(&reader, known->facts, known->fact_count * sizeof *known->facts);
+    return lw_read_whole(&reader) && request->input_count && known->variant < LW_VARIANT_COUNT;
 }
 
 void lw_request_free(struct lw_request *request)

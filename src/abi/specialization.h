@@ -1,7 +1,8 @@
 /* All that the runtime tells the compiler about a launch. With the program and the kernel's name, it decides the
- * machine code. It has no padding and unused parts are zero, so it is compared and hashed as bytes. */
+ * machine code. It has no padding, so its first lw_specialization_size bytes are compared, sent and hashed. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 enum lw_code_flag {
@@ -24,7 +25,7 @@ enum lw_code_flag {
     LW_CODE_NO_OFFSET = 1 << 12, /* the global offset is zero */
 };
 
-enum { LW_SMALL_LIMIT = 0x7f000000, LW_SHORT_LIMIT = 8, LW_MAX_FACTS = 16 };
+enum { LW_SMALL_LIMIT = 0x7f000000, LW_SHORT_LIMIT = 8, LW_MAX_FACTS = 256 };
 
 /* What is known of an argument: an image's lw_image.format, a sampler's bits, or a number's bytes. */
 struct lw_fact {
@@ -38,3 +39,8 @@ struct lw_specialization {
     uint32_t fact_count;
     struct lw_fact facts[LW_MAX_FACTS];
 };
+
+static inline size_t lw_specialization_size(const struct lw_specialization *specialization)
+{
+    return offsetof(struct lw_specialization, facts) + specialization->fact_count * sizeof(struct lw_fact);
+}

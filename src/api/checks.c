@@ -6,7 +6,7 @@ static const struct {
     cl_int code;
     const char *name;
 } kinds[] = {
-    [LW_PLATFORM - LW_PLATFORM] = {CL_INVALID_PLATFORM, "platform"},
+    [0] = {CL_INVALID_PLATFORM, "platform"},
     [LW_DEVICE - LW_PLATFORM] = {CL_INVALID_DEVICE, "device"},
     [LW_CONTEXT - LW_PLATFORM] = {CL_INVALID_CONTEXT, "context"},
     [LW_QUEUE - LW_PLATFORM] = {CL_INVALID_COMMAND_QUEUE, "command queue"},

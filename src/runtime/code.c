@@ -81,7 +81,7 @@ static bool generate_stepping_down(const struct lw_routine *routine, struct lw_l
 
 static struct lw_loaded_code *find(struct lw_loaded_code *list, const struct lw_specialization *specialization)
 {
-    while (list && memcmp(&list->specialization, specialization, sizeof *specialization) != 0)
+    while (list && memcmp(&list->specialization, specialization, lw_specialization_size(specialization)) != 0)
         list = list->next;
     return list;
 }
@@ -117,7 +117,7 @@ struct lw_loaded_code *lw_routine_code(struct lw_routine *routine, const struct 
         lw_buffer_printf(log, "error: out of memory\n");
         return NULL;
     }
-    loaded->specialization = *specialization;
+    memcpy(&loaded->specialization, specialization, lw_specialization_size(specialization));
     if (generate_stepping_down(routine, loaded, log))
         return publish(routine, loaded);
     free(loaded);

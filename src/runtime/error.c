@@ -90,7 +90,7 @@ void lw_report_to(cl_context context)
     audience = context;
 }
 
-cl_int lw_fail(cl_int code, const char *format, ...)
+cl_int(lw_fail)(cl_int code, const char *format, ...)
 {
     char message[MAX_REASON_BYTES];
     int start = snprintf(message, sizeof message, "%s: ", lw_error_name(code));

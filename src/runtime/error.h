@@ -8,6 +8,10 @@
 /* Gives the reason to the log, the observer and the callback of the context that this thread is working for, and
  * returns `code`. The application may be called back, so hold no lock. */
 cl_int lw_fail(cl_int code, const char *format, ...) LW_PRINTF(2, 3) __attribute__((cold));
+#ifdef __clang_analyzer__
+/* The analyzer sees one file at a time, and would take a failure for a possible success. */
+#define lw_fail(code, ...) ((lw_fail)(code, __VA_ARGS__), (code))
+#endif
 
 /* lw_fail with CL_OUT_OF_HOST_MEMORY. */
 cl_int lw_out_of_memory(void) __attribute__((cold));

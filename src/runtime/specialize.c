@@ -110,7 +110,9 @@ static void bind_local_size(struct lw_specialization *specialization, const stru
 void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, cl_device_id device,
                    const struct lw_launch *range)
 {
-    *specialization = (struct lw_specialization){.variant = device->variant->id, .flags = memory_flags(kernel)};
+    memset(specialization, 0, offsetof(struct lw_specialization, facts));
+    specialization->variant = device->variant->id;
+    specialization->flags = memory_flags(kernel);
     if (device->lanes == 1)
         specialization->flags |= LW_CODE_SCALAR;
     if (lw_volume(range->global_size) >= SMALLEST_STREAM / 64 && outgrows_caches(kernel))

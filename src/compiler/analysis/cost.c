@@ -98,9 +98,13 @@ unsigned lw_pressure(const struct lw_shapes *shapes, const struct lw_block *bloc
     return most;
 }
 
+/* Returns whether the value needs no register, or is among those touched last. */
 static bool touch(const struct lw_shapes *shapes, LLVMValueRef *recent, LLVMValueRef value)
 {
-    unsigned count = shapes->unit->variant->registers / held_in(shapes, value), at = 0;
+    unsigned size = held_in(shapes, value);
+    if (!size)
+        return true;
+    unsigned count = shapes->unit->variant->registers / size, at = 0;
     while (at < count && recent[at] != value)
         at++;
     for (unsigned i = LW_MIN(at, count - 1); count && i > 0; i--)
@@ -115,10 +119,8 @@ double lw_spills(const struct lw_shapes *shapes, const struct lw_block *block)
     double misses = 0;
     lw_each_instruction(value, block->ref) {
         for (unsigned i = 0; !LLVMIsAPHINode(value) && i < lw_operand_count(value); i++)
-            if (held_in(shapes, LLVMGetOperand(value, i)))
-                misses += !touch(shapes, recent, LLVMGetOperand(value, i));
-        if (held_in(shapes, value))
-            touch(shapes, recent, value);
+            misses += !touch(shapes, recent, LLVMGetOperand(value, i));
+        touch(shapes, recent, value);
     }
     return misses;
 }

@@ -3,7 +3,8 @@
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/guess.h"
 
-enum { NONE = INT32_MIN, PENDING, LARGEST = 1 << 12, MOST_VISITS = 200 };
+enum { NONE = INT32_MIN, PENDING };
+enum { LARGEST = 1 << 12, MOST_VISITS = 200 };
 
 struct search {
     const struct lw_shapes *shapes;

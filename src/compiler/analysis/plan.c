@@ -86,7 +86,7 @@ static unsigned choose_lane_dimension(struct lw_unit *unit, const struct lw_list
 static bool divides(const struct lw_unit *unit, unsigned dimension, unsigned length)
 {
     unsigned extent = lw_extent(unit, dimension);
-    return length == 1 || (extent && extent % length == 0);
+    return length <= 1 || (extent && extent % length == 0);
 }
 
 /* Whether packs of this length leave little of a tile over. */

@@ -33,7 +33,7 @@ bool lw_list_has(const struct lw_list *list, const void *item);
 /* Visits the items added on the way too. The body may `continue` or return, but not `break`. */
 #define lw_each(type, item, list) \
     for (unsigned item##_at = 0; item##_at < (list)->count; item##_at++) \
-        for (__typeof__(type) item = (list)->items[item##_at]; item; (item) = NULL)
+        for (__typeof__(type)(item) = (list)->items[item##_at]; item; (item) = NULL)
 
 void lw_map_set(struct lw_pool *pool, struct lw_map *map, const void *key, void *value);
 void *lw_map_get(const struct lw_map *map, const void *key); /* NULL if absent */
