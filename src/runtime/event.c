@@ -13,7 +13,16 @@ struct lw_watcher {
     cl_int status;
     lw_event_callback callback;
     void *user_data;
+    cl_event event; /* retained while the call is postponed */
 };
+
+/* A callback may cause the next one, for ever. From this depth on, that one waits until the running one returns. */
+enum { DEEPEST_CALLBACK = 8 };
+
+static _Thread_local struct {
+    unsigned depth;
+    struct lw_watcher *first_postponed, *last_postponed; /* owned */
+} callbacks;
 
 static atomic_size_t pending_user_events;
 
@@ -72,12 +81,42 @@ static struct lw_watcher *take_due_watcher(cl_event event)
     return watcher;
 }
 
+static void call_back(struct lw_watcher *watcher)
+{
+    cl_int status = watcher->event->status;
+    callbacks.depth++;
+    watcher->callback(watcher->event, status < 0 ? status : watcher->status, watcher->user_data);
+    callbacks.depth--;
+    free(watcher);
+}
+
+static void postpone(struct lw_watcher *watcher)
+{
+    lw_retain(watcher->event);
+    watcher->next = NULL;
+    *(callbacks.first_postponed ? &callbacks.last_postponed->next : &callbacks.first_postponed) = watcher;
+    callbacks.last_postponed = watcher;
+}
+
+static void run_postponed_watchers(void)
+{
+    for (struct lw_watcher *watcher; (watcher = callbacks.first_postponed);) {
+        callbacks.first_postponed = watcher->next;
+        cl_event event = watcher->event;
+        call_back(watcher);
+        lw_release(event);
+    }
+}
+
 static void run_due_watchers(cl_event event)
 {
     for (struct lw_watcher *watcher; (watcher = take_due_watcher(event));) {
-        cl_int status = event->status;
-        watcher->callback(event, status < 0 ? status : watcher->status, watcher->user_data);
-        free(watcher);
+        if (callbacks.depth == DEEPEST_CALLBACK) {
+            postpone(watcher);
+        } else {
+            call_back(watcher);
+            run_postponed_watchers();
+        }
     }
 }
 
@@ -107,7 +146,7 @@ cl_int lw_event_watch(cl_event event, cl_int status, lw_event_callback callback,
     struct lw_watcher *watcher = malloc(sizeof *watcher);
     if (!watcher)
         return lw_out_of_memory();
-    *watcher = (struct lw_watcher){NULL, status, callback, user_data};
+    *watcher = (struct lw_watcher){NULL, status, callback, user_data, event};
     /* The callback may release the application's reference. */
     lw_retain(event);
     lw_lock(LW_LOCK_EVENTS);
