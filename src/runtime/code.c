@@ -34,7 +34,7 @@ static bool load(struct lw_loaded_code *loaded, struct lw_bytes object, struct l
     loaded->code = dlsym(loaded->library, LW_CODE_SYMBOL);
     if (!loaded->code) {
         lw_buffer_printf(log, "error: %s\n", dlerror());
-        dlclose(loaded->library);
+        lw_unload_object(loaded->library);
     }
     return loaded->code;
 }
@@ -88,7 +88,7 @@ static struct lw_loaded_code *find(struct lw_loaded_code *list, const struct lw_
 
 static void unload(struct lw_loaded_code *loaded)
 {
-    dlclose(loaded->library);
+    lw_unload_object(loaded->library);
     free(loaded);
 }
 

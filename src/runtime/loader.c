@@ -7,18 +7,54 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
+
+enum { FORK_PATIENCE_SECONDS = 2 };
 
 static atomic_ullong next_serial;
 
+/* A fork in the middle of dlopen or dlclose leaves the child's dynamic linker locked. So those calls read this lock,
+ * and a fork writes it. */
+static pthread_rwlock_t linking = PTHREAD_RWLOCK_INITIALIZER;
+static _Thread_local bool has_stopped_linking;
+
+/* The wait has an end, since a library's constructor may fork while a reader waits for that library's dlopen. */
+static void stop_linking(void)
+{
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += FORK_PATIENCE_SECONDS;
+    has_stopped_linking = pthread_rwlock_timedwrlock(&linking, &deadline) == 0;
+}
+
+static void resume_linking(void)
+{
+    if (has_stopped_linking)
+        pthread_rwlock_unlock(&linking);
+}
+
+static void resume_linking_in_child(void)
+{
+    pthread_rwlock_init(&linking, NULL);
+}
+
+__attribute__((constructor)) static void guard_forks(void)
+{
+    pthread_atfork(stop_linking, resume_linking, resume_linking_in_child);
+}
+
 static void *open_library(const char *path, struct lw_buffer *reasons)
 {
+    pthread_rwlock_rdlock(&linking);
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    pthread_rwlock_unlock(&linking);
     if (!library)
         lw_buffer_printf(reasons, "  %s\n", dlerror());
     return library;
@@ -106,4 +142,11 @@ void *lw_load_object(struct lw_bytes object, struct lw_buffer *log)
         lw_buffer_printf(log, "error: machine code cannot be loaded:\n%s", lw_buffer_text(&reasons));
     lw_buffer_free(&reasons);
     return library;
+}
+
+void lw_unload_object(void *library)
+{
+    pthread_rwlock_rdlock(&linking);
+    dlclose(library);
+    pthread_rwlock_unlock(&linking);
 }
