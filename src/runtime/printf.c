@@ -2,6 +2,7 @@
 #include "runtime/printf.h"
 
 #include <CL/cl_half.h>
+#include <fenv.h>
 #include <locale.h>
 #include <stdio.h>
 #include <string.h>
@@ -179,10 +180,15 @@ int lw_print(const struct lw_launch *launch, const char *format, const uint8_t *
     if (!plain)
         return -1;
     locale_t before = uselocale(plain);
+    /* The C library rounds digits by the x87 unit's mode, which is still the application's. */
+    fenv_t environment;
+    fegetenv(&environment);
+    fesetround(FE_TONEAREST);
     struct lw_buffer text = {0};
     bool printed = lw_format_values(&text, format, sizes, values) &&
                    fwrite(lw_buffer_text(&text), 1, text.size, stdout) == text.size;
     lw_buffer_free(&text);
+    fesetenv(&environment);
     uselocale(before);
     freelocale(plain);
     return printed ? 0 : -1;
