@@ -2,6 +2,7 @@
 #include "abi/spirv.h"
 #include "api/program_checks.h"
 
+#include <errno.h>
 #include <string.h>
 
 static cl_int check_text(cl_program program)
@@ -87,9 +88,11 @@ static cl_int check_binaries(cl_uint count, const size_t *lengths, const unsigne
 static cl_int create_with_binary(cl_context context, cl_uint count, const cl_device_id *devices,
                                  const struct lw_binary *binary, cl_program *program)
 {
+    errno = 0;
     struct lw_module *module = lw_module_new(binary);
     if (!module)
-        return lw_fail(CL_INVALID_BINARY, "the binary's list of kernels is damaged, or too large for the memory");
+        return errno == ENOMEM ? lw_out_of_memory()
+                               : lw_fail(CL_INVALID_BINARY, "the binary's list of kernels is damaged");
     *program = lw_program_new(context, LW_FROM_BINARY, devices, count);
     if (!*program) {
         lw_module_release(module);

@@ -80,6 +80,8 @@ struct lw_build_state lw_program_build_state(cl_program program)
     struct lw_build_state copy = {.status = state->status, .module = lw_module_retain(state->module)};
     lw_buffer_append(&copy.options, lw_buffer_text(&state->options), state->options.size);
     lw_buffer_append(&copy.log, lw_buffer_text(&state->log), state->log.size);
+    copy.options.failed |= state->options.failed;
+    copy.log.failed |= state->log.failed;
     lw_unlock(LW_LOCK_PROGRAMS);
     return copy;
 }
