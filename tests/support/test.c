@@ -13,7 +13,7 @@ struct owned {
 
 static struct owned *newest;
 
-static void *own(void *object, void (*release)(void *object))
+void *lw_test_own(void *object, void (*release)(void *object))
 {
     struct owned *entry = malloc(sizeof *entry);
     assert_non_null(entry);
@@ -96,7 +96,7 @@ int lw_test_run_array_on_variants(const struct CMUnitTest *tests, size_t count)
 
 void *lw_test_allocate(size_t size)
 {
-    return own(calloc(1, size), free);
+    return lw_test_own(calloc(1, size), free);
 }
 
 const char *lw_test_build_log(cl_program program)
@@ -113,7 +113,7 @@ cl_program lw_test_program(const char *source, const char *options)
     cl_int error;
     cl_program program = clCreateProgramWithSource(lw_test.context, 1, &source, NULL, &error);
     assert_cl(error);
-    own(program, release_program);
+    lw_test_own(program, release_program);
     error = clBuildProgram(program, 1, &lw_test.device, options, NULL, NULL);
     if (error != CL_SUCCESS)
         fail_msg("the build failed with %d:\n%s", error, lw_test_build_log(program));
@@ -125,14 +125,14 @@ cl_kernel lw_test_kernel_of(cl_program program, const char *name)
     cl_int error;
     cl_kernel kernel = clCreateKernel(program, name, &error);
     assert_cl(error);
-    return own(kernel, release_kernel);
+    return lw_test_own(kernel, release_kernel);
 }
 
 cl_kernel lw_test_kernel(const char *source, const char *options)
 {
     cl_kernel kernel = NULL;
     assert_cl(clCreateKernelsInProgram(lw_test_program(source, options), 1, &kernel, NULL));
-    return own(kernel, release_kernel);
+    return lw_test_own(kernel, release_kernel);
 }
 
 static cl_mem create_buffer(cl_mem_flags flags, const void *data, size_t size)
@@ -140,7 +140,7 @@ static cl_mem create_buffer(cl_mem_flags flags, const void *data, size_t size)
     cl_int error;
     cl_mem buffer = clCreateBuffer(lw_test.context, flags, size, (void *)data, &error);
     assert_cl(error);
-    return own(buffer, release_buffer);
+    return lw_test_own(buffer, release_buffer);
 }
 
 cl_mem lw_test_buffer(const void *data, size_t size)
@@ -152,7 +152,7 @@ cl_mem lw_test_guarded_buffer(const void *data, size_t size, enum lw_edge edge)
 {
     struct lw_guarded *memory = lw_test_allocate(sizeof *memory);
     assert_true(lw_guarded_allocate(memory, size, edge));
-    own(memory, release_guarded);
+    lw_test_own(memory, release_guarded);
     if (data)
         memcpy(memory->data, data, size);
     return create_buffer(CL_MEM_USE_HOST_PTR, memory->data, size);

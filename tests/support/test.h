@@ -44,6 +44,9 @@ cl_kernel lw_test_kernel_of(cl_program program, const char *name);
 /* The only kernel of `source`. */
 cl_kernel lw_test_kernel(const char *source, const char *options);
 
+/* Gives any other object to the fixture, and returns it. */
+void *lw_test_own(void *object, void (*release)(void *object));
+
 /* Zeroed host memory. */
 void *lw_test_allocate(size_t size);
 /* A copy of `data`, or zeros for NULL. */
