@@ -1,6 +1,7 @@
 #include "compiler/backend/generate.h"
 
 #include "abi/program_info.h"
+#include "compiler/backend/freezes.h"
 #include "compiler/backend/liveness.h"
 #include "compiler/backend/lower.h"
 #include "compiler/backend/shared_object.h"
@@ -146,6 +147,7 @@ static enum lw_status compile_kernel(const struct lw_job *job, struct lw_result 
     dump(job, LW_PRODUCT_IR, ".in.ll");
     if (!lw_run_pipeline(job))
         return LW_STATUS_REJECTED;
+    lw_share_freezes(job->module);
     dump(job, LW_PRODUCT_IR, ".out.ll");
     dump(job, LW_PRODUCT_ASSEMBLY, ".s");
     return produce(job, job->module, result->product, &result->output) ? LW_STATUS_OK : LW_STATUS_FAULT;
