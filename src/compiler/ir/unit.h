@@ -38,6 +38,7 @@ struct lw_unit {
     bool takes_turns; /* sub-groups may wait for each other, so each runs the whole kernel on its own stack */
     uint64_t local_bytes, item_bytes;
     struct lw_list regions;    /* functions with the kernel's parameters; the first is where it starts */
+    struct lw_list pieces;     /* after polish: the kernel, and the functions that a huge one was divided into */
     struct lw_list kept_types; /* of the values that a group keeps once between regions */
 };
 

@@ -106,8 +106,10 @@ void lw_inline_calls(struct lw_unit *unit)
     bool is_checked = unit->flags & LW_CODE_CHECKED;
     const char *promote = is_checked ? "mem2reg" : "sroa";
     lw_each_function(function, unit->module)
-        if (has_variables(function))
+        if (has_variables(function)) {
+            lw_promote_short_lived(unit, function);
             lw_run_passes(function, unit->job->machine, promote);
+        }
 
     struct inliner inliner = {.unit = unit};
     if (summarize(&inliner, unit->kernel)->size > COMFORTABLE_SIZE && !is_checked)

@@ -37,6 +37,8 @@ LLVMValueRef lw_build_division(struct lw_unit *unit, LLVMOpcode opcode, LLVMValu
 bool lw_is_division(LLVMValueRef instruction);
 /* Of simplify.c: runs LLVM's passes on a function, unless the code is to stay unoptimized. */
 void lw_optimize(struct lw_unit *unit, LLVMValueRef function, const char *passes);
+/* Of simplify.c: spares SROA most of its work on a huge function. */
+void lw_promote_short_lived(struct lw_unit *unit, LLVMValueRef function);
 /* Of place_private.c: room for a value of each work-item. Returns its offset for LW_PRIVATE_AT. */
 unsigned lw_reserve_private(struct lw_unit *unit, uint64_t size, unsigned alignment);
 /* Of place_private.c: where the work-item at hand has element `element`, or NULL for 0, of such an array. */

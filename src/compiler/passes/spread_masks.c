@@ -39,9 +39,12 @@ static LLVMValueRef spread(struct spreader *spreader, LLVMValueRef mask)
     struct lw_unit *unit = spreader->unit;
     LLVMTypeRef type = lw_type_like(LLVMTypeOf(mask), unit->i32);
     LLVMValueRef wide = lw_map_get(&spreader->spread_of, mask);
-    if (wide || !LLVMIsAInstruction(mask))
+    if (wide || LLVMIsAConstant(mask))
         return wide ? wide : LLVMBuildSExt(unit->builder, mask, type, "");
-    if (LLVMIsAPHINode(mask)) {
+    if (LLVMIsAArgument(mask)) {
+        lw_build_at_entry(unit, LLVMGetParamParent(mask));
+        wide = LLVMBuildSExt(unit->builder, mask, type, "");
+    } else if (LLVMIsAPHINode(mask)) {
         lw_build_before(unit, mask);
         wide = LLVMBuildPhi(unit->builder, type, "");
         lw_list_add(unit->pool, &spreader->phis, mask);
@@ -75,12 +78,10 @@ static void narrow_at_use(struct spreader *spreader, LLVMValueRef user, unsigned
     LLVMSetOperand(user, operand, LLVMBuildICmp(unit->builder, LLVMIntSLT, wide, LLVMConstNull(LLVMTypeOf(wide)), ""));
 }
 
-void lw_spread_masks(struct lw_unit *unit)
+static void spread_in(struct lw_unit *unit, LLVMValueRef function)
 {
-    if (unit->variant->id == LW_AVX512 || unit->flags & LW_CODE_UNOPTIMIZED)
-        return;
     struct spreader spreader = {.unit = unit};
-    struct lw_list all = lw_instructions(unit, unit->kernel);
+    struct lw_list all = lw_instructions(unit, function);
     lw_each(LLVMValueRef, user, &all)
         for (unsigned i = 0; !is_logic(unit, user) && i < lw_operand_count(user); i++)
             narrow_at_use(&spreader, user, i);
@@ -90,5 +91,13 @@ void lw_spread_masks(struct lw_unit *unit)
             LLVMAddIncoming(spread(&spreader, phi), &input, (LLVMBasicBlockRef[]){LLVMGetIncomingBlock(phi, i)}, 1);
         }
     if (spreader.spread_of.count)
-        lw_run_passes(unit->kernel, unit->job->machine, "adce");
+        lw_run_passes(function, unit->job->machine, "adce");
+}
+
+void lw_spread_masks(struct lw_unit *unit)
+{
+    if (unit->variant->id == LW_AVX512 || unit->flags & LW_CODE_UNOPTIMIZED)
+        return;
+    lw_each(LLVMValueRef, piece, &unit->pieces)
+        spread_in(unit, piece);
 }
