@@ -62,6 +62,12 @@ static void leave_queue(struct lw_command *command, struct lw_command **ready)
         remove_obstacle(command->newer, ready);
 }
 
+static void inherit_failure(struct lw_command *command, cl_event failed)
+{
+    command->refusal = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    command->faulted |= failed->queue && ((struct lw_command *)failed)->faulted;
+}
+
 /* Returns the commands that have become ready. */
 static struct lw_command *end_event(cl_event event, cl_int status)
 {
@@ -70,7 +76,7 @@ static struct lw_command *end_event(cl_event event, cl_int status)
     lw_event_set_status(event, status);
     for (struct lw_dependency *dependency = event->dependents; dependency; dependency = dependency->next) {
         if (status < 0 && dependency->inherits_failure)
-            dependency->command->refusal = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+            inherit_failure(dependency->command, event);
         remove_obstacle(dependency->command, &ready);
     }
     event->dependents = NULL;
@@ -89,8 +95,9 @@ static cl_int execute(struct lw_command *command)
         lw_event_announce(&command->event);
         status = command->run ? command->run(command) : CL_SUCCESS;
     }
-    if (status != CL_SUCCESS && status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
-        command->event.queue->failure = status;
+    command->faulted |= status != CL_SUCCESS && status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    if (command->faulted)
+        atomic_compare_exchange_strong(&command->event.queue->failure, &(int){CL_SUCCESS}, status);
     /* Whoever sees the command end may count on its objects being released. */
     void (*clear)(struct lw_command *) = command->clear;
     command->clear = NULL;
@@ -147,7 +154,7 @@ static void depend(struct lw_command *command, struct lw_dependency *dependency,
         event->dependents = dependency;
         command->obstacles++;
     } else if (event->status < 0 && inherits_failure) {
-        command->refusal = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+        inherit_failure(command, event);
     }
 }
 

@@ -39,6 +39,7 @@ struct lw_command {
     unsigned obstacles; /* events to wait for, and its turn */
     bool awaits_turn;   /* it starts when no command of its queue is older */
     cl_int refusal;     /* why it must not run */
+    bool faulted;       /* it fails, and not because the application has failed a user event */
 };
 
 /* A zeroed command of `size` bytes, or NULL. It must be given to lw_enqueue. */

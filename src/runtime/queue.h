@@ -15,7 +15,7 @@ struct _cl_command_queue {
     _Atomic cl_command_queue_properties flags;
     cl_queue_properties properties[LW_MAX_QUEUE_PROPERTIES]; /* as the application gave them */
     size_t property_length;
-    atomic_int failure; /* of a command that ran, until a call that waits has reported it */
+    atomic_int failure; /* of the first faulted command, until a call that waits has reported it */
 
     /* LW_LOCK_EVENTS guards the rest. */
     LIST_ENTRY(_cl_command_queue) link; /* among all queues */

@@ -78,6 +78,23 @@ static void the_next_wait_reports_a_command_that_failed_while_running(void **sta
     assert_cl(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 4, &(int){0}, NO_EVENTS));
 }
 
+static void so_does_the_next_wait_on_each_queue_that_lost_a_command_by_it(void **state)
+{
+    (void)state;
+    cl_mem buffer = lw_test_buffer(NULL, sizeof(int));
+    for (int fails_early = 0; fails_early < 2; fails_early++) {
+        cl_command_queue first = new_queue(0), second = new_queue(0);
+        cl_event gate = new_user_event();
+        if (!fails_early)
+            assert_cl(clEnqueueWaitForEvents(first, 1, &gate));
+        store(lw_test.queue, buffer, 0, 2, store(second, buffer, 0, 1, fail_while_running(first)));
+        assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
+        assert_int_equal(clFinish(lw_test.queue), CL_OUT_OF_RESOURCES);
+        assert_int_equal(clFinish(second), CL_OUT_OF_RESOURCES);
+        assert_int_equal(int_at(buffer, 0), 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -85,6 +102,7 @@ int main(void)
         cmocka_unit_test(a_blocking_call_behind_a_failed_event_fails_and_moves_nothing),
         cmocka_unit_test(a_long_chain_fails_to_its_end_and_the_queue_goes_on),
         cmocka_unit_test(the_next_wait_reports_a_command_that_failed_while_running),
+        cmocka_unit_test(so_does_the_next_wait_on_each_queue_that_lost_a_command_by_it),
     };
     return run_on_four_units(tests);
 }
