@@ -106,10 +106,9 @@ static inline void assert_same_bytes(const unsigned char *actual, const unsigned
 {
     if (memcmp(actual, expected, size) == 0)
         return;
-    size_t at = 0;
-    while (actual[at] == expected[at])
-        at++;
-    fail_msg("byte %zu of %zu is %u, not %u", at, size, actual[at], expected[at]);
+    for (size_t at = 0; at < size; at++)
+        if (actual[at] != expected[at])
+            fail_msg("byte %zu of %zu is %u, not %u", at, size, actual[at], expected[at]);
 }
 
 static inline void assert_holds(cl_mem buffer, const void *expected, size_t size)

@@ -16,7 +16,7 @@ pid_t start_child(void (*function)(void))
     setenv("CMOCKA_TEST_ABORT", "1", 1);
     alarm(60);
     function();
-    exit(0);
+    _exit(0);
 }
 
 int end_of_child(pid_t child)
@@ -26,9 +26,18 @@ int end_of_child(pid_t child)
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
+static void (*application)(void);
+
+static void run_and_exit(void)
+{
+    application();
+    exit(0);
+}
+
 void run_application(void **function)
 {
-    int status = end_of_child(start_child((void (*)(void))(*function)));
+    application = (void (*)(void))(*function);
+    int status = end_of_child(start_child(run_and_exit));
     if (status == SKIPPED)
         skip();
     assert_int_equal(status, 0);

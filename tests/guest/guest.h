@@ -7,12 +7,12 @@
 
 enum { SKIPPED = 77, MOST_WORKERS = 64 };
 
-/* Runs the function in a child, where a failed assertion aborts. The child has a minute, and then calls exit(0). */
+/* Runs the function in a child, where a failed assertion aborts. The child has a minute. */
 pid_t start_child(void (*function)(void));
 /* The status of an exit, or 128 plus the number of a signal. */
 int end_of_child(pid_t child);
 
-/* A test that is an application of its own, so that the driver is first loaded by the function. */
+/* A test that is an application of its own, in which the driver is not yet loaded. It ends with exit(0). */
 /* clang-format off */
 #define APPLICATION(function) {.name = #function, .test_func = run_application, .initial_state = (void *)(function)}
 /* clang-format on */

@@ -3,6 +3,13 @@
 
 #include <pthread.h>
 
+/* A sanitizer's own locks do not survive a fork at which another thread allocates or frees. */
+static void skip_if_sanitized(void)
+{
+    if (SANITIZED)
+        exit(SKIPPED);
+}
+
 static void open_and_compute(void)
 {
     open_device();
@@ -34,6 +41,7 @@ static void compute_and_fork_again(void)
 
 static void a_child_and_its_child_use_the_parent_s_objects(void)
 {
+    skip_if_sanitized();
     open_device();
     start_all_workers();
     compute();
@@ -96,9 +104,7 @@ static void *keep_busy(void *unused)
 
 static void forks_while_other_threads_build_and_launch(void)
 {
-    /* A sanitizer's own locks do not survive such a fork. */
-    if (SANITIZED)
-        exit(SKIPPED);
+    skip_if_sanitized();
     open_and_compute();
     for (int i = 0; i < 2; i++)
         assert_int_equal(pthread_create(&(pthread_t){0}, NULL, keep_busy, NULL), 0);

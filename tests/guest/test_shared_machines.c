@@ -81,9 +81,7 @@ static void the_device_follows_cgroup_limits(void)
     };
     for (size_t i = 0; i < LW_COUNT(files); i++) {
         FILE *file = fopen(files[i][0], "w");
-        assert_non_null(file);
-        fputs(files[i][1], file);
-        fclose(file);
+        assert_true(file && (fputs(files[i][1], file), fclose(file) == 0));
     }
     lw_test_open(NULL);
     assert_int_equal(device_info(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
