@@ -94,6 +94,7 @@ const unsigned lw_spirv_capabilities[] = {
     44,   /* Image1D */
     46,   /* SampledBuffer */
     47,   /* ImageBuffer */
+    58,   /* SubgroupDispatch */
     61,   /* GroupNonUniform */
     62,   /* GroupNonUniformVote */
     64,   /* GroupNonUniformBallot */

@@ -47,6 +47,7 @@ struct lw_code {
     uint64_t private_bytes, item_bytes;
     uint64_t item_cost;   /* a guess of the cycles for 16 work-items, or 0 if a loop of unknown length hides it */
     uint64_t takes_turns; /* nonzero if `run` runs only sub-group number `end` of tile `first`, and calls `pause` */
+    uint64_t is_doubtful; /* nonzero if width 1 may well be faster, depending on the data */
 };
 
 #define LW_CODE_SYMBOL "lw_code"

@@ -12,7 +12,10 @@ static cl_int read_equal_parts(cl_device_id device, struct partition *partition)
 {
     cl_device_partition_property units = partition->list[1];
     if (units <= 0 || units > device->compute_units)
-        return lw_fail(CL_INVALID_VALUE, "cannot cut parts of %ld from %u compute units", units, device->compute_units);
+        return lw_fail(units ? CL_INVALID_DEVICE_PARTITION_COUNT : CL_INVALID_VALUE,
+                       "cannot cut parts of %ld from %u compute units", units, device->compute_units);
+    if (units == device->compute_units)
+        return lw_fail(CL_DEVICE_PARTITION_FAILED, "a part of %ld compute units is the whole device", units);
     partition->parts = device->compute_units / units;
     partition->length = 3;
     return CL_SUCCESS;

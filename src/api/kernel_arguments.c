@@ -77,8 +77,6 @@ static cl_int set_image(const struct setting *setting)
 
 static cl_int set_sampler(const struct setting *setting)
 {
-    if (!setting->value)
-        return refuse(setting, CL_INVALID_ARG_VALUE, "the value is NULL");
     cl_sampler sampler = handle_in(setting);
     if (!lw_is(sampler, LW_SAMPLER) || sampler->object.context != setting->kernel->object.context)
         return refuse(setting, CL_INVALID_SAMPLER, "not a sampler of the kernel's context");

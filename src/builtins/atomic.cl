@@ -7,6 +7,15 @@
         return operation(object, value, __ATOMIC_RELAXED); \
     }
 
+/* Most candidates lose, and a load can tell without taking the cache line from the other cores. */
+#define EXTREME_global(name, operation, type, beats) \
+    LW_BUILTIN type name(volatile global type *object, type value) \
+    { \
+        type old = *object; \
+        return value beats old ? operation(object, value, __ATOMIC_RELAXED) : old; \
+    }
+#define EXTREME_local(name, operation, type, beats) UPDATE(name, operation, local, type)
+
 #define ATOMICS(space, type, signed_type) \
     UPDATE(atomic_add, __atomic_fetch_add, space, type) \
     UPDATE(atomic_sub, __atomic_fetch_sub, space, type) \
@@ -14,11 +23,10 @@
     UPDATE(atomic_or, __atomic_fetch_or, space, type) \
     UPDATE(atomic_xor, __atomic_fetch_xor, space, type) \
     UPDATE(atomic_xchg, __atomic_exchange_n, space, type) \
-    UPDATE(atomic_min, __atomic_fetch_min, space, type) \
-    UPDATE(atomic_max, __atomic_fetch_max, space, type) \
-    UPDATE(atomic_min, __atomic_fetch_min, space, signed_type) \
-    UPDATE(atomic_max, __atomic_fetch_max, space, signed_type) \
-    LW_BUILTIN type atomic_inc(volatile space type *object) \
+    EXTREME_##space(atomic_min, __atomic_fetch_min, type, <) EXTREME_##space(atomic_max, __atomic_fetch_max, type, >) \
+        EXTREME_##space(atomic_min, __atomic_fetch_min, signed_type, <) \
+            EXTREME_##space(atomic_max, __atomic_fetch_max, signed_type, >) LW_BUILTIN type \
+            atomic_inc(volatile space type *object) \
     { \
         return atomic_add(object, (type)1); \
     } \

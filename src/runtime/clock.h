@@ -5,10 +5,21 @@
 
 enum { LW_NANOSECONDS_PER_SECOND = 1000000000 };
 
+static inline uint64_t lw_read_clock(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * LW_NANOSECONDS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
 /* Nanoseconds on the one clock that host and device share. */
 static inline uint64_t lw_now(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * LW_NANOSECONDS_PER_SECOND + (uint64_t)now.tv_nsec;
+    return lw_read_clock(CLOCK_MONOTONIC);
+}
+
+/* Nanoseconds that this thread has run. It costs a system call. */
+static inline uint64_t lw_thread_time(void)
+{
+    return lw_read_clock(CLOCK_THREAD_CPUTIME_ID);
 }

@@ -4,6 +4,7 @@
 #include "abi/kernel_info.h"
 #include "abi/launch.h"
 #include "abi/message.h"
+#include "runtime/contest.h"
 
 #include <stdatomic.h>
 
@@ -13,6 +14,7 @@ struct lw_loaded_code {
     const struct lw_code *code;
     void *library;
     _Atomic uint64_t last_run; /* see tiling.c */
+    struct lw_contest contest;
     struct lw_specialization specialization;
 };
 

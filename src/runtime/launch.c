@@ -20,7 +20,7 @@ static void run_tiles(void *data, uint64_t first, uint64_t end)
     struct lw_kernel_run *run = data;
     const struct lw_code *code = run->loaded->code;
     uint64_t start = code->item_cost ? 0 : lw_now();
-    if (!lw_run_with_scratch(code, &run->launch, first, end))
+    if (!lw_contest_run(run->loaded, &run->launch, first, end))
         run->starved = true;
     if (start)
         atomic_fetch_add_explicit(&run->busy_nanoseconds, lw_now() - start, memory_order_relaxed);
@@ -37,8 +37,10 @@ static cl_int run_kernel(struct lw_command *command)
     if (run->starved)
         return lw_fail(CL_OUT_OF_RESOURCES, "kernel %s: no room for %zu bytes of local and %zu of private memory",
                        info->name, run->launch.local_bytes, lw_private_bytes(run->loaded->code, &run->launch));
-    if (!run->loaded->code->item_cost)
+    if (!run->loaded->code->item_cost) {
         lw_remember_run(run->loaded, run->signature, run->busy_nanoseconds);
+        lw_contest_add_time(run->loaded, run->busy_nanoseconds);
+    }
     return CL_SUCCESS;
 }
 
@@ -71,7 +73,7 @@ static struct lw_loaded_code *find_code(cl_kernel kernel, cl_device_id device, c
         lw_program_add_to_log(kernel->program, log.data);
         lw_buffer_free(&log);
     }
-    return loaded;
+    return loaded ? lw_contest_choose(kernel->routine, loaded) : NULL;
 }
 
 /* Also lays out local memory: the code's own, then each local argument. */

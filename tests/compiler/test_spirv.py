@@ -51,6 +51,10 @@ def test_each_version_runs(queue, version):
     assert run(queue, build(queue, assemble(PRODUCT, version=version))) == [14]
 
 
+def test_a_module_with_sub_group_dispatch_runs(queue):
+    assert run(queue, build(queue, assemble(PRODUCT, needs="OpCapability SubgroupDispatch"))) == [14]
+
+
 def test_the_other_byte_order_runs(queue):
     assert run(queue, build(queue, np.frombuffer(assemble(PRODUCT), np.uint32).byteswap().tobytes())) == [14]
 

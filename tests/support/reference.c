@@ -8,7 +8,11 @@
 
 enum { MAX_GROUP_SIZE = 256, STACK_WORDS = 1 << 15, SAVED_REGISTERS = 6 };
 
-enum state { AT_SUB_GROUP_MEETING = TEAM_SUB_GROUP, AT_GROUP_MEETING = TEAM_WORK_GROUP, RETURNED };
+enum state {
+    AT_SUB_GROUP_MEETING = TEAM_SUB_GROUP,
+    AT_GROUP_MEETING = TEAM_WORK_GROUP,
+    RETURNED = TEAM_WORK_GROUP + 1
+};
 
 struct item {
     uintptr_t *stack_pointer;

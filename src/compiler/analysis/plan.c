@@ -6,6 +6,7 @@
 
 enum {
     MOST_PARTS = 8,
+    SAFE_GAIN = 3,
     LONGEST_ROW = 64,           /* of a pack, where the tile's is not known */
     LARGEST_FAST_SIZE = 3000,   /* instructions: more take too long to compile, and outgrow the decoded-code cache */
     LARGEST_PRIVATE = 32 << 10, /* bytes of a pack's private arrays, to stay in the first-level cache */
@@ -182,6 +183,20 @@ static struct lw_region_plan plan_region(struct lw_unit *unit, const struct lw_g
     return region;
 }
 
+/* Where the model sees little gain, idle lanes and the caches decide. A large kernel is not worth compiling twice. */
+static bool is_doubtful(struct lw_unit *unit, const struct lw_plan *plan)
+{
+    if (plan->width == 1 || plan->size > 2 * LARGEST_FAST_SIZE || unit->has_sub_groups || unit->flags & LW_CODE_PLAIN)
+        return false;
+    double scalar_cycles = 0;
+    for (unsigned i = 0; i < unit->regions.count; i++) {
+        const struct lw_region_plan *region = &plan->regions[i];
+        const struct lw_graph *graph = (region->fast ? region->fast : region->general)->graph;
+        scalar_cycles += lw_cost_of(lw_find_shapes(unit, graph, single(1, plan->lane_dimension))).cycles;
+    }
+    return scalar_cycles < SAFE_GAIN * plan->item_cycles;
+}
+
 static void add_up(struct lw_plan *plan, const struct lw_shapes *shapes, bool *has_loops)
 {
     const struct lw_pack *pack = &shapes->pack;
@@ -191,6 +206,7 @@ static void add_up(struct lw_plan *plan, const struct lw_shapes *shapes, bool *h
     plan->step[pack->row_dimension] = LW_MAX(plan->step[pack->row_dimension], pack->rows);
     plan->most_items = LW_MAX(plan->most_items, pack->lanes * pack->spans * pack->rows);
     plan->item_cycles += cost.cycles;
+    plan->size += cost.size;
     *has_loops |= cost.has_loops;
 }
 
@@ -209,6 +225,7 @@ struct lw_plan lw_make_plan(struct lw_unit *unit)
         *region = plan_region(unit, graphs.items[i], &plan, has_rows);
         add_up(&plan, region->fast ? region->fast : region->general, &has_loops);
     }
+    plan.is_doubtful = has_loops && is_doubtful(unit, &plan);
     plan.item_cycles = has_loops ? 0 : plan.item_cycles;
     return plan;
 }

@@ -17,7 +17,9 @@ struct lw_plan {
     unsigned width;      /* the most lanes in any region */
     unsigned step[3];    /* the largest pack's extent in each dimension */
     unsigned most_items; /* in a pack */
+    unsigned size;       /* the sum of the regions' lw_cost.size */
     double item_cycles;  /* 0 if a loop hides it */
+    bool is_doubtful;    /* see struct lw_code */
 };
 
 struct lw_plan lw_make_plan(struct lw_unit *unit);

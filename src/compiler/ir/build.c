@@ -93,7 +93,7 @@ LLVMValueRef lw_splat(struct lw_unit *unit, LLVMValueRef value, unsigned lanes)
 
 LLVMValueRef lw_shuffle(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b, const int *picks, unsigned count)
 {
-    LLVMValueRef lanes[count];
+    LLVMValueRef *lanes = LW_NEW(unit->pool, LLVMValueRef, count);
     for (unsigned i = 0; i < count; i++)
         lanes[i] = picks[i] < 0 ? LLVMGetPoison(unit->i32) : lw_int(unit->i32, picks[i]);
     return LLVMBuildShuffleVector(unit->builder, a, b ? b : LLVMGetPoison(LLVMTypeOf(a)), LLVMConstVector(lanes, count),

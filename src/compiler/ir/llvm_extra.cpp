@@ -20,7 +20,7 @@ static bool parse_scalarize(StringRef name, FunctionPassManager &manager, ArrayR
         return false;
     ScalarizerPass pass;
     pass.setScalarizeLoadStore(true);
-    manager.addPass(std::move(pass));
+    manager.addPass(ScalarizerPass(pass));
     return true;
 }
 

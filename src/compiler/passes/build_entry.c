@@ -161,6 +161,7 @@ static void export_code(struct lw_unit *unit, LLVMValueRef entry, const struct l
     struct lw_code code = {.width = plan->width,
                            .groupless = unit->groupless,
                            .takes_turns = unit->takes_turns,
+                           .is_doubtful = plan->is_doubtful,
                            .step = {plan->step[0], plan->step[1], plan->step[2]},
                            .local_bytes = unit->local_bytes,
                            .private_bytes = unit->has_barriers ? 0 : unit->item_bytes * plan->most_items,
@@ -172,8 +173,9 @@ static void export_code(struct lw_unit *unit, LLVMValueRef entry, const struct l
     LLVMValueRef symbol = LLVMAddGlobal(unit->module, LLVMTypeOf(value), LW_CODE_SYMBOL);
     LLVMSetInitializer(symbol, value);
     LLVMSetGlobalConstant(symbol, true);
-    lw_buffer_printf(unit->job->log, "kernel %s runs at width %u on %s\n", unit->job->kernel->name, plan->width,
-                     unit->variant->name);
+    if (!(unit->flags & LW_CODE_UNANNOUNCED))
+        lw_buffer_printf(unit->job->log, "kernel %s runs at width %u on %s\n", unit->job->kernel->name, plan->width,
+                         unit->variant->name);
 }
 
 void lw_build_entry(struct lw_unit *unit)

@@ -56,9 +56,10 @@ static void note_use(const struct lw_roots *roots, struct variable *variable, LL
 
 static LLVMValueRef shifted(struct lw_unit *unit, LLVMValueRef index, unsigned scale, unsigned granule)
 {
+    int bits = __builtin_ctz(granule);
     if (scale >= granule)
-        return scale == granule ? index : LLVMBuildMul(unit->builder, index, lw_int(unit->i32, scale / granule), "");
-    return LLVMBuildLShr(unit->builder, index, lw_int(unit->i32, __builtin_ctz(granule / scale)), "");
+        return scale == granule ? index : LLVMBuildMul(unit->builder, index, lw_int(unit->i32, scale >> bits), "");
+    return LLVMBuildLShr(unit->builder, index, lw_int(unit->i32, bits - __builtin_ctz(scale)), "");
 }
 
 /* The address of `size` aligned bytes, `extra` bytes after `index`. */

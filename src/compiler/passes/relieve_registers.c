@@ -48,7 +48,7 @@ static void interleave_stretches(struct lw_unit *unit, const struct lw_list *ord
     uint64_t at = 0;
     lw_each_instruction(value, LLVMGetInstructionParent(end))
         if (!LLVMIsAPHINode(value) && value != end)
-            lw_map_set(unit->pool, &stretch_of, value, &stretches[at++ * count / order->count]);
+            lw_map_set(unit->pool, &stretch_of, value, &stretches[at++ * count / LW_MAX(order->count, 1)]);
     lw_each(LLVMValueRef, value, order)
         lw_list_add(unit->pool, lw_map_get(&stretch_of, value), value);
     for (unsigned i = 0; i < count; i++)

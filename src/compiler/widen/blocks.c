@@ -53,7 +53,7 @@ static void branch_together(struct lw_lobbies *lobbies)
         branch(w, flip ? LLVMBuildNot(w->builder, condition, "") : condition, edges[flip], edges[!flip],
                block->successors[!flip]->is_rare && !block->is_rare);
     }
-    for (unsigned i = 0; i < block->successor_count; i++) {
+    for (unsigned i = 0; i < LW_MIN(block->successor_count, LW_COUNT(edges)); i++) {
         LLVMPositionBuilderAtEnd(w->builder, edges[i]);
         lw_send(lobbies, block->successors[i], w->masks);
         go_towards(lobbies, block->successors[i]);

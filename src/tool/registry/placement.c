@@ -38,7 +38,7 @@ static void set_goal(struct goal *goal, const char *directory, enum lw_place pla
     const struct lw_vendor *follower = place == LW_BEFORE_POCL ? lw_first_vendor(&goal->listing, LW_VENDOR_POCL) : NULL;
     for (size_t i = 0; i < goal->listing.count; i++) {
         const struct lw_vendor *vendor = &goal->listing.entries[i];
-        goal->count += vendor == follower;
+        goal->count += follower && vendor == follower;
         if (vendor->kind == LW_VENDOR_LANEWISE)
             snprintf(goal->ours, sizeof goal->ours, "%s", vendor->name);
         else

@@ -1,0 +1,34 @@
+/* Whether lanes pay in an irregular loop depends on the data. So once a doubtful kernel has run for a while, its vector
+ * code and its code at width 1 take tiles in turn, and the faster one gets the later launches. */
+#pragma once
+
+#include "abi/launch.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+struct lw_loaded_code;
+struct lw_routine;
+
+enum lw_contest_stage {
+    LW_CONTEST_WARMING_UP,
+    LW_CONTEST_COMPILING,
+    LW_CONTEST_RUNNING,
+    LW_CONTEST_VECTORS_WON,
+    LW_CONTEST_RIVAL_WON,
+    LW_CONTEST_ANNOUNCED, /* the rival has won, and the log says so */
+};
+
+/* All zeros is one that has not begun. Side 0 is the vector code. */
+struct lw_contest {
+    atomic_int stage;
+    struct lw_loaded_code *rival; /* the routine owns it; set before the stage that uses it */
+    _Atomic uint64_t warm_up_nanoseconds, turns_begun, turns_ended, nanoseconds[2];
+};
+
+/* The code that a new launch should use in place of `loaded`. May compile the rival. */
+struct lw_loaded_code *lw_contest_choose(struct lw_routine *routine, struct lw_loaded_code *loaded);
+/* lw_run_with_scratch, which also holds the contest. */
+bool lw_contest_run(struct lw_loaded_code *loaded, const struct lw_launch *launch, uint64_t first, uint64_t end);
+/* Counts the time of a finished launch, summed over its threads. */
+void lw_contest_add_time(struct lw_loaded_code *loaded, uint64_t nanoseconds);

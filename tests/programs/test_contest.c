@@ -1,0 +1,62 @@
+/* Launches give the same results before, during and after the contest between vector code and width 1. */
+#include "programs/common.h"
+
+#include "runtime/launch.h"
+
+enum { ITEMS = 1 << 14, TABLE = 1 << 10, STEPS = 1000, MOST_LAUNCHES = 2000 };
+
+/* One work-item in 16 follows a long chain through a private array, so that the lanes beside it idle. */
+static const char source[] = LW_SOURCE(kernel void walk(global uint *out, global const uint *next, uint steps) {
+    uint id = get_global_id(0), at = id % 1024, seen[8] = {0};
+    for (uint left = id % 16 ? 0 : steps; left; left--) {
+        at = next[at];
+        seen[at % 8] += at;
+    }
+    for (int i = 0; i < 8; i++)
+        at = 31 * at + seen[i];
+    out[id] += at;
+});
+
+static cl_uint walk(cl_uint id, const cl_uint *next)
+{
+    cl_uint at = id % TABLE, seen[8] = {0};
+    for (cl_uint left = id % 16 ? 0 : STEPS; left; left--) {
+        at = next[at];
+        seen[at % 8] += at;
+    }
+    for (int i = 0; i < 8; i++)
+        at = 31 * at + seen[i];
+    return at;
+}
+
+/* Each launch adds to the output, so a tile that ran twice or not at all shows. Either side may win. */
+static void each_tile_runs_once_through_a_contest(void **state)
+{
+    (void)state;
+    static cl_uint next[TABLE], sums[ITEMS];
+    struct lw_random random = {3};
+    for (int i = 0; i < TABLE; i++)
+        next[i] = lw_random_below(&random, TABLE);
+    cl_kernel kernel = lw_test_kernel(source, NULL);
+    cl_mem out = lw_test_guarded_buffer(NULL, sizeof sums, LW_GUARD_END), table = lw_test_buffer(next, sizeof next);
+    cl_uint steps = STEPS, launches = 0;
+    for (int after = 0; after < 3; launches++) {
+        assert_true(launches < MOST_LAUNCHES);
+        lw_test_launch(kernel, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(table), LW_ARG(steps));
+        const struct lw_loaded_code *first = kernel->routine->codes;
+        first = first->next ? first->next : first;
+        if (first->code->width == 1)
+            skip();
+        assert_true(first->code->is_doubtful);
+        after += first->contest.turns_ended >= 8 && first->contest.stage > LW_CONTEST_RUNNING;
+    }
+    lw_test_read(out, sums, sizeof sums);
+    for (cl_uint id = 0; id < ITEMS; id++)
+        assert_int_equal(sums[id], (cl_uint)(launches * walk(id, next)));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(each_tile_runs_once_through_a_contest)};
+    return lw_test_run(tests);
+}
