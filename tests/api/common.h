@@ -102,20 +102,11 @@ static inline unsigned char *random_bytes(struct lw_random *random, size_t size)
     return bytes;
 }
 
-static inline void assert_same_bytes(const unsigned char *actual, const unsigned char *expected, size_t size)
-{
-    if (memcmp(actual, expected, size) == 0)
-        return;
-    for (size_t at = 0; at < size; at++)
-        if (actual[at] != expected[at])
-            fail_msg("byte %zu of %zu is %u, not %u", at, size, actual[at], expected[at]);
-}
-
 static inline void assert_holds(cl_mem buffer, const void *expected, size_t size)
 {
     unsigned char *actual = lw_test_allocate(size);
     lw_test_read(buffer, actual, size);
-    assert_same_bytes(actual, expected, size);
+    assert_memory_equal(actual, expected, size);
 }
 
 static inline sem_t *new_semaphore(void)

@@ -27,7 +27,7 @@ static void writes_copies_and_reads_move_exactly_their_bytes(void **state)
 
         read[size] = 0xa5;
         assert_cl(clEnqueueReadBuffer(lw_test.queue, buffer, CL_TRUE, from, size, read, NO_EVENTS));
-        assert_same_bytes(read, model + from, size);
+        assert_memory_equal(read, model + from, size);
         assert_int_equal(read[size], 0xa5);
     }
     assert_holds(buffer, model, LARGE);

@@ -60,7 +60,7 @@ static void try_each_command(struct lw_random *random, const size_t *region)
 
     assert_cl(clEnqueueReadBufferRect(lw_test.queue, source, CL_TRUE, from.origin, to.origin, region, from.row_pitch,
                                       from.slice_pitch, to.row_pitch, to.slice_pitch, before, NO_EVENTS));
-    assert_same_bytes(before, expected, size);
+    assert_memory_equal(before, expected, size);
 
     to.origin[0]++;
     assert_int_equal(copy(source, &from, copied, &to, region), CL_INVALID_VALUE);

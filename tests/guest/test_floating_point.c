@@ -61,7 +61,7 @@ static void check_arithmetic(void)
         unsigned char *actual = lw_test_allocate(items * sizeof results);
         lw_test_read(out, actual, items * sizeof results);
         for (size_t i = 0; i < items; i++)
-            assert_same_bytes(actual + i * sizeof results, (const void *)results, sizeof results);
+            assert_memory_equal(actual + i * sizeof results, results, sizeof results);
         assert_state_is(hostile);
     }
     fesetenv(FE_DFL_ENV);
