@@ -8,6 +8,21 @@ TWIN(idle_lanes_touch_no_memory, ANY_RANGES, 2, {
         out[count + item + seven] = item;
 })
 
+TWIN(masked_narrow_loads_stop_at_both_ends, ANY_RANGES, 1, {
+    global const uchar *bytes = (global const uchar *)in;
+    global const ushort *halves = (global const ushort *)in;
+    uint sum = 0;
+    for (int step = -seven; step <= seven; step++) {
+        if (item + step >= 0 && in[item] & 2)
+            sum += bytes[item + step < 4 * count ? item + step : 0];
+        if (item + step < count && item + step >= 0 && in[item] & 4)
+            sum = 3 * sum + bytes[3 * count + item + step] + halves[2 * count - 1 - item - step];
+        if (x + step < width && x + step >= 0 && in[item] & 8)
+            sum = 5 * sum + halves[x + step] + bytes[width - 1 - x - step];
+    }
+    out[item] = sum;
+})
+
 TWIN(interleaved_stores_leave_gaps_alone, ANY_RANGES, 4, {
     out[4 * item + 2] = in[3 * item + count] + in[3 * item + count + 2];
     out[4 * item] = in[4 * item + 3];
@@ -118,6 +133,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(idle_lanes_touch_no_memory),
+        cmocka_unit_test(masked_narrow_loads_stop_at_both_ends),
         cmocka_unit_test(interleaved_stores_leave_gaps_alone),
         cmocka_unit_test(strided_load_stops_at_its_last_element),
         cmocka_unit_test(vectors_and_structs_keep_their_components),

@@ -4,7 +4,9 @@
 #include "compiler/analysis/likely_stride.h"
 #include "compiler/widen/widen.h"
 
-enum { CACHE_LINE = 64 };
+#include <stdlib.h>
+
+enum { CACHE_LINE = 64, PAGE = 4096 };
 
 /* Of a value with a pattern, which is all binary operations on values that do not vary. */
 static LLVMValueRef in_first_lane(struct lw_widener *w, LLVMValueRef value, unsigned row)
@@ -90,7 +92,7 @@ static LLVMValueRef in_memory_order(struct lw_widener *w, LLVMValueRef vector, i
 enum masking {
     UNMASKED,
     STREAMED, /* unmasked, and past the caches */
-    BLENDED,  /* idle lanes read the scratch memory beside, and write it back */
+    BLENDED,  /* idle lanes read the memory beside; a store, which must be to scratch memory, writes it back */
     BY_HARDWARE,
 };
 
@@ -172,6 +174,30 @@ static void access_unmasked(struct lw_widener *w, LLVMValueRef access)
     w->frame->has_streamed = true;
 }
 
+/* Whether each row lies within one page. A lane that is on shows that the page can be read. */
+static LLVMValueRef stays_in_pages(struct lw_widener *w, LLVMValueRef access)
+{
+    LLVMTypeRef i64 = w->unit->i64;
+    int64_t stride = lw_stride_of(w, access), length = llabs(stride) * w->lanes * w->spans;
+    LLVMValueRef changes = lw_int(i64, 0);
+    for (unsigned row = 0; row * w->spans < lw_distinct_parts(w, access); row++) {
+        LLVMValueRef low = LLVMBuildPtrToInt(w->builder, lw_scratch_address(w, access, row), i64, "");
+        low = LLVMBuildAdd(w->builder, low, lw_int(i64, stride > 0 ? 0 : -stride - length), "");
+        LLVMValueRef high = LLVMBuildAdd(w->builder, low, lw_int(i64, length - 1), "");
+        changes = LLVMBuildOr(w->builder, changes, LLVMBuildXor(w->builder, low, high, ""), "");
+    }
+    return LLVMBuildICmp(w->builder, LLVMIntULT, changes, lw_int(i64, PAGE), "");
+}
+
+static void load_without_mask_instruction(struct lw_widener *w, LLVMValueRef load)
+{
+    struct lw_fork fork = lw_if_fast(w, LLVMBuildOr(w->builder, stays_in_pages(w, load), lw_all_on(w), ""), false);
+    access_vectors(w, load, BLENDED);
+    lw_else_slow(w, &fork, (void *[]){load}, 1);
+    lw_lane_by_lane(w, load);
+    lw_end_fork(w, &fork);
+}
+
 static void access_contiguous(struct lw_widener *w, LLVMValueRef access)
 {
     enum lw_variant_id variant = w->unit->variant->id;
@@ -184,6 +210,8 @@ static void access_contiguous(struct lw_widener *w, LLVMValueRef access)
         access_vectors(w, access, BLENDED);
     } else if (has_instruction && (variant == LW_AVX512 || lw_opcode(access) == LLVMLoad)) {
         access_vectors(w, access, BY_HARDWARE);
+    } else if (lw_opcode(access) == LLVMLoad && !LLVMGetVolatile(access)) {
+        load_without_mask_instruction(w, access);
     } else {
         struct lw_fork fork = lw_if_fast(w, lw_all_on(w), true);
         access_vectors(w, access, UNMASKED);
