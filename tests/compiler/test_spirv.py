@@ -192,3 +192,15 @@ def test_a_module_links_with_opencl_c(queue):
 def test_an_invalid_module_fails_the_build_in_silence(queue, capfd):
     assert "SPIR-V module is invalid" in refusal(queue, assemble("%result = OpIMul %uint %two %undefined"))
     assert capfd.readouterr() == ("", "")
+
+
+def test_ids_are_counted_up_to_the_limit(queue):
+    module = assemble(PRODUCT)
+    at_limit, past_limit = (module[:12] + struct.pack("<I", bound) + module[16:] for bound in (4194303, 4194304))
+    assert run(queue, build(queue, at_limit)) == [14]
+    assert "limit of 4194303 ids" in refusal(queue, past_limit)
+
+
+def test_a_module_past_the_size_limit_is_refused(queue):
+    no_operations = struct.pack("<I", 1 << 16) * (16 << 20)
+    assert "size limit" in refusal(queue, assemble(PRODUCT) + no_operations)

@@ -98,3 +98,4 @@ def test_the_real_helper_is_held_to_its_memory_limit(lanewise):
     doubling = "".join(f"#define M{n + 1} M{n} + M{n}\n" for n in range(26))
     run = lanewise.run(f"prefix=#define M0 i\n{doubling}", "run=M26", "run=2", LANEWISE_BUILD_MEMORY="200M")
     assert run.results == [BUILD_FAILED, 2]
+    assert "memory limit of 200 MiB" in run.output
