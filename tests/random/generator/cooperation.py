@@ -1,8 +1,8 @@
-"""Statements in which work-items meet. Each opens with a barrier, so it needs nothing of those before it."""
+"""Statements in which work-items meet. One that shares memory opens with a barrier, so it needs nothing before it."""
 
 from . import effects
 from .control import block, trip_limit
-from .expressions import expression, raw_index
+from .expressions import condition, expression, raw_index
 from .indices import fitted
 from .scope import View
 from .text import Text, lines, statement
@@ -93,6 +93,17 @@ def uneven_loop(scope, size):
     return statement(template, scope.uniform(min(trips, 2)), extra, together, block(inner.at(Level.ITEM), size // 2))
 
 
+def remembered_test(scope, size):
+    """A test is made before a barrier and used after it."""
+    if not scope.tiles or scope.level != Level.GROUP:
+        return None
+    name, test, inner = scope.name("b"), condition(scope, Level.ITEM), scope.at(Level.ITEM)
+    template = f"{{\nconst bool {name} = $0;\n{FENCES['local']}$1if ({name}) {{\n$2}}\n}}"
+    return statement(
+        template, test, block(scope, size // 2), lines(effects.accumulation(inner), block(inner, size // 2))
+    )
+
+
 def collective(scope, prefix, level, calls):
     """`calls` maps each function to the level of its result, where None stands for that of the work-items that meet."""
     if scope.level > level:
@@ -132,4 +143,4 @@ def work_group_function(scope):
 
 
 SIMPLE = {barrier: 3, sub_group_function: 12, work_group_function: 6}
-COMPOUNDS = {exchange: 14, shared_atomics: 5, tree_reduction: 3, uneven_loop: 2}
+COMPOUNDS = {exchange: 14, shared_atomics: 5, tree_reduction: 3, uneven_loop: 2, remembered_test: 4}
