@@ -24,6 +24,15 @@ TWIN(padded_and_spread_local_indices_keep_the_gaps, GROUP_RANGES, 1, {
     out[item] = tile[3 * lid] + 5 * tile[3 * lid + 1] + 7 * tile[3 * lid + 2] + 11 * tile[lid / 2];
 })
 
+TWIN(chains_near_an_edge_run_several_vectors_at_once, ANY_RANGES, 1, {
+    uint sum = item;
+    for (int step = 0; step < seven; step++)
+        for (int dx = -1; dx <= 1; dx++)
+            if (x + dx >= 0 && x + dx < width && y + step % 3 < height)
+                sum = sum * (uint)seven * sum + in[(y + step % 3) * width + x + dx] + in[step % count];
+    out[item] = sum;
+})
+
 TWIN(each_work_item_walks_along_its_own_row, ANY_RANGES, 21, {
     uint sum = 0;
     for (int at = 0; at < 3 * seven - 2; at++) {
@@ -82,6 +91,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(butterflies_exchange_with_every_partner),
         cmocka_unit_test(padded_and_spread_local_indices_keep_the_gaps),
+        cmocka_unit_test(chains_near_an_edge_run_several_vectors_at_once),
         cmocka_unit_test(each_work_item_walks_along_its_own_row),
         cmocka_unit_test(sparse_rows_of_uneven_length_give_two_results),
         cmocka_unit_test(sub_group_waits_for_a_later_one),

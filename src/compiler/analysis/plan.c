@@ -6,6 +6,7 @@
 
 enum {
     MOST_PARTS = 8,
+    MOST_GENERAL_PARTS = 4,
     SAFE_GAIN = 3,
     LONGEST_ROW = 64,           /* of a pack, where the tile's is not known */
     LARGEST_FAST_SIZE = 3000,   /* instructions: more take too long to compile, and outgrow the decoded-code cache */
@@ -157,6 +158,21 @@ static bool is_uniform_region(const struct lw_shapes *shapes)
     return true;
 }
 
+/* In a small range most work-items are near an edge, and there one vector alone would wait for its own results. */
+static const struct lw_shapes *widen_general(const struct lw_shapes *general, const struct lw_cost *cost,
+                                             const struct lw_pack *fast)
+{
+    struct lw_pack pack = general->pack;
+    pack.rows = LW_MIN(fast->rows, MOST_GENERAL_PARTS);
+    pack.spans = LW_MIN(fast->spans, MOST_GENERAL_PARTS / pack.rows);
+    pack.masked = true;
+    unsigned parts = pack.rows * pack.spans;
+    if (parts == 1 || cost->slack < 2 || parts * cost->size > LARGEST_FAST_SIZE / 4)
+        return general;
+    const struct lw_shapes *wider = lw_find_shapes(general->unit, general->graph, pack);
+    return lw_cost_of(wider).cycles < 1.3 * cost->cycles ? wider : general;
+}
+
 static struct lw_region_plan plan_region(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_plan *plan,
                                          bool has_rows)
 {
@@ -178,7 +194,11 @@ static struct lw_region_plan plan_region(struct lw_unit *unit, const struct lw_g
     region.general = lw_find_shapes(unit, graph, pack);
     if (fast && !unit->has_sub_groups) {
         const struct lw_shapes *scalar = lw_find_shapes(unit, graph, single(1, along));
-        region.general = lw_cost_of(scalar).cycles < lw_cost_of(region.general).cycles ? scalar : region.general;
+        struct lw_cost cost = lw_cost_of(region.general);
+        if (lw_cost_of(scalar).cycles < cost.cycles)
+            region.general = scalar;
+        else if (region.fast->guesses && cost.has_loops && !cost.has_divergent_loops && !unit->has_barriers)
+            region.general = widen_general(region.general, &cost, fast);
     }
     return region;
 }

@@ -6,7 +6,7 @@
 /* A tile is covered with fast packs; what they leave, or give up on, is covered with general ones. */
 struct lw_region_plan {
     const struct lw_shapes *fast;    /* may be NULL */
-    const struct lw_shapes *general; /* one vector or one work-item; NULL if nothing can be left */
+    const struct lw_shapes *general; /* guesses nothing; NULL if nothing can be left */
     bool is_uniform;                 /* the work-items all do the same, so one can stand for the rest */
     bool is_limited;                 /* it calls LW_LIMIT */
 };

@@ -112,7 +112,7 @@ static void emit_block(struct lw_lobbies *lobbies, const struct lw_block *block,
     w->block = block;
     w->masks = lw_admit(lobbies);
     if (!w->shapes->flows[block->index].waiting.count)
-        w->masks = w->site->mask ? &w->site->mask : NULL;
+        w->masks = w->site->masks;
     else if (block->follows_anchor)
         w->masks = masks[block->anchor->index];
     masks[block->index] = w->masks;

@@ -22,8 +22,8 @@ LLVMValueRef lw_launch_field(struct lw_unit *unit, const struct lw_frame *frame,
 
 /* Where in the tile a pack runs, and how it ends. */
 struct lw_site {
-    LLVMValueRef position[3]; /* of its first work-item */
-    LLVMValueRef mask;        /* of a masked pack, which is one vector */
+    LLVMValueRef position[3];  /* of its first work-item */
+    const LLVMValueRef *masks; /* of a masked pack, by part */
     LLVMBasicBlockRef done, give_up;
     bool explains; /* whether its slow operations go to lw_job.explanation */
 };

@@ -24,6 +24,22 @@ static LLVMValueRef limited(const struct loops *loops, LLVMValueRef end)
     return lw_intrinsic2(loops->unit, "llvm.smin", end, lw_read(loops->unit, loops->frame->limit));
 }
 
+/* The masks of a pack of which so many lanes and rows, at least one of each, lie in the tile. */
+static const LLVMValueRef *mask_box(struct lw_unit *unit, const struct lw_pack *pack, LLVMValueRef lanes,
+                                    LLVMValueRef rows)
+{
+    LLVMValueRef *masks = LW_NEW(unit->pool, LLVMValueRef, (size_t)pack->rows * pack->spans);
+    for (unsigned row = 0; row < pack->rows; row++) {
+        LLVMValueRef exists = LLVMBuildICmp(unit->builder, LLVMIntSGT, rows, lw_int(unit->i32, row), "");
+        LLVMValueRef left = row ? LLVMBuildSelect(unit->builder, exists, lanes, lw_int(unit->i32, 0), "") : lanes;
+        left = lw_splat(unit, left, pack->lanes);
+        for (unsigned span = 0; span < pack->spans; span++)
+            masks[row * pack->spans + span] = LLVMBuildICmp(
+                unit->builder, LLVMIntSGT, left, lw_ramp(unit->i32, pack->lanes, (int64_t)span * pack->lanes, 1), "");
+    }
+    return masks;
+}
+
 /* Covers the box from the site's position up to these ends with general packs. */
 static void cover(struct loops *loops, LLVMValueRef lane_end, LLVMValueRef row_end)
 {
@@ -34,14 +50,12 @@ static void cover(struct loops *loops, LLVMValueRef lane_end, LLVMValueRef row_e
     struct lw_loop lanes = lw_begin_loop(unit, site.position[loops->along]);
     site.position[loops->across] = rows.index;
     site.position[loops->along] = lanes.index;
-    if (pack->masked) {
-        LLVMValueRef left = LLVMBuildSub(unit->builder, lane_end, lanes.index, "");
-        left = lw_splat(unit, left, pack->lanes);
-        site.mask = LLVMBuildICmp(unit->builder, LLVMIntSGT, left, lw_ramp(unit->i32, pack->lanes, 0, 1), "");
-    }
+    if (pack->masked)
+        site.masks = mask_box(unit, pack, LLVMBuildSub(unit->builder, lane_end, lanes.index, ""),
+                              LLVMBuildSub(unit->builder, row_end, rows.index, ""));
     run_pack(loops, loops->region->general, site);
-    lw_end_loop(unit, lanes, pack->lanes, limited(loops, lane_end));
-    lw_end_loop(unit, rows, 1, row_end);
+    lw_end_loop(unit, lanes, pack->lanes * pack->spans, limited(loops, lane_end));
+    lw_end_loop(unit, rows, pack->rows, row_end);
 }
 
 /* A fast pack that sticks out of the tile is left to general ones. */
