@@ -20,8 +20,8 @@ from workload import Workload, load_suite
 ANSWER_SECONDS = 120
 
 
-def serve(icd: str, pipe: Connection) -> None:
-    os.environ.update(OCL_ICD_VENDORS=icd, PYOPENCL_NO_CACHE="1")
+def serve(variables: dict[str, str], pipe: Connection) -> None:
+    os.environ.update(variables, PYOPENCL_NO_CACHE="1")
     # The loader reads its variable when PyOpenCL is imported.
     import pyopencl as cl
     from launch import Launch
@@ -42,13 +42,17 @@ def serve(icd: str, pipe: Connection) -> None:
 class Driver:
     """A driver's process, started again after a crash or a hang."""
 
-    def __init__(self, spec: str) -> None:
-        self.name, self.icd = spec.split("=", 1)
+    def __init__(self, spec: str, settings: list[list[str]]) -> None:
+        self.name, icd = spec.split("=", 1)
+        self.variables = {variable: value for name, variable, value in settings if name == self.name}
+        self.variables["OCL_ICD_VENDORS"] = icd
         self.start()
 
     def start(self) -> None:
         self.pipe, theirs = multiprocessing.Pipe()
-        self.process = multiprocessing.get_context("spawn").Process(target=serve, args=(self.icd, theirs), daemon=True)
+        self.process = multiprocessing.get_context("spawn").Process(
+            target=serve, args=(self.variables, theirs), daemon=True
+        )
         self.process.start()
         theirs.close()
 
@@ -80,6 +84,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("drivers", nargs="+", metavar="NAME=ICD_FILE")
     parser.add_argument("--suite", type=Path, default=Path(__file__).parent, help="folder with suite.py and kernels/")
     parser.add_argument("--only", help="comma-separated workloads")
+    parser.add_argument(
+        "--set", nargs=3, action="append", default=[], metavar=("NAME", "VARIABLE", "VALUE"), help="for one driver"
+    )
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--geomean", type=float, default=0.0, help="fail below this geometric mean")
     parser.add_argument("--floor", type=float, default=0.0, help="fail if any ratio is below this")
@@ -93,7 +100,7 @@ def main() -> int:
     options = parse_arguments()
     suite = load_suite(options.suite)
     names = options.only.split(",") if options.only else list(suite)
-    drivers = [Driver(spec) for spec in options.drivers]
+    drivers = [Driver(spec, options.set) for spec in options.drivers]
     ratios, failed = {}, []
     print(f"{'best ms':18}" + "".join(f"{d.name:>11}" for d in drivers) + f"{'ratio':>8}")
     for name in names:
