@@ -4,7 +4,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/lib/common.sh"
 [[ ${1:-} != --help ]] || usage 0
 if [[ ! ${LANEWISE_UNSHARED:-} ]]; then
-    as_root env LANEWISE_UNSHARED=1 unshare --mount "$0" "$@"
+    as_root env LANEWISE_UNSHARED=1 LANEWISE_KEEP="${LANEWISE_KEEP:-}" unshare --mount "$0" "$@"
     exit
 fi
 
@@ -22,7 +22,7 @@ clean_up() {
     [[ ! -d $work/gnupg ]] || gpgconf --homedir "$work/gnupg" --kill all
     ! mountpoint -q "$root" || umount --recursive --lazy "$root"
     ((code == 0)) || [[ ! -f $work/log ]] || tail -n 40 "$work/log" >&2
-    rm -rf --one-file-system "$work"
+    if [[ ${LANEWISE_KEEP:-} ]]; then echo "Kept $work"; else rm -rf --one-file-system "$work"; fi
     echo "$passed passed, $((code ? failed + 1 : failed)) failed"
     exit $((code || failed))
 }
@@ -139,5 +139,5 @@ subscribe() {
 
 # The platforms that an ordinary user's programs see, in order, on one line.
 platforms() {
-    as_user clinfo --list | sed -nE 's/^Platform #[0-9]+: (\S+).*/\1/p' | paste -s -d ' '
+    as_user clinfo --list | LC_ALL=C sed -nE 's/^Platform #[0-9]+: (\S+).*/\1/p' | paste -s -d ' '
 }
