@@ -18,7 +18,7 @@
 
 enum { STALL_MS = 10000, SIGNAL_EXIT_BASE = 128 };
 
-struct session {
+struct watching {
     const struct lw_watcher *watcher;
     void *state;
     FILE *out;
@@ -82,21 +82,21 @@ static const char *one_line(json_object *object)
     return lw_need((void *)json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE));
 }
 
-static void handle(struct session *session, json_object *report)
+static void handle(struct watching *watching, json_object *report)
 {
-    session->launches += lw_field_is(report, "type", "launch");
-    if (!session->watcher->receive(session->state, report))
+    watching->launches += lw_field_is(report, "type", "launch");
+    if (!watching->watcher->receive(watching->state, report))
         return;
-    if (session->as_json)
-        fprintf(session->out, "%s\n%s", session->shown++ ? "," : "", one_line(report));
+    if (watching->as_json)
+        fprintf(watching->out, "%s\n%s", watching->shown++ ? "," : "", one_line(report));
     else
-        session->watcher->print_report(session->out, report);
-    fflush(session->out);
+        watching->watcher->print_report(watching->out, report);
+    fflush(watching->out);
 }
 
-static void receive(struct session *session)
+static void receive(struct watching *watching)
 {
-    int connection = accept4(session->listener, NULL, NULL, SOCK_CLOEXEC);
+    int connection = accept4(watching->listener, NULL, NULL, SOCK_CLOEXEC);
     if (connection < 0)
         return;
     struct lw_buffer message = {0};
@@ -104,7 +104,7 @@ static void receive(struct session *session)
     if (sender && lw_frame_receive(connection, &message, STALL_MS) == LW_FRAME_OK) {
         json_object *report = decode(lw_bytes_of(&message));
         lw_json_set_number(report, "process", sender);
-        handle(session, report);
+        handle(watching, report);
         json_object_put(report);
     }
     lw_buffer_free(&message);
@@ -112,30 +112,30 @@ static void receive(struct session *session)
 }
 
 /* Lets the kernel choose an abstract address, and puts it in the environment. */
-static bool listen_for_reports(struct session *session)
+static bool listen_for_reports(struct watching *watching)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     socklen_t size = sizeof address;
-    session->listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (session->listener < 0 || bind(session->listener, (struct sockaddr *)&address, sizeof address.sun_family) ||
-        listen(session->listener, SOMAXCONN) || getsockname(session->listener, (struct sockaddr *)&address, &size))
+    watching->listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (watching->listener < 0 || bind(watching->listener, (struct sockaddr *)&address, sizeof address.sun_family) ||
+        listen(watching->listener, SOMAXCONN) || getsockname(watching->listener, (struct sockaddr *)&address, &size))
         return false;
     char value[2 * sizeof address];
-    snprintf(value, sizeof value, "%s:%s", lw_watch_names[session->watcher->mode], address.sun_path + 1);
+    snprintf(value, sizeof value, "%s:%s", lw_watch_names[watching->watcher->mode], address.sun_path + 1);
     return setenv(LW_WATCH_VARIABLE, value, 1) == 0;
 }
 
 /* The terminal's signals reach COMMAND anyway, and those meant for the tool alone are passed on. Either way the tool
  * stays to print its summary. Returns COMMAND's wait status. */
-static int serve(struct session *session, pid_t command, int signals)
+static int serve(struct watching *watching, pid_t command, int signals)
 {
     int status = 0;
-    struct pollfd sources[] = {{session->listener, POLLIN, 0}, {signals, POLLIN, 0}};
+    struct pollfd sources[] = {{watching->listener, POLLIN, 0}, {signals, POLLIN, 0}};
     for (;;) {
         struct signalfd_siginfo caught;
         poll(sources, LW_COUNT(sources), -1);
         if (sources[0].revents)
-            receive(session);
+            receive(watching);
         if (!sources[1].revents || read(signals, &caught, sizeof caught) != sizeof caught)
             continue;
         if (waitpid(command, &status, WNOHANG) != 0)
@@ -146,7 +146,7 @@ static int serve(struct session *session, pid_t command, int signals)
 }
 
 /* Returns COMMAND's wait status, or -1. */
-static int run_command(struct session *session, char *const command[])
+static int run_command(struct watching *watching, char *const command[])
 {
     static const int caught[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGPIPE};
     sigset_t blocked, before;
@@ -161,36 +161,36 @@ static int run_command(struct session *session, char *const command[])
     pid_t process = signals < 0 ? -1 : fork();
     if (process == 0) {
         sigprocmask(SIG_SETMASK, &before, NULL);
-        if (session->out == stdout)
+        if (watching->out == stdout)
             dup2(STDERR_FILENO, STDOUT_FILENO);
         _exit(lw_execute(command));
     }
-    int status = process < 0 ? -1 : serve(session, process, signals);
+    int status = process < 0 ? -1 : serve(watching, process, signals);
     close(signals);
     return status;
 }
 
-static void print_summary(const struct session *session, json_object *summary)
+static void print_summary(const struct watching *watching, json_object *summary)
 {
-    if (session->as_json) {
-        fprintf(session->out, "\n],\n%s\n", one_line(summary) + strlen("{"));
+    if (watching->as_json) {
+        fprintf(watching->out, "\n],\n%s\n", one_line(summary) + strlen("{"));
         return;
     }
-    session->watcher->print_summary(session->out, summary);
+    watching->watcher->print_summary(watching->out, summary);
     int ending = (int)lw_number_field(summary, "signal");
     if (ending)
-        fprintf(session->out, "The command died of signal %d (%s).\n", ending, strsignal(ending));
+        fprintf(watching->out, "The command died of signal %d (%s).\n", ending, strsignal(ending));
 }
 
-static int conclude(const struct session *session, int status)
+static int conclude(const struct watching *watching, int status)
 {
     int code = WIFSIGNALED(status) ? SIGNAL_EXIT_BASE + WTERMSIG(status) : WEXITSTATUS(status);
     json_object *summary = lw_json_object();
-    lw_json_set_number(summary, "launches", session->launches);
+    lw_json_set_number(summary, "launches", watching->launches);
     lw_json_set_number(summary, "exit_code", code);
     lw_json_set_number(summary, "signal", WIFSIGNALED(status) ? WTERMSIG(status) : 0);
-    bool failed = session->watcher->summarize(session->state, summary);
-    print_summary(session, summary);
+    bool failed = watching->watcher->summarize(watching->state, summary);
+    print_summary(watching, summary);
     json_object_put(summary);
     return failed ? LW_EXIT_FAILED : code;
 }
@@ -200,19 +200,19 @@ int lw_watch(const struct lw_watcher *watcher, void *state, const struct lw_argu
     /* A report reaches stderr in one piece. */
     setvbuf(stderr, NULL, _IOFBF, BUFSIZ);
     const char *path = lw_option_value(arguments, "output");
-    struct session session = {.watcher = watcher, .state = state, .as_json = lw_has_option(arguments, "json")};
-    session.out = path ? fopen(path, "we") : session.as_json ? stdout : stderr;
-    if (!session.out)
+    struct watching watching = {.watcher = watcher, .state = state, .as_json = lw_has_option(arguments, "json")};
+    watching.out = path ? fopen(path, "we") : watching.as_json ? stdout : stderr;
+    if (!watching.out)
         return lw_error("cannot write %s: %s", path, strerror(errno));
 
     lw_warn_of_settings();
     lw_choose_own_driver();
-    if (session.as_json)
-        fprintf(session.out, "{\"%s\":[", watcher->list_name);
-    int status = listen_for_reports(&session) ? run_command(&session, arguments->operands) : -1;
-    int code = status < 0 ? lw_error("cannot start the command: %s", strerror(errno)) : conclude(&session, status);
-    close(session.listener);
-    if (path && (ferror(session.out) | fclose(session.out)))
+    if (watching.as_json)
+        fprintf(watching.out, "{\"%s\":[", watcher->list_name);
+    int status = listen_for_reports(&watching) ? run_command(&watching, arguments->operands) : -1;
+    int code = status < 0 ? lw_error("cannot start the command: %s", strerror(errno)) : conclude(&watching, status);
+    close(watching.listener);
+    if (path && (ferror(watching.out) | fclose(watching.out)))
         return lw_error("cannot write %s: %s", path, strerror(errno));
     return code;
 }
