@@ -98,6 +98,15 @@ def test_explain_gives_slow_operations_by_line(tool, tmp_path):
     assert lines["lane by lane"] == line_of(SLOW, "printf")
 
 
+def test_explain_gives_the_whole_path_from_a_directory_beside(tool, tmp_path, monkeypatch):
+    source = tmp_path / "slow.cl"
+    source.write_text(SLOW)
+    (tmp_path / "beside").mkdir()
+    monkeypatch.chdir(tmp_path / "beside")
+    slow, _ = tool.report("compile", "--explain", source)["kernels"]
+    assert {operation["file"] for operation in slow["operations"]} == {str(source)}
+
+
 def test_faults_are_named_and_leave_the_output_alone(tool, files, tmp_path):
     output = tmp_path / "k.bin"
     output.write_text("old")

@@ -94,6 +94,8 @@ static void make_arguments(const struct lw_request *request, const struct lw_opt
         lw_add_argument(arguments, "-debug-info-kind=%s",
                         options->flags & LW_OPTION_DEBUG ? "limited" : "line-tables-only");
         lw_add_argument(arguments, "-dwarf-version=4");
+        /* Clang cuts from a file's path the part that it shares with this directory. After "/." nothing is shared. */
+        lw_add_argument(arguments, "-fdebug-compilation-dir=/.%s", request->directory);
     } else {
         lw_add_argument(arguments, "-discard-value-names");
     }
