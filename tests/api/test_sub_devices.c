@@ -20,7 +20,7 @@ static cl_uint units_of(cl_device_id device)
 static void equal_parts_leave_out_the_rest(void **state)
 {
     (void)state;
-    for (cl_uint units = 1; units <= COMPUTE_UNITS; units++) {
+    for (cl_uint units = 1; units < COMPUTE_UNITS; units++) {
         cl_device_id parts[COMPUTE_UNITS];
         cl_device_partition_property list[] = {CL_DEVICE_PARTITION_EQUALLY, units, 0};
         assert_int_equal(partition(lw_test.device, list, parts), COMPUTE_UNITS / units);
@@ -56,6 +56,8 @@ static void wrong_partitions_are_refused(void **state)
         {CL_INVALID_VALUE, {CL_DEVICE_PARTITION_EQUALLY, 0}},
         {CL_INVALID_VALUE, {CL_DEVICE_PARTITION_EQUALLY, 1}}, /* more parts than room */
         {CL_INVALID_VALUE, {CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, CL_DEVICE_AFFINITY_DOMAIN_NUMA}},
+        {CL_DEVICE_PARTITION_FAILED, {CL_DEVICE_PARTITION_EQUALLY, COMPUTE_UNITS}},
+        {CL_INVALID_DEVICE_PARTITION_COUNT, {CL_DEVICE_PARTITION_EQUALLY, COMPUTE_UNITS + 1}},
         {CL_INVALID_DEVICE_PARTITION_COUNT, {CL_DEVICE_PARTITION_BY_COUNTS, 2, 3}},
         {CL_INVALID_DEVICE_PARTITION_COUNT, {CL_DEVICE_PARTITION_BY_COUNTS, -1}},
     };
