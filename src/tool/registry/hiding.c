@@ -40,10 +40,19 @@ static struct lw_child run_dpkg(const struct lw_site *site, const char *program,
     return lw_run_child(execute, words, DPKG_SECONDS);
 }
 
+/* Other systems may have dpkg too, but with no package in its database. */
+static bool dpkg_manages(const struct lw_site *site)
+{
+    struct lw_child child = run_dpkg(site, "dpkg-query", (const char *[]){"--show", "dpkg", NULL});
+    bool manages = lw_child_succeeded(&child);
+    lw_child_free(&child);
+    return manages;
+}
+
 /* Whether dpkg would install pocl.icd at `path`. Always false without dpkg. */
 static bool dpkg_installs_at(const struct lw_site *site, const char *path)
 {
-    if (!exists(site, "/var/lib/dpkg/status"))
+    if (!dpkg_manages(site))
         return false;
     struct lw_child child = run_dpkg(site, "dpkg-divert", (const char *[]){"--truename", PACKAGED, NULL});
     const char *answer = lw_buffer_text(&child.noise);
