@@ -91,6 +91,25 @@ static void well_known_values_are_the_nearest_numbers(void **state)
     assert_int_equal(misses, 0);
 }
 
+static void powers_just_below_the_largest_double_are_finite(void **state)
+{
+    (void)state;
+    const char *const expressions[] = {"pow(x, y)", "powr(x, y)", "pown(-x, n)"};
+    struct arguments input = {.x = 0x1.0000000000001p-1, .y = -1024, .n = -1024};
+    const void *results = evaluate(&double_format, expressions, LW_COUNT(expressions), &input, 1);
+    for (size_t i = 0; i < LW_COUNT(expressions); i++)
+        assert_true(fabsl(error_in_ulps(&double_format, load(&double_format, results, i), powl(input.x, -1024))) <= 16);
+}
+
+/* Programs compare with the power of the exact pi, which the rounding of the argument has already moved by 2.6 ulp. */
+static void ten_to_the_pi_is_within_one_ulp(void **state)
+{
+    (void)state;
+    struct arguments input = {.x = (float)M_PI};
+    const void *result = evaluate(&float_format, (const char *const[]){"exp10(x)"}, 1, &input, 1);
+    assert_true(fabsl(error_in_ulps(&float_format, load(&float_format, result, 0), exp10l(input.x))) <= 1);
+}
+
 enum { SAMPLES = 50021 };
 
 static void sine_and_cosine_never_pass_one(const struct format *format)
@@ -157,6 +176,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(well_known_values_are_the_nearest_numbers),
+        cmocka_unit_test(powers_just_below_the_largest_double_are_finite),
+        cmocka_unit_test(ten_to_the_pi_is_within_one_ulp),
         cmocka_unit_test(peaks_are_not_above_one),
         cmocka_unit_test(fma_rounds_once),
     };

@@ -13,9 +13,9 @@ static constant float exp2_p[] = {
     0x1.62e424p-1f, 0x1.ebf9b4p-3f, 0x1.c6babep-5f, 0x1.3cece6p-7f, 0x1.5aaabp-10f,
 };
 
-/* exp10(x) = 1 + x P(x) on [-0.1505, 0.1505], within 6.3e-08 */
+/* exp10(x) = 1 + x P(x) on [-0.1505, 0.1505], within 1.8e-09 */
 static constant float exp10_p[] = {
-    0x1.26bb12p+1f, 0x1.5350cep+1f, 0x1.04761ap+1f, 0x1.2d8348p+0f, 0x1.11efe6p-1f,
+    0x1.26bb1cp+1f, 0x1.535248p+1f, 0x1.046f9cp+1f, 0x1.2bdba4p+0f, 0x1.156a3ap-1f, 0x1.a4eae8p-3f,
 };
 
 /* exp2(x) = 1 + x P(x) on [-0.5001, 0.5001], within 2.1e-09 */

@@ -54,8 +54,12 @@ LW_HELPER real any_value(struct power power, real x, real y)
     if (!(fabs(power.exponent) < -EXPONENT_FLOOR))
         return at_least(power.exponent * INFINITY, 0);
     real result = scale_in_two(power.fraction, power.biased + BIAS);
-    if (sizeof(real) == sizeof(double) && RARE(!is_ordinary(power) & (fabs(y) > 2 * ORDINARY_EXPONENT)))
-        result = (real)lw_sleef_pow_u10(x, y);
+    if (sizeof(real) == sizeof(double) && RARE(!is_ordinary(power) & (fabs(y) > 2 * ORDINARY_EXPONENT))) {
+        /* SLEEF overflows a little too early, so the largest results are the squares of their roots. */
+        bool is_largest = power.exponent > BIAS + 0.5f;
+        result = (real)lw_sleef_pow_u10(x, is_largest ? 0.5f * y : y);
+        result *= is_largest ? result : 1;
+    }
     return result;
 }
 
