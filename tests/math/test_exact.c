@@ -101,6 +101,19 @@ static void powers_just_below_the_largest_double_are_finite(void **state)
         assert_true(fabsl(error_in_ulps(&double_format, load(&double_format, results, i), powl(input.x, -1024))) <= 16);
 }
 
+static void gamma_keeps_its_digits_next_to_the_last_poles(void **state)
+{
+    (void)state;
+    enum { POLES = 32, DISTANCES = 44, COUNT = 2 * POLES * DISTANCES };
+    struct arguments *inputs = lw_test_allocate(COUNT * sizeof *inputs);
+    for (int i = 0; i < COUNT; i++)
+        inputs[i].x = -160 - i % POLES + ldexpl(i < COUNT / 2 ? 1 : -1, -1 - i / POLES % DISTANCES);
+    const void *results = evaluate(&double_format, (const char *const[]){"tgamma(x)"}, 1, inputs, COUNT);
+    for (int i = 0; i < COUNT; i++)
+        if (!(fabsl(error_in_ulps(&double_format, load(&double_format, results, i), tgammal(inputs[i].x))) <= 16))
+            fail_msg("tgamma(%La) gave %La", inputs[i].x, load(&double_format, results, i));
+}
+
 /* Programs compare with the power of the exact pi, which the rounding of the argument has already moved by 2.6 ulp. */
 static void ten_to_the_pi_is_within_one_ulp(void **state)
 {
@@ -178,6 +191,7 @@ int main(void)
         cmocka_unit_test(well_known_values_are_the_nearest_numbers),
         cmocka_unit_test(powers_just_below_the_largest_double_are_finite),
         cmocka_unit_test(ten_to_the_pi_is_within_one_ulp),
+        cmocka_unit_test(gamma_keeps_its_digits_next_to_the_last_poles),
         cmocka_unit_test(peaks_are_not_above_one),
         cmocka_unit_test(fma_rounds_once),
     };

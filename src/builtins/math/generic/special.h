@@ -31,10 +31,19 @@ LW_HELPER int sign_of_gamma(real x)
     return x > 0 ? 1 : !(x > whole) ? 0 : even ? 1 : -1;
 }
 
-/* SLEEF loses the sign of a result that underflows. */
+/* SLEEF loses the sign of a result that underflows. Below -170 it also loses digits of the doubles next to a pole,
+ * which do not underflow, so those come from the recurrence. */
 LW_BUILTIN real tgamma(real x)
 {
-    real result = (real)lw_sleef_tgamma_u10(x);
+    const int steps = 16;
+    bool is_low = sizeof(real) == sizeof(double) && x < -168;
+    real result = (real)lw_sleef_tgamma_u10(is_low ? x + steps : x);
+    if (RARE(is_low)) {
+        real product = x;
+        for (int i = 1; i < steps; i++)
+            product *= x + i;
+        result /= product;
+    }
     return sign_of_gamma(x) < 0 ? -fabs(result) : result;
 }
 
