@@ -1,6 +1,7 @@
 /* The blocks are put in a row, and each piece is a stretch of it that is entered only at its first block. */
 #include "compiler/ir/divide.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Instructions.h>
@@ -14,6 +15,7 @@ namespace
 
 /* In instructions. */
 constexpr unsigned LONGEST_BLOCK = 1000, SMALLEST_PIECE = 200, LARGEST_PIECE = 3000;
+constexpr unsigned MANY_USES = 32;
 
 struct place {
     BasicBlock *block;
@@ -91,6 +93,32 @@ size_t piece_length(ArrayRef<place> places, size_t first)
     return length;
 }
 
+/* The extractor visits all uses of each input, also those in other pieces. So an input with many has a stand-in. */
+Function *extract(ArrayRef<BasicBlock *> blocks, const CodeExtractorAnalysisCache &cache)
+{
+    SmallPtrSet<BasicBlock *, MANY_USES> inside(blocks.begin(), blocks.end());
+    Instruction *outside = blocks.front()->getParent()->getEntryBlock().getTerminator();
+    MapVector<Value *, Instruction *> stand_ins;
+    auto is_input = [&](Value *value) {
+        return isa<Argument>(value) ||
+               (isa<Instruction>(value) && !inside.contains(cast<Instruction>(value)->getParent()));
+    };
+    for (BasicBlock *block : blocks)
+        for (Instruction &user : *block)
+            for (Use &use : user.operands()) {
+                if (is_input(use) && !stand_ins.contains(use) && use->hasNUsesOrMore(MANY_USES))
+                    stand_ins.insert({use, new FreezeInst(use, "", outside->getIterator())});
+                if (Instruction *stand_in = stand_ins.lookup(use))
+                    use.set(stand_in);
+            }
+    Function *piece = CodeExtractor(blocks).extractCodeRegion(cache);
+    for (auto [input, stand_in] : stand_ins) {
+        stand_in->replaceAllUsesWith(input);
+        stand_in->eraseFromParent();
+    }
+    return piece;
+}
+
 } // namespace
 
 unsigned lw_count_instructions(LLVMValueRef function)
@@ -113,8 +141,7 @@ void lw_divide(LLVMValueRef function, void (*found)(void *context, LLVMValueRef 
     CodeExtractorAnalysisCache cache(whole);
     for (size_t first = 1, length = 0; first < places.size(); first += std::max<size_t>(length, 1)) {
         length = piece_length(places, first);
-        Function *piece =
-            length ? CodeExtractor(ArrayRef(order).slice(first, length)).extractCodeRegion(cache) : nullptr;
+        Function *piece = length ? extract(ArrayRef(order).slice(first, length), cache) : nullptr;
         if (piece)
             found(context, wrap(piece));
     }
