@@ -178,6 +178,26 @@ static void check_fma(const struct format *format)
     }
 }
 
+static void relaxed_division_is_within_its_limit(void **state)
+{
+    (void)state;
+    float *x = lw_test_allocate(SAMPLES * sizeof *x), *y = lw_test_allocate(SAMPLES * sizeof *y);
+    float *quotients = lw_test_allocate(SAMPLES * sizeof *quotients);
+    struct lw_random random = {2};
+    for (int i = 0; i < SAMPLES; i++) {
+        x[i] = i ? (float)(1 + lw_random_below(&random, 1 << 24)) : 0x1.081e54p+3f;
+        y[i] = i ? (float)(1 + lw_random_below(&random, 1 << 24)) : 0x1.0c2e92p-4f;
+    }
+    cl_mem a = lw_test_buffer(x, SAMPLES * sizeof *x), b = lw_test_buffer(y, SAMPLES * sizeof *y);
+    cl_kernel kernel = lw_test_kernel("kernel void divide(global float *a, global const float *b)"
+                                      "{ a[get_global_id(0)] /= b[get_global_id(0)]; }",
+                                      "-cl-fast-relaxed-math");
+    lw_test_launch(kernel, LW_RANGE(SAMPLES), LW_ARG(a), LW_ARG(b));
+    lw_test_read(a, quotients, SAMPLES * sizeof *quotients);
+    for (int i = 0; i < SAMPLES; i++)
+        assert_true(fabsl(error_in_ulps(&float_format, quotients[i], (long double)x[i] / y[i])) <= 2.5);
+}
+
 static void fma_rounds_once(void **state)
 {
     (void)state;
@@ -193,6 +213,7 @@ int main(void)
         cmocka_unit_test(ten_to_the_pi_is_within_one_ulp),
         cmocka_unit_test(gamma_keeps_its_digits_next_to_the_last_poles),
         cmocka_unit_test(peaks_are_not_above_one),
+        cmocka_unit_test(relaxed_division_is_within_its_limit),
         cmocka_unit_test(fma_rounds_once),
     };
     return lw_test_run_on_variants(tests);

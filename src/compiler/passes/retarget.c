@@ -9,6 +9,8 @@ void lw_set_target(struct lw_unit *unit, LLVMValueRef function)
     LLVMAddTargetDependentFunctionAttr(function, "target-features", unit->variant->llvm_features);
     LLVMAddTargetDependentFunctionAttr(function, "prefer-vector-width", "512");
     LLVMAddTargetDependentFunctionAttr(function, "min-legal-vector-width", "512");
+    /* With relaxed math LLVM would divide through an estimate, which misses OpenCL's 2.5 ulp. */
+    LLVMAddTargetDependentFunctionAttr(function, "reciprocal-estimates", "!divf,!vec-divf");
     /* A user's function may have the name of one in the C library. */
     LLVMAddTargetDependentFunctionAttr(function, "no-builtins", "");
     LLVMAddTargetDependentFunctionAttr(function, "probe-stack", "inline-asm");
