@@ -69,9 +69,10 @@ static void polish_piece(struct lw_unit *unit, LLVMValueRef piece)
         lw_optimize(unit, piece, "adce");
         return;
     }
-    lw_optimize(unit, piece,
-                "early-cse,simplifycfg," LW_COMBINE
-                ",loop-mssa(licm),loop(indvars,loop-deletion),reassociate,loop-mssa(licm),early-cse<memssa>,adce,simplifycfg");
+    lw_optimize(
+        unit, piece,
+        "early-cse,simplifycfg," LW_COMBINE
+        ",loop-mssa(licm),loop(indvars,loop-deletion),reassociate,loop-mssa(licm),early-cse<memssa>,adce,simplifycfg");
 }
 
 void lw_polish(struct lw_unit *unit)
