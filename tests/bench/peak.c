@@ -23,10 +23,11 @@ static float multiply_and_add(int job)
     vector chains[CHAINS], factor = (vector){0} + unknown, sum = {0};
     for (int i = 0; i < CHAINS; i++)
         chains[i] = factor + (float)(job + i);
-    for (int round = 0; round < ROUNDS; round++)
+    for (int round = 0; round < ROUNDS; round++) {
 #pragma GCC unroll 12
         for (int i = 0; i < CHAINS; i++)
             chains[i] = chains[i] * factor + factor;
+    }
 #pragma GCC unroll 12
     for (int i = 0; i < CHAINS; i++)
         sum += chains[i];

@@ -70,9 +70,10 @@ static LLVMValueRef piece_address(struct lw_unit *unit, const struct variable *v
     unsigned granule = variable->granule;
     if (size == granule || scale >= granule) {
         LLVMValueRef element = shifted(unit, index, scale, granule);
-        if (extra >= granule)
-            element = LLVMBuildAdd(builder, element, lw_int(unit->i32, extra / granule), "");
-        return lw_offset(unit, lw_build_private_address(unit, variable->offset, granule, element), extra % granule);
+        unsigned granules = extra >> __builtin_ctz(granule), rest = extra & (granule - 1);
+        if (granules)
+            element = LLVMBuildAdd(builder, element, lw_int(unit->i32, granules), "");
+        return lw_offset(unit, lw_build_private_address(unit, variable->offset, granule, element), rest);
     }
     LLVMValueRef byte = LLVMBuildAdd(builder, shifted(unit, index, scale, 1), lw_int(unit->i32, extra), "");
     LLVMValueRef whole = lw_build_private_address(unit, variable->offset, granule, shifted(unit, byte, 1, granule));
