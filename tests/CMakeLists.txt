@@ -12,7 +12,7 @@ function(lw_add_test name)
     set_property(TEST ${name} PROPERTY ENVIRONMENT
         OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/vendors LANEWISE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache
         LANEWISE_BUILD_DIR=${PROJECT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1)
-    set_property(TEST ${name} PROPERTY SKIP_RETURN_CODE 77)
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
 # lw_add_c_tests(LIBRARY...) makes a cmocka program, and a test named FOLDER/NAME, of each test_NAME.c here.

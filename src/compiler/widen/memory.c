@@ -189,6 +189,7 @@ static LLVMValueRef stays_in_pages(struct lw_widener *w, LLVMValueRef access)
     return LLVMBuildICmp(w->builder, LLVMIntULT, changes, lw_int(i64, PAGE), "");
 }
 
+/* AVX has a masked load, but in virtual machines that qemu emulates its idle lanes fault. */
 static void load_without_mask_instruction(struct lw_widener *w, LLVMValueRef load)
 {
     struct lw_fork fork = lw_if_fast(w, LLVMBuildOr(w->builder, stays_in_pages(w, load), lw_all_on(w), ""), false);
@@ -198,30 +199,30 @@ static void load_without_mask_instruction(struct lw_widener *w, LLVMValueRef loa
     lw_end_fork(w, &fork);
 }
 
+static void access_exactly(struct lw_widener *w, LLVMValueRef access)
+{
+    struct lw_fork fork = lw_if_fast(w, lw_all_on(w), true);
+    access_vectors(w, access, UNMASKED);
+    lw_else_slow(w, &fork, (void *[]){access}, 1);
+    if (w->unit->variant->id >= LW_AVX && lw_size_of(w->unit, lw_access_type(access)) >= 4 && !LLVMGetVolatile(access))
+        access_vectors(w, access, BY_HARDWARE);
+    else
+        lw_lane_by_lane(w, access);
+    lw_end_fork(w, &fork);
+}
+
 static void access_contiguous(struct lw_widener *w, LLVMValueRef access)
 {
-    enum lw_variant_id variant = w->unit->variant->id;
-    bool has_instruction =
-        variant == LW_AVX512 || (variant >= LW_AVX && lw_size_of(w->unit, lw_access_type(access)) >= 4);
-    has_instruction &= !LLVMGetVolatile(access);
-    if (!w->masks) {
+    if (!w->masks)
         access_unmasked(w, access);
-    } else if (lw_is_scratch(w->unit, access) && (variant != LW_AVX512 || !has_instruction)) {
-        access_vectors(w, access, BLENDED);
-    } else if (has_instruction && (variant == LW_AVX512 || lw_opcode(access) == LLVMLoad)) {
+    else if (w->unit->variant->id == LW_AVX512 && !LLVMGetVolatile(access))
         access_vectors(w, access, BY_HARDWARE);
-    } else if (lw_opcode(access) == LLVMLoad && !LLVMGetVolatile(access)) {
+    else if (lw_is_scratch(w->unit, access))
+        access_vectors(w, access, BLENDED);
+    else if (lw_opcode(access) == LLVMLoad && !LLVMGetVolatile(access))
         load_without_mask_instruction(w, access);
-    } else {
-        struct lw_fork fork = lw_if_fast(w, lw_all_on(w), true);
-        access_vectors(w, access, UNMASKED);
-        lw_else_slow(w, &fork, (void *[]){access}, 1);
-        if (has_instruction)
-            access_vectors(w, access, BY_HARDWARE);
-        else
-            lw_lane_by_lane(w, access);
-        lw_end_fork(w, &fork);
-    }
+    else
+        access_exactly(w, access);
 }
 
 LLVMValueRef lw_test_stride(struct lw_widener *w, LLVMValueRef access, struct lw_tested *tested)
