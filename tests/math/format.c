@@ -20,10 +20,17 @@ long double round_to(const struct format *format, long double value)
     return fabsl(rounded) >= ldexpl(2, format->bias) ? copysignl(INFINITY, value) : rounded;
 }
 
+/* Khronos's function shifts the sign into that of an int, which is undefined. */
+static float from_half(cl_half bits)
+{
+    float magnitude = cl_half_to_float(bits & 0x7fff);
+    return bits & 0x8000 ? -magnitude : magnitude;
+}
+
 long double load(const struct format *format, const void *array, size_t index)
 {
     if (format == &half_format)
-        return cl_half_to_float(((const cl_half *)array)[index]);
+        return from_half(((const cl_half *)array)[index]);
     return format == &float_format ? ((const float *)array)[index] : ((const double *)array)[index];
 }
 
