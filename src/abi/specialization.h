@@ -24,6 +24,7 @@ enum lw_code_flag {
     LW_CODE_STREAMS = 1 << 11,
     LW_CODE_NO_OFFSET = 1 << 12,   /* the global offset is zero */
     LW_CODE_UNANNOUNCED = 1 << 13, /* the log does not give its width */
+    LW_CODE_AMD = 1 << 14,         /* a hint: the CPU is AMD's */
 };
 
 enum { LW_SMALL_LIMIT = 0x7f000000, LW_SHORT_LIMIT = 8, LW_MAX_FACTS = 256 };

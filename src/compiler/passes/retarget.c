@@ -2,11 +2,20 @@
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 
+/* AMD's CPUs extract a bit field in one cycle, which shortens every chain of table look-ups. Intel's take up to six. */
+static void set_features(struct lw_unit *unit, LLVMValueRef function)
+{
+    struct lw_buffer features = {0};
+    lw_buffer_printf(&features, "%s%s", unit->variant->llvm_features, unit->flags & LW_CODE_AMD ? ",+fast-bextr" : "");
+    LLVMAddTargetDependentFunctionAttr(function, "target-features", lw_buffer_text(&features));
+    lw_buffer_free(&features);
+}
+
 void lw_set_target(struct lw_unit *unit, LLVMValueRef function)
 {
     LLVMAddTargetDependentFunctionAttr(function, "target-cpu", "x86-64");
     LLVMAddTargetDependentFunctionAttr(function, "tune-cpu", unit->variant->id >= LW_AVX2 ? "x86-64-v4" : "generic");
-    LLVMAddTargetDependentFunctionAttr(function, "target-features", unit->variant->llvm_features);
+    set_features(unit, function);
     LLVMAddTargetDependentFunctionAttr(function, "prefer-vector-width", "512");
     LLVMAddTargetDependentFunctionAttr(function, "min-legal-vector-width", "512");
     /* With relaxed math LLVM would divide through an estimate, which misses OpenCL's 2.5 ulp. */
