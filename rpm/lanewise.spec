@@ -86,7 +86,7 @@ fi
 
 %files
 %license LICENSE
-%doc README.md docs/*.md
+%doc README.md docs/*.md docs/*.svg
 %{_bindir}/lanewise
 %{_libdir}/liblanewise.so.1{,.*}
 %{_libdir}/lanewise/
