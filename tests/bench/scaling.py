@@ -73,12 +73,21 @@ def many_kernels(chance: random.Random, size: int) -> str:
     return repeated(lambda: kernel(next(numbers), "".join(each(chance) for each in statements)), size)
 
 
+def chained_calls(chance: random.Random, size: int) -> str:
+    """Few instructions for its size, all in one block, and each waits for the one before."""
+    numbers = itertools.count()
+    step = "uint step{0}(uint x) {{ return (x ^ x >> {1}) * 31u + {0}u; }}\n"
+    steps = repeated(lambda: step.format(next(numbers), chance.randrange(1, 31)), size * 3 // 4)
+    return steps + kernel(0, "".join(f"    a = step{number}(a);\n" for number in range(next(numbers))))
+
+
 def long_kernel(statement: Statement) -> Callable[[random.Random, int], str]:
     return lambda chance, size: kernel(0, repeated(lambda: statement(chance), size))
 
 
 SHAPES = {
     "kernels": many_kernels,
+    "calls": chained_calls,
     "arithmetic": long_kernel(arithmetic),
     "accesses": long_kernel(access),
     "branches": long_kernel(branch),

@@ -72,6 +72,17 @@ def test_code_for_any_cpu(tool, tmp_path, variant, widest, width):
     assert f"<{width} x float>" in tool.run("compile", "--variant", variant, "--emit", "ir", source).stdout
 
 
+@pytest.mark.parametrize(("steps", "divided"), [(100, False), (4000, True)])
+def test_only_a_very_long_block_reaches_the_code_generator_in_pieces(tool, tmp_path, steps, divided):
+    source = tmp_path / "k.cl"
+    body = "".join(f"x = (x ^ x >> {n % 13 + 1}) * 31u + {n + 1}u;" for n in range(steps))
+    source.write_text(f"kernel void k(global uint *a) {{ uint x = a[0]; {body} a[1] = x; }}")
+    functions = tool.run("compile", "--variant", "avx512", "--emit", "ir", source).stdout.split("\ndefine ")
+    multiplications = [function.count(" = mul ") for function in functions]
+    assert sum(multiplications) >= steps
+    assert (max(multiplications) < steps / 2) == divided
+
+
 SLOW = """
 kernel void slow(global int *out, global const int *in)
 {

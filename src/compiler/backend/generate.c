@@ -15,6 +15,7 @@
 #include "compiler/program/recent.h"
 #include "support/files.h"
 
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <stdlib.h>
 #include <string.h>
@@ -83,6 +84,14 @@ static LLVMTargetMachineRef create_machine(const struct lw_specialization *speci
         optimizing ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone, LLVMRelocPIC, LLVMCodeModelSmall);
 }
 
+/* On AVX-512, the pass that moves scalar logic into mask registers walks a whole chain of integer operations again from
+ * each of its links: minutes for a long kernel. Each run of the linker resets LLVM's options. */
+static void switch_off_domain_reassignment(void)
+{
+    static const char *const options[] = {"lanewise-cc", "-disable-x86-domain-reassignment"};
+    LLVMParseCommandLineOptions(LW_COUNT(options), options, NULL);
+}
+
 static bool emit(const struct lw_job *job, LLVMModuleRef module, LLVMCodeGenFileType type, struct lw_buffer *output)
 {
     LLVMTargetMachineRef quick = NULL;
@@ -91,6 +100,7 @@ static bool emit(const struct lw_job *job, LLVMModuleRef module, LLVMCodeGenFile
                          job->kernel->name);
         quick = create_machine(job->specialization, false);
     }
+    switch_off_domain_reassignment();
     char *error = NULL;
     LLVMMemoryBufferRef memory;
     bool failed = LLVMTargetMachineEmitToMemoryBuffer(quick ? quick : job->machine, module, type, &error, &memory);

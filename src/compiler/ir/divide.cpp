@@ -126,6 +126,14 @@ unsigned lw_count_instructions(LLVMValueRef function)
     return unwrap<Function>(function)->getInstructionCount();
 }
 
+unsigned lw_longest_block(LLVMValueRef function)
+{
+    size_t longest = 0;
+    for (const BasicBlock &block : *unwrap<Function>(function))
+        longest = std::max(longest, block.size());
+    return static_cast<unsigned>(longest);
+}
+
 unsigned lw_count_loops(LLVMValueRef function)
 {
     return static_cast<unsigned>(LoopInfo(DominatorTree(*unwrap<Function>(function))).getLoopsInPreorder().size());

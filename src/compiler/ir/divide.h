@@ -8,6 +8,7 @@ extern "C" {
 #endif
 
 unsigned lw_count_instructions(LLVMValueRef function);
+unsigned lw_longest_block(LLVMValueRef function);
 unsigned lw_count_loops(LLVMValueRef function);
 
 /* Moves most of the function into new ones of a bounded size, which it calls once each. Gives each to `found`. */

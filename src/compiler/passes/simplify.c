@@ -6,7 +6,7 @@
 /* For each freeze, instcombine and early-cse look at every branch that dominates it. */
 enum { MOST_POLISHED_BLOCKS = 10000 };
 /* Of a function that goes through LLVM in one piece. */
-enum { MOST_LOOPS = 300, MOST_BLOCKS = 3000, MOST_INSTRUCTIONS = 100000 };
+enum { MOST_LOOPS = 300, MOST_BLOCKS = 3000, MOST_INSTRUCTIONS = 100000, LONGEST_BLOCK = 15000 };
 
 #define BEFORE_LOOPS "sroa,early-cse,simplifycfg," LW_COMBINE ",simplifycfg"
 #define LOOPS \
@@ -75,6 +75,12 @@ static void polish_piece(struct lw_unit *unit, LLVMValueRef piece)
         ",loop-mssa(licm),loop(indvars,loop-deletion),reassociate,loop-mssa(licm),early-cse<memssa>,adce,simplifycfg");
 }
 
+static bool is_huge(LLVMValueRef function)
+{
+    return LLVMCountBasicBlocks(function) > MOST_BLOCKS || lw_count_instructions(function) > MOST_INSTRUCTIONS ||
+           lw_longest_block(function) > LONGEST_BLOCK;
+}
+
 void lw_polish(struct lw_unit *unit)
 {
     struct lw_list all = lw_instructions(unit, unit->kernel);
@@ -85,9 +91,7 @@ void lw_polish(struct lw_unit *unit)
     lw_remove_dead_functions(unit->module, unit->kernel);
     lw_run_passes(unit->kernel, unit->job->machine, "mem2reg");
     add_piece(unit, unit->kernel);
-    bool is_huge =
-        LLVMCountBasicBlocks(unit->kernel) > MOST_BLOCKS || lw_count_instructions(unit->kernel) > MOST_INSTRUCTIONS;
-    if (is_huge && !(unit->flags & LW_CODE_UNOPTIMIZED)) {
+    if (is_huge(unit->kernel) && !(unit->flags & LW_CODE_UNOPTIMIZED)) {
         lw_optimize(unit, unit->kernel, "dce");
         lw_divide(unit->kernel, add_piece, unit);
     }
