@@ -55,8 +55,35 @@ static void each_tile_runs_once_through_a_contest(void **state)
         assert_int_equal(sums[id], (cl_uint)(launches * walk(id, next)));
 }
 
+/* Its time depends on the data, also where the loop runs lane by lane in a function of its own. */
+static void a_loop_over_sparse_rows_has_no_fixed_cost(void **state)
+{
+    (void)state;
+    static const char rows[] =
+        LW_SOURCE(kernel void sum(global int *out, global const int *start, global const int *in) {
+            int row = get_global_id(0), sum = 0;
+            for (int at = start[row]; at < start[row + 1]; at++)
+                sum += in[in[at]];
+            out[row] = sum;
+        });
+    cl_int start[] = {0, 1, 3}, in[] = {2, 0, 1}, sums[2];
+    cl_kernel kernel = lw_test_kernel(rows, NULL);
+    cl_mem out = lw_test_buffer(NULL, sizeof sums), starts = lw_test_buffer(start, sizeof start),
+           values = lw_test_buffer(in, sizeof in);
+    lw_test_launch(kernel, LW_RANGE(2), LW_ARG(out), LW_ARG(starts), LW_ARG(values));
+    lw_test_read(out, sums, sizeof sums);
+    assert_int_equal(sums[0], 1);
+    assert_int_equal(sums[1], 2);
+    const struct lw_code *code = kernel->routine->codes->code;
+    assert_int_equal(code->item_cost, 0);
+    assert_int_equal(code->is_doubtful, code->width > 1);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(each_tile_runs_once_through_a_contest)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_tile_runs_once_through_a_contest),
+        cmocka_unit_test(a_loop_over_sparse_rows_has_no_fixed_cost),
+    };
     return lw_test_run(tests);
 }

@@ -160,6 +160,11 @@ static double weight_of(const struct lw_shapes *shapes, const struct lw_block *b
     return weight;
 }
 
+static bool calls_code(struct lw_unit *unit, LLVMValueRef value)
+{
+    return lw_callee(value) && !LLVMIsDeclaration(lw_callee(value)) && !lw_primitive_of(unit, value);
+}
+
 struct lw_cost lw_cost_of(const struct lw_shapes *shapes)
 {
     const struct lw_pack *pack = &shapes->pack;
@@ -181,6 +186,7 @@ struct lw_cost lw_cost_of(const struct lw_shapes *shapes)
             cost.size += shape.varying ? 1 + LW_MIN((unsigned)cycles * 2, 2 * pack->lanes) : 0;
             const struct lw_record *record = lw_map_get(&records, value);
             cost.has_streams |= block->loop && record && !record->is_dense && record->length * record->size >= 32;
+            cost.has_calls |= calls_code(shapes->unit, value);
             if (is_hot && shape.varying)
                 add_to_chains(shapes, &chains, value, cycles);
         }

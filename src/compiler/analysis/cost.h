@@ -10,6 +10,7 @@ struct lw_cost {
     unsigned size;      /* instructions that are emitted for each part */
     unsigned registers; /* vector registers that one part needs in the busiest of the deepest blocks */
     bool has_streams;   /* in a loop, each lane reads or writes a run of memory of its own */
+    bool has_calls;     /* of functions that run lane by lane, and may hold loops of their own */
     bool has_loops, has_divergent_loops;
 };
 

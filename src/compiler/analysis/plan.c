@@ -227,7 +227,7 @@ static void add_up(struct lw_plan *plan, const struct lw_shapes *shapes, bool *h
     plan->most_items = LW_MAX(plan->most_items, pack->lanes * pack->spans * pack->rows);
     plan->item_cycles += cost.cycles;
     plan->size += cost.size;
-    *has_loops |= cost.has_loops;
+    *has_loops |= cost.has_loops || cost.has_calls;
 }
 
 struct lw_plan lw_make_plan(struct lw_unit *unit)
