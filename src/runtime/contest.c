@@ -53,8 +53,7 @@ static void judge(struct lw_contest *contest, uint64_t turns)
 {
     uint64_t vectors = contest->nanoseconds[0], rival = contest->nanoseconds[1];
     if (turns >= CONTEST_TURNS && vectors + rival >= CONTEST_NANOSECONDS)
-        advance(contest, LW_CONTEST_RUNNING,
-                rival < vectors - vectors / 20 ? LW_CONTEST_RIVAL_WON : LW_CONTEST_VECTORS_WON);
+        advance(contest, LW_CONTEST_RUNNING, rival < vectors ? LW_CONTEST_RIVAL_WON : LW_CONTEST_VECTORS_WON);
     else if (turns >= CONTEST_TURNS / 8 && rival > 3 * vectors + HOPELESS_NANOSECONDS)
         advance(contest, LW_CONTEST_RUNNING, LW_CONTEST_VECTORS_WON);
 }
