@@ -38,6 +38,7 @@ static const struct pass {
     {"build-entry", lw_build_entry},
     {"polish", lw_polish},
     {"spread-masks", lw_spread_masks},
+    {"narrow-gathers", lw_narrow_gathers},
 };
 
 void lw_refuse(struct lw_unit *unit, const char *format, ...)

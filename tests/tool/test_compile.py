@@ -72,6 +72,16 @@ def test_code_for_any_cpu(tool, tmp_path, variant, widest, width):
     assert f"<{width} x float>" in tool.run("compile", "--variant", variant, "--emit", "ir", source).stdout
 
 
+@pytest.mark.parametrize("index", ["in[i]", "(uint)in[i] >> 1"])
+def test_sixteen_lanes_under_a_mask_need_one_gather(tool, tmp_path, index):
+    source = tmp_path / "k.cl"
+    source.write_text(f"""kernel void k(global float *out, global const int *in, global const float *table) {{
+        int i = get_global_id(0);
+        if (in[i] & 1) out[i] = table[{index}]; }}""")
+    code = tool.run("compile", "--variant", "avx512", "--emit", "asm", source).stdout
+    assert ("vgatherdps" in code, "vgatherqps" in code) == (True, False)
+
+
 @pytest.mark.parametrize(("steps", "divided"), [(100, False), (4000, True)])
 def test_only_a_very_long_block_reaches_the_code_generator_in_pieces(tool, tmp_path, steps, divided):
     source = tmp_path / "k.cl"

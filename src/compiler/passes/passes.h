@@ -29,6 +29,7 @@ void lw_relieve_registers(struct lw_unit *unit);
 void lw_build_entry(struct lw_unit *unit);
 void lw_polish(struct lw_unit *unit);
 void lw_spread_masks(struct lw_unit *unit);
+void lw_narrow_gathers(struct lw_unit *unit);
 
 /* Of retarget.c: gives a function the variant's instructions. */
 void lw_set_target(struct lw_unit *unit, LLVMValueRef function);

@@ -10,7 +10,8 @@ static bool is_start(struct lw_widener *w, LLVMValueRef root)
            lw_primitive_of(w->unit, root);
 }
 
-struct lw_places lw_find_places(struct lw_widener *w, LLVMValueRef access, unsigned part, int64_t start)
+static struct lw_places find_places(struct lw_widener *w, LLVMValueRef access, unsigned part, int64_t start,
+                                    bool reaches_idle_lanes)
 {
     struct lw_unit *unit = w->unit;
     struct lw_address address = lw_address_of(unit, access);
@@ -23,9 +24,9 @@ struct lw_places lw_find_places(struct lw_widener *w, LLVMValueRef access, unsig
         return (struct lw_places){lw_offset(unit, lw_row_address(w, access, part / w->spans), start), unit->i8, steps,
                                   NULL};
     }
-    if (!root || !lw_is_uniform(w->shapes, root) || (w->masks && !is_start(w, root))) {
+    if (!root || !lw_is_uniform(w->shapes, root) || (reaches_idle_lanes && !is_start(w, root))) {
         LLVMValueRef pointers = lw_offset(unit, lw_vector(w, pointer, part), start);
-        if (w->masks) {
+        if (reaches_idle_lanes) {
             LLVMValueRef harmless = LLVMBuildPointerCast(w->builder, w->frame->private_memory, LLVMTypeOf(pointer), "");
             pointers = lw_blend(w, w->masks[part], pointers, lw_splat(unit, harmless, w->lanes));
         }
@@ -34,7 +35,7 @@ struct lw_places lw_find_places(struct lw_widener *w, LLVMValueRef access, unsig
     struct lw_places places = {lw_scalar(w, root, 0), LLVMGetGEPSourceElementType(address.base),
                                lw_vector(w, LLVMGetOperand(address.base, 1), part), NULL};
     int64_t scale = (int64_t)lw_size_of(unit, places.element);
-    if (!w->masks) {
+    if (!reaches_idle_lanes) {
         places.base = lw_offset(unit, places.base, address.offset);
         return places;
     }
@@ -47,6 +48,11 @@ struct lw_places lw_find_places(struct lw_widener *w, LLVMValueRef access, unsig
     places.indices = LLVMBuildAdd(w->builder, places.indices, lw_int(type, address.offset / scale), "");
     places.indices = lw_blend(w, w->masks[part], places.indices, LLVMConstNull(type));
     return places;
+}
+
+struct lw_places lw_find_places(struct lw_widener *w, LLVMValueRef access, unsigned part, int64_t start)
+{
+    return find_places(w, access, part, start, w->masks != NULL);
 }
 
 /* A store and a load for each lane take fewer instructions than extracting the lanes. The store is volatile so that
@@ -71,15 +77,16 @@ static LLVMValueRef gather_part(struct lw_widener *w, LLVMValueRef load, unsigne
 {
     LLVMTypeRef type = LLVMTypeOf(load), wide = lw_wide_type(w, type);
     uint64_t size = lw_size_of(w->unit, type);
-    struct lw_places places = lw_find_places(w, load, part, 0);
     unsigned alignment = (unsigned)LW_MIN(LLVMGetAlignment(load), size);
     if (w->unit->variant->id == LW_AVX512 && size >= 4 && w->lanes >= 8 && !LLVMGetVolatile(load)) {
+        struct lw_places places = find_places(w, load, part, 0, false);
         LLVMValueRef pointers =
             places.base ? lw_element_at(w->unit, places.element, places.base, places.indices) : places.indices;
         LLVMValueRef arguments[] = {pointers, lw_int(w->unit->i32, alignment), lw_mask(w, part), LLVMConstNull(wide)};
         return lw_overloaded_intrinsic(w->unit, "llvm.masked.gather", (LLVMTypeRef[]){wide, LLVMTypeOf(pointers)}, 2,
                                        arguments, 4);
     }
+    struct lw_places places = lw_find_places(w, load, part, 0);
     LLVMValueRef vector = LLVMGetPoison(wide);
     for (unsigned lane = 0; lane < w->lanes; lane++) {
         LLVMValueRef value = lw_load(w->unit, type, lw_place_of_lane(w, &places, lane), w->masks ? 1 : alignment);
