@@ -95,6 +95,8 @@ static void on_exit_call(void)
 {
     if (watch.busy)
         lw_watchdog_give_up("the compiler stopped");
+    /* Under AddressSanitizer, a handler that runs during the leak check waits for ever for the allocator's lock. */
+    signal(SIGALRM, SIG_IGN);
 }
 
 static void on_tick(int number)
