@@ -141,6 +141,7 @@ bool lw_link_library(LLVMModuleRef module, const struct lw_variant *variant, str
 {
     rename_rivals(module);
     lw_lower_math(module, variant);
+    lw_lower_wide_integers(module, variant);
     if (!link_wanted(module, log))
         return false;
     while (lw_lower_half(module, variant))

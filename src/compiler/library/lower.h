@@ -9,5 +9,8 @@
  * behind lw_has_*, to define the functions that replace them. */
 void lw_lower_math(LLVMModuleRef module, const struct lw_variant *variant);
 
+/* Division and conversions on integers of more than 64 bits. */
+void lw_lower_wide_integers(LLVMModuleRef module, const struct lw_variant *variant);
+
 /* Conversions from double to half, and without F16C everything on half. Returns whether there was any. */
 bool lw_lower_half(LLVMModuleRef module, const struct lw_variant *variant);

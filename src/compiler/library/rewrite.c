@@ -49,18 +49,12 @@ static const char *type_code(LLVMTypeRef type)
     }
 }
 
-LLVMValueRef lw_call_overload(LLVMBuilderRef builder, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
-                              unsigned count)
+LLVMValueRef lw_call_symbol(LLVMBuilderRef builder, const char *symbol, LLVMTypeRef result, LLVMValueRef *arguments,
+                            unsigned count)
 {
-    char symbol[LW_SYMBOL_SIZE];
     LLVMTypeRef types[LW_MAX_LOWERED_OPERANDS];
-    size_t size = (size_t)snprintf(symbol, sizeof symbol, "_Z%zu%s", strlen(name), name);
-    for (unsigned i = 0; i < count; i++) {
+    for (unsigned i = 0; i < count; i++)
         types[i] = LLVMTypeOf(arguments[i]);
-        if (lw_is_vector(types[i]))
-            size += (size_t)snprintf(symbol + size, sizeof symbol - size, "Dv%u_", lw_lanes_of_type(types[i]));
-        size += (size_t)snprintf(symbol + size, sizeof symbol - size, "%s", type_code(types[i]));
-    }
     LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
     LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
     LLVMValueRef function = LLVMGetNamedFunction(module, symbol);
@@ -71,4 +65,18 @@ LLVMValueRef lw_call_overload(LLVMBuilderRef builder, const char *name, LLVMType
     LLVMValueRef call = LLVMBuildCall2(builder, type, function, arguments, count, "");
     LLVMSetInstructionCallConv(call, LLVMSPIRFUNCCallConv);
     return call;
+}
+
+LLVMValueRef lw_call_overload(LLVMBuilderRef builder, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
+                              unsigned count)
+{
+    char symbol[LW_SYMBOL_SIZE];
+    size_t size = (size_t)snprintf(symbol, sizeof symbol, "_Z%zu%s", strlen(name), name);
+    for (unsigned i = 0; i < count; i++) {
+        LLVMTypeRef type = LLVMTypeOf(arguments[i]);
+        if (lw_is_vector(type))
+            size += (size_t)snprintf(symbol + size, sizeof symbol - size, "Dv%u_", lw_lanes_of_type(type));
+        size += (size_t)snprintf(symbol + size, sizeof symbol - size, "%s", type_code(type));
+    }
+    return lw_call_symbol(builder, symbol, result, arguments, count);
 }

@@ -13,6 +13,8 @@ typedef LLVMValueRef lw_lowering(LLVMBuilderRef builder, LLVMValueRef instructio
 /* Returns whether any was replaced. */
 bool lw_lower_instructions(LLVMModuleRef module, const struct lw_variant *variant, lw_lowering *lowering);
 
+LLVMValueRef lw_call_symbol(LLVMBuilderRef builder, const char *symbol, LLVMTypeRef result, LLVMValueRef *arguments,
+                            unsigned count);
 /* Calls the overload of a built-in function that takes these numbers or vectors. Integers count as signed. */
 LLVMValueRef lw_call_overload(LLVMBuilderRef builder, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
                               unsigned count);
