@@ -199,7 +199,7 @@ static bool measure(struct lw_call_graph *graph, struct lw_call_node *node)
     if (node->state == MEASURED)
         return true;
     if (node->state == OPEN)
-        return refuse_node(graph, node, "is recursive, which OpenCL does not allow");
+        return refuse_node(graph, node, "is recursive, other than by tail calls of itself");
     node->state = OPEN;
     bool valid;
     if (!LLVMIsAFunction(node->value))

@@ -3,6 +3,7 @@
 #include "compiler/program/describe.h"
 #include "compiler/program/extras.h"
 #include "compiler/program/module.h"
+#include "compiler/program/tail_recursion.h"
 #include "compiler/program/variables.h"
 #include "compiler/result.h"
 
@@ -32,9 +33,10 @@ bool lw_make_executable(LLVMModuleRef module, struct lw_program_info *info, stru
     log->failed |= list.failed;
     const LLVMValueRef *kernels = (void *)list.data;
     size_t count = list.size / sizeof *kernels;
-    bool made = lw_keep_reached(module, kernels, count, log) &&
-                lw_place_variables(module, &info->variable_bytes, log) &&
-                describe_kernels(module, kernels, count, info, log);
+    bool made = lw_keep_reached(module, kernels, count, log);
+    lw_remove_tail_recursion(module);
+    made = made && lw_place_variables(module, &info->variable_bytes, log) &&
+           describe_kernels(module, kernels, count, info, log);
     lw_buffer_free(&list);
     return made;
 }
