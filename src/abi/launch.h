@@ -46,6 +46,8 @@ struct lw_code {
     /* Private memory has private_bytes + item_bytes * (work-items in a group + LW_SPARE_ITEMS) bytes. */
     uint64_t private_bytes, item_bytes;
     uint64_t item_cost;   /* a guess of the cycles for 16 work-items, or 0 if a loop of unknown length hides it */
+    uint64_t stack_bytes; /* the most that `run` needs */
+    uint64_t waits;       /* nonzero if a tile may wait for an earlier one, so that they must begin in order */
     uint64_t takes_turns; /* nonzero if `run` runs only sub-group number `end` of tile `first`, and calls `pause` */
     uint64_t is_doubtful; /* nonzero if width 1 may well be faster, depending on the data */
 };

@@ -13,13 +13,15 @@ static const struct pass {
     void (*run)(struct lw_unit *unit);
 } passes[] = {
     {"retarget", lw_retarget},
+    {"define-values", lw_define_values},
+    {"initialize-variables", lw_initialize_variables},
     {"bind-arguments", lw_bind_arguments},
     {"inline-calls", lw_inline_calls},
+    {"separate-arguments", lw_separate_arguments},
     {"check-bounds", lw_check_bounds},
     {"check-barriers", lw_check_barriers},
     {"bind-launch", lw_bind_launch},
     {"settle-constants", lw_settle_constants},
-    {"guard-divisions", lw_guard_divisions},
     {"simplify", lw_simplify},
     {"find-waits", lw_find_waits},
     {"arrange-work-items", lw_arrange_work_items},
@@ -39,6 +41,8 @@ static const struct pass {
     {"polish", lw_polish},
     {"spread-masks", lw_spread_masks},
     {"narrow-gathers", lw_narrow_gathers},
+    {"relax-alignment", lw_relax_alignment},
+    {"export-code", lw_export_code},
 };
 
 void lw_refuse(struct lw_unit *unit, const char *format, ...)
@@ -52,17 +56,29 @@ void lw_refuse(struct lw_unit *unit, const char *format, ...)
     unit->refused = true;
 }
 
-/* For whoever works on the compiler: keeps the IR after a pass, and checks it. */
-static void inspect(struct lw_unit *unit, const char *folder, const struct pass *pass)
+void lw_report_broken(struct lw_unit *unit, const char *invariant)
+{
+    if (!unit->refused)
+        lw_refuse(unit, "the compiler has broken its rule that %s", invariant);
+}
+
+static void dump(struct lw_unit *unit, const char *folder, const struct pass *pass)
 {
     struct lw_buffer path = {0};
     char *message = NULL;
     lw_buffer_printf(&path, "%s/%s.%02d-%s.ll", folder, unit->job->kernel->name, (int)(pass - passes), pass->name);
-    if (LLVMPrintModuleToFile(unit->module, lw_buffer_text(&path), &message) ||
-        LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &message))
+    if (LLVMPrintModuleToFile(unit->module, lw_buffer_text(&path), &message))
         lw_refuse(unit, "after %s: %s", pass->name, message);
     LLVMDisposeMessage(message);
     lw_buffer_free(&path);
+}
+
+static void verify(struct lw_unit *unit, const struct pass *pass)
+{
+    char *message = NULL;
+    if (LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &message))
+        lw_refuse(unit, "after %s: %s", pass->name, message);
+    LLVMDisposeMessage(message);
 }
 
 static struct lw_unit make_unit(const struct lw_job *job, struct lw_pool *pool)
@@ -98,10 +114,13 @@ bool lw_run_pipeline(const struct lw_job *job)
     struct lw_pool pool = {0};
     struct lw_unit unit = make_unit(job, &pool);
     const char *folder = getenv("LANEWISE_DUMP_PASSES");
+    unit.asserts = folder || getenv("LANEWISE_ASSERT");
     for (size_t i = 0; i < LW_COUNT(passes) && !unit.refused; i++) {
         passes[i].run(&unit);
         if (folder)
-            inspect(&unit, folder, &passes[i]);
+            dump(&unit, folder, &passes[i]);
+        if (unit.asserts && !unit.refused)
+            verify(&unit, &passes[i]);
     }
     LLVMDisposeBuilder(unit.builder);
     LLVMDisposeTargetData(unit.layout);

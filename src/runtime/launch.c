@@ -30,7 +30,8 @@ static cl_int run_kernel(struct lw_command *command)
 {
     struct lw_kernel_run *run = (struct lw_kernel_run *)command;
     const struct lw_kernel_info *info = run->routine->info;
-    struct lw_loop tiles = {run_tiles, run, lw_volume(run->launch.tile_count), run->nanoseconds};
+    struct lw_loop tiles = {run_tiles, run, lw_volume(run->launch.tile_count), run->nanoseconds,
+                            run->loaded->code->waits};
     lw_workers_share(&command->task, &tiles);
     if (info->uses & LW_USES_PRINTF)
         fflush(stdout);

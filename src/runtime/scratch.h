@@ -1,4 +1,5 @@
-/* The local and private memory of the thread that runs a kernel. It is kept for the thread's later launches. */
+/* The local and private memory of the thread that runs a kernel, and a stack if the kernel needs a large one. They are
+ * kept for the thread's later launches. */
 #pragma once
 
 #include "abi/launch.h"

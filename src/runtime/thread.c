@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <unistd.h>
 
-enum { KERNEL_STACK_BYTES = 1 << 20, WORKER_STACK_BYTES = 8 << 20 };
+enum { WORKER_STACK_BYTES = 8 << 20 };
 
 /* A fault that is blocked ends the process without calling the application's handler. */
 static void block_all_but_faults(sigset_t *previous)
@@ -59,5 +59,5 @@ bool lw_thread_has_stack(void)
         }
     }
     uintptr_t left = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)stack.bottom;
-    return left >= KERNEL_STACK_BYTES && left <= stack.size;
+    return left >= 2 * LW_KERNEL_STACK_BYTES && left <= stack.size;
 }

@@ -4,6 +4,9 @@
 #include <stdbool.h>
 #include <xmmintrin.h>
 
+/* What a kernel may use of the stack that it is called on. One that needs more gets a stack of its own. */
+#define LW_KERNEL_STACK_BYTES ((size_t)512 << 10)
+
 /* Starts a detached thread that takes no signal meant for the application. Returns 0 or an errno value. */
 int lw_thread_start(void *(*main)(void *));
 

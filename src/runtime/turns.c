@@ -1,13 +1,12 @@
 #include "runtime/turns.h"
 
+#include "runtime/thread.h"
 #include "runtime/tiling.h"
 #include "support/macros.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <ucontext.h>
-
-enum { STACK_BYTES = 1 << 20 }; /* only the pages that are touched take memory */
 
 enum state { RUNNING, AT_BARRIER, DONE };
 
@@ -42,10 +41,10 @@ static void run_sub_group(void)
     group->sub_groups[index].state = DONE;
 }
 
-static void start(struct group *group, struct sub_group *sub_group, void *stack)
+static void start(struct group *group, struct sub_group *sub_group, void *stack, size_t size)
 {
     getcontext(&sub_group->context);
-    sub_group->context.uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_BYTES};
+    sub_group->context.uc_stack = (stack_t){.ss_sp = stack, .ss_size = size};
     sub_group->context.uc_link = &group->scheduler;
     sub_group->state = RUNNING;
     makecontext(&sub_group->context, run_sub_group, 0);
@@ -67,8 +66,9 @@ bool lw_run_in_turns(const struct lw_code *code, const struct lw_launch *launch,
                      void *private_memory, uint64_t first, uint64_t end)
 {
     uint64_t count = LW_DIVIDE_UP(lw_volume(launch->tile_size), code->width);
+    size_t stack_bytes = LW_ROUND_UP(code->stack_bytes, LW_KERNEL_STACK_BYTES); /* only touched pages take memory */
     struct group *group = malloc(sizeof *group + count * sizeof(struct sub_group));
-    char *stacks = mmap(NULL, count * STACK_BYTES, PROT_READ | PROT_WRITE,
+    char *stacks = mmap(NULL, count * stack_bytes, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     bool has_memory = group && stacks != MAP_FAILED;
     current = group;
@@ -80,7 +80,7 @@ bool lw_run_in_turns(const struct lw_code *code, const struct lw_launch *launch,
                                 .tile = tile,
                                 .count = count};
         for (uint64_t i = 0; i < count; i++)
-            start(group, &group->sub_groups[i], stacks + i * STACK_BYTES);
+            start(group, &group->sub_groups[i], stacks + i * stack_bytes, stack_bytes);
         /* A barrier opens when nobody runs any more. */
         while (give_turns(group, RUNNING) || give_turns(group, AT_BARRIER))
             continue;
@@ -88,6 +88,6 @@ bool lw_run_in_turns(const struct lw_code *code, const struct lw_launch *launch,
     current = NULL;
     free(group);
     if (stacks != MAP_FAILED)
-        munmap(stacks, count * STACK_BYTES);
+        munmap(stacks, count * stack_bytes);
     return has_memory;
 }

@@ -214,7 +214,7 @@ static void share(const struct lw_task *task, const struct lw_loop *loop, unsign
     atomic_init(&job.helpers, 0);
     atomic_init(&job.drained, false);
     uint64_t least = loop->count / (loop->nanoseconds / NANOSECONDS_PER_CHUNK);
-    lw_chunks_init(&job.chunks, loop->count, LW_MAX(least, 1), threads);
+    lw_chunks_init(&job.chunks, loop->count, LW_MAX(least, 1), loop->is_ordered ? 1 : threads);
 
     bool is_new_guest = sit_down();
     lead(&job);

@@ -27,6 +27,7 @@ struct lw_loop {
     void *data;
     uint64_t count;
     uint64_t nanoseconds; /* a guess for all steps on one thread, or LW_UNKNOWN_COST */
+    bool is_ordered;      /* no step may begin before all earlier ones have been given to a thread */
 };
 
 #define LW_UNKNOWN_COST UINT64_MAX

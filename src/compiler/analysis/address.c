@@ -58,6 +58,26 @@ struct lw_address lw_address_of(const struct lw_unit *unit, LLVMValueRef access)
     return address;
 }
 
+bool lw_is_image(const struct lw_unit *unit, LLVMValueRef value)
+{
+    LLVMValueRef function = LLVMIsAArgument(value) ? LLVMGetParamParent(value) : NULL;
+    if (!function || (function != unit->kernel && !lw_list_has(&unit->regions, function)))
+        return false;
+    unsigned index = 0;
+    while (LLVMGetParam(function, index) != value)
+        index++;
+    return unit->job->kernel->arguments[index].kind == LW_ARGUMENT_IMAGE;
+}
+
+bool lw_is_object_start(struct lw_unit *unit, LLVMValueRef root)
+{
+    enum lw_primitive primitive = lw_primitive_of(unit, root);
+    if (LLVMIsALoadInst(root))
+        return lw_is_image(unit, lw_address_of(unit, root).base);
+    return LLVMIsAArgument(root) || LLVMIsAGlobalVariable(root) || primitive == LW_LOCAL_AT ||
+           primitive == LW_PRIVATE_AT;
+}
+
 bool lw_is_scratch(struct lw_unit *unit, LLVMValueRef access)
 {
     LLVMValueRef root = lw_address_of(unit, access).root;

@@ -26,6 +26,10 @@ struct lw_address {
 };
 struct lw_address lw_address_of(const struct lw_unit *unit, LLVMValueRef access);
 
+/* Whether the value is an image argument, of the kernel or of one of its regions. */
+bool lw_is_image(const struct lw_unit *unit, LLVMValueRef value);
+/* Whether the root of an indexed pointer is where its object begins. One that the kernel has chosen need not be. */
+bool lw_is_object_start(struct lw_unit *unit, LLVMValueRef root);
 /* Whether the access is to local or private memory, which no other thread sees and which has margins. */
 bool lw_is_scratch(struct lw_unit *unit, LLVMValueRef access);
 /* Whether it is a plain store to a buffer that the kernel never reads. */

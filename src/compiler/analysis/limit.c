@@ -19,19 +19,17 @@ static bool is_common(const struct lw_shapes *shapes, const struct lw_block *blo
     return true;
 }
 
+enum { DEEPEST = 6 }; /* of the && in one condition */
+
 /* A count of work-items past which the condition is never `wanted`, or NULL. Too high a count does no harm. */
-static LLVMValueRef bound_of(const struct lw_shapes *shapes, LLVMValueRef condition, bool wanted, unsigned dimension)
+static LLVMValueRef bound_of(const struct lw_shapes *shapes, LLVMValueRef condition, bool wanted, unsigned dimension,
+                             unsigned depth)
 {
     struct lw_unit *unit = shapes->unit;
-    int64_t number;
-    bool is_both = lw_opcode(condition) == (wanted ? LLVMAnd : LLVMOr) ||
-                   (LLVMIsASelectInst(condition) && lw_constant(LLVMGetOperand(condition, 1 + wanted), &number) &&
-                    (number == 0) == wanted);
-    if (is_both) {
-        LLVMValueRef bound = bound_of(shapes, LLVMGetOperand(condition, 0), wanted, dimension);
-        return bound || LLVMIsASelectInst(condition)
-                   ? bound
-                   : bound_of(shapes, LLVMGetOperand(condition, 1), wanted, dimension);
+    LLVMValueRef parts[2];
+    if (depth < DEEPEST && lw_split_condition(condition, wanted, parts)) {
+        LLVMValueRef bound = bound_of(shapes, parts[0], wanted, dimension, depth + 1);
+        return bound || LLVMIsASelectInst(condition) ? bound : bound_of(shapes, parts[1], wanted, dimension, depth + 1);
     }
     if (!LLVMIsAICmpInst(condition))
         return NULL;
@@ -69,7 +67,7 @@ bool lw_limit_work_items(const struct lw_shapes *shapes, unsigned dimension)
         return false;
 
     lw_build_before(unit, LLVMGetBasicBlockTerminator(fork->ref));
-    LLVMValueRef bound = bound_of(shapes, lw_condition(fork), arm_is_first, dimension);
+    LLVMValueRef bound = bound_of(shapes, lw_condition(fork), arm_is_first, dimension, 0);
     if (bound)
         lw_call_primitive(unit, LW_LIMIT, unit->nothing, &bound, 1);
     return bound;

@@ -79,13 +79,17 @@ static bool derive(const struct lw_shapes *shapes, LLVMValueRef value, unsigned 
         return false;
     const struct lw_pattern *a = find(shapes, LLVMGetOperand(value, 0), depth + 1);
     const struct lw_pattern *b = a ? find(shapes, LLVMGetOperand(value, 1), depth + 1) : NULL;
-    return b && combine(value, a, b, length, result);
+    /* Each access computes its first lane anew, so a long chain would cost the square of its length. */
+    if (!b || LW_MAX(a->steps, b->steps) > DEEPEST)
+        return false;
+    result->steps = LW_MAX(a->steps, b->steps) + 1;
+    return combine(value, a, b, length, result);
 }
 
 static const struct lw_pattern *find(const struct lw_shapes *shapes, LLVMValueRef value, unsigned depth)
 {
     static char none;
-    struct lw_pattern found, *kept = lw_map_get(shapes->patterns, value);
+    struct lw_pattern found = {0}, *kept = lw_map_get(shapes->patterns, value);
     if (!kept) {
         kept = derive(shapes, value, depth, &found) ? LW_NEW(shapes->unit->pool, struct lw_pattern, 1) : (void *)&none;
         lw_map_set(shapes->unit->pool, shapes->patterns, value, kept);

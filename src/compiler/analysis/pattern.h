@@ -7,7 +7,7 @@ enum { LW_MAX_ROW = 128 };
 
 /* Lane i of a row has base + offsets[i], where the base is a multiple of 2^zeros: 0 if that is 32. */
 struct lw_pattern {
-    unsigned zeros;
+    unsigned zeros, steps; /* `steps` counts the operations on the longest way to it */
     uint32_t offsets[LW_MAX_ROW];
 };
 

@@ -173,6 +173,41 @@ static void accept(const struct lw_shapes *shapes, struct candidate *candidate, 
         lw_map_set(shapes->unit->pool, record_of, member, record);
 }
 
+/* The store joins a record, and its earlier members move down to it: past the first member of any later loads. */
+static void pass_again(struct lw_unit *unit, const struct lw_list *candidates, const struct candidate *stores)
+{
+    for (unsigned i = candidates->count; candidates->items[--i] != stores;) {
+        struct candidate *loads = candidates->items[i];
+        lw_each(LLVMValueRef, store, &stores->record.members)
+            if (loads->is_load && !loads->is_closed && !lw_list_has(&loads->passed, store))
+                pass(unit, loads, store);
+    }
+}
+
+static LLVMValueRef made_at(const struct lw_map *record_of, LLVMValueRef access)
+{
+    const struct lw_record *record = lw_map_get(record_of, access);
+    return !record ? access : record->members.items[LLVMIsALoadInst(access) ? 0 : record->members.count - 1];
+}
+
+static bool keeps_order(struct lw_unit *unit, const struct lw_block *block, const struct lw_map *record_of)
+{
+    struct lw_list accesses = {0};
+    lw_each_instruction(later, block->ref) {
+        if (!lw_is_plain_access(unit, later))
+            continue;
+        for (unsigned i = accesses.count - LW_MIN(accesses.count, MOST_PASSED); i < accesses.count; i++) {
+            LLVMValueRef earlier = accesses.items[i];
+            if ((LLVMIsAStoreInst(earlier) || LLVMIsAStoreInst(later)) &&
+                !lw_comes_before(made_at(record_of, earlier), made_at(record_of, later)) &&
+                lw_may_overlap(unit, earlier, later))
+                return false;
+        }
+        lw_list_add(unit->pool, &accesses, later);
+    }
+    return true;
+}
+
 void lw_find_records(const struct lw_shapes *shapes, const struct lw_block *block, struct lw_map *record_of)
 {
     struct lw_unit *unit = shapes->unit;
@@ -183,10 +218,13 @@ void lw_find_records(const struct lw_shapes *shapes, const struct lw_block *bloc
         bool wants_record = may_be_member(shapes, access);
         for (unsigned i = candidates.count - LW_MIN(candidates.count, MOST_OPEN); i < candidates.count; i++) {
             struct candidate *candidate = candidates.items[i];
-            if (wants_record && !candidate->is_closed && join(shapes, candidate, access))
+            if (wants_record && !candidate->is_closed && join(shapes, candidate, access)) {
                 wants_record = false;
-            else if (!candidate->is_closed)
+                if (!candidate->is_load)
+                    pass_again(unit, &candidates, candidate);
+            } else if (!candidate->is_closed) {
                 pass(unit, candidate, access);
+            }
         }
         if (!wants_record)
             continue;
@@ -202,4 +240,5 @@ void lw_find_records(const struct lw_shapes *shapes, const struct lw_block *bloc
     }
     lw_each(struct candidate *, candidate, &candidates)
         accept(shapes, candidate, record_of);
+    lw_assert(unit, keeps_order(unit, block, record_of), "accesses that may overlap keep their order");
 }

@@ -7,14 +7,6 @@ enum { LARGEST_SCALE = 8 }; /* of x86 addressing */
 
 static char no_root;
 
-static bool is_image(const struct lw_unit *unit, LLVMValueRef value)
-{
-    for (unsigned i = 0; i < unit->job->kernel->argument_count; i++)
-        if (LLVMGetParam(unit->kernel, i) == value)
-            return unit->job->kernel->arguments[i].kind == LW_ARGUMENT_IMAGE;
-    return false;
-}
-
 static bool is_small_object(struct lw_unit *unit, LLVMValueRef value)
 {
     bool small_buffers = unit->flags & LW_CODE_SMALL_BUFFERS;
@@ -23,10 +15,10 @@ static bool is_small_object(struct lw_unit *unit, LLVMValueRef value)
         return small_buffers || space == LW_SPACE_LOCAL || space == LW_SPACE_PRIVATE;
     }
     if (LLVMIsALoadInst(value))
-        return small_buffers && is_image(unit, lw_address_of(unit, value).base);
+        return small_buffers && lw_is_image(unit, lw_address_of(unit, value).base);
     enum lw_primitive primitive = lw_primitive_of(unit, value);
     return LLVMIsAAllocaInst(value) || LLVMIsAGlobalVariable(value) || primitive == LW_LOCAL_AT ||
-           primitive == LW_PRIVATE_AT;
+           (primitive == LW_PRIVATE_AT && !unit->has_large_private);
 }
 
 LLVMValueRef lw_root_of(const struct lw_roots *roots, LLVMValueRef pointer)
@@ -95,6 +87,40 @@ static void limit_scale(struct lw_roots *roots, LLVMValueRef gep, LLVMValueRef r
     lw_map_set(unit->pool, &roots->scale_of, root, scale);
 }
 
+unsigned lw_alignment_of(const struct lw_roots *roots, LLVMValueRef pointer)
+{
+    const unsigned *alignment = lw_map_get(&roots->alignment_of, pointer);
+    return alignment ? *alignment : LARGEST_SCALE;
+}
+
+/* Returns whether the pointer has turned out to be less aligned than was hoped. */
+static bool limit_alignment(struct lw_roots *roots, LLVMValueRef pointer)
+{
+    struct lw_unit *unit = roots->shapes->unit;
+    uint64_t bits = LARGEST_SCALE;
+    for (unsigned i = 0; i < lw_operand_count(pointer); i++)
+        bits |= lw_alignment_of(roots, LLVMGetOperand(pointer, i));
+    for (struct lw_gep_walk walk = {.gep = pointer};
+         LLVMIsAGetElementPtrInst(pointer) && lw_next_gep_term(unit, &walk);)
+        if (walk.scale % LARGEST_SCALE)
+            bits |= walk.scale << LW_MIN(lw_known_zeros(unit->layout, walk.index), 8);
+    if ((bits & -bits) == lw_alignment_of(roots, pointer))
+        return false;
+    unsigned *alignment = LW_NEW(unit->pool, unsigned, 1);
+    *alignment = (unsigned)(bits & -bits);
+    lw_map_set(unit->pool, &roots->alignment_of, pointer, alignment);
+    return true;
+}
+
+static void find_alignments(struct lw_roots *roots, const struct lw_list *pointers)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        lw_each(LLVMValueRef, pointer, pointers)
+            changed |= LLVMIsAAllocaInst(lw_root_of(roots, pointer)) && limit_alignment(roots, pointer);
+    }
+}
+
 struct lw_roots *lw_find_roots(const struct lw_shapes *shapes)
 {
     struct lw_pool *pool = shapes->unit->pool;
@@ -116,5 +142,6 @@ struct lw_roots *lw_find_roots(const struct lw_shapes *shapes)
     lw_each(LLVMValueRef, pointer, &pointers)
         if (lw_opcode(pointer) == LLVMGetElementPtr && lw_root_of(roots, pointer))
             limit_scale(roots, pointer, lw_root_of(roots, pointer));
+    find_alignments(roots, &pointers);
     return roots;
 }

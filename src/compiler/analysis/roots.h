@@ -5,7 +5,7 @@
 
 struct lw_roots {
     const struct lw_shapes *shapes; /* for a whole group */
-    struct lw_map root_of, scale_of, offset_of, narrow_of;
+    struct lw_map root_of, scale_of, alignment_of, offset_of, narrow_of;
     struct lw_map mixed; /* phis and selects whose inputs have different roots: their own root, or none */
 };
 
@@ -21,6 +21,8 @@ LLVMValueRef lw_root_of(const struct lw_roots *roots, LLVMValueRef pointer);
 /* A power of two that divides every offset from the root. */
 unsigned lw_scale_of(const struct lw_roots *roots, LLVMValueRef root);
 
+/* A power of two that provably divides the offset of this pointer into a private variable. */
+unsigned lw_alignment_of(const struct lw_roots *roots, LLVMValueRef pointer);
 /* Adds the instructions that compute the index beside those that compute the pointer. Moves the builder. */
 struct lw_index lw_index_of(struct lw_roots *roots, LLVMValueRef pointer);
 LLVMValueRef lw_index_value(struct lw_unit *unit, struct lw_index index);

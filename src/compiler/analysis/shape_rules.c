@@ -211,6 +211,14 @@ static struct lw_shape arithmetic_shape(const struct lw_shapes *shapes, LLVMValu
     return strided(value, 0, opcode == LLVMSExt || opcode == LLVMZExt ? a.zeros : 0);
 }
 
+/* A call that may trap or take long is made only for lanes that are on, so no other row can use its result. */
+static bool is_own_call(LLVMValueRef value, struct lw_shape operands)
+{
+    if (lw_opcode(value) != LLVMCall || lw_is_pure(value))
+        return false;
+    return lw_may_write_memory(value) || operands.varying || operands.stride || operands.by_row;
+}
+
 struct lw_shape lw_derive_shape(const struct lw_shapes *shapes, const struct lw_block *block, LLVMValueRef value)
 {
     struct lw_shape all = {0}, shape = varying;
@@ -226,7 +234,7 @@ struct lw_shape lw_derive_shape(const struct lw_shapes *shapes, const struct lw_
         return access_shape(shapes, block, value);
     if (lw_primitive_of(shapes->unit, value))
         shape = primitive_shape(shapes, value, all.varying || all.stride);
-    else if (lw_opcode(value) == LLVMAlloca || (lw_opcode(value) == LLVMCall && lw_may_write_memory(value)))
+    else if (lw_opcode(value) == LLVMAlloca || is_own_call(value, all))
         shape = own(&shapes->pack);
     else if (!count)
         shape = all;

@@ -116,18 +116,13 @@ LLVMValueRef lw_concatenate(struct lw_unit *unit, const LLVMValueRef *vectors, u
     return lw_shuffle(unit, low, high, picks, 2 * length);
 }
 
-static bool holds_pointers(LLVMTypeRef type)
-{
-    return lw_is_pointer(lw_is_vector(type) ? LLVMGetElementType(type) : type);
-}
-
 LLVMValueRef lw_reinterpret(struct lw_unit *unit, LLVMValueRef value, LLVMTypeRef type)
 {
     if (LLVMTypeOf(value) == type)
         return value;
-    if (holds_pointers(LLVMTypeOf(value)))
+    if (lw_holds_pointers(LLVMTypeOf(value)))
         value = LLVMBuildPtrToInt(unit->builder, value, lw_type_like(LLVMTypeOf(value), unit->i64), "");
-    if (!holds_pointers(type))
+    if (!lw_holds_pointers(type))
         return LLVMBuildBitCast(unit->builder, value, type, "");
     value = LLVMBuildBitCast(unit->builder, value, lw_type_like(type, unit->i64), "");
     return LLVMBuildIntToPtr(unit->builder, value, type, "");

@@ -89,6 +89,46 @@ LLVMValueRef lw_incoming(LLVMValueRef phi, LLVMBasicBlockRef from)
     return LLVMGetIncomingValue(phi, i);
 }
 
+bool lw_split_condition(LLVMValueRef condition, bool answer, LLVMValueRef parts[2])
+{
+    int64_t other;
+    bool is_select = LLVMIsASelectInst(condition) && lw_constant(LLVMGetOperand(condition, 1 + answer), &other) &&
+                     (other == 0) == answer;
+    if (!is_select && lw_opcode(condition) != (answer ? LLVMAnd : LLVMOr))
+        return false;
+    parts[0] = LLVMGetOperand(condition, 0);
+    parts[1] = LLVMGetOperand(condition, is_select && !answer ? 2 : 1);
+    return true;
+}
+
+uint64_t lw_variable_size(const struct lw_unit *unit, LLVMValueRef alloca)
+{
+    int64_t count = 1;
+    lw_constant(LLVMGetOperand(alloca, 0), &count);
+    return LLVMABISizeOfType(unit->layout, LLVMGetAllocatedType(alloca)) * (uint64_t)count;
+}
+
+uint64_t lw_copied_bytes(const struct lw_unit *unit, LLVMValueRef call)
+{
+    uint64_t bytes = 0;
+    for (unsigned i = 0; lw_opcode(call) == LLVMCall && i < lw_operand_count(call); i++) {
+        LLVMAttributeRef copied =
+            LLVMGetCallSiteEnumAttribute(call, i + 1, LLVMGetEnumAttributeKindForName("byval", strlen("byval")));
+        bytes += copied ? LLVMABISizeOfType(unit->layout, LLVMGetTypeAttributeValue(copied)) : 0;
+    }
+    return bytes;
+}
+
+bool lw_holds_pointers(LLVMTypeRef type)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    for (unsigned i = 0; kind == LLVMStructTypeKind && i < LLVMCountStructElementTypes(type); i++)
+        if (lw_holds_pointers(LLVMStructGetTypeAtIndex(type, i)))
+            return true;
+    return kind == LLVMVectorTypeKind || kind == LLVMArrayTypeKind ? lw_holds_pointers(LLVMGetElementType(type))
+                                                                   : kind == LLVMPointerTypeKind;
+}
+
 bool lw_is_pointer(LLVMTypeRef type)
 {
     return LLVMGetTypeKind(type) == LLVMPointerTypeKind;

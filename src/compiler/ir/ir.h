@@ -39,7 +39,16 @@ bool lw_is_atomic(LLVMValueRef access);
 bool lw_is_plain_access(const struct lw_unit *unit, LLVMValueRef instruction);
 LLVMValueRef lw_incoming(LLVMValueRef phi, LLVMBasicBlockRef from);
 
+/* Whether it is an integer division or remainder that may trap. */
+bool lw_is_division(LLVMValueRef instruction);
+/* If `condition == answer` means that two others both have that answer, as with &&, stores them. */
+bool lw_split_condition(LLVMValueRef condition, bool answer, LLVMValueRef parts[2]);
+uint64_t lw_variable_size(const struct lw_unit *unit, LLVMValueRef alloca);
+/* Of the structs that a call passes by value. */
+uint64_t lw_copied_bytes(const struct lw_unit *unit, LLVMValueRef call);
+
 bool lw_is_pointer(LLVMTypeRef type);
+bool lw_holds_pointers(LLVMTypeRef type);
 bool lw_is_integer(LLVMTypeRef type);
 bool lw_is_vector(LLVMTypeRef type);
 /* Whether vectors can hold the type. */
@@ -80,6 +89,8 @@ LLVMValueRef lw_overloaded_intrinsic(struct lw_unit *unit, const char *name, LLV
 /* Calls an intrinsic that is overloaded on its first argument, or not at all. */
 LLVMValueRef lw_intrinsic(struct lw_unit *unit, const char *name, LLVMValueRef *arguments, unsigned count);
 LLVMValueRef lw_intrinsic2(struct lw_unit *unit, const char *name, LLVMValueRef a, LLVMValueRef b);
+/* A division or remainder that traps for no operands. */
+LLVMValueRef lw_build_division(struct lw_unit *unit, LLVMOpcode opcode, LLVMValueRef dividend, LLVMValueRef divisor);
 /* Branches to `likely` if the condition holds, and tells LLVM that it mostly does. */
 void lw_branch_likely(struct lw_unit *unit, LLVMValueRef condition, LLVMBasicBlockRef likely, LLVMBasicBlockRef rare);
 /* Attaches metadata that holds these values. */

@@ -6,6 +6,7 @@
 #include <llvm/IR/ProfDataUtils.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Scalar/Scalarizer.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -84,6 +85,11 @@ void lw_remove_dead_functions(LLVMModuleRef module, LLVMValueRef root)
     }
 }
 
+bool lw_comes_before(LLVMValueRef instruction, LLVMValueRef other)
+{
+    return unwrap<Instruction>(instruction)->comesBefore(unwrap<Instruction>(other));
+}
+
 void lw_move_before(LLVMValueRef instruction, LLVMValueRef position)
 {
     unwrap<Instruction>(instruction)->moveBefore(unwrap<Instruction>(position));
@@ -112,11 +118,9 @@ void lw_drop_promises(LLVMValueRef instruction)
     changed->dropUBImplyingAttrsAndMetadata();
 }
 
-void lw_copy_math_flags(LLVMValueRef to, LLVMValueRef from)
+unsigned lw_known_zeros(LLVMTargetDataRef layout, LLVMValueRef value)
 {
-    auto *target = dyn_cast<Instruction>(unwrap(to));
-    if (target && isa<FPMathOperator>(target) && isa<FPMathOperator>(unwrap(from)))
-        target->copyFastMathFlags(unwrap<Instruction>(from));
+    return computeKnownBits(unwrap(value), *unwrap(layout)).countMinTrailingZeros();
 }
 
 bool lw_is_pure(LLVMValueRef instruction)

@@ -19,6 +19,8 @@ LLVMBasicBlockRef lw_split_block(LLVMValueRef first);
 void lw_split_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 void lw_remove_unreachable_blocks(LLVMValueRef function);
 void lw_remove_dead_functions(LLVMModuleRef module, LLVMValueRef root);
+/* Of two instructions of one block. */
+bool lw_comes_before(LLVMValueRef instruction, LLVMValueRef other);
 void lw_move_before(LLVMValueRef instruction, LLVMValueRef position);
 /* Marks a loop, by its branch back, to have `rounds` rounds joined into one; with 0, all of them if they are known. */
 void lw_ask_to_unroll(LLVMValueRef branch, unsigned rounds);
@@ -28,8 +30,14 @@ void lw_expand_constant_users(LLVMValueRef constant);
 
 /* Removes the flags and metadata that promise something about the result. */
 void lw_drop_promises(LLVMValueRef instruction);
-/* Copies fast-math flags, if both values can have them. */
-void lw_copy_math_flags(LLVMValueRef to, LLVMValueRef from);
+/* Removes from an instruction or a function what the source language lets LLVM assume: no overflow, no NaN, freedom to
+ * reorder floats, aligned and unaliased pointers, set values. */
+void lw_forget_assumptions(LLVMValueRef value);
+/* The value with zeros for the undef and poison in it. */
+LLVMValueRef lw_zero_undefined(LLVMValueRef value);
+void lw_zero_undefined_operands(LLVMValueRef instruction);
+/* How many low bits of an integer are provably zero. */
+unsigned lw_known_zeros(LLVMTargetDataRef layout, LLVMValueRef value);
 /* Whether the instruction can run where it did not before, and depends on its operands alone. */
 bool lw_is_pure(LLVMValueRef instruction);
 bool lw_may_write_memory(LLVMValueRef instruction);

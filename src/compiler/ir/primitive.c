@@ -42,6 +42,7 @@ static const struct row {
     [LW_RSQRT_ESTIMATE] = {"lw_rsqrt_estimate", 0},
     [LW_NEAREST_INT] = {"lw_nearest_int", 0},
     [LW_SLEEF] = {"lw_sleef_", FAMILY},
+    [LW_UNSET] = {"lw.unset", 0},
     [LW_LOCAL_AT] = {"lw.local_at", 0},
     [LW_PRIVATE_AT] = {"lw.private_at", 0},
     [LW_SLOT] = {"lw.slot", 0},

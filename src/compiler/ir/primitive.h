@@ -31,6 +31,7 @@ enum lw_primitive {
     LW_NEAREST_INT,
     LW_SLEEF,
 
+    LW_UNSET,      /* the byte that a large variable begins with */
     LW_LOCAL_AT,   /* (offset): a pointer into local memory */
     LW_PRIVATE_AT, /* (offset): where a variable at this offset among one work-item's begins for all of them */
     LW_SLOT,       /* which of the work-items that share private memory this is; consecutive across lanes */

@@ -1,4 +1,4 @@
-/* Tells LLVM what is known about the kernel's arguments: values, aliasing, and that structs are copies. */
+/* Tells LLVM what is known about the kernel's arguments: values, the fields of images, and that structs are copies. */
 #include "abi/image.h"
 #include "compiler/passes/passes.h"
 
@@ -39,14 +39,10 @@ void lw_bind_arguments(struct lw_unit *unit)
         bind_value(unit, &known->facts[i]);
 
     for (unsigned i = 0; i < unit->job->kernel->argument_count; i++) {
-        enum lw_argument_kind kind = unit->job->kernel->arguments[i].kind;
-        bool is_buffer = kind == LW_ARGUMENT_GLOBAL || kind == LW_ARGUMENT_CONSTANT;
         if (lw_has_attribute(unit->kernel, i + 1, "byval"))
             copy_struct(unit, i);
-        if (kind == LW_ARGUMENT_LOCAL || kind == LW_ARGUMENT_IMAGE ||
-            (is_buffer && unit->flags & LW_CODE_DISTINCT_BUFFERS))
+        if (unit->job->kernel->arguments[i].kind == LW_ARGUMENT_IMAGE) {
             lw_add_attribute(unit, unit->kernel, i + 1, "noalias", 0);
-        if (kind == LW_ARGUMENT_IMAGE) {
             lw_add_attribute(unit, unit->kernel, i + 1, "readonly", 0);
             lw_add_attribute(unit, unit->kernel, i + 1, "dereferenceable", sizeof(struct lw_image));
             lw_add_attribute(unit, unit->kernel, i + 1, "align", _Alignof(struct lw_image));

@@ -18,9 +18,12 @@ static void bind(struct lw_unit *unit, LLVMValueRef call, enum lw_primitive prim
 {
     bool is_alone = unit->local_size[0] * unit->local_size[1] * unit->local_size[2] == 1;
     lw_build_before(unit, call);
-    if (lw_is_size(primitive))
-        lw_replace(call, lw_query(unit, primitive, lw_operand_count(call) ? lw_primitive_number(call) : 0));
-    else if (primitive == LW_LANES || (primitive == LW_LANE && unit->lanes == 1))
+    if (lw_is_size(primitive)) {
+        if (LLVMTypeOf(call) == unit->i64)
+            lw_replace(call, lw_query(unit, primitive, lw_operand_count(call) ? lw_primitive_number(call) : 0));
+        return;
+    }
+    if (primitive == LW_LANES || (primitive == LW_LANE && unit->lanes == 1))
         lw_replace(call, lw_int(unit->i32, primitive == LW_LANES ? unit->lanes : 0));
     else if ((primitive == LW_BARRIER || primitive == LW_LANE_BARRIER) && is_alone)
         LLVMInstructionEraseFromParent(call);

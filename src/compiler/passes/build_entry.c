@@ -156,26 +156,18 @@ static void run_regions(struct lw_unit *unit, struct lw_frame *frame, const stru
     LLVMPositionBuilderAtEnd(unit->builder, end);
 }
 
-static void export_code(struct lw_unit *unit, LLVMValueRef entry, const struct lw_plan *plan)
+static struct lw_code describe_code(const struct lw_unit *unit, const struct lw_plan *plan)
 {
-    struct lw_code code = {.width = plan->width,
-                           .groupless = unit->groupless,
-                           .takes_turns = unit->takes_turns,
-                           .is_doubtful = plan->is_doubtful,
-                           .step = {plan->step[0], plan->step[1], plan->step[2]},
-                           .local_bytes = unit->local_bytes,
-                           .private_bytes = unit->has_barriers ? 0 : unit->item_bytes * plan->most_items,
-                           .item_bytes = unit->has_barriers ? unit->item_bytes : 0,
-                           .item_cost = plan->item_cycles > 0 ? (uint64_t)(16 * plan->item_cycles) + 1 : 0};
-    LLVMValueRef parts[] = {entry, LLVMConstStringInContext2(unit->context, (const char *)&code + sizeof code.run,
-                                                             sizeof code - sizeof code.run, true)};
-    LLVMValueRef value = LLVMConstStructInContext(unit->context, parts, LW_COUNT(parts), false);
-    LLVMValueRef symbol = LLVMAddGlobal(unit->module, LLVMTypeOf(value), LW_CODE_SYMBOL);
-    LLVMSetInitializer(symbol, value);
-    LLVMSetGlobalConstant(symbol, true);
-    if (!(unit->flags & LW_CODE_UNANNOUNCED))
-        lw_buffer_printf(unit->job->log, "kernel %s runs at width %u on %s\n", unit->job->kernel->name, plan->width,
-                         unit->variant->name);
+    return (struct lw_code){.width = plan->width,
+                            .groupless = unit->groupless,
+                            .waits = unit->waits,
+                            .takes_turns = unit->takes_turns,
+                            .is_doubtful = plan->is_doubtful,
+                            .step = {plan->step[0], plan->step[1], plan->step[2]},
+                            .local_bytes = unit->local_bytes,
+                            .private_bytes = unit->has_barriers ? 0 : unit->item_bytes * plan->most_items,
+                            .item_bytes = unit->has_barriers ? unit->item_bytes : 0,
+                            .item_cost = plan->item_cycles > 0 ? (uint64_t)(16 * plan->item_cycles) + 1 : 0};
 }
 
 void lw_build_entry(struct lw_unit *unit)
@@ -207,7 +199,7 @@ void lw_build_entry(struct lw_unit *unit)
         lw_overloaded_intrinsic(unit, "llvm.x86.sse.sfence", NULL, 0, NULL, 0);
     LLVMBuildRetVoid(unit->builder);
 
-    export_code(unit, entry, &plan);
+    unit->code = describe_code(unit, &plan);
     unit->kernel = entry;
     unit->regions.count = 0;
     lw_remove_dead_functions(unit->module, entry);

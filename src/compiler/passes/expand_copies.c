@@ -1,5 +1,6 @@
 /* Turns memcpy, memmove and memset into loads and stores, which vectorize and keep private arrays interleaved. Copies
  * of unknown length, and long ones between shared memories, stay calls. Drops the intrinsics that are only hints. */
+#include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 
 #include <string.h>
@@ -98,6 +99,6 @@ void lw_expand_copies(struct lw_unit *unit)
     for (LLVMValueRef call; (call = lw_list_pop(&all));)
         if (is_hint(call))
             LLVMInstructionEraseFromParent(call);
-        else if (LLVMIsAMemIntrinsic(call))
+        else if (LLVMIsAMemIntrinsic(call) && lw_primitive_of(unit, LLVMGetOperand(call, 1)) != LW_UNSET)
             expand(unit, call);
 }

@@ -1,55 +1,52 @@
-/* Sub-groups make progress independently, so one may spin until another stores something. One thread runs them all,
- * and must then change over: such a kernel pauses in those loops and at barriers, instead of being split into regions.
- */
-#include "compiler/analysis/graph.h"
+/* A work-item may spin until another stores something. Lanes that leave such a loop would wait for those that stay,
+ * with the lock in their hands, so the kernel runs at width 1 and its groups start in order.
+ *
+ * A kernel that uses sub-groups must keep its lanes, and there the specification lets any sub-group wait for any other.
+ * One thread runs them all, and must then change over: the kernel pauses in those loops and at barriers, instead of
+ * being split into regions. */
+#include "compiler/analysis/waits.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 
-enum { DEEPEST = 6 };
-
-/* A compare-and-exchange that tries again with what it has just read waits for nobody. */
-static bool polls(const struct lw_graph *graph, const struct lw_block *header, LLVMValueRef value, unsigned depth)
+static bool needs_lanes(struct lw_unit *unit)
 {
-    if (depth > DEEPEST || !lw_in_loop(lw_block_of(graph, value), header))
-        return false;
-    if (LLVMIsAAtomicCmpXchgInst(value))
-        return !lw_in_loop(lw_block_of(graph, LLVMGetOperand(value, 1)), header);
-    if (lw_pointer_index(value) >= 0)
-        return lw_is_atomic(value) || LLVMGetVolatile(value);
-    for (unsigned i = 0; i < lw_operand_count(value); i++)
-        if (polls(graph, header, LLVMGetOperand(value, i), depth + 1))
-            return true;
-    return false;
-}
-
-static bool retries(const struct lw_graph *graph, const struct lw_block *header)
-{
-    for (unsigned i = header->index; i <= header->latch->index; i++)
-        lw_each_instruction(value, ((const struct lw_block *)graph->blocks.items[i])->ref)
-            if (LLVMIsAAtomicCmpXchgInst(value) && !polls(graph, header, value, 0))
+    lw_each_block(block, unit->kernel)
+        lw_each_instruction(call, block) {
+            enum lw_primitive primitive = lw_primitive_of(unit, call);
+            if (unit->lanes > 1 && primitive >= LW_LANE && primitive <= LW_LANE_BARRIER)
                 return true;
-    return false;
+        }
+    return unit->job->kernel->uses & LW_USES_SUB_GROUPS;
 }
 
-static bool waits(const struct lw_graph *graph, const struct lw_block *header)
+static bool may_wait(struct lw_unit *unit, struct lw_map *callees, LLVMValueRef function)
 {
-    for (unsigned i = header->index; i <= header->latch->index; i++) {
-        const struct lw_block *block = graph->blocks.items[i];
-        if (block->loop == header && block->successor_count == 2 && polls(graph, header, lw_condition(block), 0))
-            return !retries(graph, header);
-    }
+    lw_each_block(block, function)
+        lw_each_instruction(instruction, block)
+            if (LLVMIsAFenceInst(instruction) || lw_may_poll(unit, callees, instruction))
+                return true;
     return false;
 }
 
 void lw_find_waits(struct lw_unit *unit)
 {
-    if (!(unit->job->kernel->uses & LW_USES_SUB_GROUPS))
-        return;
-    const struct lw_graph *graph = lw_make_graph(unit, unit->kernel);
-    lw_each(struct lw_block *, header, &graph->blocks)
-        if (header->latch && waits(graph, header)) {
-            lw_build_before(unit, LLVMGetBasicBlockTerminator(header->latch->ref));
-            lw_call_primitive(unit, LW_PAUSE, unit->nothing, NULL, 0);
-            unit->takes_turns = true;
+    struct lw_map callees = {0};
+    bool keeps_lanes = needs_lanes(unit);
+    lw_each_function(function, unit->module) {
+        if (!may_wait(unit, &callees, function))
+            continue;
+        const struct lw_graph *graph = lw_make_graph(unit, function);
+        lw_each(struct lw_block *, header, &graph->blocks) {
+            if (!header->latch || !lw_is_wait(unit, &callees, graph, header))
+                continue;
+            unit->waits = true;
+            if (keeps_lanes && function == unit->kernel) {
+                lw_build_before(unit, LLVMGetBasicBlockTerminator(header->latch->ref));
+                lw_call_primitive(unit, LW_PAUSE, unit->nothing, NULL, 0);
+                unit->takes_turns = true;
+            }
         }
+    }
+    if (unit->waits && !keeps_lanes)
+        unit->lanes = 1;
 }

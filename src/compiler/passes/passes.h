@@ -4,13 +4,15 @@
 #include "compiler/ir/ir.h"
 
 void lw_retarget(struct lw_unit *unit);
+void lw_define_values(struct lw_unit *unit);
+void lw_initialize_variables(struct lw_unit *unit);
 void lw_bind_arguments(struct lw_unit *unit);
 void lw_inline_calls(struct lw_unit *unit);
+void lw_separate_arguments(struct lw_unit *unit);
 void lw_check_bounds(struct lw_unit *unit);
 void lw_check_barriers(struct lw_unit *unit);
 void lw_bind_launch(struct lw_unit *unit);
 void lw_settle_constants(struct lw_unit *unit);
-void lw_guard_divisions(struct lw_unit *unit);
 void lw_simplify(struct lw_unit *unit);
 void lw_find_waits(struct lw_unit *unit);
 void lw_arrange_work_items(struct lw_unit *unit);
@@ -30,12 +32,11 @@ void lw_build_entry(struct lw_unit *unit);
 void lw_polish(struct lw_unit *unit);
 void lw_spread_masks(struct lw_unit *unit);
 void lw_narrow_gathers(struct lw_unit *unit);
+void lw_relax_alignment(struct lw_unit *unit);
+void lw_export_code(struct lw_unit *unit);
 
 /* Of retarget.c: gives a function the variant's instructions. */
 void lw_set_target(struct lw_unit *unit, LLVMValueRef function);
-/* Of guard_divisions.c: a division or remainder that traps for no operands. */
-LLVMValueRef lw_build_division(struct lw_unit *unit, LLVMOpcode opcode, LLVMValueRef dividend, LLVMValueRef divisor);
-bool lw_is_division(LLVMValueRef instruction);
 /* Of simplify.c: runs LLVM's passes on a function, unless the code is to stay unoptimized. */
 void lw_optimize(struct lw_unit *unit, LLVMValueRef function, const char *passes);
 /* Of simplify.c: spares SROA most of its work on a huge function. */

@@ -5,7 +5,7 @@
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 
-enum { LARGEST_ITEM = 64 << 20 };
+enum { LARGEST_ITEM = 64 << 20, LARGEST_GROUP = 4096, LARGEST_PACK = 256 };
 
 struct variable {
     LLVMValueRef alloca;
@@ -44,8 +44,9 @@ static void note_use(const struct lw_roots *roots, struct variable *variable, LL
     struct lw_unit *unit = roots->shapes->unit;
     if (lw_is_plain_access(unit, user) && lw_pointer_index(user) == (int)operand) {
         uint64_t size = lw_size_of(unit, lw_access_type(user));
+        unsigned alignment = lw_alignment_of(roots, LLVMGetOperand(user, operand));
         unsigned depth = lw_block_of(roots->shapes->graph, user)->depth;
-        variable->votes[__builtin_ctzll(size | LLVMGetAlignment(user) | 8)] += (uint64_t)1 << LW_MIN(3 * depth, 30);
+        variable->votes[__builtin_ctzll(size | alignment | 8)] += (uint64_t)1 << LW_MIN(3 * depth, 30);
         lw_list_add(unit->pool, &variable->accesses, user);
     } else if (LLVMIsAICmpInst(user)) {
         variable->escapes |= lw_root_of(roots, LLVMGetOperand(user, !operand)) != variable->alloca;
@@ -89,7 +90,7 @@ static void interleave(struct lw_roots *roots, const struct variable *variable, 
     LLVMBuilderRef builder = unit->builder;
     LLVMTypeRef type = lw_access_type(access);
     unsigned size = (unsigned)lw_size_of(unit, type), scale = lw_scale_of(roots, variable->alloca);
-    unsigned step = 1U << __builtin_ctz(size | LW_MAX(LLVMGetAlignment(access), scale) | variable->granule);
+    unsigned step = 1U << __builtin_ctz(size | LLVMGetAlignment(access) | variable->granule);
     lw_build_before(unit, access);
     if (step == size) {
         LLVMSetOperand(access, (unsigned)lw_pointer_index(access),
@@ -115,11 +116,11 @@ static void interleave(struct lw_roots *roots, const struct variable *variable, 
     LLVMInstructionEraseFromParent(access);
 }
 
-static uint64_t size_of_variable(const struct lw_unit *unit, LLVMValueRef alloca)
+static bool is_large(const struct lw_unit *unit, uint64_t size)
 {
-    int64_t count = 1;
-    lw_constant(LLVMGetOperand(alloca, 0), &count);
-    return LW_MAX(LLVMABISizeOfType(unit->layout, LLVMGetAllocatedType(alloca)) * (uint64_t)count, 1);
+    const uint32_t *group = unit->local_size;
+    uint64_t items = group[0] ? (uint64_t)group[0] * group[1] * group[2] : LARGEST_GROUP;
+    return size * (unit->has_barriers ? items + LW_SPARE_ITEMS : LARGEST_PACK) >= LW_SMALL_LIMIT;
 }
 
 /* The pointers into an interleaved variable live on only to be compared with each other, so any base will do. */
@@ -129,8 +130,11 @@ static LLVMValueRef place(struct lw_unit *unit, struct variable *variable)
     for (unsigned i = 1; i < LW_COUNT(variable->votes); i++)
         best = variable->votes[i] > variable->votes[best] ? i : best;
     variable->granule = 1U << best;
+    uint64_t size = LW_MAX(lw_variable_size(unit, variable->alloca), 1);
+    variable->escapes |= is_large(unit, size);
+    unit->has_large_private |= is_large(unit, size);
     unsigned alignment = variable->escapes ? LLVMGetAlignment(variable->alloca) : 8;
-    uint64_t size = LW_ROUND_UP(size_of_variable(unit, variable->alloca), alignment);
+    size = LW_ROUND_UP(size, alignment);
     variable->offset = lw_reserve_private(unit, size, alignment);
 
     lw_build_before(unit, variable->alloca);
@@ -161,7 +165,10 @@ static void interleave_all(struct lw_roots *roots, const struct lw_list *variabl
     struct lw_map index_of = {0};
     lw_each(struct variable *, variable, variables)
         lw_each(LLVMValueRef, access, &variable->accesses) {
-            struct lw_index index = lw_index_of(roots, LLVMGetOperand(access, (unsigned)lw_pointer_index(access)));
+            LLVMValueRef pointer = LLVMGetOperand(access, (unsigned)lw_pointer_index(access));
+            struct lw_index index = lw_index_of(roots, pointer);
+            /* What the source claims of an access may be false. */
+            LLVMSetAlignment(access, lw_alignment_of(roots, pointer));
             lw_build_before(unit, access);
             lw_map_set(unit->pool, &index_of, access, LLVMBuildFreeze(unit->builder, lw_index_value(unit, index), ""));
         }
@@ -173,8 +180,23 @@ static void interleave_all(struct lw_roots *roots, const struct lw_list *variabl
         }
 }
 
+/* See initialize_variables.c. */
+static void drop_fills(struct lw_unit *unit)
+{
+    LLVMValueRef unset = LLVMGetNamedFunction(unit->module, "lw.unset");
+    struct lw_list calls = unset ? lw_users(unit, unset) : (struct lw_list){0};
+    lw_each(LLVMValueRef, call, &calls) {
+        struct lw_list users = lw_users(unit, call);
+        lw_each(LLVMValueRef, user, &users)
+            if (LLVMIsAMemSetInst(user) && LLVMGetOperand(user, 1) == call)
+                LLVMInstructionEraseFromParent(user);
+        lw_replace(call, lw_int(unit->i8, 0));
+    }
+}
+
 void lw_place_private(struct lw_unit *unit)
 {
+    drop_fills(unit);
     struct lw_map variable_of = {0};
     const struct lw_graph *graph = lw_make_graph(unit, unit->kernel);
     struct lw_list all = lw_instructions(unit, unit->kernel), variables = find_variables(unit, &all, &variable_of);

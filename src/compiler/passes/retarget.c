@@ -18,8 +18,6 @@ void lw_set_target(struct lw_unit *unit, LLVMValueRef function)
     set_features(unit, function);
     LLVMAddTargetDependentFunctionAttr(function, "prefer-vector-width", "512");
     LLVMAddTargetDependentFunctionAttr(function, "min-legal-vector-width", "512");
-    /* With relaxed math LLVM would divide through an estimate, which misses OpenCL's 2.5 ulp. */
-    LLVMAddTargetDependentFunctionAttr(function, "reciprocal-estimates", "!divf,!vec-divf");
     /* A user's function may have the name of one in the C library. */
     LLVMAddTargetDependentFunctionAttr(function, "no-builtins", "");
     LLVMAddTargetDependentFunctionAttr(function, "probe-stack", "inline-asm");
@@ -41,9 +39,6 @@ static void retarget_definition(struct lw_unit *unit, LLVMValueRef function)
     LLVMSetLinkage(function, LLVMInternalLinkage);
     lw_remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
     lw_remove_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline");
-    /* `restrict` speaks of one work-item, but once inlined it would let accesses cross barriers. */
-    for (unsigned i = 0; function != unit->kernel && i < LLVMCountParams(function); i++)
-        lw_remove_attribute(function, i + 1, "noalias");
     lw_each_block(block, function)
         lw_each_instruction(instruction, block)
             if (LLVMIsACallInst(instruction))

@@ -117,6 +117,7 @@ static void emit_block(struct lw_lobbies *lobbies, const struct lw_block *block,
         w->masks = masks[block->anchor->index];
     masks[block->index] = w->masks;
     w->all_on = NULL;
+    w->any_row = NULL;
     skip_if_empty(lobbies);
 
     lw_find_records(w->shapes, block, &w->records);

@@ -130,6 +130,8 @@ static void check_row(struct lw_widener *w, LLVMValueRef value, unsigned row)
 
 void lw_check_guess(struct lw_widener *w, LLVMValueRef instruction)
 {
+    lw_assert(w->unit, w->site->give_up && !w->shapes->flows[w->block->index].has_acted,
+              "a pack gives up only before its first side effect");
     bool by_row = false;
     for (unsigned i = 0; i < lw_operand_count(instruction); i++)
         by_row |= lw_shape_of(w->shapes, LLVMGetOperand(instruction, i)).by_row;

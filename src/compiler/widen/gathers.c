@@ -3,13 +3,7 @@
 #include "compiler/analysis/address.h"
 #include "compiler/widen/widen.h"
 
-/* Whether the pointer is the start of an object, which a lane that is on shows to be large enough for an access. */
-static bool is_start(struct lw_widener *w, LLVMValueRef root)
-{
-    return LLVMIsAArgument(root) || LLVMIsAGlobalVariable(root) || LLVMIsALoadInst(root) ||
-           lw_primitive_of(w->unit, root);
-}
-
+/* Idle lanes may read the start of the object, which a lane that is on shows to be large enough for the access. */
 static struct lw_places find_places(struct lw_widener *w, LLVMValueRef access, unsigned part, int64_t start,
                                     bool reaches_idle_lanes)
 {
@@ -24,7 +18,7 @@ static struct lw_places find_places(struct lw_widener *w, LLVMValueRef access, u
         return (struct lw_places){lw_offset(unit, lw_row_address(w, access, part / w->spans), start), unit->i8, steps,
                                   NULL};
     }
-    if (!root || !lw_is_uniform(w->shapes, root) || (reaches_idle_lanes && !is_start(w, root))) {
+    if (!root || !lw_is_uniform(w->shapes, root) || (reaches_idle_lanes && !lw_is_object_start(unit, root))) {
         LLVMValueRef pointers = lw_offset(unit, lw_vector(w, pointer, part), start);
         if (reaches_idle_lanes) {
             LLVMValueRef harmless = LLVMBuildPointerCast(w->builder, w->frame->private_memory, LLVMTypeOf(pointer), "");

@@ -8,14 +8,18 @@
 
 enum { CACHE_LINE = 64, PAGE = 4096 };
 
-/* Of a value with a pattern, which is all binary operations on values that do not vary. */
-static LLVMValueRef in_first_lane(struct lw_widener *w, LLVMValueRef value, unsigned row)
+/* Of a value with a pattern, which is all binary operations on values that do not vary. `known` is memory. */
+static LLVMValueRef in_first_lane(struct lw_widener *w, struct lw_map *known, LLVMValueRef value, unsigned row)
 {
     if (!lw_varies(w, value))
         return lw_scalar(w, value, row);
-    LLVMOpcode opcode = lw_opcode(value) == LLVMOr && LLVMGetIsDisjoint(value) ? LLVMAdd : lw_opcode(value);
-    LLVMValueRef a = in_first_lane(w, LLVMGetOperand(value, 0), row);
-    return LLVMBuildBinOp(w->builder, opcode, a, in_first_lane(w, LLVMGetOperand(value, 1), row), "");
+    if (!lw_map_get(known, value)) {
+        LLVMOpcode opcode = lw_opcode(value) == LLVMOr && LLVMGetIsDisjoint(value) ? LLVMAdd : lw_opcode(value);
+        LLVMValueRef a = in_first_lane(w, known, LLVMGetOperand(value, 0), row);
+        LLVMValueRef b = in_first_lane(w, known, LLVMGetOperand(value, 1), row);
+        lw_map_set(w->unit->pool, known, value, LLVMBuildBinOp(w->builder, opcode, a, b, ""));
+    }
+    return lw_map_get(known, value);
 }
 
 /* The index in 64 bits. Where the first lane makes the access, its sums did not overflow, and extending their terms
@@ -26,7 +30,7 @@ static LLVMValueRef extended(struct lw_widener *w, LLVMValueRef index, unsigned 
     bool is_exact =
         (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl) && LLVMGetNSW(index);
     if (!is_exact || w->masks || depth > 4 || lw_varies(w, index) || lw_is_uniform(w->shapes, index))
-        return LLVMBuildSExt(w->builder, in_first_lane(w, index, row), w->unit->i64, "");
+        return LLVMBuildSExt(w->builder, in_first_lane(w, &(struct lw_map){0}, index, row), w->unit->i64, "");
     LLVMValueRef a = extended(w, LLVMGetOperand(index, 0), row, depth + 1);
     return LLVMBuildBinOp(w->builder, opcode, a, extended(w, LLVMGetOperand(index, 1), row, depth + 1), "");
 }

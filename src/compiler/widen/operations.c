@@ -2,14 +2,15 @@
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/guess.h"
 #include "compiler/analysis/pattern.h"
-#include "compiler/passes/passes.h"
 #include "compiler/widen/widen.h"
 
 LLVMValueRef lw_copy_with(struct lw_widener *w, LLVMValueRef instruction, LLVMValueRef *operands)
 {
     LLVMOpcode opcode = lw_opcode(instruction);
-    if (lw_is_division(instruction))
-        return lw_build_division(w->unit, opcode, operands[0], operands[1]);
+    /* The program's divisions are safe, but an idle lane may hold any divisor. */
+    if (w->masks && lw_is_division(instruction))
+        return lw_build_division(w->unit, opcode, LLVMBuildFreeze(w->builder, operands[0], ""),
+                                 LLVMBuildFreeze(w->builder, operands[1], ""));
     if ((opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg) && lw_is_scratch(w->unit, instruction))
         return lw_build_plain_atomic(w, instruction, operands);
     LLVMValueRef copy = LLVMInstructionClone(instruction);
@@ -172,15 +173,12 @@ static void widen_operation(struct lw_widener *w, LLVMValueRef instruction)
     if (lw_shape_of(w->shapes, instruction).guessed)
         lw_check_guess(w, instruction);
     LLVMValueRef *forms = lw_new_forms(w, instruction);
-    for (unsigned part = 0; part < lw_distinct_parts(w, instruction); part++) {
+    for (unsigned part = 0; part < lw_distinct_parts(w, instruction); part++)
         forms[part] = varies ? wide_operation(w, instruction, part) : scalar_operation(w, instruction, part);
-        if (varies)
-            lw_copy_math_flags(forms[part], instruction);
-    }
     lw_share_rows(w, instruction, forms);
 }
 
-void lw_widen_instruction(struct lw_widener *w, LLVMValueRef instruction)
+static void dispatch(struct lw_widener *w, LLVMValueRef instruction)
 {
     enum lw_primitive primitive = lw_primitive_of(w->unit, instruction);
     LLVMOpcode opcode = lw_opcode(instruction);
@@ -192,4 +190,18 @@ void lw_widen_instruction(struct lw_widener *w, LLVMValueRef instruction)
         lw_widen_atomic(w, instruction);
     else
         widen_operation(w, instruction);
+}
+
+/* What the rows share is computed once, for the lanes that are on in any of them. */
+void lw_widen_instruction(struct lw_widener *w, LLVMValueRef instruction)
+{
+    struct lw_shape shape = lw_shape_of(w->shapes, instruction);
+    const LLVMValueRef *masks = w->masks;
+    if (masks && w->rows > 1 && shape.varying && !shape.by_row) {
+        lw_assert(w->unit, !lw_may_read_memory(instruction) && !lw_may_write_memory(instruction),
+                  "each row under a mask makes its own accesses");
+        w->masks = lw_masks_of_any_row(w);
+    }
+    dispatch(w, instruction);
+    w->masks = masks;
 }

@@ -32,9 +32,10 @@ static LLVMValueRef call_sleef(struct lw_unit *unit, LLVMValueRef call, LLVMValu
     const char *accuracy = strrchr(name, '_');
     LLVMTypeRef type = LLVMTypeOf(arguments[0]);
     struct lw_buffer symbol = {0};
-    lw_buffer_printf(&symbol, "Sleef_%.*s%c%u%s%s", (int)(accuracy - name), name,
-                     LLVMTypeOf(call) == unit->f32 ? 'f' : 'd', LLVMGetVectorSize(type), accuracy,
-                     unit->variant->sleef_suffix);
+    /* These are the entry points whose result in one lane does not depend on the others. */
+    lw_buffer_printf(&symbol, "Sleef_%s_%.*s%c%u%s%s", unit->variant->id >= LW_AVX2 ? "finz" : "cinz",
+                     (int)(accuracy - name), name, LLVMTypeOf(call) == unit->f32 ? 'f' : 'd', LLVMGetVectorSize(type),
+                     accuracy, unit->variant->sleef_suffix);
     LLVMValueRef result = lw_call(unit, lw_buffer_text(&symbol), type, arguments, lw_operand_count(call));
     lw_buffer_free(&symbol);
     lw_add_attribute(unit, lw_callee(result), LLVMAttributeFunctionIndex, "memory", 0);

@@ -24,6 +24,8 @@ bool lw_is_flat(const struct lw_widener *w, LLVMValueRef value)
 LLVMValueRef lw_scalar(const struct lw_widener *w, LLVMValueRef value, unsigned row)
 {
     const LLVMValueRef *forms = lw_map_get(&w->forms, value);
+    lw_assert(w->unit, !lw_varies(w, value), "a value that varies is never taken for a scalar");
+    lw_assert(w->unit, forms || !LLVMIsAInstruction(value), "a value is widened before its users");
     return forms ? forms[row] : value;
 }
 
@@ -105,6 +107,20 @@ LLVMValueRef lw_vector_or(const struct lw_widener *w, LLVMValueRef value, unsign
 LLVMValueRef lw_mask(const struct lw_widener *w, unsigned part)
 {
     return w->masks ? w->masks[part] : LLVMConstAllOnes(lw_wide_type(w, w->unit->i1));
+}
+
+const LLVMValueRef *lw_masks_of_any_row(struct lw_widener *w)
+{
+    if (w->any_row)
+        return w->any_row;
+    LLVMValueRef *masks = LW_NEW(w->unit->pool, LLVMValueRef, w->parts);
+    for (unsigned part = 0; part < w->parts; part++) {
+        LLVMValueRef *mask = &masks[part % w->spans];
+        *mask = *mask ? LLVMBuildOr(w->builder, *mask, w->masks[part], "") : w->masks[part];
+    }
+    for (unsigned part = w->spans; part < w->parts; part++)
+        masks[part] = masks[part - w->spans];
+    return w->any_row = masks;
 }
 
 LLVMValueRef lw_mask_bits(const struct lw_widener *w, LLVMValueRef mask)

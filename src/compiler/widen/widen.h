@@ -26,6 +26,7 @@ struct lw_widener {
     const struct lw_block *block;
     const LLVMValueRef *masks;      /* of the block, by part; NULL if all lanes are on */
     LLVMValueRef all_on;            /* lw_all_on's answer in this block */
+    const LLVMValueRef *any_row;    /* and that of lw_masks_of_any_row */
     const struct lw_tested *tested; /* of the access at hand, or NULL */
 };
 
@@ -46,6 +47,8 @@ LLVMValueRef lw_blend(const struct lw_widener *w, LLVMValueRef mask, LLVMValueRe
 /* `value` where the block's lanes are on, else the scalar `idle`. */
 LLVMValueRef lw_vector_or(const struct lw_widener *w, LLVMValueRef value, unsigned part, LLVMValueRef idle);
 LLVMValueRef lw_mask(const struct lw_widener *w, unsigned part);
+/* The block's masks, with a lane on in every row if it is on in one. */
+const LLVMValueRef *lw_masks_of_any_row(struct lw_widener *w);
 LLVMValueRef lw_mask_bits(const struct lw_widener *w, LLVMValueRef mask);
 LLVMValueRef lw_any_on(const struct lw_widener *w, const LLVMValueRef *masks, unsigned count);
 LLVMValueRef lw_all_on(struct lw_widener *w);

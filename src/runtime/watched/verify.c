@@ -74,7 +74,7 @@ static bool run_reference(const struct lw_kernel_run *run, const struct lw_code 
         launch->tile_count[d] = launch->global_size[d];
     }
     struct lw_loop loop = {backwards ? run_backwards : run_forwards, &reference,
-                           backwards ? 1 : lw_volume(launch->tile_count), LW_UNKNOWN_COST};
+                           backwards ? 1 : lw_volume(launch->tile_count), LW_UNKNOWN_COST, code->waits};
     lw_workers_share(&run->command.task, &loop);
     return !reference.starved;
 }
@@ -82,7 +82,7 @@ static bool run_reference(const struct lw_kernel_run *run, const struct lw_code 
 /* A kernel with atomics is not run backwards: one group may be waiting for the one before it. */
 static const char *explain(const struct lw_kernel_run *run, const struct lw_code *code, struct lw_replica replicas[2])
 {
-    if (run->routine->info->uses & LW_USES_ATOMICS)
+    if (run->routine->info->uses & LW_USES_ATOMICS || code->waits)
         return "atomics";
     if (!run_reference(run, code, &replicas[1], true))
         return "unknown";

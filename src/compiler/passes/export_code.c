@@ -1,0 +1,41 @@
+/* Gives the runtime what it must know of the finished code: the struct lw_code of abi/launch.h. */
+#include "compiler/passes/passes.h"
+
+/* What the C library, SLEEF and a signal's frame may need on top. */
+enum { STACK_RESERVE = 64 << 10 };
+
+/* No frame is larger than its variables and a slot for each of its values. */
+static uint64_t bound_stack(struct lw_unit *unit, struct lw_map *bounds, LLVMValueRef function)
+{
+    uint64_t *bound = lw_map_get(bounds, function), deepest = 0;
+    if (bound)
+        return *bound;
+    bound = LW_NEW(unit->pool, uint64_t, 1);
+    lw_map_set(unit->pool, bounds, function, bound);
+    lw_each_block(block, function)
+        lw_each_instruction(value, block) {
+            if (LLVMIsAAllocaInst(value))
+                *bound += lw_variable_size(unit, value) + LLVMGetAlignment(value);
+            if (LLVMTypeOf(value) != unit->nothing)
+                *bound += LW_ROUND_UP(lw_size_of(unit, LLVMTypeOf(value)), sizeof(uint64_t));
+            uint64_t inner = lw_callee(value) ? bound_stack(unit, bounds, lw_callee(value)) : 0;
+            deepest = LW_MAX(deepest, inner + lw_copied_bytes(unit, value));
+        }
+    return *bound += deepest;
+}
+
+void lw_export_code(struct lw_unit *unit)
+{
+    struct lw_code code = unit->code;
+    code.stack_bytes = bound_stack(unit, &(struct lw_map){0}, unit->kernel) + STACK_RESERVE;
+    LLVMValueRef parts[] = {unit->kernel,
+                            LLVMConstStringInContext2(unit->context, (const char *)&code + sizeof code.run,
+                                                      sizeof code - sizeof code.run, true)};
+    LLVMValueRef value = LLVMConstStructInContext(unit->context, parts, LW_COUNT(parts), false);
+    LLVMValueRef symbol = LLVMAddGlobal(unit->module, LLVMTypeOf(value), LW_CODE_SYMBOL);
+    LLVMSetInitializer(symbol, value);
+    LLVMSetGlobalConstant(symbol, true);
+    if (!(unit->flags & LW_CODE_UNANNOUNCED))
+        lw_buffer_printf(unit->job->log, "kernel %s runs at width %u on %s\n", unit->job->kernel->name,
+                         (unsigned)code.width, unit->variant->name);
+}
