@@ -14,18 +14,10 @@
 
 enum { MOST_PARAMETERS = 14, LONGEST_PARAMETER = 32 };
 
-typedef void any_function(void);
 typedef union lw_word word;
-/* On x86-64 a function ignores the arguments that it has no parameters for. */
-typedef word widest_function(word, word, word, word, word, word, word, word, word, word, word, word, word, word);
-
-struct entry_point {
-    const char *name, *parameters;
-    any_function *real, *traced;
-};
 
 struct call {
-    const struct entry_point *entry;
+    const struct lw_traced *entry;
     struct call *outer; /* the call from which the application was called back */
     struct {
         char name[LONGEST_PARAMETER], kind;
@@ -38,7 +30,7 @@ struct call {
 
 static _Thread_local struct call *current_call;
 
-static void observe_error(cl_int code, const char *reason)
+void lw_trace_error(cl_int code, const char *reason)
 {
     if (current_call) {
         lw_buffer_printf(&current_call->reason, "%s%s", current_call->reason.size ? "; " : "", reason);
@@ -131,82 +123,44 @@ static void report_result(const struct call *call, word result, struct lw_buffer
 
 static word invoke(struct call *call, struct lw_buffer *report)
 {
-    const word *w = call->words;
     call->outer = current_call;
     current_call = call;
     int64_t start = (int64_t)lw_now();
-    word result = ((widest_function *)call->entry->real)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
-                                                         w[10], w[11], w[12], w[13]);
+    word result = call->entry->call(call->words + call->count);
     lw_report_number(report, "nanoseconds", (int64_t)lw_now() - start);
     lw_report_number(report, "start", start);
     current_call = call->outer;
     return result;
 }
 
-static bool calls(const struct call *call, any_function *function)
+static bool calls(const struct call *call, const char *name)
 {
-    return call->entry->real == function;
+    return strcmp(call->entry->name, name) == 0;
 }
 
-static void *traced_twin(void *function);
-
-static word trace(const struct entry_point *entry, word first, va_list others)
+word lw_trace(const struct lw_traced *entry, const word *arguments)
 {
-    struct call call = {.entry = entry, .words = {first}};
+    struct call call = {.entry = entry};
     read_parameters(&call);
-    for (unsigned i = 1; i < call.count; i++)
-        call.words[i] = va_arg(others, word);
+    for (unsigned i = 0; i < call.count; i++)
+        call.words[i] = arguments[i];
     add_stand_ins(&call);
 
     /* A build's callback may release the program. */
-    bool builds =
-        calls(&call, (any_function *)lw_api_build_program) || calls(&call, (any_function *)lw_api_compile_program);
-    cl_program built = builds && lw_is(first.pointer, LW_PROGRAM) ? lw_retain(first.pointer) : NULL;
+    bool builds = calls(&call, "clBuildProgram") || calls(&call, "clCompileProgram");
+    cl_program built = builds && lw_is(call.words[0].pointer, LW_PROGRAM) ? lw_retain(call.words[0].pointer) : NULL;
 
     struct lw_buffer report = lw_watch_report("call");
     lw_report_text(&report, "function", entry->name);
     report_values(&call, &report, false);
     word result = invoke(&call, &report);
-    if (calls(&call, (any_function *)lw_api_get_extension_function_address) ||
-        calls(&call, (any_function *)lw_api_get_extension_function_address_for_platform))
-        result.pointer = traced_twin(result.pointer);
+    if (calls(&call, "clGetExtensionFunctionAddress") || calls(&call, "clGetExtensionFunctionAddressForPlatform"))
+        result.pointer = lw_traced_twin(result.pointer);
     report_result(&call, result, &report);
-    report_build_log(calls(&call, (any_function *)lw_api_link_program) ? result.pointer : built, &report);
+    report_build_log(calls(&call, "clLinkProgram") ? result.pointer : built, &report);
     lw_watch_send(&report);
 
     lw_release(built);
     lw_buffer_free(&call.reason);
     return result;
-}
-
-/* Variadic functions take integers and pointers in the same places as all others do. */
-#define DEFINE_TRACED(khronos, ours) \
-    static word traced_##ours(word first, ...); \
-    static const struct entry_point entry_##ours = {#khronos, LW_SHOW_##khronos, (any_function *)lw_api_##ours, \
-                                                    (any_function *)traced_##ours}; \
-    static word traced_##ours(word first, ...) \
-    { \
-        va_list others; \
-        va_start(others, first); \
-        word result = trace(&entry_##ours, first, others); \
-        va_end(others); \
-        return result; \
-    }
-LW_ENTRY_POINTS(DEFINE_TRACED)
-DEFINE_TRACED(clGetKernelSuggestedLocalWorkSizeKHR, get_kernel_suggested_local_work_size)
-
-static void *traced_twin(void *function)
-{
-#define TRY_TWIN(khronos, ours) \
-    if (function == (void *)entry_##ours.real) \
-        return (void *)entry_##ours.traced;
-    LW_EXTENSION_ENTRY_POINTS(TRY_TWIN)
-    return function;
-}
-
-void lw_trace_install(void)
-{
-#define INSTALL(khronos, ours) lw_dispatch.khronos = (__typeof__(lw_dispatch.khronos))entry_##ours.traced;
-    LW_ENTRY_POINTS(INSTALL)
-    lw_error_observer = observe_error;
 }

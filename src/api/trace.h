@@ -1,5 +1,20 @@
 /* The second dispatch table, for `lanewise trace`. */
 #pragma once
 
+#include "api/trace_values.h"
+
+#include <CL/cl.h>
+
+struct lw_traced {
+    const char *name, *parameters;                   /* as in trace_parameters.h */
+    union lw_word (*call)(const union lw_word *end); /* takes the end of the arguments */
+};
+
+/* Makes the call, and reports it. */
+union lw_word lw_trace(const struct lw_traced *entry, const union lw_word *arguments);
+void lw_trace_error(cl_int code, const char *reason);
+/* What stands for an extension's entry point while tracing. */
+void *lw_traced_twin(void *function);
+
 /* Puts a function that reports its call in front of each one in lw_dispatch. */
 void lw_trace_install(void);

@@ -5,8 +5,8 @@
 
 #include <stdint.h>
 
-/* Every parameter and result in OpenCL is an integer or a pointer, and so takes one register or stack slot on x86-64.
- * Above a narrow integer's bits, the word holds anything. */
+/* Every parameter and result in OpenCL is an integer or a pointer. Above a narrow integer's bits, the word holds
+ * anything. */
 union lw_word {
     uint64_t wide;
     uint32_t narrow;
