@@ -27,15 +27,6 @@ cl_int lw_api_get_kernel_info(cl_kernel kernel, cl_kernel_info name, size_t size
     }
 }
 
-/* Only a program that was built from source still knows the options that it was compiled with. */
-static cl_int check_argument_info(cl_program program)
-{
-    struct lw_build_state state = lw_program_build_state(program);
-    bool wanted = program->origin != LW_FROM_SOURCE || strstr(lw_buffer_text(&state.options), "-cl-kernel-arg-info");
-    lw_build_state_free(&state);
-    return wanted ? CL_SUCCESS : lw_fail(CL_KERNEL_ARG_INFO_NOT_AVAILABLE, "build with -cl-kernel-arg-info");
-}
-
 cl_int lw_api_get_kernel_arg_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, size_t size, void *value,
                                   size_t *size_out)
 {
@@ -45,7 +36,6 @@ cl_int lw_api_get_kernel_arg_info(cl_kernel kernel, cl_uint index, cl_kernel_arg
         [LW_ARGUMENT_IMAGE] = CL_KERNEL_ARG_ADDRESS_GLOBAL,      [LW_ARGUMENT_SAMPLER] = CL_KERNEL_ARG_ADDRESS_PRIVATE,
     };
     LW_TRY(lw_check_argument_index(kernel, index));
-    LW_TRY(check_argument_info(kernel->program));
     struct lw_query query = {size, value, size_out};
     const struct lw_argument *argument = &kernel->routine->info->arguments[index];
     switch (name) {

@@ -24,10 +24,8 @@ static cl_int create_with_source(cl_context context, cl_uint count, const char *
             return lw_fail(CL_INVALID_VALUE, "source string %u is NULL", i);
     *program = lw_program_new(context, LW_FROM_SOURCE, NULL, 0);
     for (cl_uint i = 0; *program && i < count; i++) {
-        /* Many applications count the final NUL in the length. */
-        size_t length = lengths && lengths[i] ? lengths[i] : strlen(strings[i]);
-        while (length && !strings[i][length - 1])
-            length--;
+        /* Many applications give the length of the array that holds the string. */
+        size_t length = lengths && lengths[i] ? strnlen(strings[i], lengths[i]) : strlen(strings[i]);
         lw_buffer_append(&(*program)->text, strings[i], length);
     }
     return check_text(*program);

@@ -53,7 +53,9 @@ def test_standard_options_leave_results_right(queue, options):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ("-O3", "'-O3'"),
+        ("-Output", "'-Output'"),
+        ("-cl-nv-verbose loud", "'loud'"),
+        ("-cl-fast", "'-cl-fast'"),
         ("-load /tmp/plugin.so", "'-load'"),
         ("@/etc/passwd", "'@/etc/passwd'"),
         ("-create-library", "'-create-library'"),
@@ -66,6 +68,20 @@ def test_standard_options_leave_results_right(queue, options):
 )
 def test_wrong_options_are_named(queue, options, cause):
     assert cause in refusal(queue, EMPTY, options, cl.status_code.INVALID_BUILD_OPTIONS)
+
+
+@pytest.mark.parametrize(
+    "hint",
+    ["-O", "-O 2", "-Ofast", "-Wextra", "-Wno-such", "-cl-nv-maxrregcount=32", "-cl-nv-arch sm_50", "-cl-intel-x 4"],
+)
+def test_a_hint_for_another_compiler_is_noted(queue, hint):
+    options = f"-Werror {hint} -D A=3"
+    assert value_of(queue, "A", options) == 3
+    assert f"note: '{hint.split()[0]}'" in log_of(queue, build(queue, EMPTY, options))
+
+
+def test_a_warning_that_is_switched_off_is_no_error(queue):
+    assert "warning" not in log_of(queue, build(queue, UNUSED_RESULT, "-Werror -Wno-unused-comparison"))
 
 
 def test_a_version_that_the_device_lacks_fails_the_build(queue):

@@ -1,9 +1,11 @@
 """What OpenCL C forbids, but programs written for other drivers do."""
 
+import ctypes
 import math
 
+import pyopencl as cl
 import pytest
-from building import build, refusal, run
+from building import build, linked, log_of, refusal, run
 
 ITEMS = 40
 
@@ -54,3 +56,67 @@ def test_a_recursive_product_wraps(queue):
 )
 def test_other_recursion_is_named(queue, function):
     assert "'deep' is recursive" in refusal(queue, function + "kernel void k(global int *p) { *p = deep(*p, 0); }")
+
+
+OVERLOADS = {
+    "calls the built-in": "OWN int max(pair p) { return max(p.a, p.b); } int f(int i) { return max((pair){i, 7}); }",
+    "a prototype": "OWN int max(pair p); int f(int i) { return max(i, 7); }",
+    "replaces one": """OWN int min(int a, int b) { return a < b ? b : a; }
+        int f(int i) { return min(i, (int)min(7u, 9u)); }""",
+    "static, after a use": """static OWN int min(pair p) { return min(p.a, p.b); }
+        static OWN long min(long a, long b) { return a < b ? b : a; }
+        int f(int i) { return min((long)i, (long)min(7, min((pair){8, 9}))); }""",
+    "a variable of its name": """OWN int max(pair p);
+        int f(int i) { { int max = 3; i += max; } return max(i - 3, 7); }""",
+    "needs the others hidden": """OWN float fmax(float a, float b) { return a < b ? b : a; }
+        int f(int i) { return fmax(i, 7); }""",
+}
+
+
+@pytest.mark.parametrize("name", OVERLOADS)
+def test_own_overload(queue, name):
+    before = "#define OWN __attribute__((overloadable))\ntypedef struct { int a, b; } pair;"
+    assert values_of(queue, before + OVERLOADS[name], "f(i)", "-Werror") == [max(i, 7) for i in range(ITEMS)]
+
+
+PLAIN_POINTERS = {
+    "a parameter": "void set(int *p, int n) { *p = n; } KERNEL { int own; set(&own, i); set(out + i, own); }",
+    "local memory": "KERNEL { local int all[64]; int *p = all + get_local_id(0); *p = i; out[i] = *p; }",
+    "a cast": "KERNEL { ((uchar *)out)[4 * i] = i; }",
+    "a field": "KERNEL { struct { int *p; } view = {out}; view.p[i] = i; }",
+    "built-ins": """KERNEL { int *p = out + i; frexp(0.0f, p); atomic_add(p, i - 1);
+        atom_inc(out + vload2(0, (int[2]){i}).x); }""",
+    "the version": "KERNEL { int *p = out; p[i] = i + __OPENCL_C_VERSION__ - 120; }",
+}
+
+
+@pytest.mark.parametrize("name", PLAIN_POINTERS)
+def test_a_pointer_with_no_qualifier_holds_any_address_unless_a_version_is_given(queue, name):
+    source = "#define i (int)get_global_id(0)\n#define KERNEL kernel void k(global int *out)\n" + PLAIN_POINTERS[name]
+    program = build(queue, source)
+    assert run(queue, program, ITEMS, items=ITEMS) == list(range(ITEMS))
+    assert "error" not in log_of(queue, program)
+    assert "address space" in refusal(queue, source, "-cl-std=CL1.2")
+
+
+def test_in_a_valid_program_a_pointer_with_no_qualifier_is_private(queue):
+    before = "int f(int i) { int *plain = &i; private int *own = plain; return *own; }"
+    assert values_of(queue, before, "f(i)") == list(range(ITEMS))
+
+
+def with_strings(queue, *strings):
+    create = ctypes.CDLL("libOpenCL.so.1").clCreateProgramWithSource
+    create.restype = ctypes.c_void_p
+    count = len(strings)
+    pointers, lengths = (ctypes.c_char_p * count)(*strings), (ctypes.c_size_t * count)(*map(len, strings))
+    handle = create(ctypes.c_void_p(queue.context.int_ptr), count, pointers, lengths, None)
+    return cl._cl._Program.from_int_ptr(handle, retain=False)
+
+
+def test_each_string_and_header_ends_at_its_nul(queue):
+    header = with_strings(queue, b"#define A 4\0 + 1")
+    program = with_strings(
+        queue, b'#include "a.h"\n\0}', b"kernel void k(global int *out) { *out = A\0/*", b"; }\0\xcd"
+    )
+    program.compile(b"", [queue.device], [("a.h", header)])
+    assert run(queue, linked(queue, [program])) == [4]

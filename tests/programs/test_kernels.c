@@ -44,7 +44,7 @@ static void arguments_are_described(void **state)
         {"image", "image2d_t", CL_KERNEL_ARG_ADDRESS_GLOBAL, CL_KERNEL_ARG_ACCESS_WRITE_ONLY, 0},
         {"sampler", "sampler_t", CL_KERNEL_ARG_ADDRESS_PRIVATE, CL_KERNEL_ARG_ACCESS_NONE, 0},
     };
-    cl_kernel kernel = lw_test_kernel(ALL_KINDS, "-cl-kernel-arg-info");
+    cl_kernel kernel = lw_test_kernel(ALL_KINDS, "");
     for (cl_uint i = 0; i < LW_COUNT(expected); i++) {
         char name[20], type[20];
         cl_uint space, access;
@@ -88,8 +88,6 @@ static void wrong_arguments_get_their_error_codes(void **state)
     for (size_t i = 0; i < LW_COUNT(calls); i++)
         assert_int_equal(clSetKernelArg(kernel, calls[i].index, calls[i].size, calls[i].value), calls[i].status);
     assert_int_equal(clEnqueueTask(lw_test.queue, kernel, 0, NULL, NULL), CL_INVALID_KERNEL_ARGS);
-    assert_int_equal(clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, 0, NULL, NULL),
-                     CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
 }
 
 static void a_clone_has_the_arguments_and_goes_its_own_way(void **state)

@@ -5,6 +5,9 @@ extern "C" {
 #include "abi/limits.h"
 }
 
+#include "compiler/frontend/own_overloads.h"
+
+#include <clang/Basic/TargetInfo.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
@@ -113,21 +116,33 @@ class ClockWatcher final : public PPCallbacks
     lw_buffer *dependencies;
 };
 
+/* C allows it, and x86 has no instructions for the 128 bits that Clang would choose. */
+void makeLongDoubleDouble(TargetInfo &target)
+{
+    target.LongDoubleWidth = target.DoubleWidth;
+    target.LongDoubleAlign = target.DoubleAlign;
+    target.LongDoubleFormat = target.DoubleFormat;
+}
+
 class Compilation final : public EmitLLVMOnlyAction
 {
   public:
-    Compilation(llvm::LLVMContext *context, lw_buffer *notes) : EmitLLVMOnlyAction(context), dependencies(notes)
+    Compilation(llvm::LLVMContext *context, const lw_clang_job &given) : EmitLLVMOnlyAction(context), job(given)
     {
     }
 
     bool BeginSourceFileAction(CompilerInstance &compiler) override
     {
-        compiler.getPreprocessor().addPPCallbacks(std::make_unique<ClockWatcher>(dependencies));
+        compiler.getPreprocessor().addPPCallbacks(std::make_unique<ClockWatcher>(job.dependencies));
+        makeLongDoubleDouble(compiler.getTarget());
+        compiler.getLangOpts().OpenCLGenericAddressSpace |= job.generic_pointers;
+        if (job.builtins_shown)
+            lw_show_overloaded_builtins(compiler, job.builtins_shown);
         return EmitLLVMOnlyAction::BeginSourceFileAction(compiler);
     }
 
   private:
-    lw_buffer *dependencies;
+    const lw_clang_job &job;
 };
 
 StringRef textOf(const lw_input &input)
@@ -178,7 +193,7 @@ LLVMModuleRef lw_run_clang(LLVMContextRef context, const lw_clang_job *job)
     std::string messages;
     llvm::raw_string_ostream log(messages);
     CompilerInstance compiler;
-    Compilation compilation(llvm::unwrap(context), job->dependencies);
+    Compilation compilation(llvm::unwrap(context), *job);
     bool compiled = configure(compiler, *job, log) && compiler.ExecuteAction(compilation);
     lw_buffer_append(job->log, messages.data(), messages.size());
     return compiled ? wrap(compilation.takeModule().release()) : nullptr;

@@ -11,6 +11,8 @@ struct lw_clang_job {
     const struct lw_input *inputs, *own_headers;
     size_t input_count, own_header_count;
     struct lw_buffer *log, *dependencies;
+    bool generic_pointers; /* a pointer with no qualifier may point anywhere, whatever the version */
+    bool *builtins_shown;  /* see own_overloads.h; with NULL, a program's overloads hide the built-ins */
 };
 
 /* Returns NULL if there were errors. */

@@ -112,12 +112,40 @@ static bool parse_standard(struct parser *parser, const char *name)
 {
     for (size_t i = 0; i < LW_COUNT(standards); i++) {
         if (strcasecmp(name, standards[i]) == 0) {
+            parser->options->flags |= LW_OPTION_VERSION;
             parser->options->major = (unsigned)(name[2] - '0');
             parser->options->minor = (unsigned)(name[4] - '0');
             return true;
         }
     }
     return lw_reject(parser->log, "-cl-std=%s names no version of OpenCL C", name);
+}
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static bool is_hint(const char *word)
+{
+    if (starts_with(word, "-O"))
+        return strlen(word) <= strlen("-O3") || strcmp(word, "-Ofast") == 0;
+    return starts_with(word, "-W") || starts_with(word, "-cl-nv-") || starts_with(word, "-cl-intel-");
+}
+
+static bool parse_hint(struct parser *parser, const char *word)
+{
+    /* Under -Werror, a build may depend on this. */
+    if (starts_with(word, "-Wno-")) {
+        lw_add_argument(&parser->options->clang, "%s", word);
+        lw_buffer_printf(parser->log, "note: '%s' is no option of OpenCL\n", word);
+        return true;
+    }
+    lw_buffer_printf(parser->log, "note: '%s' is meant for another compiler, and has no effect\n", word);
+    /* A value in the next word is a number, or one of NVIDIA's architectures. */
+    bool has_value = !strchr(word, '=') && has_more(parser) &&
+                     (isdigit((unsigned char)*parser->rest) || starts_with(parser->rest, "sm_"));
+    return !has_value || read_word(parser);
 }
 
 static bool parse_option(struct parser *parser)
@@ -127,9 +155,9 @@ static bool parse_option(struct parser *parser)
     bool compiling = parser->stage == LW_STAGE_COMPILE;
     if (!*word)
         return true;
-    if (compiling && (strncmp(word, "-D", 2) == 0 || strncmp(word, "-I", 2) == 0))
+    if (compiling && (starts_with(word, "-D") || starts_with(word, "-I")))
         return parse_preprocessor_option(parser);
-    if (compiling && strncmp(word, standard, strlen(standard)) == 0)
+    if (compiling && starts_with(word, standard))
         return parse_standard(parser, word + strlen(standard));
     for (const struct switch_option *option = switches; option < switches + LW_COUNT(switches); option++) {
         if ((option->stages & parser->stage) && strcmp(word, option->name) == 0) {
@@ -139,6 +167,8 @@ static bool parse_option(struct parser *parser)
             return true;
         }
     }
+    if (is_hint(word))
+        return parse_hint(parser, word);
     return lw_reject(parser->log, "unknown %s option '%s'", compiling ? "compiler" : "linker", word);
 }
 

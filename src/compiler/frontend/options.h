@@ -12,6 +12,7 @@ enum lw_option_flag {
     LW_OPTION_WARNINGS_FAIL = 1 << 3,
     LW_OPTION_CREATE_LIBRARY = 1 << 4,
     LW_OPTION_ENABLE_LINK_OPTIONS = 1 << 5,
+    LW_OPTION_VERSION = 1 << 6, /* -cl-std is given */
 };
 
 struct lw_options {

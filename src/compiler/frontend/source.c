@@ -31,6 +31,7 @@ static const char *const fixed_arguments[] = {
     "-relaxed-aliasing",
     "-no-enable-noundef-analysis",
     "-ffp-contract=on",
+    "-Wno-unknown-warning-option",
     "-ferror-limit",
     "20",
     /* Seeing these, Clang's header would claim every optional feature. */
@@ -43,6 +44,17 @@ static const char *const fixed_arguments[] = {
 
 /* Older compilers, which most OpenCL programs were written for, only warn of these. */
 static const char *const tolerated[] = {"int-conversion", "implicit-int", "incompatible-pointer-types"};
+
+/* The macro gives Clang's built-ins their overloads for generic pointers, which the atomics of OpenCL 1.x lack. */
+static const char generic_builtins[] =
+    "#define __opencl_c_generic_address_space 1\n"
+    "#define __lw_atomic(T, name, ...) \\\n"
+    "    __attribute__((overloadable)) T atomic_##name(volatile T *, ##__VA_ARGS__), \\\n"
+    "    atom_##name(volatile T *, ##__VA_ARGS__);\n"
+    "#define __lw_atomics(T) __lw_atomic(T, add, T) __lw_atomic(T, sub, T) __lw_atomic(T, inc) \\\n"
+    "    __lw_atomic(T, dec) __lw_atomic(T, min, T) __lw_atomic(T, max, T) __lw_atomic(T, and, T) \\\n"
+    "    __lw_atomic(T, or, T) __lw_atomic(T, xor, T) __lw_atomic(T, xchg, T) __lw_atomic(T, cmpxchg, T, T)\n"
+    "__lw_atomics(int) __lw_atomics(uint) __lw_atomics(long) __lw_atomics(ulong) __lw_atomic(float, xchg, float)\n";
 
 static bool check_version(const struct lw_options *options, struct lw_buffer *log)
 {
@@ -107,12 +119,60 @@ static void make_arguments(const struct lw_request *request, const struct lw_opt
 }
 
 /* "begin" makes Clang accept the pragmas of an extension that it does not know. */
-static void make_prelude(struct lw_buffer *prelude)
+static void make_prelude(struct lw_buffer *prelude, bool generic_pointers)
 {
     lw_buffer_printf(prelude, "#pragma clang system_header\n");
     for (const struct lw_feature *extension = lw_extensions; extension->name; extension++)
         lw_buffer_printf(prelude, "#pragma OPENCL EXTENSION %s : begin\n", extension->name);
-    lw_buffer_printf(prelude, "#include \"" BASE_HEADER "\"\n");
+    lw_buffer_printf(prelude, "#include \"" BASE_HEADER "\"\n%s", generic_pointers ? generic_builtins : "");
+}
+
+static LLVMModuleRef attempt(LLVMContextRef context, struct lw_clang_job job, struct lw_buffer *log)
+{
+    struct lw_buffer prelude = {0};
+    make_prelude(&prelude, job.generic_pointers);
+    const struct lw_input own_headers[] = {
+        {PRELUDE, lw_bytes_of(&prelude)},
+        {BASE_HEADER, {base_header, sizeof base_header - 1}},
+    };
+    job.own_headers = own_headers;
+    job.own_header_count = LW_COUNT(own_headers);
+    job.log = log;
+    lw_buffer_free(log);
+    log->failed = prelude.failed;
+    LLVMModuleRef module = log->failed ? NULL : lw_run_clang(context, &job);
+    lw_buffer_free(&prelude);
+    return module;
+}
+
+/* A program may count on its overloads to hide the built-ins, which make some of its calls ambiguous. */
+static LLVMModuleRef attempt_overloads(LLVMContextRef context, struct lw_clang_job job, struct lw_buffer *log)
+{
+    bool shown = false;
+    job.builtins_shown = &shown;
+    LLVMModuleRef module = attempt(context, job, log);
+    if (module || !shown)
+        return module;
+    struct lw_buffer second_log = {0};
+    job.builtins_shown = NULL;
+    module = attempt(context, job, &second_log);
+    lw_buffer_free(module ? log : &second_log);
+    if (module)
+        *log = second_log;
+    return module;
+}
+
+/* Only a program that OpenCL C 1.2 refuses gets generic pointers, so that a valid one means what it says. */
+static LLVMModuleRef attempt_pointers(LLVMContextRef context, struct lw_clang_job job, const struct lw_options *options,
+                                      struct lw_buffer *log)
+{
+    LLVMModuleRef module = attempt_overloads(context, job, log);
+    if (module || options->flags & LW_OPTION_VERSION || !strstr(lw_buffer_text(log), "address space"))
+        return module;
+    job.generic_pointers = true;
+    module = attempt_overloads(context, job, log);
+    lw_buffer_printf(log, "note: the program mixes address spaces, so pointers with no qualifier were made generic\n");
+    return module;
 }
 
 LLVMModuleRef lw_compile_source(LLVMContextRef context, const struct lw_request *request,
@@ -120,27 +180,20 @@ LLVMModuleRef lw_compile_source(LLVMContextRef context, const struct lw_request 
 {
     if (!check_version(options, &result->log) || !check_sizes(request, &result->log))
         return NULL;
-    struct lw_buffer arguments = {0}, prelude = {0};
+    struct lw_buffer arguments = {0}, log = {0};
     make_arguments(request, options, &arguments);
-    make_prelude(&prelude);
-    const struct lw_input own_headers[] = {
-        {PRELUDE, lw_bytes_of(&prelude)},
-        {BASE_HEADER, {base_header, sizeof base_header - 1}},
-    };
     struct lw_clang_job job = {
         .arguments = lw_bytes_of(&arguments),
         .inputs = request->inputs,
         .input_count = request->input_count,
-        .own_headers = own_headers,
-        .own_header_count = LW_COUNT(own_headers),
-        .log = &result->log,
         .dependencies = &result->dependencies,
     };
-    result->log.failed |= arguments.failed || prelude.failed;
-    LLVMModuleRef module = result->log.failed ? NULL : lw_run_clang(context, &job);
+    LLVMModuleRef module = arguments.failed ? NULL : attempt_pointers(context, job, options, &log);
     if (module)
         lw_make_portable(module, options);
+    lw_buffer_append(&result->log, lw_buffer_text(&log), log.size);
+    result->log.failed |= arguments.failed || log.failed;
     lw_buffer_free(&arguments);
-    lw_buffer_free(&prelude);
+    lw_buffer_free(&log);
     return module;
 }
