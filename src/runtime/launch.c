@@ -33,8 +33,6 @@ static cl_int run_kernel(struct lw_command *command)
     struct lw_loop tiles = {run_tiles, run, lw_volume(run->launch.tile_count), run->nanoseconds,
                             run->loaded->code->waits};
     lw_workers_share(&command->task, &tiles);
-    if (info->uses & LW_USES_PRINTF)
-        fflush(stdout);
     if (run->starved)
         return lw_fail(CL_OUT_OF_RESOURCES, "kernel %s: no room for %zu bytes of local and %zu of private memory",
                        info->name, run->launch.local_bytes, lw_private_bytes(run->loaded->code, &run->launch));

@@ -185,8 +185,9 @@ int lw_print(const struct lw_launch *launch, const char *format, const uint8_t *
     fegetenv(&environment);
     fesetround(FE_TONEAREST);
     struct lw_buffer text = {0};
+    /* The kernel's next instruction may crash, and whatever is still in a buffer would be lost. */
     bool printed = lw_format_values(&text, format, sizes, values) &&
-                   fwrite(lw_buffer_text(&text), 1, text.size, stdout) == text.size;
+                   fwrite(lw_buffer_text(&text), 1, text.size, stdout) == text.size && fflush(stdout) == 0;
     lw_buffer_free(&text);
     fesetenv(&environment);
     uselocale(before);
