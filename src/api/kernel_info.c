@@ -1,4 +1,5 @@
 /* Questions about kernels, their arguments, groups and sub-groups. */
+#include "abi/sub_group_size.h"
 #include "api/program_checks.h"
 #include "runtime/tiling.h"
 
@@ -119,7 +120,7 @@ cl_int lw_api_get_kernel_sub_group_info(cl_kernel kernel, cl_device_id device, c
     LW_TRY(lw_check_kernel_device(kernel, &device));
     struct lw_query query = {size, value, size_out};
     const struct lw_kernel_info *info = kernel->routine->info;
-    size_t lanes = device->lanes, items = 0;
+    size_t lanes = lw_sub_group_size(info, device->lanes), items = 0;
     switch (name) {
     case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
         LW_TRY(count_items(input_size, input, &items));

@@ -1,7 +1,9 @@
 #include "runtime/build.h"
 
+#include "abi/sub_group_size.h"
 #include "runtime/cache.h"
 #include "runtime/compiler.h"
+#include "runtime/device.h"
 #include "runtime/error.h"
 #include "runtime/lock.h"
 
@@ -48,12 +50,26 @@ static void finish(cl_program program, const char *options, struct lw_bytes log,
     lw_build_state_free(&last);
 }
 
+/* Takes the module and the log over. */
+static cl_int refuse(cl_program program, const char *options, struct lw_module *module, struct lw_buffer *log,
+                     const struct codes *codes)
+{
+    lw_module_release(module);
+    finish(program, options, lw_bytes_of(log), NULL);
+    cl_int status = lw_fail(codes->failure, "%s", lw_buffer_text(log));
+    lw_buffer_free(log);
+    return status;
+}
+
 static cl_int take_reply(cl_program program, const char *options, const struct lw_reply *reply,
                          const struct codes *codes)
 {
     struct lw_module *module = NULL;
     if (reply->status == LW_STATUS_OK)
         module = lw_module_new(&(struct lw_binary){reply->product, reply->info, reply->output});
+    struct lw_buffer unfit = {0};
+    if (module && !lw_check_sub_group_sizes(&module->info, program->devices[0]->lanes, &unfit))
+        return refuse(program, options, module, &unfit, codes);
     finish(program, options, reply->log, module);
     if (reply->status == LW_STATUS_OK)
         return module ? CL_SUCCESS : lw_out_of_memory();

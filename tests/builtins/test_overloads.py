@@ -34,7 +34,10 @@ def declared_overloads(device, standard):
 
     dump = ["-fsyntax-only", "-fno-caret-diagnostics", "-Xclang", "-ast-dump=json", "-Xclang", "-ast-dump-filter=probe"]
     json.loads(clang(device, standard, source, *dump).stdout, object_hook=collect)
-    return sorted(overloads)
+    # These belong to cl_ext_float_atomics, which Clang offers unasked.
+    return sorted(
+        each for each in overloads if not re.match(r"atomic_fetch_(min|max)\w* (float|double)", " ".join(each))
+    )
 
 
 def parameter_types(function_type):

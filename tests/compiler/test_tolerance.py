@@ -120,3 +120,43 @@ def test_each_string_and_header_ends_at_its_nul(queue):
     )
     program.compile(b"", [queue.device], [("a.h", header)])
     assert run(queue, linked(queue, [program])) == [4]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        '__asm volatile(""); y = x',
+        '__asm__ volatile(" \\n\\t" ::: "memory", "cc"); y = x',
+        '__asm__("" : "+r"(x)); y = x',
+        '__asm__("" : "=r"(y) : "0"(x))',
+        '__asm__ volatile("" :: "r"(x), "m"(y)); y = x',
+        'float f = x; long other; __asm__("" : "+m"(y), "=r"(other), "+r"(f), "+r"(x) : "r"(3)); y = 2 * f - x',
+        'int4 v = x; int *p = &v; __asm__("" : "+r"(v), "+r"(p)); y = p[2]',
+    ],
+)
+def test_empty_assembly(queue, statement):
+    assert values_of(queue, f"int f(int x) {{ int y = 0; {statement}; return y; }}", "f(i)") == list(range(ITEMS))
+
+
+DEAD_CODE = {
+    "an argument": "int g(int i, int m) { return m == 2 ? absent(i) : i; } int f(int i) { return g(g(i, 0), 1); }",
+    "a function": "bool on(void) { return 0; } int f(int i) { while (on()) i = absent(i); return i; }",
+    "a field": "int f(int i) { struct { int on[2]; } s = {{1, 0}}; return s.on[1] ? absent(i) : i; }",
+    "an empty loop": "int f(int i) { int n = 0; for (int j = 0; j < n; j++) i += absent(j); return i; }",
+    "a variable": "extern constant int c[9]; int f(int i) { int on = 0; return on ? c[3] : i; }",
+    "assembly": 'int f(int i) { int ptx = 0; if (ptx) __asm__("brev.b32 %0, %0;" : "+r"(i)); return i; }',
+    "a callee": "int g(int i) { return absent(i); } int f(int i) { int on = 0; return on ? g(i) : i; }",
+}
+
+
+@pytest.mark.parametrize("options", ["", "-g -cl-opt-disable"])
+@pytest.mark.parametrize("name", DEAD_CODE)
+def test_dead_code_need_not_be_able_to_run(queue, name, options):
+    assert values_of(queue, "int absent(int);" + DEAD_CODE[name], "f(i)", options) == list(range(ITEMS))
+
+
+@pytest.mark.parametrize("condition", ["*p", "*p + 1 < *p"])
+def test_of_two_undefined_functions_the_live_one_is_named(queue, condition):
+    body = f"int on = 0, unset; if (unset) ++*p; if (on) dead(); if ({condition}) live();"
+    log = refusal(queue, f"void dead(void), live(void); kernel void k(global int *p) {{ {body} }}")
+    assert "'live' is called but not defined" in log

@@ -3,12 +3,14 @@ extern "C" {
 
 #include "abi/dependencies.h"
 #include "abi/limits.h"
+#include "compiler/frontend/portable.h"
 }
 
 #include "compiler/frontend/own_overloads.h"
 
 #include <clang/Basic/TargetInfo.h>
 #include <clang/CodeGen/CodeGenAction.h>
+#include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
@@ -124,6 +126,15 @@ void makeLongDoubleDouble(TargetInfo &target)
     target.LongDoubleFormat = target.DoubleFormat;
 }
 
+void markImplicitDeclarations(CodeGenerator &generator)
+{
+    for (llvm::Function &function : *generator.GetModule()) {
+        const Decl *source = function.isDeclaration() ? generator.GetDeclForMangledName(function.getName()) : nullptr;
+        if (source && source->isImplicit())
+            function.addFnAttr(LW_IMPLICIT_ATTRIBUTE, "true");
+    }
+}
+
 class Compilation final : public EmitLLVMOnlyAction
 {
   public:
@@ -139,6 +150,14 @@ class Compilation final : public EmitLLVMOnlyAction
         if (job.builtins_shown)
             lw_show_overloaded_builtins(compiler, job.builtins_shown);
         return EmitLLVMOnlyAction::BeginSourceFileAction(compiler);
+    }
+
+    void EndSourceFileAction() override
+    {
+        CodeGenerator *generator = getCompilerInstance().hasASTConsumer() ? getCodeGenerator() : nullptr;
+        if (generator && generator->GetModule())
+            markImplicitDeclarations(*generator);
+        EmitLLVMOnlyAction::EndSourceFileAction();
     }
 
   private:

@@ -1,13 +1,16 @@
 #include "compiler/library/library.h"
 
+#include "compiler/frontend/portable.h"
 #include "compiler/library/derive.h"
 #include "compiler/library/lower.h"
+#include "compiler/program/describe.h"
 #include "compiler/program/module.h"
 #include "support/macros.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/Linker.h>
+#include <string.h>
 
 static const struct {
     const char *primitive;
@@ -22,6 +25,12 @@ bool lw_library_defines(const char *symbol)
 {
     struct lw_recipe recipe;
     return lw_find_recipe(symbol, &recipe);
+}
+
+bool lw_library_offers(const char *symbol)
+{
+    const char *name = symbol + strspn(symbol, "_Z0123456789");
+    return strncmp(name, "lw_", strlen("lw_")) != 0 && lw_library_defines(symbol);
 }
 
 /* A program may define a built-in's overload for itself, but the library must not come to call that. */
@@ -115,6 +124,40 @@ static bool link_wanted(LLVMModuleRef module, struct lw_buffer *log)
     return true;
 }
 
+/* Stands in for linking the part. */
+static void settle(LLVMModuleRef declarations, const struct lw_builtin_part *part)
+{
+    struct lw_recipe recipe;
+    lw_each_function(function, declarations)
+        if (is_wanted(function, &recipe) && recipe.definition.part == part)
+            LLVMAppendBasicBlockInContext(LLVMGetModuleContext(declarations), function, "");
+}
+
+static bool check_part(LLVMModuleRef declarations, const struct lw_builtin_part *part, struct lw_buffer *log)
+{
+    LLVMModuleRef library = part ? open_part(declarations, part) : NULL;
+    bool fits = (library || !part) && derive_overloads(declarations, part, library, log);
+    LLVMDisposeModule(library);
+    return fits;
+}
+
+bool lw_check_builtin_types(LLVMModuleRef module, struct lw_buffer *log)
+{
+    bool fits = true;
+    const struct lw_builtin_part *part = NULL;
+    LLVMModuleRef declarations = LLVMModuleCreateWithNameInContext("declarations", LLVMGetModuleContext(module));
+    lw_each_function(function, module)
+        if (LLVMIsDeclaration(function) && !lw_attribute_is_true(function, LW_IMPLICIT_ATTRIBUTE) &&
+            !LLVMGetIntrinsicID(function))
+            LLVMAddFunction(declarations, lw_symbol_of(function), LLVMGlobalGetValueType(function));
+    while (fits && find_wanted_part(declarations, &part)) {
+        fits = check_part(declarations, part, log);
+        settle(declarations, part);
+    }
+    LLVMDisposeModule(declarations);
+    return fits;
+}
+
 static void resolve_abilities(LLVMModuleRef module, const struct lw_variant *variant)
 {
     for (size_t i = 0; i < LW_COUNT(abilities); i++) {
@@ -142,6 +185,7 @@ bool lw_link_library(LLVMModuleRef module, const struct lw_variant *variant, str
     rename_rivals(module);
     lw_lower_math(module, variant);
     lw_lower_wide_integers(module, variant);
+    lw_align_atomics(module);
     if (!link_wanted(module, log))
         return false;
     while (lw_lower_half(module, variant))

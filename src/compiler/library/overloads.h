@@ -12,8 +12,8 @@ struct lw_definition {
     bool by_lane; /* it takes scalars where the overload has vectors */
 };
 
-/* Finds the closest definition of the same name. Unless `exact_count`, it may ignore the last parameters. */
-bool lw_find_definition(const struct lw_signature *wanted, bool exact_count, struct lw_definition *definition);
+/* Finds the closest definition of the same name. It may lack the last `optional` parameters. */
+bool lw_find_definition(const struct lw_signature *wanted, unsigned optional, struct lw_definition *definition);
 
 /* Finds the definition with this very symbol, which need not be mangled. */
 bool lw_find_symbol(const char *symbol, struct lw_definition *definition);

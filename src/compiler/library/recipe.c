@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SEQUENTIALLY_CONSISTENT = 5 }; /* OpenCL C's memory_order_seq_cst */
+enum { SEQUENTIALLY_CONSISTENT = 5 };  /* OpenCL C's memory_order_seq_cst */
+enum { MOST_EXPLICIT_PARAMETERS = 3 }; /* two orders and a scope */
 
 /* Clang and the SPIR-V translator call these without mangling. */
 static const struct {
@@ -116,7 +117,7 @@ static void read_extension_atomic(struct lw_recipe *recipe)
 /* The definitions take one order at most and no scope, so the constant counts only where the call names no order. */
 static void read_atomic(struct lw_recipe *recipe)
 {
-    cut_suffix(recipe->signature.name, "_explicit");
+    recipe->optional = 1 + (cut_suffix(recipe->signature.name, "_explicit") ? MOST_EXPLICIT_PARAMETERS : 0);
     add_constant(recipe, SEQUENTIALLY_CONSISTENT);
 }
 
@@ -141,17 +142,16 @@ static void read_half_image(struct lw_recipe *recipe)
 static const struct family {
     const char *prefix;
     void (*read)(struct lw_recipe *recipe);
-    bool ignores_last; /* a definition may leave out the last parameters */
 } families[] = {
-    {"convert_", read_conversion, false},
-    {"vload", read_transfer, false},
-    {"vstore", read_transfer, false},
-    {"atom_", read_extension_atomic, false},
-    {"atomic_", read_atomic, true},
-    {"async_work_group_", read_copy, false},
-    {"is", read_test, false},
-    {"read_imageh", read_half_image, false},
-    {"write_imageh", read_half_image, false},
+    {"convert_", read_conversion},
+    {"vload", read_transfer},
+    {"vstore", read_transfer},
+    {"atom_", read_extension_atomic},
+    {"atomic_", read_atomic},
+    {"async_work_group_", read_copy},
+    {"is", read_test},
+    {"read_imageh", read_half_image},
+    {"write_imageh", read_half_image},
 };
 
 static const struct family *find_family(const char *name)
@@ -198,6 +198,5 @@ bool lw_find_recipe(const char *symbol, struct lw_recipe *recipe)
         family->read(recipe);
     else
         apply_special(recipe);
-    return recipe->form >= LW_FORM_LOAD ||
-           lw_find_definition(signature, !family || !family->ignores_last, &recipe->definition);
+    return recipe->form >= LW_FORM_LOAD || lw_find_definition(signature, recipe->optional, &recipe->definition);
 }

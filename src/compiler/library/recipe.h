@@ -22,6 +22,7 @@ struct lw_recipe {
     /* The function's parameters, then an int for each constant. The name is the definition's. */
     struct lw_signature signature;
     unsigned constants[LW_MAX_CONSTANTS], constant_count;
+    unsigned optional; /* how many of the last parameters a definition may leave out */
     unsigned lanes, stride;
     struct lw_definition definition;
 };

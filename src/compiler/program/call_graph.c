@@ -128,8 +128,6 @@ static bool scan_operands(struct lw_call_graph *graph, struct lw_call_node *node
 static const char *fault_of_call(LLVMValueRef call)
 {
     LLVMValueRef callee = LLVMGetCalledValue(call);
-    if (LLVMIsAInlineAsm(callee))
-        return "holds inline assembly, which the device does not support";
     if (!LLVMIsAFunction(callee))
         return "calls through a pointer or an alias, which OpenCL does not allow";
     if (LLVMGlobalGetValueType(callee) != LLVMGetCalledFunctionType(call))

@@ -1,6 +1,7 @@
 #include "compiler/program/describe.h"
 
 #include "abi/launch.h"
+#include "abi/sub_group_size.h"
 #include "compiler/frontend/portable.h"
 #include "compiler/program/module.h"
 #include "compiler/result.h"
@@ -196,6 +197,9 @@ static void read_attributes(LLVMValueRef kernel, struct lw_kernel_info *info, st
     print_size_attribute(kernel, "reqd_work_group_size", &text);
     print_size_attribute(kernel, "work_group_size_hint", &text);
     print_type_hint(kernel, &text);
+    if (metadata_of(kernel, LW_SUB_GROUP_SIZE_ATTRIBUTE, 0))
+        lw_buffer_printf(&text, "%s" LW_SUB_GROUP_SIZE_ATTRIBUTE "(%u)", text.size ? " " : "",
+                         number_of(kernel, LW_SUB_GROUP_SIZE_ATTRIBUTE, 0));
     log->failed |= text.failed;
     info->attributes = text.data;
     for (unsigned i = 0; i < LW_COUNT(info->required_size); i++)

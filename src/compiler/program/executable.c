@@ -1,8 +1,11 @@
 #include "compiler/program/executable.h"
 
+#include "compiler/program/dead_faults.h"
 #include "compiler/program/describe.h"
+#include "compiler/program/empty_assembly.h"
 #include "compiler/program/extras.h"
 #include "compiler/program/module.h"
+#include "compiler/program/support.h"
 #include "compiler/program/tail_recursion.h"
 #include "compiler/program/variables.h"
 #include "compiler/result.h"
@@ -24,6 +27,16 @@ static bool describe_kernels(LLVMModuleRef module, const LLVMValueRef *kernels, 
     return valid;
 }
 
+/* Each step changes only a program that would otherwise be refused. */
+static bool mend(LLVMModuleRef module, const LLVMValueRef *kernels, size_t count, struct lw_buffer *log)
+{
+    if (!lw_keep_reached(module, kernels, count, log))
+        return false;
+    lw_remove_empty_assembly(module);
+    lw_remove_tail_recursion(module);
+    return !lw_remove_dead_faults(module) || lw_keep_reached(module, kernels, count, log);
+}
+
 bool lw_make_executable(LLVMModuleRef module, struct lw_program_info *info, struct lw_buffer *log)
 {
     struct lw_buffer list = {0};
@@ -33,10 +46,9 @@ bool lw_make_executable(LLVMModuleRef module, struct lw_program_info *info, stru
     log->failed |= list.failed;
     const LLVMValueRef *kernels = (void *)list.data;
     size_t count = list.size / sizeof *kernels;
-    bool made = lw_keep_reached(module, kernels, count, log);
-    lw_remove_tail_recursion(module);
-    made = made && lw_place_variables(module, &info->variable_bytes, log) &&
-           describe_kernels(module, kernels, count, info, log);
+    bool made = mend(module, kernels, count, log) && lw_check_support(module, log) &&
+                lw_place_variables(module, &info->variable_bytes, log) &&
+                describe_kernels(module, kernels, count, info, log);
     lw_buffer_free(&list);
     return made;
 }

@@ -9,6 +9,7 @@ extern "C" {
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/InstrTypes.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -125,6 +126,12 @@ bool lw_keep_reached(LLVMModuleRef module, const LLVMValueRef *roots, size_t cou
     if (Error error = keepOnly(*unwrap(module), reached))
         return lw_reject(log, "the program's bitcode is damaged: %s", toString(std::move(error)).c_str());
     return true;
+}
+
+bool lw_is_invalid_cast(LLVMValueRef instruction)
+{
+    auto *cast = dyn_cast<CastInst>(unwrap(instruction));
+    return cast && !CastInst::castIsValid(cast->getOpcode(), cast->getSrcTy(), cast->getDestTy());
 }
 
 void lw_demangle(const char *symbol, lw_buffer *name)

@@ -11,5 +11,7 @@ bool lw_keep_reached(LLVMModuleRef module, const LLVMValueRef *roots, size_t cou
 /* A new module with a function and all that it reaches, or NULL for damaged bitcode. There must be no aliases and no
  * debug information. */
 LLVMModuleRef lw_copy_reached(LLVMValueRef root);
+/* Clang makes some, which LLVM could write but not read back. */
+bool lw_is_invalid_cast(LLVMValueRef instruction);
 /* Appends the function's name as its source has it. */
 void lw_demangle(const char *symbol, struct lw_buffer *name);

@@ -3,11 +3,10 @@ extern "C" {
 
 #include "compiler/library/signature.h"
 #include "compiler/program/module.h"
+#include "compiler/program/promote.h"
 }
 
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
 using namespace llvm;
@@ -24,29 +23,6 @@ SmallVector<CallInst *> callsOfItself(Function &function)
     return calls;
 }
 
-/* LLVM would take a branch on an unset variable for one that is never reached. */
-void setVariables(Function &function)
-{
-    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
-        auto *variable = dyn_cast<AllocaInst>(&instruction);
-        if (instruction.isLifetimeStartOrEnd())
-            instruction.eraseFromParent();
-        else if (variable && variable->getAllocatedType()->isSingleValueType())
-            IRBuilder<>(variable->getNextNode())
-                .CreateStore(Constant::getNullValue(variable->getAllocatedType()), variable);
-    }
-}
-
-void settleUnspecifiedValues(Function &function)
-{
-    for (Instruction &instruction : instructions(function)) {
-        instruction.dropPoisonGeneratingAnnotations();
-        for (Use &operand : instruction.operands())
-            if (isa<UndefValue>(operand))
-                operand = Constant::getNullValue(operand->getType());
-    }
-}
-
 bool mayPassPrivateAddress(const CallInst &call)
 {
     return any_of(call.args(), [](const Use &argument) {
@@ -59,9 +35,7 @@ bool mayPassPrivateAddress(const CallInst &call)
 
 void makeLoop(Function &function)
 {
-    setVariables(function);
-    lw_run_passes(wrap(&function), nullptr, "sroa");
-    settleUnspecifiedValues(function);
+    lw_promote_variables(wrap(&function));
     /* LLVM gives up once any other function has seen the address of a variable. */
     for (CallInst *call : callsOfItself(function))
         if (!mayPassPrivateAddress(*call))
