@@ -4,6 +4,7 @@ import struct
 import subprocess
 
 import numpy as np
+import pyopencl as cl
 import pytest
 from building import build, compiled, created, linked, refusal, run
 
@@ -187,6 +188,86 @@ def test_a_module_links_with_opencl_c(queue):
     )
     programs = [compiled(queue, module), compiled(queue, "uint f(void) { return 33; }")]
     assert run(queue, linked(queue, programs)) == [33]
+
+
+FLOATS = "%floats = OpTypePointer CrossWorkgroup %float\n%one = OpConstant %float 1\n%zero = OpConstant %uint 0"
+
+
+@pytest.mark.parametrize(
+    ("instruction", "capability", "extension"),
+    [("Add", "AddEXT", "add"), ("Min", "MinMaxEXT", "min_max"), ("Max", "MinMaxEXT", "min_max")],
+)
+def test_a_float_atomic_is_refused_only_where_it_is_used(queue, instruction, capability, extension):
+    needs = f'OpCapability AtomicFloat32{capability}\nOpExtension "SPV_EXT_shader_atomic_float_{extension}"'
+    body = f"%to = OpBitcast %floats %out\n%old = OpAtomicF{instruction}EXT %float %to %two %zero %one\n{PRODUCT}"
+    log = refusal(queue, assemble(body, FLOATS, needs=needs))
+    assert f"AtomicFloat32{capability}" in log
+    assert f"SPV_EXT_shader_atomic_float_{extension}" in log
+    assert run(queue, build(queue, assemble(PRODUCT, needs=needs))) == [14]
+
+
+SUB_GROUPS = {
+    "body": "%result = OpGroupIAdd %uint %three Reduce %seven",
+    "declarations": "%three = OpConstant %uint 3",
+    "needs": "OpCapability Groups\nOpCapability SubgroupDispatch",
+}
+ROUNDED = {"body": f"%sum = OpFAdd %float %one %one\n{PRODUCT}", "declarations": FLOATS}
+REFUSED = {
+    "Shader": {"needs": "OpCapability Shader"},
+    "capability 4444": {"needs": "OpCapability !4444"},
+    "SPV_NO_such": {"needs": 'OpExtension "SPV_NO_such"'},
+    "RoundingModeRTZ": {"annotations": "OpExecutionMode %k RoundingModeRTZ 32"},
+    "DenormFlushToZero": {"annotations": "OpExecutionMode %k DenormFlushToZero 32"},
+    "Initializer": {"annotations": "OpExecutionMode %k Initializer"},
+    "SubgroupSize": {"annotations": "OpExecutionMode %k SubgroupSize 64", **SUB_GROUPS},
+    "SubgroupsPerWorkgroup": {"annotations": "OpExecutionMode %k SubgroupsPerWorkgroup 2", **SUB_GROUPS},
+    "ArrayStride": {"annotations": "OpDecorate %global ArrayStride 8"},
+    "Offset": {"annotations": "OpMemberDecorate %s 0 Offset 8", "declarations": "%s = OpTypeStruct %uint"},
+    "FPRoundingMode": {"annotations": "OpDecorate %sum FPRoundingMode RTZ", **ROUNDED},
+    "only on conversions": {
+        "annotations": "OpDecorate %group FPRoundingMode RTP\n%group = OpDecorationGroup\nOpGroupDecorate %group %sum",
+        **ROUNDED,
+    },
+    "LocalSizeId": {
+        "annotations": "OpExecutionModeId %k LocalSizeId %sum %two %two",
+        "declarations": "%sum = OpSpecConstantOp %uint IAdd %two %two",
+    },
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_what_would_be_ignored_is_refused_by_name(queue, name):
+    assert name in refusal(queue, assemble(**{"body": PRODUCT, **REFUSED[name]}))
+
+
+@pytest.mark.parametrize(
+    "annotation",
+    [
+        "OpExecutionMode %k SubgroupSize 64",
+        "OpExecutionMode %k SubgroupsPerWorkgroup 2",
+        "OpExecutionMode %k RoundingModeRTE 32",
+        "OpExecutionModeId %k LocalSizeHintId %two %two %two",
+        "OpDecorateId %out AlignmentId %two",
+        "OpDecorateId %out MaxByteOffsetId %seven",
+    ],
+)
+def test_what_changes_nothing_is_accepted(queue, annotation):
+    assert run(queue, build(queue, assemble(PRODUCT, annotations=annotation))) == [14]
+
+
+def test_a_local_size_of_ids_is_required(queue):
+    program = build(queue, assemble(PRODUCT, annotations="OpExecutionModeId %k LocalSizeId %seven %two %two"))
+    query = cl.kernel_work_group_info.COMPILE_WORK_GROUP_SIZE
+    assert cl.Kernel(program, "k").get_work_group_info(query, queue.device) == [7, 2, 2]
+
+
+def test_accesses_through_a_volatile_pointer_are_volatile(build_dir, tmp_path):
+    body = LATER + "%result = OpLoad %uint %later Aligned 4"
+    (tmp_path / "k.spv").write_bytes(assemble(body, annotations="OpDecorate %out Volatile"))
+    command = [build_dir / "bin" / "lanewise", "compile", "--emit", "ir", tmp_path / "k.spv"]
+    text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert "load volatile" in text
+    assert "store volatile" in text
 
 
 def test_an_invalid_module_fails_the_build_in_silence(queue, capfd):

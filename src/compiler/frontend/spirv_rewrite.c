@@ -16,9 +16,11 @@ struct rewriter {
     struct known_id {
         uint32_t at; /* where the type or value is defined, or 0 */
         const struct lw_constant *specialized;
+        bool is_volatile; /* it is decorated so, or points into what is */
     } *ids;
     uint32_t id_count, next_id;
     uint32_t long_type, one; /* of 64 bits; 0 unless the module compares or subtracts pointers */
+    const char *unknown;     /* a mode or decoration whose operand is no plain constant */
     struct lw_buffer *result;
 };
 
@@ -71,6 +73,34 @@ static void note_specialization(struct rewriter *rewriter, size_t at)
             rewriter->ids[target].specialized = &rewriter->constants[i];
 }
 
+static bool is_volatile(const struct rewriter *rewriter, uint32_t id)
+{
+    return id < rewriter->id_count && rewriter->ids[id].is_volatile;
+}
+
+static void note_volatility(struct rewriter *rewriter, size_t at)
+{
+    uint32_t id = word(rewriter, at + 2);
+    switch (opcode_at(rewriter, at)) {
+    case LW_OP_DECORATE:
+        id = id == LW_SPIRV_VOLATILE ? word(rewriter, at + 1) : 0;
+        break;
+    case LW_OP_ACCESS_CHAIN:
+    case LW_OP_IN_BOUNDS_ACCESS_CHAIN:
+    case LW_OP_PTR_ACCESS_CHAIN:
+    case LW_OP_IN_BOUNDS_PTR_ACCESS_CHAIN:
+    case LW_OP_COPY_OBJECT:
+    case LW_OP_PTR_CAST_TO_GENERIC:
+    case LW_OP_BITCAST:
+        id = is_volatile(rewriter, word(rewriter, at + 3)) ? id : 0;
+        break;
+    default:
+        return;
+    }
+    if (id && id < rewriter->id_count)
+        rewriter->ids[id].is_volatile = true;
+}
+
 /* Names and decorations come before the types. After those, only an instruction with a result begins with a type. */
 static void survey(struct rewriter *rewriter, size_t at)
 {
@@ -86,6 +116,7 @@ static void survey(struct rewriter *rewriter, size_t at)
                declares_type(opcode_at(rewriter, definition_of(rewriter, first)))) {
         rewriter->ids[second].at = (uint32_t)at;
     }
+    note_volatility(rewriter, at);
     if (opcode >= LW_OP_PTR_EQUAL && opcode <= LW_OP_PTR_DIFF && !rewriter->one)
         rewriter->one = rewriter->next_id++;
 }
@@ -212,6 +243,43 @@ static void copy_memory(struct rewriter *rewriter, size_t at)
     EMIT(rewriter, LW_OP_STORE, word(rewriter, at + 1), value, access, 1);
 }
 
+/* The translator heeds only the memory operand, which begins at `first`. */
+static bool make_volatile(const struct rewriter *rewriter, size_t at, size_t pointer, size_t first)
+{
+    if (!is_volatile(rewriter, word(rewriter, at + pointer)))
+        return false;
+    uint32_t access = first < length_at(rewriter, at) ? word(rewriter, at + first) & ALIGNED : 0;
+    uint32_t operands[] = {word(rewriter, at + 1), word(rewriter, at + 2), word(rewriter, at + 3), 0, 0};
+    operands[first - 1] = access | VOLATILE;
+    operands[first] = word(rewriter, at + first + 1);
+    emit(rewriter, opcode_at(rewriter, at), operands, first + (access != 0));
+    return true;
+}
+
+static uint32_t number_at(struct rewriter *rewriter, size_t index, const char *user)
+{
+    uint32_t id = word(rewriter, index);
+    size_t at = definition_of(rewriter, id);
+    if (opcode_at(rewriter, at) != LW_OP_CONSTANT && opcode_at(rewriter, at) != LW_OP_SPEC_CONSTANT)
+        rewriter->unknown = user;
+    const struct lw_constant *specialized = specialization_of(rewriter, id);
+    return specialized ? (uint32_t)specialized->value : word(rewriter, at + 3);
+}
+
+/* The other modes and decorations that take ids and pass spirv_check.c are hints. */
+static void put_literally(struct rewriter *rewriter, size_t at)
+{
+    uint32_t target = word(rewriter, at + 1), kind = word(rewriter, at + 2);
+    if (opcode_at(rewriter, at) == LW_OP_DECORATE_ID && kind == LW_SPIRV_ALIGNMENT_ID)
+        EMIT(rewriter, LW_OP_DECORATE, target, LW_SPIRV_ALIGNMENT, number_at(rewriter, at + 3, "AlignmentId"));
+    if (opcode_at(rewriter, at) == LW_OP_EXECUTION_MODE_ID && kind == LW_SPIRV_LOCAL_SIZE_ID) {
+        uint32_t sizes[3];
+        for (size_t i = 0; i < LW_COUNT(sizes); i++)
+            sizes[i] = number_at(rewriter, at + 3 + i, "LocalSizeId");
+        EMIT(rewriter, LW_OP_EXECUTION_MODE, target, LW_SPIRV_LOCAL_SIZE, sizes[0], sizes[1], sizes[2]);
+    }
+}
+
 /* Returns false for an instruction that stays as it is. */
 static bool replace(struct rewriter *rewriter, size_t at)
 {
@@ -226,6 +294,14 @@ static bool replace(struct rewriter *rewriter, size_t at)
     case LW_OP_DECORATE_STRING:
     case LW_OP_MEMBER_DECORATE_STRING:
         return true;
+    case LW_OP_DECORATE_ID:
+    case LW_OP_EXECUTION_MODE_ID:
+        put_literally(rewriter, at);
+        return true;
+    case LW_OP_LOAD:
+        return make_volatile(rewriter, at, 3, 4);
+    case LW_OP_STORE:
+        return make_volatile(rewriter, at, 1, 3);
     case LW_OP_CONSTANT_NULL:
         return emit_scalar(rewriter, at, 0);
     case LW_OP_COPY_MEMORY:
@@ -293,6 +369,8 @@ bool lw_rewrite_spirv(struct lw_bytes module, const struct lw_constant *constant
     free(rewriter.ids);
     if (rewriter.next_id >= MAX_IDS)
         return lw_reject(log, "the SPIR-V module needs more than the limit of %d ids", MAX_IDS - 1);
+    if (rewriter.unknown)
+        return lw_reject(log, "the device supports %s only with plain and specialization constants", rewriter.unknown);
     if (!allocated || result->failed)
         return lw_reject(log, "out of memory");
     ((uint32_t *)result->data)[BOUND_WORD] = rewriter.next_id;

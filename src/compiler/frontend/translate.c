@@ -3,6 +3,7 @@
 #include "abi/limits.h"
 #include "abi/spirv.h"
 #include "compiler/frontend/portable.h"
+#include "compiler/frontend/spirv_check.h"
 #include "compiler/frontend/spirv_dot.h"
 #include "compiler/frontend/spirv_rewrite.h"
 #include "compiler/named_memory.h"
@@ -128,7 +129,7 @@ LLVMModuleRef lw_translate_spirv(LLVMContextRef context, const struct lw_request
     }
     struct lw_buffer bitcode = {0};
     LLVMModuleRef module = NULL;
-    if (translate(request, &bitcode, log))
+    if (lw_check_spirv(spirv, log) && translate(request, &bitcode, log))
         module = lw_read_bitcode(context, lw_bytes_of(&bitcode));
     lw_buffer_free(&bitcode);
     if (!module || !verify(module, log))
