@@ -1,7 +1,7 @@
 /* Buffers and sub-buffers, and the commands on a run of their bytes. */
 #include "abi/launch.h"
 #include "api/memory_checks.h"
-#include "runtime/svm.h"
+#include "runtime/objects/svm.h"
 
 #include <string.h>
 

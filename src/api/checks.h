@@ -2,8 +2,8 @@
 #pragma once
 
 #include "api/entry_points.h"
-#include "runtime/command.h"
-#include "runtime/error.h"
+#include "runtime/objects/error.h"
+#include "runtime/schedule/command.h"
 #include "support/buffer.h"
 
 /* Returns from the calling function unless a check succeeds. */

@@ -1,6 +1,6 @@
 /* Sub-devices and timers. A sub-device limits how many threads share each of its commands. */
 #include "api/checks.h"
-#include "runtime/clock.h"
+#include "runtime/base/clock.h"
 
 struct partition {
     const cl_device_partition_property *list;

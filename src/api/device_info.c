@@ -2,7 +2,7 @@
 #include "abi/launch.h"
 #include "api/platform.h"
 #include "cpu/host.h"
-#include "runtime/watch.h"
+#include "runtime/base/watcher.h"
 
 #include <string.h>
 #include <xxhash.h>

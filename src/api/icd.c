@@ -3,7 +3,8 @@
 
 #include "api/checks.h"
 #include "api/trace.h"
-#include "runtime/watch.h"
+#include "runtime/base/watcher.h"
+#include "runtime/watch/watch.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -31,6 +32,8 @@ static void fill_dispatch_table(void)
     lw_dispatch.clRetainDeviceEXT = lw_api_retain_device;
     lw_dispatch.clReleaseDeviceEXT = lw_api_release_device;
     lw_watch_begin();
+    if (lw_watch_mode)
+        lw_launch_supervisor = lw_run_watched;
     if (lw_watch_mode == LW_WATCH_TRACE)
         lw_trace_install();
 }

@@ -1,6 +1,6 @@
 /* Making images, and asking about them. */
 #include "api/image_shape.h"
-#include "runtime/format.h"
+#include "runtime/objects/format.h"
 
 #include <string.h>
 

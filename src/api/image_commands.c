@@ -1,6 +1,6 @@
 /* Reading, writing, copying, filling and mapping images. */
 #include "api/image_shape.h"
-#include "runtime/format.h"
+#include "runtime/objects/format.h"
 
 static cl_int locate(const struct lw_order *order, cl_mem image, const size_t *origin, const size_t *region,
                      struct lw_place *place, struct lw_box *box)

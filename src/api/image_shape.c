@@ -1,6 +1,6 @@
 #include "api/image_shape.h"
 
-#include "runtime/format.h"
+#include "runtime/objects/format.h"
 
 static const struct lw_image_shape shapes[] = {
     {CL_MEM_OBJECT_IMAGE1D, .max_size = LW_MAX_IMAGE_2D},

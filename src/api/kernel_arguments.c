@@ -1,6 +1,6 @@
 /* Setting a kernel's arguments. */
 #include "api/program_checks.h"
-#include "runtime/sampler.h"
+#include "runtime/objects/sampler.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Questions about kernels, their arguments, groups and sub-groups. */
 #include "abi/sub_group_size.h"
 #include "api/program_checks.h"
-#include "runtime/tiling.h"
+#include "runtime/launch/tiling.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Launching kernels. */
-#include "runtime/launch.h"
+#include "runtime/launch/launch.h"
 #include "api/program_checks.h"
-#include "runtime/tiling.h"
+#include "runtime/launch/tiling.h"
 
 static cl_int check_arguments(cl_kernel kernel)
 {

@@ -1,6 +1,6 @@
 /* The entry points that take a buffer or an image alike. */
 #include "api/memory_checks.h"
-#include "runtime/svm.h"
+#include "runtime/objects/svm.h"
 
 cl_int lw_api_retain_mem_object(cl_mem memory)
 {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "api/checks.h"
-#include "runtime/memory.h"
-#include "runtime/transfer.h"
+#include "runtime/objects/memory.h"
+#include "runtime/schedule/transfer.h"
 
 enum {
     LW_KERNEL_ACCESS_FLAGS = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY,

@@ -1,5 +1,5 @@
 #include "api/memory_checks.h"
-#include "runtime/host_calls.h"
+#include "runtime/schedule/host_calls.h"
 
 static cl_int check_call(cl_command_queue queue, const struct lw_native_call *call)
 {

@@ -1,7 +1,7 @@
 /* Building, compiling and linking programs. */
+#include "runtime/objects/program_build.h"
 #include "api/program_checks.h"
-#include "runtime/build.h"
-#include "runtime/helper_pool.h"
+#include "runtime/build/helper_pool.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/checks.h"
-#include "runtime/kernel.h"
+#include "runtime/objects/kernel.h"
 
 /* An empty list is allowed. */
 cl_int lw_check_context_devices(cl_context context, cl_uint count, const cl_device_id *devices);

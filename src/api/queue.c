@@ -1,5 +1,5 @@
 #include "api/checks.h"
-#include "runtime/context.h"
+#include "runtime/objects/context.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "runtime/sampler.h"
+#include "runtime/objects/sampler.h"
 
 #include "abi/image.h"
 #include "api/checks.h"

@@ -1,8 +1,8 @@
 /* Shared virtual memory. Host and device are one, so maps and migrations only take their place in the order. */
-#include "runtime/svm.h"
+#include "runtime/objects/svm.h"
 
 #include "api/memory_checks.h"
-#include "runtime/host_calls.h"
+#include "runtime/schedule/host_calls.h"
 
 enum { MAX_ALIGNMENT = 2 << 20 };
 

@@ -3,10 +3,10 @@
 #include "api/entry_points.h"
 #include "api/trace_parameters.h"
 #include "api/trace_values.h"
-#include "runtime/clock.h"
-#include "runtime/error.h"
-#include "runtime/object.h"
-#include "runtime/watch.h"
+#include "runtime/base/clock.h"
+#include "runtime/base/watcher.h"
+#include "runtime/objects/error.h"
+#include "runtime/objects/object.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "api/trace_values.h"
 
 #include "api/entry_points.h"
-#include "runtime/object.h"
+#include "runtime/objects/object.h"
 
 #include <ctype.h>
 #include <inttypes.h>

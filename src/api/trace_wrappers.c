@@ -4,8 +4,8 @@
 #include "api/entry_points.h"
 #include "api/trace_parameters.h"
 #include "api/trace_types.h"
-#include "runtime/error.h"
-#include "runtime/object.h"
+#include "runtime/objects/error.h"
+#include "runtime/objects/object.h"
 
 /* EACH applies F to each type and its place from the end. */
 #define EACH_1(F, type) F(type, 1)

@@ -1,4 +1,4 @@
-#include "runtime/cache.h"
+#include "runtime/build/cache.h"
 
 #include "support/settings.h"
 #include "tool/commands.h"

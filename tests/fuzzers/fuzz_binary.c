@@ -1,8 +1,8 @@
 /* Program binaries: as they come, and with a right checksum, which a fuzzer would never find. */
 #include "abi/program_info.h"
 #include "fuzzers/fuzzer.h"
-#include "runtime/module.h"
-#include "runtime/seal.h"
+#include "runtime/build/module.h"
+#include "runtime/build/seal.h"
 
 static void load(const struct lw_binary *binary)
 {

@@ -2,7 +2,7 @@
 #include "abi/dependencies.h"
 #include "abi/message.h"
 #include "fuzzers/fuzzer.h"
-#include "runtime/cache.h"
+#include "runtime/build/cache.h"
 #include "support/files.h"
 
 #include <stdlib.h>

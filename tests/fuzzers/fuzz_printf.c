@@ -1,6 +1,6 @@
 /* The input is the sizes of the values, a NUL, and the format. */
 #include "fuzzers/fuzzer.h"
-#include "runtime/printf.h"
+#include "runtime/launch/printf.h"
 
 #include <stdlib.h>
 

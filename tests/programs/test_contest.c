@@ -1,7 +1,7 @@
 /* Launches give the same results before, during and after the contest between vector code and width 1. */
 #include "programs/common.h"
 
-#include "runtime/launch.h"
+#include "runtime/launch/launch.h"
 
 enum { ITEMS = 1 << 14, TABLE = 1 << 10, STEPS = 1000, MOST_LAUNCHES = 2000 };
 

@@ -1,5 +1,5 @@
 /* The formatter alone, against the C library and against texts worked out from the specification. */
-#include "runtime/printf.h"
+#include "runtime/launch/printf.h"
 #include "support/test.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "tool/compile/executable.h"
 
 #include "abi/frame.h"
-#include "runtime/binary.h"
+#include "runtime/build/binary.h"
 #include "support/files.h"
 #include "tool/output.h"
 

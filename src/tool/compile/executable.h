@@ -1,7 +1,7 @@
 /* From files to a linked program, as clCompileProgram and clLinkProgram would make it. */
 #pragma once
 
-#include "runtime/compiler.h"
+#include "runtime/build/compiler.h"
 
 /* Each file is OpenCL C, SPIR-V or a program binary. `model` has the options and flags. Messages go to `log`. The
  * caller frees the storage of the result, whose reply has an executable's bitcode and info if its status is

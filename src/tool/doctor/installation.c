@@ -1,9 +1,9 @@
 #include "tool/doctor/installation.h"
 
 #include "cpu/host.h"
-#include "runtime/cache.h"
-#include "runtime/compiler.h"
-#include "runtime/helper_process.h"
+#include "runtime/build/cache.h"
+#include "runtime/build/compiler.h"
+#include "runtime/build/helper_process.h"
 #include "support/files.h"
 #include "support/settings.h"
 #include "tool/child.h"

@@ -1,6 +1,6 @@
 #include "tool/doctor/mend.h"
 
-#include "runtime/cache.h"
+#include "runtime/build/cache.h"
 #include "support/files.h"
 #include "tool/child.h"
 #include "tool/commands.h"

@@ -1,0 +1,133 @@
+#include "runtime/build/code.h"
+
+#include "runtime/build/compiler.h"
+#include "runtime/build/loader.h"
+#include "support/log.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What is tried in turn while the compiler fails. */
+static const struct {
+    uint32_t flags;
+    const char *name;
+} steps[] = {
+    {0, "in the normal way"},
+    {LW_CODE_PLAIN, "as plain code, without the vectorizer's optimizations"},
+    {LW_CODE_UNOPTIMIZED, "without optimizing"},
+};
+
+static void log_lines(struct lw_bytes text, const char *suffix)
+{
+    for (const char *line = text.data, *end; text.size && *line; line = *end ? end + 1 : end) {
+        end = strchrnul(line, '\n');
+        lw_log("%.*s%s", (int)(end - line), line, suffix);
+    }
+}
+
+static bool load(struct lw_loaded_code *loaded, struct lw_bytes object, struct lw_buffer *log)
+{
+    loaded->library = lw_load_object(object, log);
+    if (!loaded->library)
+        return false;
+    loaded->code = dlsym(loaded->library, LW_CODE_SYMBOL);
+    if (!loaded->code) {
+        lw_buffer_printf(log, "error: %s\n", dlerror());
+        lw_unload_object(loaded->library);
+    }
+    return loaded->code;
+}
+
+static enum lw_status generate(const struct lw_routine *routine, uint32_t flags, struct lw_loaded_code *loaded,
+                               struct lw_buffer *log)
+{
+    struct lw_request request = {
+        .kind = LW_REQUEST_GENERATE,
+        .inputs = &(struct lw_input){.contents = routine->bitcode},
+        .input_count = 1,
+        .kernel = routine->info->name,
+        .product = LW_PRODUCT_CODE,
+        .specialization = loaded->specialization,
+    };
+    request.specialization.flags |= flags;
+    struct lw_response response = lw_ask_compiler(request);
+    enum lw_status status = response.reply.status;
+    if (status != LW_STATUS_OK)
+        lw_buffer_append(log, response.reply.log.data, response.reply.log.size);
+    else if (!load(loaded, response.reply.output, log))
+        status = LW_STATUS_FAULT;
+    else
+        log_lines(response.reply.log, response.cached ? " (cached)" : "");
+    lw_buffer_free(&response.storage);
+    return status;
+}
+
+static bool generate_stepping_down(const struct lw_routine *routine, struct lw_loaded_code *loaded,
+                                   struct lw_buffer *log)
+{
+    const char *name = routine->info->name;
+    enum lw_status status = generate(routine, steps[0].flags, loaded, log);
+    for (size_t step = 1; step < LW_COUNT(steps) && status == LW_STATUS_FAULT; step++) {
+        lw_buffer_printf(log, "warning: kernel %s failed to compile %s; trying it %s\n", name, steps[step - 1].name,
+                         steps[step].name);
+        status = generate(routine, steps[step].flags, loaded, log);
+    }
+    if (status != LW_STATUS_OK)
+        lw_buffer_printf(log, "error: kernel %s cannot be compiled\n", name);
+    log_lines(lw_bytes_of(log), "");
+    return status == LW_STATUS_OK;
+}
+
+static struct lw_loaded_code *find(struct lw_loaded_code *list, const struct lw_specialization *specialization)
+{
+    while (list && memcmp(&list->specialization, specialization, lw_specialization_size(specialization)) != 0)
+        list = list->next;
+    return list;
+}
+
+static void unload(struct lw_loaded_code *loaded)
+{
+    lw_unload_object(loaded->library);
+    free(loaded);
+}
+
+/* Threads that miss together each make the code, and the first one's is kept. */
+static struct lw_loaded_code *publish(struct lw_routine *routine, struct lw_loaded_code *loaded)
+{
+    loaded->next = routine->codes;
+    do {
+        struct lw_loaded_code *earlier = find(loaded->next, &loaded->specialization);
+        if (earlier) {
+            unload(loaded);
+            return earlier;
+        }
+    } while (!atomic_compare_exchange_weak(&routine->codes, &loaded->next, loaded));
+    return loaded;
+}
+
+struct lw_loaded_code *lw_routine_code(struct lw_routine *routine, const struct lw_specialization *specialization,
+                                       struct lw_buffer *log)
+{
+    struct lw_loaded_code *loaded = find(routine->codes, specialization);
+    if (loaded)
+        return loaded;
+    loaded = calloc(1, sizeof *loaded);
+    if (!loaded) {
+        lw_buffer_printf(log, "error: out of memory\n");
+        return NULL;
+    }
+    memcpy(&loaded->specialization, specialization, lw_specialization_size(specialization));
+    if (generate_stepping_down(routine, loaded, log))
+        return publish(routine, loaded);
+    free(loaded);
+    return NULL;
+}
+
+void lw_routine_unload(struct lw_routine *routine)
+{
+    for (struct lw_loaded_code *loaded = routine->codes, *next; loaded; loaded = next) {
+        next = loaded->next;
+        unload(loaded);
+    }
+}

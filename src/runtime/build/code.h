@@ -1,0 +1,47 @@
+/* A kernel's machine code, made when a launch first needs it. */
+#pragma once
+
+#include "abi/kernel_info.h"
+#include "abi/launch.h"
+#include "abi/message.h"
+
+#include <stdatomic.h>
+
+enum lw_contest_stage {
+    LW_CONTEST_WARMING_UP,
+    LW_CONTEST_COMPILING,
+    LW_CONTEST_RUNNING,
+    LW_CONTEST_VECTORS_WON,
+    LW_CONTEST_RIVAL_WON,
+    LW_CONTEST_ANNOUNCED, /* the rival has won, and the log says so */
+};
+
+/* How vector code fares against its width 1: see contest.h. All zeros has not begun. Side 0 is the vector code. */
+struct lw_contest {
+    atomic_int stage;
+    struct lw_loaded_code *rival; /* the routine owns it; set before the stage that uses it */
+    _Atomic uint64_t warm_up_nanoseconds, turns_begun, turns_ended, nanoseconds[2];
+};
+
+/* The code for one specialization. */
+struct lw_loaded_code {
+    struct lw_loaded_code *next; /* owned */
+    const struct lw_code *code;
+    void *library;
+    _Atomic uint64_t last_run; /* see tiling.c */
+    struct lw_contest contest;
+    struct lw_specialization specialization;
+};
+
+/* A kernel of an executable. */
+struct lw_routine {
+    const struct lw_kernel_info *info;
+    struct lw_bytes bitcode;
+    _Atomic(struct lw_loaded_code *) codes; /* owned; it only grows, at its head, so readers need no lock */
+};
+
+/* Compiles and loads the code if the routine lacks it. Each step down goes to `log`, and so does the reason for a
+ * result of NULL. */
+struct lw_loaded_code *lw_routine_code(struct lw_routine *routine, const struct lw_specialization *specialization,
+                                       struct lw_buffer *log);
+void lw_routine_unload(struct lw_routine *routine);

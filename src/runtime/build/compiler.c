@@ -1,0 +1,125 @@
+#include "runtime/build/compiler.h"
+
+#include "abi/dependencies.h"
+#include "abi/frame.h"
+#include "runtime/base/watcher.h"
+#include "runtime/build/helper_pool.h"
+#include "support/settings.h"
+
+#include <string.h>
+#include <unistd.h>
+
+/* The helper enforces the time limit itself. This is how long it may take to say so. */
+enum { GRACE_MS = 2000 };
+
+static const char *const frame_faults[] = {
+    [LW_FRAME_CLOSED] = "died without an answer",
+    [LW_FRAME_LATE] = "did not answer within the time limit (LANEWISE_BUILD_SECONDS)",
+    [LW_FRAME_FOREIGN] = "is of another version than the driver; restart the application, or reinstall Lanewise",
+    [LW_FRAME_NO_MEMORY] = "cannot be reached: out of memory",
+};
+
+static void give_up(struct lw_response *response, const char *what, int error)
+{
+    lw_buffer_free(&response->storage);
+    lw_buffer_printf(&response->storage, "error: the compiler %s %s%s%s\n", lw_helper_path(), what, error ? ": " : "",
+                     error ? strerrordesc_np(error) : "");
+    response->reply = (struct lw_reply){.status = LW_STATUS_FAULT, .log = lw_bytes_of(&response->storage)};
+}
+
+/* The directory matters only through the files that were read, which the reply lists, and in debug information. */
+static bool make_key(struct lw_request request, struct lw_cache_key build, struct lw_cache_key *key)
+{
+    if (!request.options || !strstr(request.options, "-g"))
+        request.directory = NULL;
+    request.seconds = request.megabytes = 0;
+    struct lw_buffer all = {0};
+    lw_put_text(&all, LW_VERSION);
+    lw_buffer_append(&all, &build, sizeof build);
+    lw_request_encode(&request, &all);
+    *key = lw_cache_key_of(lw_bytes_of(&all));
+    bool made = !all.failed;
+    lw_buffer_free(&all);
+    return made;
+}
+
+static bool recall(struct lw_cache_key key, struct lw_response *response)
+{
+    struct lw_bytes message;
+    response->cached = lw_cache_read(key, &response->storage, &message) && lw_reply_decode(message, &response->reply) &&
+                       lw_dependencies_hold(response->reply.dependencies);
+    return response->cached;
+}
+
+static enum lw_frame_result exchange(struct lw_helper *helper, const struct lw_request *request,
+                                     struct lw_response *response)
+{
+    int timeout_ms = (int)request->seconds * 1000 + GRACE_MS;
+    struct lw_buffer message = {0};
+    lw_request_encode(request, &message);
+    enum lw_frame_result result = lw_frame_send(helper->socket, &message, timeout_ms);
+    lw_buffer_free(&message);
+    lw_buffer_free(&response->storage);
+    if (result == LW_FRAME_OK)
+        result = lw_frame_receive(helper->socket, &response->storage, timeout_ms);
+    if (result == LW_FRAME_OK && !lw_reply_decode(lw_bytes_of(&response->storage), &response->reply))
+        result = LW_FRAME_FOREIGN;
+    return result;
+}
+
+/* A helper may leave for being idle just as the request comes, so a closed socket gets a second try. */
+static void converse(struct lw_helper *helper, const struct lw_request *request, struct lw_response *response)
+{
+    enum lw_frame_result result = LW_FRAME_CLOSED;
+    for (int attempt = 0; attempt < 2 && result == LW_FRAME_CLOSED; attempt++) {
+        int error = helper->process ? 0 : lw_helper_start(helper);
+        if (error) {
+            give_up(response, "cannot be started", error);
+            return;
+        }
+        result = exchange(helper, request, response);
+        if (result != LW_FRAME_OK)
+            lw_helper_kill(helper);
+    }
+    if (result != LW_FRAME_OK)
+        give_up(response, frame_faults[result], 0);
+}
+
+static bool is_build(const struct lw_helper *helper, struct lw_cache_key build)
+{
+    return memcmp(&helper->build, &build, sizeof build) == 0;
+}
+
+/* Returns whether the reply is a success of that very build, which an upgrade may replace at any time. */
+static bool ask_helper(struct lw_cache_key build, const struct lw_request *request, struct lw_response *response)
+{
+    struct lw_helper *helper = lw_helpers_take();
+    if (!is_build(helper, build) || !lw_helper_is_waiting(helper))
+        lw_helper_stop(helper);
+    converse(helper, request, response);
+    bool worth_keeping = response->reply.status == LW_STATUS_OK && is_build(helper, build);
+    lw_helpers_return(helper);
+    return worth_keeping;
+}
+
+struct lw_response lw_ask_compiler(struct lw_request request)
+{
+    const struct lw_settings *settings = lw_settings();
+    char directory[PATH_MAX];
+    request.directory = getcwd(directory, sizeof directory);
+    request.seconds = settings->build_seconds ? settings->build_seconds : LW_DEFAULT_BUILD_SECONDS;
+    request.megabytes = LW_MIN(LW_DIVIDE_UP(settings->build_memory, 1 << 20), UINT32_MAX);
+    if (lw_watch_mode == LW_WATCH_CHECK)
+        request.flags |= LW_REQUEST_LINES;
+
+    struct lw_response response = {0};
+    struct lw_cache_key build, key;
+    int error = lw_helper_identify(&build);
+    if (error)
+        give_up(&response, "cannot be started", error);
+    else if (!make_key(request, build, &key))
+        give_up(&response, frame_faults[LW_FRAME_NO_MEMORY], 0);
+    else if (!recall(key, &response) && ask_helper(build, &request, &response))
+        lw_cache_write(key, lw_bytes_of(&response.storage));
+    return response;
+}

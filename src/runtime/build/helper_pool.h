@@ -1,0 +1,10 @@
+/* The helpers of this process: one for each thread that is building, up to the number of cores. */
+#pragma once
+
+#include "runtime/build/helper_process.h"
+
+/* Waits for a place of the caller's own. Its helper may be running or not. */
+struct lw_helper *lw_helpers_take(void);
+void lw_helpers_return(struct lw_helper *helper);
+/* Ends those that are not at work. */
+void lw_helpers_stop_idle(void);

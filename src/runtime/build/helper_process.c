@@ -1,0 +1,184 @@
+#include "runtime/build/helper_process.h"
+
+#include "support/files.h"
+#include "support/log.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { FIRST_FREE_DESCRIPTOR = 3 };
+
+static char helper_path[PATH_MAX];
+
+/* The driver may have been loaded by a relative path, so look before the application can change directory. */
+__attribute__((constructor)) static void find_helper(void)
+{
+    Dl_info library;
+    char driver[PATH_MAX];
+    if (dladdr(helper_path, &library) && realpath(library.dli_fname, driver))
+        lw_path(helper_path, "%.*s/lanewise/lanewise-cc", (int)(strrchr(driver, '/') - driver), driver);
+}
+
+const char *lw_helper_path(void)
+{
+    return helper_path;
+}
+
+void lw_use_helper(const char *path)
+{
+    lw_path(helper_path, "%s", path);
+}
+
+int lw_helper_identify(struct lw_cache_key *build)
+{
+    int file = open(helper_path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return errno;
+    /* The first page holds the linker's build id. */
+    struct {
+        uint64_t size;
+        struct timespec changed;
+        char first_page[4096];
+    } marks = {0};
+    struct stat status = {0};
+    int error = fstat(file, &status) != 0 || read(file, marks.first_page, sizeof marks.first_page) < 0 ? errno : 0;
+    close(file);
+    marks.size = (uint64_t)status.st_size;
+    marks.changed = status.st_mtim;
+    *build = lw_cache_key_of((struct lw_bytes){(const char *)&marks, sizeof marks});
+    return error;
+}
+
+/* Libraries that were chosen for the application, such as an old libstdc++, could break the helper. */
+static char **helper_environment(void)
+{
+    size_t count = 0, kept = 0;
+    while (environ && environ[count] && !getauxval(AT_SECURE))
+        count++;
+    char **variables = calloc(count + 1, sizeof *variables);
+    for (size_t i = 0; variables && i < count; i++)
+        if (strncmp(environ[i], "LD_", strlen("LD_")) != 0)
+            variables[kept++] = environ[i];
+    return variables;
+}
+
+static int arrange_descriptors(posix_spawn_file_actions_t *actions, int socket)
+{
+    /* A bare chroot has no /dev/null. Writes to a directory go nowhere just as well. */
+    bool has_null = access("/dev/null", W_OK) == 0;
+    bool failed = posix_spawn_file_actions_adddup2(actions, socket, STDIN_FILENO) ||
+                  posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, has_null ? "/dev/null" : "/",
+                                                   has_null ? O_WRONLY : O_PATH, 0) ||
+                  posix_spawn_file_actions_adddup2(actions, STDOUT_FILENO, STDERR_FILENO) ||
+                  posix_spawn_file_actions_addclosefrom_np(actions, FIRST_FREE_DESCRIPTOR);
+    return failed ? ENOMEM : 0;
+}
+
+/* In a process group of its own, it is safe from Ctrl-C and can be killed with its children. */
+static void arrange_signals(posix_spawnattr_t *attributes)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(attributes, &signals);
+    sigfillset(&signals);
+    posix_spawnattr_setsigdefault(attributes, &signals);
+    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
+}
+
+static int spawn(pid_t *process, int socket)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawnattr_init(&attributes);
+    arrange_signals(&attributes);
+    char **environment = helper_environment();
+    int error = environment ? arrange_descriptors(&actions, socket) : ENOMEM;
+    if (!error)
+        error = posix_spawn(process, helper_path, &actions, &attributes, (char *[]){helper_path, NULL}, environment);
+    free(environment);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+/* If the application has closed its stdout, our socket must not become that. */
+static int keep_socket(struct lw_helper *helper, int end)
+{
+    int kept = fcntl(end, F_DUPFD_CLOEXEC, FIRST_FREE_DESCRIPTOR);
+    struct stat status;
+    if (kept < 0 || fstat(kept, &status) != 0)
+        return errno;
+    helper->socket = kept;
+    helper->socket_device = status.st_dev;
+    helper->socket_inode = status.st_ino;
+    return 0;
+}
+
+int lw_helper_start(struct lw_helper *helper)
+{
+    int ends[2], error = lw_helper_identify(&helper->build);
+    if (error)
+        return error;
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return errno;
+    error = keep_socket(helper, ends[0]);
+    close(ends[0]);
+    if (!error)
+        error = spawn(&helper->process, ends[1]);
+    close(ends[1]);
+    if (error)
+        lw_helper_forget(helper);
+    else
+        lw_log("started %s as process %d", helper_path, (int)helper->process);
+    return error;
+}
+
+static bool has_socket(const struct lw_helper *helper)
+{
+    struct stat status;
+    return helper->socket >= FIRST_FREE_DESCRIPTOR && fstat(helper->socket, &status) == 0 &&
+           status.st_dev == helper->socket_device && status.st_ino == helper->socket_inode;
+}
+
+bool lw_helper_is_waiting(const struct lw_helper *helper)
+{
+    return has_socket(helper) && poll(&(struct pollfd){.fd = helper->socket, .events = POLLIN}, 1, 0) <= 0;
+}
+
+void lw_helper_kill(struct lw_helper *helper)
+{
+    /* The signal is refused if the application has changed its user since. Then the closed socket ends the helper. */
+    pid_t process = helper->process;
+    int patience = kill(-process, SIGKILL) == 0 ? 0 : WNOHANG;
+    lw_helper_forget(helper);
+    while (waitpid(process, NULL, patience) < 0 && errno == EINTR)
+        continue;
+}
+
+void lw_helper_stop(struct lw_helper *helper)
+{
+    if (lw_helper_is_waiting(helper))
+        lw_helper_kill(helper);
+    else if (helper->process)
+        waitpid(helper->process, NULL, WNOHANG);
+    lw_helper_forget(helper);
+}
+
+void lw_helper_forget(struct lw_helper *helper)
+{
+    if (has_socket(helper))
+        close(helper->socket);
+    *helper = (struct lw_helper){0};
+}

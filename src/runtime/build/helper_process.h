@@ -1,0 +1,31 @@
+/* One running lanewise-cc. The application may close its socket, reuse the number, or reap the process. */
+#pragma once
+
+#include "runtime/build/cache.h"
+
+#include <sys/types.h>
+
+/* All zeros is no process. */
+struct lw_helper {
+    pid_t process;
+    int socket;
+    dev_t socket_device; /* with the inode, tells our socket from what has taken its number */
+    ino_t socket_inode;
+    struct lw_cache_key build;
+};
+
+/* lanewise/lanewise-cc in the driver's directory. */
+const char *lw_helper_path(void);
+/* For the tool, which lies elsewhere than the driver. */
+void lw_use_helper(const char *path);
+/* Finds what differs between any two builds of the helper. Returns 0 or an errno value, as does the next. */
+int lw_helper_identify(struct lw_cache_key *build);
+int lw_helper_start(struct lw_helper *helper);
+/* Whether it is there to take a request. */
+bool lw_helper_is_waiting(const struct lw_helper *helper);
+/* Ends and reaps a process that was ours a moment ago; any longer, and its number could be another's. */
+void lw_helper_kill(struct lw_helper *helper);
+/* Ends it if it is waiting, and reaps it if it has left. */
+void lw_helper_stop(struct lw_helper *helper);
+/* Lets go of it and leaves the process alone. Safe in the child of a fork. */
+void lw_helper_forget(struct lw_helper *helper);

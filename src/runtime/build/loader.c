@@ -1,0 +1,152 @@
+/* dlopen returns the library that it already has under a path, so each object must come by a path of its own. */
+#include "runtime/build/loader.h"
+
+#include "runtime/build/cache.h"
+#include "support/files.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { FORK_PATIENCE_SECONDS = 2 };
+
+static atomic_ullong next_serial;
+
+/* A fork in the middle of dlopen or dlclose leaves the child's dynamic linker locked. So those calls read this lock,
+ * and a fork writes it. */
+static pthread_rwlock_t linking = PTHREAD_RWLOCK_INITIALIZER;
+static _Thread_local bool has_stopped_linking;
+
+/* The wait has an end, since a library's constructor may fork while a reader waits for that library's dlopen. */
+static void stop_linking(void)
+{
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += FORK_PATIENCE_SECONDS;
+    has_stopped_linking = pthread_rwlock_timedwrlock(&linking, &deadline) == 0;
+}
+
+static void resume_linking(void)
+{
+    if (has_stopped_linking)
+        pthread_rwlock_unlock(&linking);
+}
+
+static void resume_linking_in_child(void)
+{
+    pthread_rwlock_init(&linking, NULL);
+}
+
+__attribute__((constructor)) static void guard_forks(void)
+{
+    pthread_atfork(stop_linking, resume_linking, resume_linking_in_child);
+}
+
+static void *open_library(const char *path, struct lw_buffer *reasons)
+{
+    pthread_rwlock_rdlock(&linking);
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    pthread_rwlock_unlock(&linking);
+    if (!library)
+        lw_buffer_printf(reasons, "  %s\n", dlerror());
+    return library;
+}
+
+static void *refuse(const char *what, int error, struct lw_buffer *reasons)
+{
+    lw_buffer_printf(reasons, "  %s: %s\n", what, strerrordesc_np(error));
+    return NULL;
+}
+
+/* Descriptor numbers come again, so the path spells a serial number in binary, as "/" and "./". It avoids
+ * /proc/self, where a debugger would open a descriptor of its own. */
+static int descriptor_path(char path[PATH_MAX], int file)
+{
+    char process[32] = "", digits[2 * 64 + 1] = "";
+    if (readlink("/proc/self", process, sizeof process - 1) < 0)
+        return errno;
+    char *end = digits;
+    for (unsigned long long serial = next_serial++; serial; serial /= 2)
+        end = stpcpy(end, serial % 2 ? "./" : "/");
+    return lw_path(path, "/proc/%s/fd/%s%d", process, digits, file);
+}
+
+/* Needs no directory that can be written or executed, but needs /proc. */
+static void *load_from_memory(struct lw_bytes object, struct lw_buffer *reasons)
+{
+    int file = memfd_create("lanewise-kernel", MFD_CLOEXEC);
+    if (file < 0)
+        return refuse("memfd_create", errno, reasons);
+    char path[PATH_MAX];
+    int error = lw_write_all(file, object.data, object.size);
+    if (!error)
+        error = descriptor_path(path, file);
+    void *library = error ? refuse("a file in memory, through /proc", error, reasons) : open_library(path, reasons);
+    close(file);
+    return library;
+}
+
+static void *load_from_temporary_file(struct lw_bytes object, struct lw_buffer *reasons)
+{
+    const char *directory = secure_getenv("TMPDIR");
+    char path[PATH_MAX];
+    lw_path(path, "%s/lanewise-%llu-XXXXXX", directory && *directory ? directory : P_tmpdir, next_serial++);
+    int file = mkostemp(path, O_CLOEXEC);
+    if (file < 0)
+        return refuse(path, errno, reasons);
+    int error = lw_write_all(file, object.data, object.size);
+    close(file);
+    void *library = error ? refuse(path, error, reasons) : open_library(path, reasons);
+    unlink(path);
+    return library;
+}
+
+/* The file is named after its contents, and outlasts the process. */
+static void *load_from_cache(struct lw_bytes object, struct lw_buffer *reasons)
+{
+    char path[PATH_MAX];
+    return lw_cache_write_file(object, ".so", path) ? open_library(path, reasons) : NULL;
+}
+
+static bool has_debug_information(struct lw_bytes object)
+{
+    static const char section[] = ".debug_line";
+    return memmem(object.data, object.size, section, sizeof section);
+}
+
+static void *load_from_anywhere(struct lw_bytes object, struct lw_buffer *reasons)
+{
+    if (!lw_may_write(object.size))
+        return refuse("ulimit -f", EFBIG, reasons);
+    void *library = has_debug_information(object) ? load_from_cache(object, reasons) : NULL;
+    if (!library)
+        library = load_from_memory(object, reasons);
+    if (!library)
+        library = load_from_temporary_file(object, reasons);
+    return library ? library : load_from_cache(object, reasons);
+}
+
+void *lw_load_object(struct lw_bytes object, struct lw_buffer *log)
+{
+    struct lw_buffer reasons = {0};
+    void *library = load_from_anywhere(object, &reasons);
+    if (!library)
+        lw_buffer_printf(log, "error: machine code cannot be loaded:\n%s", lw_buffer_text(&reasons));
+    lw_buffer_free(&reasons);
+    return library;
+}
+
+void lw_unload_object(void *library)
+{
+    pthread_rwlock_rdlock(&linking);
+    dlclose(library);
+    pthread_rwlock_unlock(&linking);
+}

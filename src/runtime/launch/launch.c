@@ -1,0 +1,164 @@
+#include "runtime/launch/launch.h"
+
+#include "runtime/base/clock.h"
+#include "runtime/launch/contest.h"
+#include "runtime/launch/printf.h"
+#include "runtime/launch/scratch.h"
+#include "runtime/launch/specialize.h"
+#include "runtime/launch/tiling.h"
+#include "runtime/launch/turns.h"
+#include "runtime/launch/variables.h"
+#include "runtime/objects/error.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <xxhash.h>
+
+cl_int (*lw_launch_supervisor)(struct lw_kernel_run *run, lw_runner *runner);
+
+static void run_tiles(void *data, uint64_t first, uint64_t end)
+{
+    struct lw_kernel_run *run = data;
+    const struct lw_code *code = run->loaded->code;
+    uint64_t start = code->item_cost ? 0 : lw_now();
+    if (!lw_contest_run(run->loaded, &run->launch, first, end))
+        run->starved = true;
+    if (start)
+        atomic_fetch_add_explicit(&run->busy_nanoseconds, lw_now() - start, memory_order_relaxed);
+}
+
+static cl_int run_kernel(struct lw_command *command)
+{
+    struct lw_kernel_run *run = (struct lw_kernel_run *)command;
+    const struct lw_kernel_info *info = run->routine->info;
+    struct lw_loop tiles = {run_tiles, run, lw_volume(run->launch.tile_count), run->nanoseconds,
+                            run->loaded->code->waits};
+    lw_workers_share(&command->task, &tiles);
+    if (run->starved)
+        return lw_fail(CL_OUT_OF_RESOURCES, "kernel %s: no room for %zu bytes of local and %zu of private memory",
+                       info->name, run->launch.local_bytes, lw_private_bytes(run->loaded->code, &run->launch));
+    if (!run->loaded->code->item_cost) {
+        lw_remember_run(run->loaded, run->signature, run->busy_nanoseconds);
+        lw_contest_add_time(run->loaded, run->busy_nanoseconds);
+    }
+    return CL_SUCCESS;
+}
+
+static cl_int run_supervised(struct lw_command *command)
+{
+    return lw_launch_supervisor((struct lw_kernel_run *)command, run_kernel);
+}
+
+static void clear(struct lw_command *command)
+{
+    struct lw_kernel_run *run = (struct lw_kernel_run *)command;
+    for (uint32_t i = 0; i < run->routine->info->argument_count; i++)
+        lw_release(run->bindings[i].memory);
+    lw_module_release(run->module);
+}
+
+/* Returns NULL after putting the reason in the build log. */
+static struct lw_loaded_code *find_code(cl_kernel kernel, cl_device_id device, const struct lw_launch *range,
+                                        cl_int *status)
+{
+    struct lw_specialization specialization;
+    lw_specialize(&specialization, kernel, device, range);
+    struct lw_buffer log = {0};
+    struct lw_loaded_code *loaded = NULL;
+    if (lw_prepare_variables(kernel->module, device, &log))
+        loaded = lw_routine_code(kernel->routine, &specialization, &log);
+    if (!loaded)
+        *status = lw_fail(CL_OUT_OF_RESOURCES, "%s", lw_buffer_text(&log));
+    if (log.data) {
+        lw_program_add_to_log(kernel->program, log.data);
+        lw_buffer_free(&log);
+    }
+    return loaded ? lw_contest_choose(kernel->routine, loaded) : NULL;
+}
+
+/* Also lays out local memory: the code's own, then each local argument. */
+static void copy_arguments(struct lw_kernel_run *run, cl_kernel kernel)
+{
+    const struct lw_kernel_info *info = run->routine->info;
+    char *block = (char *)&run->bindings[info->argument_count];
+    block += -(uintptr_t)block % LW_ALIGNMENT;
+    run->launch.arguments = memcpy(block, kernel->arguments, info->argument_bytes);
+    run->launch.local_bytes = run->loaded->code->local_bytes;
+    for (uint32_t i = 0; i < info->argument_count; i++) {
+        run->bindings[i] = kernel->bindings[i];
+        lw_retain(run->bindings[i].memory);
+        if (info->arguments[i].kind == LW_ARGUMENT_LOCAL) {
+            uint64_t offset = LW_ROUND_UP(run->launch.local_bytes, LW_ALIGNMENT);
+            memcpy(block + info->arguments[i].offset, &offset, sizeof offset);
+            run->launch.local_bytes = offset + run->bindings[i].local_bytes;
+        }
+    }
+}
+
+/* A kernel that waits in a loop for the host must not run in the host's thread, however short its last run was. */
+static bool may_wait_for_host(const struct lw_kernel_run *run)
+{
+    const struct lw_loaded_code *loaded = run->loaded;
+    return !loaded->code->item_cost &&
+           ((run->routine->info->uses & LW_USES_ATOMICS) || !(loaded->specialization.flags & LW_CODE_SMALL_BUFFERS));
+}
+
+static void plan(struct lw_kernel_run *run, cl_device_id device)
+{
+    struct lw_launch *launch = &run->launch;
+    const struct lw_code *code = run->loaded->code;
+    if (!code->item_cost)
+        run->signature =
+            XXH3_64bits_withSeed(launch->arguments, run->routine->info->argument_bytes, lw_volume(launch->global_size));
+    run->nanoseconds = lw_guess_nanoseconds(run->loaded, launch, run->signature);
+    run->command.nanoseconds = may_wait_for_host(run) ? LW_UNKNOWN_COST : run->nanoseconds;
+    lw_choose_tiles(launch, code, device, run->nanoseconds);
+}
+
+static cl_int enqueue_code(const struct lw_order *order, cl_command_type type, cl_kernel kernel,
+                           const struct lw_launch *range, struct lw_loaded_code *loaded)
+{
+    const struct lw_kernel_info *info = kernel->routine->info;
+    size_t tail = info->argument_count * sizeof(struct lw_binding) + LW_ALIGNMENT + info->argument_bytes;
+    struct lw_kernel_run *run = lw_command_new(sizeof *run + tail, order->queue, type);
+    if (!run)
+        return lw_out_of_memory();
+    run->command.run = lw_launch_supervisor ? run_supervised : run_kernel;
+    run->command.clear = clear;
+    run->module = lw_module_retain(kernel->module);
+    run->routine = kernel->routine;
+    run->loaded = loaded;
+    run->follows_svm_pointers = kernel->follows_svm_pointers;
+    run->launch = *range;
+    run->launch.variables = kernel->module->variables;
+    run->launch.print = lw_print;
+    run->launch.pause = lw_pause;
+    copy_arguments(run, kernel);
+    plan(run, order->queue->device);
+    return lw_enqueue(order, &run->command);
+}
+
+cl_int lw_enqueue_kernel(const struct lw_order *order, cl_command_type type, cl_kernel kernel, struct lw_launch *range)
+{
+    if (!lw_volume(range->global_size)) {
+        struct lw_command *nothing = lw_command_new(sizeof *nothing, order->queue, type);
+        return nothing ? lw_enqueue(order, nothing) : lw_out_of_memory();
+    }
+    const struct lw_kernel_info *info = kernel->routine->info;
+    cl_device_id device = order->queue->device;
+    /* The search for a local size is saved where nothing depends on it. */
+    bool is_free = !range->local_size[0];
+    if (is_free && (info->uses & (LW_USES_GROUPS | LW_USES_SUB_GROUPS))) {
+        lw_choose_local_size(range, info, device);
+        is_free = false;
+    }
+    cl_int status = CL_SUCCESS;
+    struct lw_loaded_code *loaded = find_code(kernel, device, range, &status);
+    if (!loaded)
+        return status;
+    if (is_free && loaded->code->groupless)
+        range->local_size[0] = range->local_size[1] = range->local_size[2] = 1;
+    else if (is_free)
+        lw_choose_local_size(range, info, device);
+    return enqueue_code(order, type, kernel, range, loaded);
+}

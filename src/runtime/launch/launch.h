@@ -1,0 +1,28 @@
+/* The command that runs a kernel. */
+#pragma once
+
+#include "runtime/objects/kernel.h"
+#include "runtime/schedule/command.h"
+
+/* It has a copy of the kernel's arguments, so the kernel may be changed or released at once. */
+struct lw_kernel_run {
+    struct lw_command command;
+    struct lw_module *module; /* retained */
+    struct lw_routine *routine;
+    struct lw_loaded_code *loaded;
+    struct lw_launch launch;         /* its argument block follows the bindings */
+    uint64_t nanoseconds, signature; /* see lw_guess_nanoseconds */
+    _Atomic uint64_t busy_nanoseconds;
+    atomic_bool starved; /* a thread had no memory for its tiles */
+    bool follows_svm_pointers;
+    struct lw_binding bindings[];
+};
+
+/* Runs the tiles as if nobody watched. Returns CL_SUCCESS or the result of lw_fail. */
+typedef cl_int lw_runner(struct lw_command *command);
+
+/* If set, before the platform is handed out, it is given each launch to run when its turn has come. */
+extern cl_int (*lw_launch_supervisor)(struct lw_kernel_run *run, lw_runner *runner);
+
+/* `range` has been checked, and holds the dimensions, the global size, the offset, and a local size or zeros. */
+cl_int lw_enqueue_kernel(const struct lw_order *order, cl_command_type type, cl_kernel kernel, struct lw_launch *range);

@@ -1,0 +1,132 @@
+#include "runtime/launch/specialize.h"
+
+#include "cpu/host.h"
+#include "runtime/base/watcher.h"
+#include "runtime/launch/tiling.h"
+
+#include <string.h>
+
+/* A kernel that is launched with more local sizes than this gets code that takes any. */
+enum { MOST_LOCAL_SIZES = 8 };
+enum { SMALLEST_STREAM = 8 << 20 }; /* bytes */
+
+static bool is_small_range(const struct lw_launch *range)
+{
+    for (int d = 0; d < 3; d++)
+        if (range->global_offset[d] + range->global_size[d] >= LW_SMALL_LIMIT)
+            return false;
+    return true;
+}
+
+static uint32_t short_dimensions(const struct lw_launch *range)
+{
+    uint32_t flags = 0;
+    for (int d = 0; d < 3; d++)
+        if (range->global_size[d] < LW_SHORT_LIMIT)
+            flags |= LW_CODE_SHORT_X << d;
+    /* A range that is short in all shares the code of rows. */
+    return flags == (LW_CODE_SHORT_X | LW_CODE_SHORT_Y | LW_CODE_SHORT_Z) ? flags & ~LW_CODE_SHORT_X : flags;
+}
+
+static bool overlap(cl_mem a, cl_mem b)
+{
+    return (uintptr_t)a->data < (uintptr_t)b->data + b->size && (uintptr_t)b->data < (uintptr_t)a->data + a->size;
+}
+
+static uint32_t memory_flags(cl_kernel kernel)
+{
+    uint32_t flags = kernel->follows_svm_pointers ? 0 : LW_CODE_SMALL_BUFFERS | LW_CODE_DISTINCT_BUFFERS;
+    for (uint32_t i = 0; i < kernel->routine->info->argument_count; i++) {
+        cl_mem memory = kernel->bindings[i].memory;
+        if (kernel->bindings[i].is_svm)
+            return 0;
+        if (memory && memory->size >= LW_SMALL_LIMIT)
+            flags &= ~LW_CODE_SMALL_BUFFERS;
+        for (uint32_t j = 0; memory && j < i && (flags & LW_CODE_DISTINCT_BUFFERS); j++)
+            if (kernel->bindings[j].memory && overlap(memory, kernel->bindings[j].memory))
+                flags &= ~LW_CODE_DISTINCT_BUFFERS;
+    }
+    return flags;
+}
+
+static bool outgrows_caches(cl_kernel kernel)
+{
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < kernel->routine->info->argument_count; i++)
+        bytes += kernel->bindings[i].memory ? kernel->bindings[i].memory->size : 0;
+    return bytes > LW_MAX(lw_host()->cache_size, SMALLEST_STREAM);
+}
+
+static void add_facts(struct lw_specialization *specialization, cl_kernel kernel)
+{
+    const struct lw_kernel_info *info = kernel->routine->info;
+    for (uint32_t i = 0; i < info->argument_count && specialization->fact_count < LW_MAX_FACTS; i++) {
+        struct lw_fact fact = {.argument = i};
+        if (info->arguments[i].kind == LW_ARGUMENT_IMAGE)
+            fact.value = kernel->bindings[i].memory->image.format;
+        else if (info->arguments[i].kind == LW_ARGUMENT_SAMPLER)
+            memcpy(&fact.value, kernel->arguments + info->arguments[i].offset, sizeof fact.value);
+        else
+            continue;
+        specialization->facts[specialization->fact_count++] = fact;
+    }
+}
+
+static bool is_among(const uint32_t *size, const uint32_t *const *sizes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (memcmp(size, sizes[i], 3 * sizeof *size) == 0)
+            return true;
+    return false;
+}
+
+static bool deserves_own_code(const struct lw_routine *routine, const uint32_t size[3])
+{
+    const uint32_t *known[MOST_LOCAL_SIZES];
+    size_t count = 0;
+    for (const struct lw_loaded_code *loaded = routine->codes; loaded; loaded = loaded->next) {
+        const uint32_t *bound = loaded->specialization.local_size;
+        if (is_among(size, &bound, 1))
+            return true;
+        if (bound[0] && count < MOST_LOCAL_SIZES && !is_among(bound, known, count))
+            known[count++] = bound;
+    }
+    return count < MOST_LOCAL_SIZES;
+}
+
+static void bind_local_size(struct lw_specialization *specialization, const struct lw_routine *routine,
+                            const struct lw_launch *range)
+{
+    uint32_t size[3];
+    for (int d = 0; d < 3; d++) {
+        if (range->global_size[d] % range->local_size[d])
+            return;
+        size[d] = (uint32_t)range->local_size[d];
+    }
+    if (deserves_own_code(routine, size))
+        memcpy(specialization->local_size, size, sizeof size);
+}
+
+void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, cl_device_id device,
+                   const struct lw_launch *range)
+{
+    memset(specialization, 0, offsetof(struct lw_specialization, facts));
+    specialization->variant = device->variant->id;
+    specialization->flags = memory_flags(kernel);
+    if (lw_host()->cpu.cpu_class == LW_CPU_AMD)
+        specialization->flags |= LW_CODE_AMD;
+    if (device->lanes == 1)
+        specialization->flags |= LW_CODE_SCALAR;
+    if (lw_volume(range->global_size) >= SMALLEST_STREAM / 64 && outgrows_caches(kernel))
+        specialization->flags |= LW_CODE_STREAMS;
+    if (lw_watch_mode == LW_WATCH_CHECK)
+        specialization->flags |= LW_CODE_CHECKED | LW_CODE_PLAIN;
+    if (!(range->global_offset[0] | range->global_offset[1] | range->global_offset[2]))
+        specialization->flags |= LW_CODE_NO_OFFSET;
+    if (is_small_range(range))
+        specialization->flags |= LW_CODE_SMALL_RANGE;
+    if (kernel->routine->info->uses & LW_USES_GROUPS)
+        bind_local_size(specialization, kernel->routine, range);
+    specialization->flags |= short_dimensions(range);
+    add_facts(specialization, kernel);
+}

@@ -1,0 +1,125 @@
+#include "runtime/launch/tiling.h"
+
+#include "runtime/schedule/workers.h"
+
+enum {
+    GROUP_PRIVATE_BYTES = 8 << 20, /* the most that a group's work-items should need together */
+    ROW_MULTIPLE = 64,             /* fills the vectors in flight of every variant */
+    CHOSEN_GROUP_ITEMS = 1024,
+    TILE_ITEMS = 4096,
+    TILES_PER_THREAD = 16, /* so that threads end at about the same time */
+    TINY_NANOSECONDS = 2000,
+    CYCLES_PER_NANOSECOND = 3,
+};
+
+/* lw_loaded_code.last_run holds a time in these bits, and the signature's other bits. */
+#define TIME_BITS ((uint64_t)0xffffff)
+
+uint64_t lw_largest_group(const struct lw_kernel_info *kernel)
+{
+    const uint32_t *required = kernel->required_size;
+    if (required[0])
+        return LW_MIN((uint64_t)required[0] * required[1] * required[2], LW_MAX_GROUP_SIZE);
+    uint64_t items = LW_MAX_GROUP_SIZE;
+    while (items > 1 && kernel->private_bytes > GROUP_PRIVATE_BYTES / items)
+        items /= 2;
+    return items;
+}
+
+/* The largest divisor of `number` that is a multiple of `step` and at most `limit`, or 0. */
+static uint64_t largest_divisor(uint64_t number, uint64_t step, uint64_t limit)
+{
+    uint64_t divisor = number % step ? 0 : LW_MIN(number, limit) / step * step;
+    while (divisor && number % divisor)
+        divisor -= step;
+    return divisor;
+}
+
+/* Rather fewer groups than rows that leave most lanes idle. */
+static uint64_t choose_row(uint64_t length, uint64_t wanted, uint64_t most, unsigned lanes)
+{
+    uint64_t row = largest_divisor(length, ROW_MULTIPLE, wanted);
+    if (!row)
+        row = largest_divisor(length, lanes, wanted);
+    if (!row)
+        row = largest_divisor(length, 1, wanted);
+    if (row < lanes)
+        row = largest_divisor(length, 1, most);
+    return LW_MAX(row, 1);
+}
+
+static uint64_t items_to_share(const struct lw_launch *range, cl_device_id device)
+{
+    return lw_volume(range->global_size) / ((uint64_t)device->compute_units * TILES_PER_THREAD);
+}
+
+void lw_choose_local_size(struct lw_launch *range, const struct lw_kernel_info *kernel, cl_device_id device)
+{
+    uint64_t *local = range->local_size;
+    if (kernel->required_size[0]) {
+        for (int d = 0; d < 3; d++)
+            local[d] = kernel->required_size[d];
+        return;
+    }
+    uint64_t most = LW_MIN(lw_largest_group(kernel), CHOSEN_GROUP_ITEMS);
+    uint64_t wanted = LW_MIN(LW_MAX(items_to_share(range, device), ROW_MULTIPLE), most);
+    local[0] = choose_row(range->global_size[0], wanted, most, device->lanes);
+    for (int d = 1; d < 3; d++) {
+        wanted /= local[d - 1];
+        uint64_t divisor = largest_divisor(range->global_size[d], 1, wanted);
+        local[d] = LW_MAX(divisor, 1);
+    }
+}
+
+/* Grows one step to about `wanted` work-items, along rows first. */
+static void choose_free_tiles(struct lw_launch *range, const struct lw_code *code, uint64_t wanted)
+{
+    uint64_t *tile = range->tile_size;
+    for (int d = 0; d < 3; d++)
+        tile[d] = LW_MIN(LW_MAX(code->step[d], 1), range->global_size[d]);
+    for (int d = 0; d < 3 && lw_volume(tile) < wanted; d++)
+        tile[d] = LW_MIN(tile[d] * LW_DIVIDE_UP(wanted, lw_volume(tile)), range->global_size[d]);
+}
+
+static uint64_t count_of(uint64_t whole, uint64_t part)
+{
+    if (part == 1 || part >= whole)
+        return part == 1 ? whole : 1;
+    return (whole - 1) / part + 1;
+}
+
+void lw_choose_tiles(struct lw_launch *range, const struct lw_code *code, cl_device_id device, uint64_t nanoseconds)
+{
+    if (code->groupless) {
+        uint64_t wanted = nanoseconds <= TINY_NANOSECONDS ? TILE_ITEMS : items_to_share(range, device);
+        uint64_t most = code->item_bytes ? GROUP_PRIVATE_BYTES / code->item_bytes : TILE_ITEMS;
+        choose_free_tiles(range, code, LW_MIN(wanted, LW_MIN(most, TILE_ITEMS)));
+    }
+    for (int d = 0; d < 3; d++) {
+        if (!code->groupless)
+            range->tile_size[d] = range->local_size[d];
+        range->group_count[d] = count_of(range->global_size[d], range->local_size[d]);
+        range->tile_count[d] = count_of(range->global_size[d], range->tile_size[d]);
+    }
+}
+
+uint64_t lw_guess_nanoseconds(const struct lw_loaded_code *loaded, const struct lw_launch *range, uint64_t signature)
+{
+    uint64_t cycles, cost = loaded->code->item_cost;
+    if (cost) {
+        /* Rows shorter than a vector leave lanes idle. */
+        const uint64_t *size = range->global_size;
+        uint64_t row = loaded->code->groupless ? size[0] : range->local_size[0];
+        uint64_t vectors = lw_volume(size) / LW_MIN(row, 16) + 1;
+        return __builtin_mul_overflow(vectors, cost, &cycles) ? LW_UNKNOWN_COST : cycles / CYCLES_PER_NANOSECOND;
+    }
+    uint64_t last = atomic_load_explicit(&loaded->last_run, memory_order_relaxed);
+    bool known = (last & ~TIME_BITS) == (signature & ~TIME_BITS) && (last & TIME_BITS) != TIME_BITS;
+    return known ? last & TIME_BITS : LW_UNKNOWN_COST;
+}
+
+void lw_remember_run(struct lw_loaded_code *loaded, uint64_t signature, uint64_t nanoseconds)
+{
+    uint64_t run = (signature & ~TIME_BITS) | LW_MIN(nanoseconds, TIME_BITS);
+    atomic_store_explicit(&loaded->last_run, run, memory_order_relaxed);
+}

@@ -1,0 +1,23 @@
+/* How a range is cut into groups and tiles, and what it will cost. */
+#pragma once
+
+#include "runtime/build/code.h"
+#include "runtime/objects/device.h"
+
+static inline uint64_t lw_volume(const uint64_t size[3])
+{
+    return size[0] * size[1] * size[2];
+}
+
+/* CL_KERNEL_WORK_GROUP_SIZE. */
+uint64_t lw_largest_group(const struct lw_kernel_info *kernel);
+
+/* Sets the local size, which divides the global size unless the kernel requires another. */
+void lw_choose_local_size(struct lw_launch *range, const struct lw_kernel_info *kernel, cl_device_id device);
+/* Sets the tiles and the group count of a range that has a local size. */
+void lw_choose_tiles(struct lw_launch *range, const struct lw_code *code, cl_device_id device, uint64_t nanoseconds);
+
+/* The time for one thread, or LW_UNKNOWN_COST. Where the code has no item_cost, it is that of the code's last run, if
+ * that had the same `signature`: a hash of the range and the arguments. */
+uint64_t lw_guess_nanoseconds(const struct lw_loaded_code *loaded, const struct lw_launch *range, uint64_t signature);
+void lw_remember_run(struct lw_loaded_code *loaded, uint64_t signature, uint64_t nanoseconds);

@@ -1,0 +1,41 @@
+#include "runtime/launch/variables.h"
+
+#include "runtime/launch/scratch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool initialize(const struct lw_code *code, void *variables)
+{
+    const struct lw_launch one_item = {
+        .global_size = {1, 1, 1},
+        .local_size = {1, 1, 1},
+        .group_count = {1, 1, 1},
+        .tile_size = {1, 1, 1},
+        .tile_count = {1, 1, 1},
+        .work_dim = 1,
+        .local_bytes = code->local_bytes,
+        .variables = variables,
+    };
+    return lw_run_with_scratch(code, &one_item, 0, 1);
+}
+
+bool lw_prepare_variables(struct lw_module *module, cl_device_id device, struct lw_buffer *log)
+{
+    uint64_t size = module->info.variable_bytes;
+    if (!size || module->variables)
+        return true;
+    struct lw_specialization simplest = {.variant = device->variant->id, .flags = LW_CODE_SCALAR};
+    const struct lw_loaded_code *loaded = lw_routine_code(&module->initializer, &simplest, log);
+    if (!loaded)
+        return false;
+    void *variables = NULL, *none = NULL;
+    bool ready = size <= device->max_allocation && posix_memalign(&variables, LW_ALIGNMENT, size) == 0 &&
+                 initialize(loaded->code, memset(variables, 0, size));
+    if (!ready)
+        lw_buffer_printf(log, "error: no memory for the program's variables\n");
+    /* Another thread may have been quicker. */
+    if (!ready || !atomic_compare_exchange_strong(&module->variables, &none, variables))
+        free(variables);
+    return ready;
+}

@@ -1,0 +1,41 @@
+/* Buffers and images. Both are plain host memory that never moves, so a map copies nothing. */
+#pragma once
+
+#include "abi/image.h"
+#include "runtime/objects/destructors.h"
+#include "runtime/objects/object.h"
+
+struct _cl_mem {
+    struct lw_object object;
+    cl_mem_object_type type;
+    cl_mem_flags flags;  /* with those inherited from the parent */
+    unsigned char *data; /* aligned to LW_ALIGNMENT, unless it is the application's own */
+    size_t size;
+    void *storage;         /* owned; `data`, unless that belongs to the application or the parent */
+    cl_mem parent;         /* retained; what a sub-buffer or an image was made from */
+    size_t origin;         /* of a sub-buffer in its parent */
+    struct lw_image image; /* images only */
+    bool has_properties;   /* it was made with an empty property list rather than with none */
+    void **maps;           /* owned; the pointers that are mapped; guarded by LW_LOCK_MEMORY */
+    size_t map_count, map_capacity;
+    lw_destructors destructors;
+};
+
+static inline bool lw_is_buffer(cl_mem memory)
+{
+    return lw_is(memory, LW_MEMORY) && memory->type == CL_MEM_OBJECT_BUFFER;
+}
+
+static inline bool lw_is_image(cl_mem memory)
+{
+    return lw_is(memory, LW_MEMORY) && memory->type != CL_MEM_OBJECT_BUFFER;
+}
+
+/* An object over `data`, or over new storage if that is NULL. Returns NULL if memory runs out. */
+cl_mem lw_memory_new(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size, void *data);
+
+/* False if memory runs out. */
+bool lw_memory_add_map(cl_mem memory, void *pointer);
+/* False if the pointer is not mapped. */
+bool lw_memory_remove_map(cl_mem memory, const void *pointer);
+size_t lw_memory_map_count(cl_mem memory);

@@ -1,0 +1,58 @@
+/* The way of a command from a queue to the thread that runs it. */
+#pragma once
+
+#include "runtime/schedule/event.h"
+#include "runtime/schedule/queue.h"
+#include "runtime/schedule/workers.h"
+
+/* What every clEnqueue call is given. */
+struct lw_order {
+    cl_command_queue queue;
+    cl_uint wait_count;
+    const cl_event *wait_list;
+    cl_event *event;
+    bool blocking;
+};
+
+/* A command's wait for one event. */
+struct lw_dependency {
+    struct lw_dependency *next; /* on the same event */
+    struct lw_command *command;
+    bool inherits_failure;
+};
+
+/* The first member of each kind of command. */
+struct lw_command {
+    struct _cl_event event;
+
+    /* The maker sets these; all may stay zero. */
+    cl_int (*run)(struct lw_command *command); /* returns CL_SUCCESS, or the result of lw_fail */
+    void (*clear)(struct lw_command *command); /* called once, even if it never ran, before the event ends */
+    uint64_t nanoseconds; /* a guess for one thread, or LW_UNKNOWN_COST; a short command may run in the caller */
+
+    /* The rest is the scheduler's, under LW_LOCK_EVENTS. */
+    struct lw_task task;
+    struct lw_command *older, *newer; /* in its queue */
+    struct lw_command *next_ready;
+    struct lw_dependency *dependencies; /* owned */
+    struct lw_dependency on_barrier;
+    unsigned obstacles; /* events to wait for, and its turn */
+    bool awaits_turn;   /* it starts when no command of its queue is older */
+    cl_int refusal;     /* why it must not run */
+    bool faulted;       /* it fails, and not because the application has failed a user event */
+};
+
+/* A zeroed command of `size` bytes, or NULL. It must be given to lw_enqueue. */
+void *lw_command_new(size_t size, cl_command_queue queue, cl_command_type type);
+
+/* Takes the command over, even on failure. The order must have been checked. */
+cl_int lw_enqueue(const struct lw_order *order, struct lw_command *command);
+
+/* Enqueues a command that has nothing to do but to take its place in the order. */
+cl_int lw_enqueue_nothing(const struct lw_order *order, cl_command_type type);
+
+/* Ends a claimed user event, and starts the commands that waited only for it. */
+void lw_end_user_event(cl_event event, cl_int status);
+
+/* In the child of a fork: starts the command again if it was ready, and fails it if it was running. */
+void lw_command_adopt(struct lw_command *command);

@@ -1,0 +1,104 @@
+#include "runtime/schedule/queue.h"
+
+#include "runtime/base/lock.h"
+#include "runtime/objects/error.h"
+#include "runtime/schedule/command.h"
+
+#include <pthread.h>
+
+enum { ROOM = 1024, ROOM_MADE_AT_ONCE = ROOM / 4, PATIENCE_SECONDS = 1 };
+
+/* Guarded by LW_LOCK_EVENTS. */
+static LIST_HEAD(, _cl_command_queue) queues;
+
+static void adopt_all_commands(void)
+{
+    lw_workers_forget();
+    for (cl_command_queue queue = LIST_FIRST(&queues); queue; queue = LIST_NEXT(queue, link))
+        for (struct lw_command *command = queue->oldest; command; command = command->newer)
+            lw_command_adopt(command);
+}
+
+__attribute__((constructor)) static void follow_forks(void)
+{
+    pthread_atfork(NULL, NULL, adopt_all_commands);
+}
+
+static void destroy(void *object)
+{
+    cl_command_queue queue = object;
+    lw_lock(LW_LOCK_EVENTS);
+    LIST_REMOVE(queue, link);
+    lw_unlock(LW_LOCK_EVENTS);
+    lw_release(queue->device);
+}
+
+cl_command_queue lw_queue_new(cl_context context, cl_device_id device, cl_command_queue_properties flags)
+{
+    cl_command_queue queue = lw_object_new(sizeof *queue, LW_QUEUE, context, destroy);
+    if (!queue)
+        return NULL;
+    queue->device = lw_retain(device);
+    queue->flags = flags;
+    lw_lock(LW_LOCK_EVENTS);
+    LIST_INSERT_HEAD(&queues, queue, link);
+    lw_unlock(LW_LOCK_EVENTS);
+    return queue;
+}
+
+/* Retains a command up to the serial number `*last`, which is set if it is 0: if possible, one that ends after all. */
+static struct lw_command *unfinished_command(cl_command_queue queue, uint64_t *last)
+{
+    lw_lock(LW_LOCK_EVENTS);
+    if (!*last)
+        *last = queue->serial;
+    struct lw_command *command = queue->newest;
+    if (command && (!command->awaits_turn || command->task.serial > *last))
+        command = queue->oldest;
+    command = command && command->task.serial <= *last ? lw_retain(command) : NULL;
+    lw_unlock(LW_LOCK_EVENTS);
+    return command;
+}
+
+cl_int lw_queue_finish(cl_command_queue queue)
+{
+    uint64_t last = 0;
+    for (struct lw_command *command; queue->length > 0 && (command = unfinished_command(queue, &last));) {
+        lw_event_wait(&command->event);
+        lw_release(command);
+    }
+    return lw_queue_report_failure(queue);
+}
+
+cl_int lw_queue_report_failure(cl_command_queue queue)
+{
+    cl_int failure = queue->failure ? atomic_exchange(&queue->failure, CL_SUCCESS) : CL_SUCCESS;
+    if (failure == CL_SUCCESS)
+        return CL_SUCCESS;
+    return lw_fail(CL_OUT_OF_RESOURCES, "a command in this queue has failed with %s", lw_error_name(failure));
+}
+
+void lw_queue_make_room(cl_command_queue queue)
+{
+    size_t length = queue->length;
+    if (length < ROOM + queue->extra_room || lw_user_events_pending() || lw_workers_is_working())
+        return;
+    lw_workers_resume();
+    lw_lock(LW_LOCK_EVENTS);
+    struct lw_command *command = queue->oldest;
+    for (int i = 0; command && i < ROOM_MADE_AT_ONCE; i++)
+        command = command->newer;
+    lw_retain(command);
+    lw_unlock(LW_LOCK_EVENTS);
+    if (!command)
+        return;
+    /* A queue that stands still may be waiting for this thread, through shared memory or a callback. */
+    while (lw_event_sleep(&command->event, PATIENCE_SECONDS) > CL_COMPLETE) {
+        if (queue->length >= length) {
+            queue->extra_room = 2 * queue->extra_room + ROOM;
+            break;
+        }
+        length = queue->length;
+    }
+    lw_release(command);
+}

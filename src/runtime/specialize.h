@@ -1,8 +1,0 @@
-/* Chooses what the compiler is told about a launch. More makes faster code, but more versions to compile. */
-#pragma once
-
-#include "runtime/kernel.h"
-
-/* `range` has its global and local sizes and its offset. */
-void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, cl_device_id device,
-                   const struct lw_launch *range);

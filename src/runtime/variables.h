@@ -1,8 +1,0 @@
-/* A program's variables in the global address space. */
-#pragma once
-
-#include "runtime/device.h"
-#include "runtime/module.h"
-
-/* Makes and initializes module->variables, if it needs any and has none yet. Reports as lw_routine_code does. */
-bool lw_prepare_variables(struct lw_module *module, cl_device_id device, struct lw_buffer *log);

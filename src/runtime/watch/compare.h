@@ -1,0 +1,17 @@
+/* Compares what a launch wrote with what its reference wrote, as values of the arguments' types. */
+#pragma once
+
+#include "runtime/watch/replica.h"
+
+struct lw_difference {
+    uint32_t argument; /* or the count of arguments, for the program's variables */
+    uint64_t offset;   /* of the first value that differs */
+    uint64_t values;   /* that differ in this argument; 0 if nothing differs anywhere */
+    bool is_rounding;  /* they are all floating-point numbers that differ in their last bits */
+    char actual[48], expected[48];
+};
+
+/* Gives the first argument that differs by more than rounding, if one does. With `actual` NULL, it compares the
+ * launch's own memory. */
+struct lw_difference lw_compare(const struct lw_kernel_run *run, const struct lw_replica *actual,
+                                const struct lw_replica *expected);
