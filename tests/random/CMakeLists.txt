@@ -1,4 +1,4 @@
-add_executable(random_runner runner.c)
+add_executable(random_runner arguments.c runner.c)
 # The reference kernels call back into the runner.
 set_property(TARGET random_runner PROPERTY ENABLE_EXPORTS ON)
 target_link_libraries(random_runner lw_test_support ${CMAKE_DL_LIBS})

@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Compare the driver with a reference on random kernels. Exit status 1 means that some kernel failed.
 
-fuzz.py 0-999                  a range of seeds; the variant changes every 16 seeds
+fuzz.py 0-999                  a range of seeds; the variant and the mode change every 16 seeds
 fuzz.py 0-999 --variant avx2
 fuzz.py 123 --shrink           print the smallest kernel that fails in the same way
 fuzz.py 123 --print            print the kernel, and run nothing
@@ -16,11 +16,11 @@ from collections import Counter
 from pathlib import Path
 
 from generator.kernel import OPTIONAL, generate
+from generator.modes import BATCH, mode_of
 from generator.types import PREAMBLE
 from judge import Judge
 from shrink import shrink
 
-BATCH = 16
 # The driver lowers a variant that the CPU lacks.
 ROTATION = (
     "avx512",
@@ -64,10 +64,16 @@ def parse_arguments():
     return options
 
 
+def variant_of(batch):
+    variant = ROTATION[batch % len(ROTATION)]
+    compares_with_itself = variant in ("scalar", "unoptimized") and not mode_of(batch * BATCH).is_exact
+    return "best" if compares_with_itself else variant
+
+
 def results(judge, options):
     """Yields each kernel with its variant and verdict."""
     for batch, seeds in itertools.groupby(itertools.chain(*options.seeds), lambda seed: seed // BATCH):
-        variant = options.variant or ROTATION[batch % len(ROTATION)]
+        variant = options.variant or variant_of(batch)
         kernels = [generate(seed, options.without) for seed in seeds]
         verdicts = judge.verdicts([kernel.source() for kernel in kernels], variant)
         yield from zip(kernels, itertools.repeat(variant), verdicts)

@@ -1,4 +1,4 @@
-"""Builds kernels for the host, and has the runner compare the driver with that reference."""
+"""Has the runner compare the driver with a reference: the kernels built for the host, or its own width 1."""
 
 import os
 import re
@@ -8,13 +8,14 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from generator.modes import MODES
 from generator.types import PREAMBLE
 
 HERE = Path(__file__).parent
 # The sanitizer turns a slip of the generator into a trap in the reference, instead of a false alarm.
 REFERENCE_BUILD = ["clang-19", "-x", "cl", "-cl-std=CL3.0", "-cl-no-stdinc", "-O0", "-w", "-fPIC", "-shared",
-                   "-fsanitize=signed-integer-overflow,integer-divide-by-zero,array-bounds,float-cast-overflow",
-                   "-fsanitize-trap=all", "-include", HERE / "reference_builtins.cl"]  # fmt: skip
+                   "-fsanitize=integer-divide-by-zero,array-bounds,float-cast-overflow", "-fsanitize-trap=all",
+                   "-fwrapv", "-fmax-type-align=1", "-include", HERE / "reference_builtins.cl"]  # fmt: skip
 WALL_SECONDS = 900
 # Besides the names of the driver's variants.
 SETTINGS = {"best": {}, "scalar": {"LANEWISE_VECTORIZE": "0"}, "unoptimized": {}}
@@ -22,10 +23,14 @@ SETTINGS = {"best": {}, "scalar": {"LANEWISE_VECTORIZE": "0"}, "unoptimized": {}
 
 @dataclass
 class Verdict:
-    """The states are right, wrong, crashed (in the driver), degraded (it stepped down), and undefined (our slip)."""
+    """The states are right, wrong, crashed, refused (by the build), degraded (stepped down), undefined (our slip)."""
 
     state: str
     details: str = ""
+
+
+class BuildFailed(Exception):
+    pass
 
 
 def last_words(process):
@@ -39,28 +44,50 @@ class Judge:
     build_dir: Path
 
     def verdicts(self, sources, variant):
-        """One for each source, which holds one kernel."""
-        with tempfile.TemporaryDirectory(prefix="lanewise-random-") as folder:
-            source, library = Path(folder, "kernels.cl"), Path(folder, "reference.so")
-            source.write_text(PREAMBLE + "".join(sources))
-            subprocess.run([*REFERENCE_BUILD, source, "-o", library, "-lm"], check=True)
-            environment = {
-                "OCL_ICD_VENDORS": str(self.build_dir / "vendors"),
-                **os.environ,
-                **SETTINGS.get(variant, {"LANEWISE_VARIANT": variant}),
-            }
-            environment["LANEWISE_CACHE_DIR"] = f"{folder}/cache"
-            options = "-cl-std=CL3.0 -w" + " -cl-opt-disable" * (variant == "unoptimized")
+        """One for each source, which holds one kernel. All have the same mode."""
+        try:
+            with tempfile.TemporaryDirectory(prefix="lanewise-random-") as folder:
+                return self.compare(sources, variant, Path(folder))
+        except BuildFailed as failure:
+            if len(sources) == 1:
+                return [Verdict("refused", str(failure))]
+            middle = len(sources) // 2
+            return self.verdicts(sources[:middle], variant) + self.verdicts(sources[middle:], variant)
+
+    def compare(self, sources, variant, folder):
+        mode = MODES[re.search(r"^// run \w+ (\S+)", sources[0], re.MULTILINE)[1]]
+        source, library = folder / "kernels.cl", folder / "reference.so"
+        source.write_text(PREAMBLE + "".join(sources))
+        options = "-cl-std=CL3.0 -w" + " -cl-opt-disable" * (variant == "unoptimized")
+        options += " -cl-fast-relaxed-math" * mode.is_relaxed
+        environment = {
+            "OCL_ICD_VENDORS": str(self.build_dir / "vendors"),
+            **os.environ,
+            **SETTINGS.get(variant, {"LANEWISE_VARIANT": variant}),
+            "LANEWISE_CACHE_DIR": str(folder / "cache"),
+        }
+
+        def run(role, path, **settings):
             verdicts = []
             while len(verdicts) < len(sources):
-                verdicts += self.run_until_crash([source, library, options, str(len(verdicts))], environment)
+                arguments = [source, options, str(len(verdicts)), role, path]
+                verdicts += self.run_until_crash(arguments, environment | settings)
             return verdicts
+
+        if mode.is_exact:
+            subprocess.run([*REFERENCE_BUILD, source, "-o", library, "-lm"], check=True)
+            return run("host", library)
+        pairs = zip(run("record", folder, **SETTINGS["scalar"]), run("replay", folder))
+        return [wide if narrow.state == "right" else Verdict(narrow.state, f"at width 1: {narrow.details}")
+                for narrow, wide in pairs]  # fmt: skip
 
     def run_until_crash(self, arguments, environment):
         process = subprocess.run([self.build_dir / "tests/bin/random_runner", *arguments], env=environment, check=False,
                                  capture_output=True, text=True, errors="replace", timeout=WALL_SECONDS)  # fmt: skip
         lines = re.findall(r"^(k\d+) (\w+) ?(.*)$", process.stdout, re.MULTILINE)
         verdicts = {name: Verdict(state, details) for name, state, details in lines}
+        if not verdicts and "failed to build the program" in process.stderr:
+            raise BuildFailed(process.stderr.splitlines()[0])
         if not verdicts:
             raise RuntimeError(f"the runner did not start:\n{process.stderr}")
         for name, complaint in re.findall(r"^warning: kernel (k\d+) (.*)", process.stderr, re.MULTILINE):

@@ -1,7 +1,10 @@
 /* The built-ins that generated kernels call, in the plainest form. Only one work-item runs at a time. */
 #include "../support/reference_calls.h"
+#include "reference_image.h"
 
 #include <opencl-c-base.h>
+
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
 #define BUILTIN static inline __attribute__((overloadable))
 
@@ -18,7 +21,88 @@
 #define get_sub_group_size() reference_team_size(TEAM_SUB_GROUP)
 #define barrier(fence) reference_meet(TEAM_WORK_GROUP)
 
+/* The counterparts of what the generator's preamble defines for a driver. The host cannot pass a struct. */
+#define REFERENCE
+#define UNSPECIFIED_IF(test, value) ((test) ? 0 : (value))
+#define OPEN(parcel) (parcel)
+typedef global uchar *parcel;
+
+#define isinf(x) __builtin_isinf(x)
+#define isnan(x) __builtin_isnan(x)
+#define isfinite(x) __builtin_isfinite(x)
+#define isunordered(x, y) __builtin_isunordered(x, y)
+#define mem_fence(fence)
+
+/* `direction` is the sign of the error that is allowed, or 0 for the nearest. */
+static inline half to_half(float x, int direction)
+{
+    half nearest = x;
+    if (direction * ((float)nearest - x) >= 0)
+        return nearest;
+    return as_half((short)(as_short(nearest) + (x < 0 ? -direction : direction)));
+}
+
+#define vload_half(at, p) ((float)(p)[at])
+#define vstore_half(x, at, p) ((p)[at] = to_half(x, 0))
+#define vstore_half_rtp(x, at, p) ((p)[at] = to_half(x, 1))
+#define vstore_half_rtn(x, at, p) ((p)[at] = to_half(x, -1))
+#define vstore_half_rtz(x, at, p) ((p)[at] = to_half(x, (x) < 0 ? 1 : -1))
+
+#define read_only
+#define write_only
+#define sampler_t int
+#define image1d_t global const struct reference_image *
+#define image2d_t image1d_t
+#define image3d_t image1d_t
+
+static inline global void *channel_at(image1d_t image, int4 at, int channel)
+{
+    long pixel = (at.z * image->size[1] + at.y) * image->size[0] + at.x;
+    return (global void *)(image->address + (pixel * image->channels + channel) * image->channel_bytes);
+}
+
+/* The bits of the nearest pixel. `one` is the alpha of a format that has none. */
+static inline uint4 read_pixel(image1d_t image, int sampler, int4 at, uint one)
+{
+    int4 inside = 0;
+    for (int d = 0; d < 3; d++)
+        inside[d] = at[d] < 0 ? 0 : at[d] < image->size[d] ? at[d] : image->size[d] - 1;
+    bool is_border = sampler & CLK_ADDRESS_CLAMP && (inside.x != at.x || inside.y != at.y || inside.z != at.z);
+    uint4 pixel = (uint4)(0, 0, 0, image->channels < 4 ? one : 0);
+    for (int channel = 0; channel < image->channels && !is_border; channel++) {
+        uint bits = 0;
+        __builtin_memcpy(&bits, channel_at(image, inside, channel), image->channel_bytes);
+        pixel[channel] = bits;
+    }
+    return pixel;
+}
+
+/* Channels saturate. */
+static inline void write_pixel(image1d_t image, int4 at, long4 pixel, bool is_signed)
+{
+    long highest = (1l << (8 * image->channel_bytes - is_signed)) - 1;
+    for (int channel = 0; channel < image->channels; channel++) {
+        long value = pixel[channel] > highest ? highest : pixel[channel] < ~highest ? ~highest : pixel[channel];
+        __builtin_memcpy(channel_at(image, at, channel), &value, image->channel_bytes);
+    }
+}
+
 /* clang-format off */
+#define IMAGES(COORDINATES, ...) \
+    BUILTIN uint4 read_imageui(image1d_t m, int s, COORDINATES at) { return read_pixel(m, s, (int4)(__VA_ARGS__), 1); } \
+    BUILTIN int4 read_imagei(image1d_t m, int s, COORDINATES at) \
+    { int unused = 32 - 8 * m->channel_bytes; return as_int4(read_imageui(m, s, at) << unused) >> unused; } \
+    BUILTIN float4 read_imagef(image1d_t m, int s, COORDINATES at) \
+    { return as_float4(read_pixel(m, s, (int4)(__VA_ARGS__), as_uint(1.f))); } \
+    BUILTIN uint4 read_imageui(image1d_t m, COORDINATES at) { return read_imageui(m, 0, at); } \
+    BUILTIN int4 read_imagei(image1d_t m, COORDINATES at) { return read_imagei(m, 0, at); } \
+    BUILTIN float4 read_imagef(image1d_t m, COORDINATES at) { return read_imagef(m, 0, at); } \
+    BUILTIN void write_imageui(image1d_t m, COORDINATES at, uint4 x) \
+    { write_pixel(m, (int4)(__VA_ARGS__), __builtin_convertvector(x, long4), false); } \
+    BUILTIN void write_imagei(image1d_t m, COORDINATES at, int4 x) \
+    { write_pixel(m, (int4)(__VA_ARGS__), __builtin_convertvector(x, long4), true); } \
+    BUILTIN void write_imagef(image1d_t m, COORDINATES at, float4 x) { write_imageui(m, at, as_uint4(x)); }
+
 #define ORDERED(T) \
     BUILTIN T min(T a, T b) { return a < b ? a : b; } \
     BUILTIN T max(T a, T b) { return a < b ? b : a; } \
@@ -46,8 +130,14 @@
     BUILTIN T##N vload##N(size_t at, const global T *p) { T##N v; __builtin_memcpy(&v, p + at * N, sizeof *p * N); return v; } \
     BUILTIN void vstore##N(T##N v, size_t at, global T *p) { __builtin_memcpy(p + at * N, &v, sizeof *p * N); }
 
+#define HALVES(N) \
+    BUILTIN float##N vload_half##N(size_t at, const global half *p) \
+    { float##N v; for (int i = 0; i < N; i++) v[i] = p[at * N + i]; return v; } \
+    BUILTIN void vstore_half##N(float##N v, size_t at, global half *p) { for (int i = 0; i < N; i++) p[at * N + i] = v[i]; }
+
 #define VECTORS(N) \
-    VECTOR(uchar, N) VECTOR(ushort, N) VECTOR(uint, N) VECTOR(ulong, N) VECTOR(float, N) CONVERSION(int##N, short##N)
+    VECTOR(uchar, N) VECTOR(ushort, N) VECTOR(uint, N) VECTOR(ulong, N) VECTOR(float, N) CONVERSION(int##N, short##N) \
+    HALVES(N)
 
 #define ATOMIC(NAME, POINTER, T, NEW) BUILTIN T atomic_##NAME(POINTER p, T x) { T old = *p; *p = NEW; return old; }
 
@@ -87,7 +177,8 @@
     BUILTIN int PREFIX##_all(int x) { return PREFIX##_reduce_min(x != 0); } \
     BUILTIN int PREFIX##_any(int x) { return PREFIX##_reduce_max(x != 0); }
 
-REAL(float) REAL(double)
+IMAGES(int, at, 0, 0, 0) IMAGES(int2, at, 0, 0) IMAGES(int4, at.xyz, 0)
+REAL(half) REAL(float) REAL(double)
 INTEGER(int, uint, 32) INTEGER(long, ulong, 64)
 VECTORS(2) VECTORS(3) VECTORS(4) VECTORS(8) VECTORS(16)
 ATOMICS(global, int) ATOMICS(global, uint) ATOMICS(local, int) ATOMICS(local, uint)

@@ -1,1 +1,1 @@
-"""Writes random OpenCL kernels that have no races and no undefined behaviour."""
+"""Writes random OpenCL kernels that have no races, and whose results OpenCL or docs/compiler.md defines."""

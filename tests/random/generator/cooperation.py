@@ -80,6 +80,50 @@ def tree_reduction(scope, size):
     return phases(tile, statement(loop, scope.uniform(half)), reading(inner, tile, size // 2))
 
 
+def geometric_steps(scope, name, top):
+    """The head of a loop whose counter takes the powers of two up to `top`."""
+    up = f"1; {name} <= {top}; {name} {scope.one_of('<<= 1', '*= 2', f'+= {name}')}"
+    down = f"{top}; {name} > 0; {name} {scope.one_of('>>= 1', '/= 2')}"
+    return f"for ({scope.one_of(INT, UINT)} {name} = {scope.one_of(up, down)})"
+
+
+def stepping_exchange(scope, size):
+    """A scan, a butterfly or a sorting network: in each round work-items read at another distance."""
+    tile, inner = take_tile(scope, lambda tile: tile.type.is_integer)
+    count, name = scope.style.launch.group_size if tile else 0, scope.name("s")
+    if count < 2 or scope.repeats > 4:
+        return None
+    top = 1 << (count - 1).bit_length() - 1
+    head, rounds = geometric_steps(scope, name, scope.uniform(top)), top.bit_length()
+    if rounds <= 4 and scope.chance(0.3):
+        head = f"for (int {name}_top = 1; {name}_top <= {top}; {name}_top *= 2) "
+        head, rounds = head + geometric_steps(scope, name, f"{name}_top"), rounds * rounds
+    partner = scope.one_of(f"lid ^ {name}", f"lid - {name}", f"lid + {name}", f"2 * lid - (lid & ({name} - 1))",
+                           f"lid / {name} * 2 * {name} + lid % {name}", f"(2 * lid + 1) * {name} - 1")  # fmt: skip
+    own, other, fence = tile.template.replace("$0", "lid"), tile.template.replace("$0", "from"), FENCES[tile.space]
+    inner = inner.but(jumps=(), repeats=scope.repeats * rounds).adding(
+        ids=[Value(INT, f"(int){name}", bounds=(1, top))]
+    )
+    loop = (f"{head} {{\nconst uint from = {partner};\nconst {tile.type} got = from < {count} ? {other} : 0;\n"
+            f"{fence}{own} = 3ul * {own} + got;\n$0{fence}}}")  # fmt: skip
+    return phases(
+        tile, statement(loop, block(inner, size // 3)), reading(scope.but(tiles=inner.tiles), tile, size // 3)
+    )
+
+
+def limited_region(scope, size):
+    """Between two barriers only the first work-items act."""
+    if not scope.tiles or scope.level != Level.GROUP:
+        return None
+    launch, inner = scope.style.launch, scope.at(Level.ITEM)
+    who, count = scope.one_of(("lid", launch.group_size), ("get_local_id(0)", launch.local_size[0]))
+    limit = fitted(scope, raw_index(scope, Level.GROUP, 1), count + 2)
+    limit = limit if scope.chance(0.5) else scope.uniform(scope.random.randint(0, count))
+    test = scope.one_of(f"{who} < $0", f"{who} < $0", f"{who} <= $0", f"$0 > (int){who}", f"{who} == $0")
+    body = lines(effects.accumulation(inner), block(inner, size - 1))
+    return statement(f"{FENCES['local']}if ({test}) {{\n$1}}\n{FENCES['local'].strip()}", limit, body)
+
+
 def uneven_loop(scope, size):
     """All work-items take the first rounds, which may hold barriers; some then go on alone."""
     if not scope.tiles or scope.level != Level.GROUP:
@@ -143,4 +187,5 @@ def work_group_function(scope):
 
 
 SIMPLE = {barrier: 3, sub_group_function: 12, work_group_function: 6}
-COMPOUNDS = {exchange: 14, shared_atomics: 5, tree_reduction: 3, uneven_loop: 2, remembered_test: 4}
+COMPOUNDS = {exchange: 14, shared_atomics: 5, tree_reduction: 3, stepping_exchange: 4, limited_region: 4,
+             uneven_loop: 2, remembered_test: 4}  # fmt: skip

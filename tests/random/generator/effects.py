@@ -25,6 +25,19 @@ def assign_somewhere(scope, value, level=Level.ITEM):
     return assign(scope, view, convert(value, view.type))
 
 
+def add_somewhere(scope, value):
+    """Mixes an integer that differs among work-items into what a place holds. Nothing overwrites `trace`."""
+    if scope.chance(0.75):
+        return statement("trace = trace * 5 + (uint)$0;", value)
+    view = scope.random.choice(targets(scope, lambda view: view.type.is_integer and view.level == Level.ITEM))
+    at = subscripts(scope, view.lengths, depth=0)
+    return statement(f"{view.template} += (uint)${len(at)};", *at, value)
+
+
+def overwrite(scope, view):
+    return assign(scope, view, expression(scope, view.type, depth=1))
+
+
 def keeping_result(scope, result):
     """Evaluates a call that has side effects before anything else, and stores what it returns."""
     kept = Value(result.type, "kept", level=result.level)
@@ -155,6 +168,8 @@ def call(scope):
         return None
     name, pointer = scope.random.choice(scope.functions)
     target = pointer_value(scope, pointer)
+    if not target:
+        return None
     arguments = [expression(scope, UINT, scope.one_of(Level.GROUP, Level.ITEM)), convert(index(scope), INT)]
     return keeping_result(scope, Value(UINT, f"{name}($0, $1, $2)", target, *arguments, level=Level.ITEM))
 

@@ -3,7 +3,7 @@
 from . import indices, values
 from .indices import fitted, index
 from .scope import Buffer
-from .types import FLOAT, INT, INTEGERS, LONG, SHORT, UINT, ULONG, initialized_members
+from .types import CHAR, FLOAT, HALF, INT, INTEGERS, LONG, SHORT, UINT, ULONG, initialized_members
 from .values import Level, Literal, Value, convert, limited
 
 LONGEST_INPUT = 1 << 15
@@ -83,7 +83,7 @@ def load(scope, level, depth, accepts):
 
 def integer(scope, level, depth):
     if depth > 0:
-        return scope.make(INTEGER_MAKERS, level, depth - 1)
+        return scope.make_extra(scope.style.integers, level, depth - 1) or scope.make(INTEGER_MAKERS, level, depth - 1)
     if scope.chance(0.7) and (loaded := load(scope, level, scope.chance(0.2), lambda type_: type_.is_integer)):
         return loaded
     if scope.chance(0.6):
@@ -135,6 +135,8 @@ def component(scope, level, depth, of_floats=False):
 
 
 def condition(scope, level, depth=1):
+    if extra := scope.make_extra(scope.style.conditions, level, depth):
+        return extra
     kind = scope.random.random()
     if kind < 0.2 and depth > 0:
         operands = [condition(scope, level, depth - 1) for _ in range(2)]
@@ -165,7 +167,7 @@ INTEGER_MAKERS = {
     condition: 1,
 }
 
-# Floats. Only exactly rounded operations are used, so results agree to the bit. Bounds are powers of two.
+# Floats. The operations here are exactly rounded, so results agree to the bit. Bounds are powers of two.
 
 
 def magnitude(value):
@@ -173,18 +175,35 @@ def magnitude(value):
 
 
 def real_operation(scope, a, b):
-    a, b = (limited(value) if magnitude(value) > 1 << 40 else value for value in (a, b))
+    largest = HALF.high if a.type == HALF else 1 << 40
+    a, b = (limited(value) if magnitude(value) > largest else value for value in (a, b))
     symbol = scope.one_of("+", "-", "*")
     bound = magnitude(a) * magnitude(b) if symbol == "*" else 2 * max(magnitude(a), magnitude(b))
     return Value(a.type, f"($0 {symbol} $1)", a, b, bounds=(-bound, bound))
 
 
+def other_real(scope, type_, level, depth):
+    source = scope.random.choice(scope.style.scalars)
+    if not source.is_float or source == type_:
+        return None
+    value = limited(real(scope, source, level, depth))
+    if type_ == HALF:
+        value = Value(source, "clamp($0, $1, $2)", value, Literal(HALF.low, source), Literal(HALF.high, source),
+                      bounds=(HALF.low, HALF.high))  # fmt: skip
+    return Value(type_, f"(({type_})$0)", value, bounds=(value.low, value.high))
+
+
 def real(scope, type_, level, depth):
+    if depth > 0 and (extra := scope.make_extra(scope.style.reals, type_, level, depth - 1)):
+        return extra
     if depth <= 0:
         if scope.chance(0.8) and (loaded := load(scope, level, 0, lambda other: other == type_)):
             return loaded
-        return Value(type_, f"(({type_})$0 * 0.25f)", convert(integer(scope, level, 0), SHORT))
+        whole = convert(integer(scope, level, 0), CHAR if type_ == HALF else SHORT)
+        return Value(type_, f"(({type_})$0 * ({type_})0.25f)", whole)
     kind = scope.random.randrange(7)
+    if kind == 3 and (converted := other_real(scope, type_, level, depth - 1)):
+        return converted
     if kind == 0 and type_ == FLOAT and (part := component(scope, level, depth - 1, of_floats=True)):
         return part
     a = real(scope, type_, level, depth - 1)
@@ -212,6 +231,8 @@ def vector_leaf(scope, type_, level):
 def vector(scope, type_, level, depth):
     if depth <= 0:
         return vector_leaf(scope, type_, level)
+    if type_.is_float and (extra := scope.make_extra(scope.style.reals, type_, level, depth - 1)):
+        return extra
     a, kind = vector(scope, type_, level, depth - 1), scope.random.randrange(6)
     if kind == 0:
         order = "".join(f"{scope.random.randrange(type_.width):x}" for _ in range(type_.width))

@@ -11,7 +11,8 @@ RELATIONS = ("<", "<", "<=", ">", ">=", ">=", "==", "!=")
 def index(scope, level=Level.ITEM, depth=None):
     depth = scope.random.randint(0, scope.style.depth) if depth is None else depth
     if depth > 0:
-        return scope.make(MAKERS, index(scope, level, depth - 1), level)
+        value = index(scope, level, depth - 1)
+        return scope.make_extra(scope.style.indices, value, level) or scope.make(MAKERS, value, level)
     ids = [value for value in scope.ids if value.level <= level]
     if not ids or scope.chance(0.05):
         return scope.uniform(scope.random.randint(-3, 20))

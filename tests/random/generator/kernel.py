@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from . import control, cooperation, effects
 from .expressions import expression
+from .features import FEATURES, TEAMWORK, random_features
+from .functions import add_function
 from .launch import Ids, Launch, random_launch
 from .scope import Buffer, Scope, Style
-from .storage import Storage, pointee, pointer_type
-from .text import Text, declaration, indented, lines
+from .storage import TRACE, Storage
+from .text import Text, indented, lines
 from .types import INT, UINT
 from .values import Level, Value
 
@@ -22,16 +24,18 @@ PROFILES = {
     frozenset({"groups", "sub_groups"}): 5,
     frozenset({"groups", "barriers", "sub_groups"}): 4,
 }
-OPTIONAL = ("generic", "leavers", "collectives", "sub_groups")
-SIZES = {1: 10, 2: 15, 4: 25, 6: 22, 10: 18, 16: 8, 40: 2}
+OPTIONAL = ("generic", "leavers", "collectives", "sub_groups", *FEATURES)
+SIZES = {1: 12, 2: 17, 4: 27, 6: 22, 10: 15, 16: 6, 40: 1}
+# Only small kernels get packs of several rows, or stay packed; and a large launch must be cheap.
+LEAN_SIZES = {0: 3, 1: 4, 2: 2, 4: 1}
 
 
 @dataclass
 class Kernel:
     seed: int
+    mode: str
     launch: Launch
-    buffers: list
-    local_buffers: list
+    arguments: list
     numbers: dict
     attributes: str
     outer: Text  # tables and functions
@@ -45,18 +49,9 @@ class Kernel:
         """The source, and the arguments that it still mentions as the runner reads them."""
         body = str(self.body)
         words = set(re.findall(r"\w+", body))
-        words.update(buffer.alias_of.name for buffer in self.buffers if buffer.alias_of and buffer.name in words)
-        parameters, arguments = [], []
-        buffers = [buffer for buffer in self.buffers if buffer.name in words]
-        for buffer in buffers:
-            # A buffer of packed vectors is only ever used through a cast.
-            parameters.append(f"global {buffer.type.base if buffer.type.width == 3 else buffer.type} *{buffer.name}")
-            kind = buffer.type.base if buffer.type.is_float else "bytes"
-            alias = buffer.alias_of
-            arguments.append(f"alias {buffers.index(alias)}" if alias else f"{kind} {buffer.length * buffer.type.size}")
-        for buffer in (buffer for buffer in self.local_buffers if buffer.name in words):
-            parameters.append(f"local {buffer.type} *{buffer.name}")
-            arguments.append(f"local {buffer.length * buffer.type.size}")
+        words.update(each.target.name for each in self.arguments if each.target and each.name in words)
+        used = [each for each in self.arguments if each.name in words or each.kind == "ballast"]
+        parameters, arguments = [each.parameter() for each in used], [each.argument(used) for each in used]
         for name in (name for name in self.numbers if name in words):
             parameters.append(f"int {name}")
             arguments.append(f"int {self.numbers[name]}")
@@ -69,80 +64,88 @@ class Kernel:
         launch = self.launch
         sizes = (*launch.size, *(launch.local_size or [0] * len(launch.size)), *launch.offset)
         numbers = " ".join(map(str, (self.seed, len(launch.size), *sizes)))
-        return f"// run {self.name} {numbers} {' '.join(arguments)}\n{indented(source)}"
+        return f"// run {self.name} {self.mode} {numbers} {' '.join(arguments)}\n{indented(source)}"
 
 
-def add_function(storage):
-    """A function that sees only its arguments."""
-    caller = storage.scope
-    name, pointer = f"f{caller.style.seed}_{caller.name('')}", storage.random_pointer("p")
-    ids = [Value(INT, "at", level=Level.ITEM), Value(UINT, "value", level=Level.ITEM)]
-    inner = Storage(Scope(caller.style, ids=tuple(ids), views=tuple(pointee(pointer).members()), level=Level.ITEM))
-    inner.add_variable(UINT)
-    if caller.chance(0.3):
-        inner.add_array()
-    leave = Text("return $0;", expression(inner.scope, UINT))
-    body = control.block(inner.scope.but(jumps=(("return", leave, Level.ITEM),), repeats=10), caller.one_of(1, 2, 4))
-    attribute = caller.one_of("", "", "__attribute__((noinline)) ")
-    head = f"{attribute}uint {name}({pointer_type(pointer)}p, uint value, int at)"
-    template = f"{head}\n{{\nuint sum = 0;\n$0$1$2return sum;\n}}"
-    storage.outer.append(declaration(name, template, lines(*inner.declarations), body, inner.checksum()))
-    storage.scope = caller.adding(functions=[(name, pointer)])
-
-
-def declare_memory(scope, launch, item):
-    storage = Storage(scope)
+def declare_memory(storage):
+    scope, is_lean = storage.scope, "lean" in storage.scope.abilities
 
     def repeat(declare, *counts):
-        for _ in range(scope.one_of(*counts)):
+        count = scope.one_of(*counts)
+        for _ in range(min(count, scope.one_of(*counts), 1) if is_lean else count):
             declare()
 
     repeat(storage.add_input, 1, 2, 2, 3)
-    repeat(lambda: storage.add_output(item), 0, 1, 1, 2)
+    repeat(storage.add_output, 0, 1, 1, 2)
     repeat(storage.add_table, 0, 0, 0, 1)
-    storage.add_counters()
+    storage.add_counters(0 if is_lean else scope.one_of(0, 0, 1, 2))
     if "barriers" in scope.abilities:
-        repeat(lambda: storage.add_tile(launch), 1, 1, 2)
+        repeat(lambda: storage.add_tile(scope.style.launch), 1, 1, 2)
     storage.add_variable(scope.one_of(INT, UINT))
     repeat(storage.add_variable, 0, 1, 2, 3)
     repeat(storage.add_array, 0, 0, 0, 1, 1, 2)
+    for name, feature in FEATURES.items():
+        if name in scope.abilities:
+            feature.install(storage)
     repeat(storage.add_pointer, 0, 0, 0, 0, 1, 2)
     repeat(lambda: add_function(storage), 0, 0, 0, 0, 0, 1)
-    return storage
+
+
+def random_abilities(style, without):
+    (profile,) = style.random.choices(list(PROFILES), list(PROFILES.values()))
+    features = random_features(style) - set(without)
+    abilities = (profile | features | {"arguments", "generic"}) - set(without)
+    # The size of a sub-group depends on the width.
+    excluded = set() if style.mode.is_exact else {"sub_groups"}
+    if any(style.random.random() < FEATURES[name].leanness for name in sorted(features)):
+        abilities |= {"lean"}
+        excluded.update(TEAMWORK if style.random.random() < 0.6 else ())
+    return abilities - excluded.union(*(FEATURES[name].excludes for name in features))
+
+
+def random_attributes(scope):
+    launch = scope.style.launch
+    if launch.local_size and launch.is_uniform and scope.chance(0.15):
+        return f"__attribute__((reqd_work_group_size{(*launch.local_size, 1, 1)[:3]})) "
+    return ""
+
+
+def random_body(storage):
+    scope, is_lean = storage.scope, "lean" in storage.scope.abilities
+    may_leave = "leavers" in scope.abilities or not scope.abilities & {"barriers", "sub_groups"}
+    leave = Text("result[item] = trace + $0;\nreturn;", expression(scope, UINT))
+    scope = scope.adding(jumps=[("return", leave, Level.ITEM if may_leave else Level.GROUP)] * scope.one_of(0, 1))
+    sizes = LEAN_SIZES if is_lean else SIZES
+    (size,) = scope.random.choices(list(sizes), list(sizes.values()))
+    size += 2 * ("barriers" in scope.abilities)
+    # Speculation ends at the first store to a buffer, so these come first and use a variable.
+    probes = [effects.index_probe(scope.but(views=(storage.variables[0],)))
+              for _ in range(0 if is_lean else scope.one_of(0, 0, 1, 2))]  # fmt: skip
+    openings = [make(scope.but(jumps=())) or "" for make in storage.openings]
+    contraction = "" if scope.style.mode.is_exact else "#pragma OPENCL FP_CONTRACT ON\n"
+    head = lines(contraction, *storage.ids.declarations, TRACE, *storage.declarations, *probes, *openings)
+    return lines(head, control.block(scope, size), "uint sum = trace;\n", storage.checksum(), "result[item] = sum;\n")
 
 
 def generate(seed, without=()):
     """`without` names parts of OPTIONAL that the driver under test lacks."""
     style = Style(seed)
-    rng = style.random
-    (profile,) = rng.choices(list(PROFILES), list(PROFILES.values()))
-    abilities = (profile | {"arguments", "generic"}) - set(without)
-    may_leave = "leavers" in abilities or not abilities & {"barriers", "sub_groups"}
-    style.launch = launch = random_launch(rng, "groups" in abilities, not abilities & {"barriers", "sub_groups"})
+    abilities = random_abilities(style, without)
+    style.launch = launch = random_launch(style.random, abilities)
     style.simple, style.compounds = effects.MAKERS | cooperation.SIMPLE, control.MAKERS | cooperation.COMPOUNDS
     for maker in (cooperation.exchange, cooperation.sub_group_function, cooperation.work_group_function):
         style.taste[maker] = 1
+    for name, feature in FEATURES.items():
+        style.scalars += feature.types * (name in abilities)
 
     scope = Scope(style, abilities=abilities)
     ids = Ids(scope, launch, "groups" in abilities)
     if "sub_groups" in abilities:
         ids.values.append(Value(UINT, "get_sub_group_id()", bounds=(0, launch.group_size), level=Level.SUB_GROUP))
         ids.values.append(Value(UINT, "get_sub_group_local_id()", bounds=(0, launch.group_size), level=Level.ITEM))
-    storage = declare_memory(scope.adding(ids=ids.values), launch, ids.item)
-    scope = storage.scope
-    leave = Text("result[item] = $0;\nreturn;", expression(scope, UINT))
-    scope = scope.adding(jumps=[("return", leave, Level.ITEM if may_leave else Level.GROUP)] * scope.one_of(0, 1))
-    (size,) = rng.choices(list(SIZES), list(SIZES.values()))
-    size += 2 * ("barriers" in abilities)
-    # Speculation ends at the first store to a buffer, so these come first and use a variable.
-    probes = [effects.index_probe(scope.but(views=(storage.variables[0],))) for _ in range(scope.one_of(0, 0, 1, 2))]
-    body = lines(*ids.declarations, *storage.declarations, *probes, control.block(scope, size),
-                 "uint sum = 0;\n", storage.checksum(), "result[item] = sum;\n")  # fmt: skip
-
-    attributes = ""
-    if launch.local_size and launch.is_uniform and scope.chance(0.15):
-        attributes = f"__attribute__((reqd_work_group_size{(*launch.local_size, 1, 1)[:3]})) "
-    buffers = [Buffer("result", UINT, ids.item.high + 1), *storage.buffers]
-    return Kernel(
-        seed, launch, buffers, storage.local_arguments, style.numbers, attributes, lines(*storage.outer), body
-    )
+    storage = Storage(scope.adding(ids=ids.values), ids)
+    storage.arguments.append(Buffer("result", UINT, ids.item.high + 1))
+    declare_memory(storage)
+    body = random_body(storage)
+    return Kernel(seed, style.mode.name, launch, storage.arguments, style.numbers, random_attributes(scope),
+                  lines(*storage.outer), body)  # fmt: skip

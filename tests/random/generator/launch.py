@@ -13,6 +13,9 @@ GROUP_ROWS = (1, 1, 2, 3, 4, 5, 7, 8, 8, 15, 16, 16, 16, 17, 24, 31, 32, 32, 33,
 GROUP_HEIGHTS = (1, 1, 2, 2, 3, 4, 4, 5, 8, 8, 16, 17)
 OFFSETS = (0, 1, 3, 16, 100, 250, 65500)
 HUGE_OFFSETS = ((1 << 31) - 20, (1 << 32) - 20, 1 << 40)
+# The driver streams from 2^17 work-items on.
+STREAMING_SIZES = ((1 << 17,), (131200,), (131101,), (512, 256), (1024, 129), (333, 400), (64, 64, 32))
+PLANE_ROWS, PLANE_HEIGHTS = (16, 32, 33, 48, 64, 67, 96), (16, 17, 19, 24, 32, 37)
 MAX_ITEMS, MAX_GROUP_SIZE = 3000, 256
 
 
@@ -45,17 +48,28 @@ def random_shape(rng, dimensions, rows, heights, limit):
             return tuple(shape)
 
 
-def random_launch(rng, needs_groups, may_pad):
-    dimensions = rng.choice((1, 1, 1, 2, 2, 2, 3))
-    size, local_size = random_shape(rng, dimensions, ROWS, HEIGHTS, MAX_ITEMS), None
-    if needs_groups or rng.random() < 0.4:
+def random_size(rng, abilities):
+    if "streams" in abilities:
+        return rng.choice(STREAMING_SIZES)
+    if "rows" in abilities:
+        return random_shape(rng, 2, PLANE_ROWS, PLANE_HEIGHTS, MAX_ITEMS)
+    return random_shape(rng, rng.choice((1, 1, 1, 2, 2, 2, 3)), ROWS, HEIGHTS, MAX_ITEMS)
+
+
+def random_launch(rng, abilities):
+    needs_groups, may_pad = "groups" in abilities, not abilities & {"barriers", "sub_groups"}
+    size, local_size = random_size(rng, abilities), None
+    dimensions = len(size)
+    if needs_groups or (rng.random() < 0.4 and "streams" not in abilities):
         local_size = random_shape(rng, dimensions, GROUP_ROWS, GROUP_HEIGHTS, MAX_GROUP_SIZE)
-        if rng.random() < 0.08:
+        if "rows" in abilities:
+            local_size = (rng.choice((8, 16, 32)), rng.choice((2, 4, 8)))
+        elif rng.random() < 0.08:
             local_size = (1,) * dimensions
         whole = rng.random() < 0.75
         size = tuple(max(want - want % local * whole, local) for want, local in zip(size, local_size, strict=True))
         if math.prod(size) > MAX_ITEMS:
-            return random_launch(rng, needs_groups, may_pad)
+            return random_launch(rng, abilities)
     offsets = rng.choices([(0,), OFFSETS, OFFSETS + HUGE_OFFSETS], (6, 3, 1))[0]
     margins = (0, 1, 3, 12) if may_pad and rng.random() < 0.35 else (0,)
     extent = tuple(max(length - rng.choice(margins), 1) for length in size)
@@ -119,7 +133,7 @@ class Ids:
         local_ids = [query("local_id", at, 0, launch.local_size[at] - 1) for at in dimensions]
         group_ids = [query("group_id", at, 0, launch.groups[at] - 1, Level.GROUP) for at in dimensions]
         self.values += [query("local_size", at, 1, launch.local_size[at], Level.GROUP) for at in dimensions]
-        self.define("group", linear(scope, group_ids, launch.groups))
+        self.group = self.define("group", linear(scope, group_ids, launch.groups))
         self.values += [convert(value, self.type) for value in local_ids]
         step = -1 if scope.chance(0.15) else 1
         lid = self.define("lid", linear(scope, local_ids[::step], launch.local_size[::step]))

@@ -5,10 +5,11 @@ import random
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
+from .modes import mode_of
 from .types import DOUBLE, FLOAT, INT, INTEGERS, UCHAR, UINT, ULONG, USHORT, Type
 from .values import Level, Literal, Value
 
-MAX_NUMBER_ARGUMENTS = 10
+MAX_NUMBER_ARGUMENTS = 8
 
 
 @dataclass(eq=False)
@@ -16,7 +17,37 @@ class Buffer:
     name: str
     type: Type
     length: int = 1  # an input grows to just what the kernel may read
-    alias_of: "Buffer | None" = None
+    kind: str | None = None  # for the runner, if not random values of the type
+    target = None
+
+    def parameter(self):
+        # A buffer of packed vectors is only ever used through a cast.
+        space = "local" if self.kind == "local" else "global"
+        return f"{space} {self.type.base if self.type.width == 3 else self.type} *{self.name}"
+
+    def argument(self, _):
+        return f"{self.kind or (self.type.base if self.type.is_float else 'bytes')} {self.length * self.type.size}"
+
+
+@dataclass(eq=False)
+class Argument:
+    """Any other argument of the kernel. `kind` and `numbers` are those of the runner's arguments.h."""
+
+    name: str
+    type: str
+    kind: str
+    numbers: tuple  # a Buffer stands for its place among the arguments
+
+    @property
+    def target(self):
+        return next((number for number in self.numbers if isinstance(number, Buffer)), None)
+
+    def parameter(self):
+        return f"{self.type}{'' if self.type.endswith('*') else ' '}{self.name}"
+
+    def argument(self, arguments):
+        numbers = (arguments.index(number) if number is self.target else number for number in self.numbers)
+        return f"{self.kind} {','.join(map(str, numbers))}"
 
 
 @dataclass(frozen=True)
@@ -68,17 +99,28 @@ class Style:
 
     def __init__(self, seed):
         self.random = rng = random.Random(seed)
-        self.seed = seed
+        self.seed, self.mode = seed, mode_of(seed)
         self.taste = defaultdict(lambda: rng.choice((0, 0, 1, 1, 1, 3)))
         self.serial = itertools.count()
         self.numbers = {}  # the values of the kernel's number arguments, by name
-        self.launch, self.simple, self.compounds = None, {}, {}  # the last two are makers of statements
+        self.launch = None
+        self.simple, self.compounds = {}, {}  # makers of statements
+        self.indices, self.integers, self.reals, self.conditions = {}, {}, {}, {}  # makers that features add
+        self.probes = []  # makers of integers that show what a feature computes
         self.depth = rng.choice((1, 2, 2, 2, 3))
         favourite = rng.choice((INT, UINT, UINT, FLOAT, *INTEGERS))
         self.scalars = [favourite] * 6 + [INT, UINT, *rng.sample((*INTEGERS, FLOAT, FLOAT, DOUBLE), 2)]
         bases = rng.sample((UCHAR, USHORT, UINT, UINT, ULONG, FLOAT, FLOAT), rng.choice((0, 0, 0, 1, 2)))
         width = rng.choice((2, 2, 2, 3, 3, 4, 4, 4, 4, 4, 8, 16))
         self.vectors = [base.wide(width) for base in bases]
+        if not self.mode.has_floats:
+            self.scalars = [UINT if type_.is_float else type_ for type_ in self.scalars]
+            self.vectors = [type_ for type_ in self.vectors if not type_.is_float]
+
+    def favour(self, makers, more):
+        """Adds to one of its tables of makers, and makes sure that they are used."""
+        makers.update(more)
+        self.taste.update(dict.fromkeys(more, 1))
 
 
 @dataclass(frozen=True)
@@ -125,10 +167,21 @@ class Scope:
             if (made := maker(self, *arguments)) is not None:
                 return made
 
+    def make_extra(self, makers, *arguments):
+        """Each of these makers has a probability of its own. Mostly the result is None."""
+        for maker, probability in makers.items():
+            if self.chance(probability) and (made := maker(self, *arguments)) is not None:
+                return made
+        return None
+
+    @property
+    def in_kernel(self):
+        return "arguments" in self.abilities
+
     def uniform(self, number):
         """An int, often hidden from the compiler in an argument."""
         numbers = self.style.numbers
-        if "arguments" not in self.abilities or len(numbers) == MAX_NUMBER_ARGUMENTS or self.chance(0.5):
+        if not self.in_kernel or len(numbers) == MAX_NUMBER_ARGUMENTS or self.chance(0.5):
             return Literal(number)
         name = self.name("n")
         numbers[name] = number

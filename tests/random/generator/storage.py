@@ -5,12 +5,14 @@ import math
 from . import effects
 from .expressions import expression
 from .indices import index
-from .scope import Buffer, Pointer, Tile, View
+from .scope import Argument, Buffer, Pointer, Tile, View
 from .text import Text, declaration, lines, statement
 from .types import BLEND, INT, RECORD, UCHAR, UINT, initialized_members
 from .values import Level, Value, convert
 
 COUNTERS_OF_A_KIND = 9
+TRACE = "uint trace = 0;\n"  # opens every function that has statements
+BITS_OF = {16: "ushort", 32: "uint", 64: "ulong"}
 
 
 def element_type(scope, aggregates=(RECORD, BLEND)):
@@ -41,30 +43,38 @@ def own_place(scope, item):
 class Storage:
     """Each method declares something and adds it to `scope`."""
 
-    def __init__(self, scope):
-        self.scope = scope
-        self.buffers, self.local_arguments = [], []
-        self.outer, self.declarations, self.variables = [], [], []
+    def __init__(self, scope, ids=None):
+        self.scope, self.ids = scope, ids
+        self.arguments, self.outer, self.declarations, self.variables = [], [], [], []
+        self.openings = []  # makers of the statements that come first
 
-    def add_buffer(self, prefix, type_, length=1, alias_of=None):
-        self.buffers.append(Buffer(self.scope.name(prefix), type_, length, alias_of))
-        return self.buffers[-1]
+    def add_buffer(self, prefix, type_, length=1, kind=None):
+        self.arguments.append(Buffer(self.scope.name(prefix), type_, length, kind))
+        return self.arguments[-1]
 
-    def add_input(self):
-        buffer = self.add_buffer("in", element_type(self.scope))
+    def add_argument(self, prefix, type_, kind, *numbers):
+        self.arguments.append(Argument(self.scope.name(prefix), type_, kind, numbers))
+        return self.arguments[-1].name
+
+    def add_views(self, views):
+        self.scope = self.scope.adding(views=views)
+
+    def add_input(self, type_=None):
+        buffer = self.add_buffer("in", type_ or element_type(self.scope))
         views = buffer_views(self.scope, buffer, "$0", buffer, level=Level.GROUP, writable=False, contiguous=True)
         self.scope = self.scope.adding(views=views)
 
-    def add_output(self, item):
-        scope, count = self.scope, item.high + 1
-        type_, slots, place = element_type(scope), scope.one_of(1, 1, 2, 3, 4, 5), own_place(scope, item)
-        interleaved = scope.chance(0.65)
+    def add_output(self, type_=None, slots=None):
+        scope, count = self.scope, self.ids.item.high + 1
+        type_, slots = type_ or element_type(scope), slots or scope.one_of(1, 1, 2, 3, 4, 5)
+        place, interleaved = own_place(scope, self.ids.item), scope.chance(0.65)
         at = f"{place} * {scope.uniform(slots)} + $0" if interleaved else f"$0 * {scope.uniform(count)} + {place}"
-        buffers = [self.add_buffer("out", type_, count * slots)]
+        buffer = self.add_buffer("out", type_, count * slots)
+        names = [buffer.name]
         if scope.chance(0.25):
-            buffers.append(self.add_buffer("same", type_, alias_of=buffers[0]))
-        for buffer in buffers:
-            self.scope = self.scope.adding(views=buffer_views(scope, buffer, at, slots, contiguous=interleaved))
+            names.append(self.add_argument("same", buffer.parameter().removesuffix(buffer.name), "alias", buffer))
+        for name in names:
+            self.add_views(buffer_views(scope, Buffer(name, type_), at, slots, contiguous=interleaved))
 
     def add_table(self):
         scope = self.scope
@@ -73,11 +83,11 @@ class Storage:
         self.outer.append(declaration(name, f"constant int {name}[] = {{{numbers}}};"))
         self.scope = scope.adding(views=[View(f"{name}[$0]", INT, (length,), Level.GROUP, writable=False)])
 
-    def add_counters(self):
+    def add_counters(self, kinds):
         """The first element is the witness of all counters."""
         scope = self.scope
-        self.buffers.append(Buffer("counters", UINT, 1 + 2 * COUNTERS_OF_A_KIND))
-        for first in range(1, 1 + scope.one_of(0, 0, 1, 2) * COUNTERS_OF_A_KIND, COUNTERS_OF_A_KIND):
+        self.arguments.append(Buffer("counters", UINT, 1 + 2 * COUNTERS_OF_A_KIND))
+        for first in range(1, 1 + kinds * COUNTERS_OF_A_KIND, COUNTERS_OF_A_KIND):
             type_, operation = scope.one_of(INT, UINT), scope.one_of("add", "add", *effects.RESULTS)
             counter = effects.Counter(f"((global {type_} *)counters)[{first} + $0]", type_, COUNTERS_OF_A_KIND,
                                       operation, scope.one_of(None, "counters[0]"))  # fmt: skip
@@ -93,7 +103,7 @@ class Storage:
             return
         name = scope.name("tile")
         if kind == 1:
-            self.local_arguments.append(Buffer(name, type_, size))
+            self.arguments.append(Buffer(name, type_, size, "local"))
         head = "" if kind == 1 else f"local {type_} {name}[{size}];\n"
         steps = "i = get_local_linear_id(); i < $1; i += get_local_size(0) * get_local_size(1) * get_local_size(2)"
         first = f"{name}[lid] = $0;" if launch.is_uniform else f"for (uint {steps}) {name}[i] = $0;"
@@ -127,11 +137,11 @@ class Storage:
         self.variables.append(view)
         self.scope = self.scope.adding(views=list(view.members()) * weight)
 
-    def random_pointer(self, template, lengths=()):
+    def random_pointer(self, template, lengths=(), preferred_space=None):
         """A kind of pointer for which the scope has a target."""
         scope = self.scope
         views = [view for view in scope.views if view.space and (view.level == Level.ITEM or not view.writable)]
-        view = scope.random.choice(views)
+        view = scope.random.choice([view for view in views if view.space == preferred_space] or views)
         last = view.lengths[-1] if view.contiguous else 1
         room = scope.random.randint(1, 4 if isinstance(last, Buffer) else min(last, 4))
         space = "" if "generic" in scope.abilities and scope.chance(0.25) else view.space
@@ -170,7 +180,7 @@ def fold(view):
     element = str(Text(view.template, "i0", "i1"))
     parts = [f"{element}.s{at:x}" for at in range(view.type.width)] if view.type.width > 1 else [element]
     if view.type.is_float:
-        parts = [f"as_{'uint' if view.type.bits == 32 else 'ulong'}({part})" for part in parts]
+        parts = [f"as_{BITS_OF[view.type.bits]}({part})" for part in parts]
     if view.type.bits == 64:
         parts = [f"(uint)({part} ^ {part} >> 32)" for part in parts]
     terms = " + ".join(f"{2 * at + 1}u * {part}" for at, part in enumerate(parts))

@@ -24,7 +24,7 @@ class Type:
 
     @property
     def is_float(self):
-        return self.base in ("float", "double")
+        return self.base in ("half", "float", "double")
 
     @property
     def is_scalar(self):
@@ -49,6 +49,7 @@ def integer_type(base, bits):
 
 CHAR, SHORT, INT, LONG = (integer_type(base, 8 << at) for at, base in enumerate(("char", "short", "int", "long")))
 UCHAR, USHORT, UINT, ULONG = (signed.unsigned for signed in (CHAR, SHORT, INT, LONG))
+HALF = Type("half", 16, -128, 128)  # the product of two is finite
 FLOAT = Type("float", 32, -FLOAT_LIMIT, FLOAT_LIMIT)
 DOUBLE = Type("double", 64, -FLOAT_LIMIT, FLOAT_LIMIT)
 INTEGERS = (CHAR, UCHAR, SHORT, USHORT, INT, UINT, LONG, ULONG)
@@ -67,4 +68,12 @@ def definition(keyword, aggregate):
     return f"typedef {keyword} {{ {members} }} {aggregate};\n"
 
 
-PREAMBLE = "#pragma OPENCL FP_CONTRACT OFF\n" + definition("struct", RECORD) + definition("union", BLEND)
+# reference_builtins.cl has its own forms of the last three.
+PREAMBLE = f"""#pragma OPENCL FP_CONTRACT OFF
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+{definition("struct", RECORD)}{definition("union", BLEND)}#ifndef REFERENCE
+typedef struct {{ long unused; global uchar *contents; }} parcel;
+#define OPEN(parcel) (parcel).contents
+#define UNSPECIFIED_IF(test, value) (value)
+#endif
+"""

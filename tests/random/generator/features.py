@@ -1,0 +1,56 @@
+"""What only some kernels have. A kernel takes few features, so that each gets a large share of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from . import functions, habits, halves, images, inexact, links, locks, overlays, sweeps
+from .types import DOUBLE, FLOAT, HALF
+
+# Each adds up to three arguments, and the reference takes 28 in all.
+MOST_FEATURES = 3
+TEAMWORK = ("barriers", "leavers", "collectives", "sub_groups")
+
+
+@dataclass(frozen=True)
+class Feature:
+    install: Callable  # declares its memory in a Storage, and adds its makers to the style
+    chance: float
+    inexact_chance: float | None = None  # in the modes that are not exact, if it differs
+    leanness: float = 0  # the chance that it keeps the kernel small
+    types: tuple = ()  # scalars that it needs
+    excludes: tuple = ()  # abilities
+
+
+FEATURES = {
+    "math": Feature(inexact.install, 0, inexact_chance=1, leanness=0.5, types=(FLOAT,) * 8 + (DOUBLE,) * 2),
+    "halves": Feature(halves.install, 0.06, types=(HALF,) * 8 + (FLOAT,) * 4),
+    "images": Feature(images.install, 0.06, inexact_chance=0.15, leanness=0.5),
+    "rows": Feature(sweeps.install_rows, 0.08, inexact_chance=0.35, leanness=0.8),
+    "walks": Feature(sweeps.install_walks, 0.08, leanness=0.5),
+    "copies": Feature(sweeps.install_copies, 0.025, leanness=1, excludes=TEAMWORK),
+    "streams": Feature(sweeps.install_streams, 0.01, leanness=1, excludes=("groups", *TEAMWORK)),
+    "overlays": Feature(overlays.install, 0.1, leanness=0.3),
+    "misalignment": Feature(overlays.install_misaligned, 0.06, leanness=0.3),
+    "links": Feature(links.install, 0.06, leanness=0.3),
+    "calls": Feature(functions.install_calls, 0.06, inexact_chance=0.12, leanness=0.7),
+    "recursion": Feature(functions.install_recursion, 0.025),
+    "overflow": Feature(habits.install_overflow, 0.1),
+    "unspecified": Feature(habits.install_unspecified, 0.08),
+    "infinities": Feature(habits.install_infinities, 0.02),
+    "long_long": Feature(habits.install_long_long, 0.02),
+    "locks": Feature(locks.install, 0.025, leanness=0.5, excludes=("sub_groups",)),
+}
+
+
+def random_features(style):
+    mode = style.mode
+
+    def chance(name, feature):
+        if name == "infinities" and mode.is_relaxed:
+            return 0.7 if mode.is_exact else 0.2
+        if feature.types and not mode.has_floats:
+            return 0
+        return feature.chance if mode.is_exact or feature.inexact_chance is None else feature.inexact_chance
+
+    names = [name for name, feature in FEATURES.items() if style.random.random() < chance(name, feature)]
+    return set(style.random.sample(names, min(len(names), MOST_FEATURES)))

@@ -1,0 +1,30 @@
+"""How a kernel is built and judged. The kernels of a batch form one program, so they share a mode."""
+
+from dataclasses import dataclass
+
+BATCH = 16
+
+
+@dataclass(frozen=True)
+class Mode:
+    name: str
+    is_exact: bool  # the host gives the same bytes; otherwise only the driver's own width 1 must
+    is_relaxed: bool  # built with -cl-fast-relaxed-math
+
+    @property
+    def has_floats(self):
+        """Whether it may compute with floats, and not only compare them."""
+        return not (self.is_exact and self.is_relaxed)
+
+
+EXACT = Mode("exact", is_exact=True, is_relaxed=False)
+INEXACT = Mode("inexact", is_exact=False, is_relaxed=False)
+RELAXED = Mode("relaxed", is_exact=False, is_relaxed=True)
+RELAXED_EXACT = Mode("relaxed-exact", is_exact=True, is_relaxed=True)
+MODES = {mode.name: mode for mode in (EXACT, INEXACT, RELAXED, RELAXED_EXACT)}
+# Its length is a prime, so that each mode meets each variant.
+ROTATION = (EXACT, INEXACT, EXACT, EXACT, RELAXED, EXACT, EXACT, INEXACT, EXACT, RELAXED_EXACT, EXACT)
+
+
+def mode_of(seed):
+    return ROTATION[seed // BATCH % len(ROTATION)]

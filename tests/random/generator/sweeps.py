@@ -1,0 +1,144 @@
+"""The ways through memory for which the compiler has special forms: planes, rows of a matrix, and plain copies."""
+
+from . import effects, values
+from .control import block, loop_scope
+from .expressions import expression, integer, subscript
+from .indices import comparison, fitted, index
+from .scope import Buffer, View
+from .text import lines, statement
+from .types import FLOAT, INT, UINT, ULONG
+from .values import Level, Literal, Value, arithmetic, convert
+
+MOST_ELEMENTS = 1 << 16
+
+# Planes. The rows of a pack share what depends only on the column, though their masks differ.
+
+
+def install_rows(storage):
+    style, axes = storage.scope.style, storage.ids.coordinates
+    if len(axes) < 2:
+        return
+
+    def along(scope, axis):
+        return scope.but(ids=(axis,), views=tuple(view for view in scope.views if view.level == Level.GROUP))
+
+    def slanted(scope, level, _=0):
+        if level < Level.ITEM or not scope.in_kernel:
+            return None
+        a, b = (index(along(scope, axis), depth=scope.one_of(0, 0, 1)) for axis in axes[:2])
+        mixed = arithmetic(scope.one_of("+", "-", "*"), a, b) if scope.chance(0.7) else values.bitwise("^", a, b)
+        pattern = values.truth(f"(($0 & {scope.one_of(1, 1, 2, 3, 5)}) != 0)", mixed)
+        return scope.one_of(pattern, pattern, comparison(scope, a, b), comparison(scope, mixed), comparison(scope, b))
+
+    def of_one_axis(scope, level, depth):
+        if level < Level.ITEM or not scope.in_kernel:
+            return None
+        return scope.one_of(integer, *style.probes * 3)(along(scope, scope.one_of(axes[0], *axes)), level, depth)
+
+    def masked_by_row(scope, size=0):
+        if not scope.in_kernel:
+            return None
+        inner = scope.at(Level.ITEM)
+        shared = effects.add_somewhere(inner, of_one_axis(inner, Level.ITEM, scope.one_of(0, 1, 2)))
+        return statement("if ($0) {\n$1$2}", slanted(scope, Level.ITEM), shared, block(inner, size))
+
+    style.conditions[slanted] = 0.3
+    style.integers[of_one_axis] = 0.1
+    style.favour(style.compounds, {masked_by_row: 10})
+    storage.openings.append(masked_by_row)
+
+
+# Rows of a matrix
+
+
+def inputs(scope):
+    return [view for view in scope.views if view.type.is_integer and list(map(type, view.lengths)) == [Buffer]]
+
+
+def gathering(scope, header, counter, trips, size, step, *limits):
+    """A loop in which `step` adds to `total`. Only one without other statements is a single block."""
+    rest = block(loop_scope(scope, Level.ITEM, trips, counter), size if scope.repeats * trips <= 40 else 0)
+    result = effects.add_somewhere(scope, Value(UINT, "total", level=Level.ITEM))
+    return statement(f"{{\nuint total = 0;\nfor ({header}) {{\n$2{{\n$3}}\n}}\n$4}}", *limits, step, rest, result)
+
+
+def install_walks(storage):
+    scope, item = storage.scope, storage.ids.item
+    length = min(scope.one_of(4, 7, 8, 12, 16, 19, 32), max(MOST_ELEMENTS // (item.high + 1), 2))
+    type_ = scope.one_of(UINT, *(type_ for type_ in scope.style.scalars if type_.is_integer))
+    source, target = (storage.add_buffer(prefix, type_, (item.high + 1) * length).name for prefix in ("in", "out"))
+    storage.add_input(UINT)
+
+    def walk(scope, size=0):
+        """Each work-item goes along its own row."""
+        if not scope.in_kernel or scope.repeats > 9:
+            return None
+        counter = Value(scope.one_of(INT, INT, UINT, ULONG), scope.name("j"), bounds=(0, length - 1), level=Level.ITEM)
+        width, backwards = scope.uniform(length), scope.chance(0.15)
+        at = f"item * {width} + {f'{length - 1} - ' * backwards}{counter}"
+        steps = [f"total = total * 3 + {scope.one_of(source, source, target)}[{at}];"]
+        steps += scope.one_of([], [f"{target}[{at}] = total;"], [f"{target}[{at}] ^= {source}[{at}];"])
+        end = width if scope.chance(0.8) else fitted(scope, index(scope), length + 1)
+        header = f"{counter.type} {counter} = $0; {counter} < $1; {counter}++"
+        step, start = lines(*map(statement, steps)), Literal(scope.one_of(0, 0, 0, 1))
+        return gathering(scope, header, counter, length, size // 2, step, start, end)
+
+    def sparse_row(scope, size=0):
+        """Memory tells where a row starts and ends, and which columns it has."""
+        if not inputs(scope) or scope.repeats > 9:
+            return None
+
+        def element(at):
+            view = scope.random.choice(inputs(scope))
+            view.lengths[0].length = max(view.lengths[0].length, at.high + 1)
+            return Value(view.type, view.template, at)
+
+        trips, row = scope.one_of(3, 8, 12), fitted(scope, item, 4096)
+        start = convert(fitted(scope, element(row), 1000), INT)
+        count = convert(fitted(scope, element(arithmetic("+", row, Literal(1))), trips + 1), INT)
+        counter = Value(INT, scope.name("j"), bounds=(0, start.high + trips), level=Level.ITEM)
+        column = element(fitted(scope, element(counter), 500))
+        term = scope.one_of(arithmetic("*", element(counter), column), values.division("/", element(counter), column))
+        header = f"int {counter} = $0, {counter}_end = {counter} + $1; {counter} < {counter}_end; {counter}++"
+        return gathering(scope, header, counter, trips, size // 2, statement("total += $0;", term), start, count)
+
+    scope.style.favour(scope.style.compounds, {walk: 8, sparse_row: 8})
+    storage.openings.append(scope.one_of(walk, sparse_row))
+
+
+# Copies
+
+
+def add_copy(storage, type_, slots):
+    """Nothing else touches the target, so its stores may stream."""
+    item = storage.ids.item
+    source = storage.add_buffer("in", type_, (item.high + 1) * slots)
+    target = storage.add_buffer("out", type_, source.length)
+    view = View(f"{source.name}[$0]", type_, (source,), Level.GROUP, writable=False)
+
+    def copy(scope):
+        moves = []
+        for slot in range(slots):
+            own = arithmetic("+", arithmetic("*", item, Literal(slots)), Literal(slot))
+            at = own if scope.chance(0.7) else subscript(scope, source, Level.ITEM, 0)
+            value = Value(type_, view.template, at)
+            if scope.chance(0.4):
+                value = Value(type_, "($0 + $1)", value, expression(scope.adding(views=[view]), type_, depth=0))
+            moves.append(statement(f"{target.name}[{own}] = $0;", value))
+        return lines(*moves)
+
+    storage.openings.append(copy)
+
+
+def install_copies(storage):
+    scope = storage.scope
+    base = scope.one_of(UINT, *[FLOAT] * 3 * scope.style.mode.has_floats)
+    if "streams" not in scope.abilities:
+        add_copy(storage, base.wide(scope.one_of(8, 16)), scope.one_of(1, 2, 4))
+
+
+def install_streams(storage):
+    """The driver judges by the sizes of the buffers, so one that is never touched makes it stream at little cost."""
+    storage.add_argument("ballast", "global uchar *", "ballast", 0)
+    scope = storage.scope
+    add_copy(storage, scope.one_of(UINT.wide(2), *scope.style.scalars), 1)
