@@ -255,6 +255,24 @@ def test_what_changes_nothing_is_accepted(queue, annotation):
     assert run(queue, build(queue, assemble(PRODUCT, annotations=annotation))) == [14]
 
 
+def test_integers_of_128_bits_divide(queue):
+    needs = 'OpCapability ArbitraryPrecisionIntegersINTEL\nOpExtension "SPV_INTEL_arbitrary_precision_integers"'
+    body = """%zero = OpLoad %uint %out
+        %minus = OpISub %uint %zero %two
+        %x = OpSConvert %wide %minus
+        %y = OpUConvert %wide %seven
+        %rest = OpUMod %wide %x %y
+        %result = OpUConvert %uint %rest"""
+    assert run(queue, build(queue, assemble(body, "%wide = OpTypeInt 128 0", needs=needs))) == [(2**128 - 2) % 7]
+    assert "128 bits" in refusal(queue, assemble(body, "%wide = OpTypeInt 256 0", needs=needs))
+
+
+def test_argument_information_comes_from_names_and_types(queue):
+    kernel = cl.Kernel(build(queue, assemble(PRODUCT, annotations='OpName %out "out"')), "k")
+    assert kernel.get_arg_info(0, cl.kernel_arg_info.NAME) == "out"
+    assert kernel.get_arg_info(0, cl.kernel_arg_info.TYPE_NAME) == "int*"
+
+
 def test_a_local_size_of_ids_is_required(queue):
     program = build(queue, assemble(PRODUCT, annotations="OpExecutionModeId %k LocalSizeId %seven %two %two"))
     query = cl.kernel_work_group_info.COMPILE_WORK_GROUP_SIZE

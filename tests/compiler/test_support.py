@@ -17,6 +17,7 @@ def kernel(body, before=""):
     [
         ("*p = __builtin_lroundf(*p - 2.5f) * 10 + __builtin_llrint(*p + 2.5)", -28),
         ("int e; float f = __builtin_frexpf(*p + 24.0f, &e); *p = 100 * f + e", 80),
+        ("*p = __builtin_fmaxf16(*p + 2, p[1] + 3) * 10 + fmin((half)(*p + 2), (half)(p[1] + 3))", 32),
         ("*p = __builtin_canonicalize(*p + 3.0)", 3),
         ("long double x = *p + 1.5L; *p = x * x / 0.25L + __builtin_powl(2, x + 0.5L)", 13),
         ("global struct { char c; int n __attribute__((packed)); } *s = p; __atomic_fetch_add(&s->n, 1, 0)", 256),

@@ -12,17 +12,17 @@ static const struct replacement {
     const char *intrinsic, *builtin;
     enum lw_variant_id instruction_from; /* the first variant that needs no replacement */
 } replacements[] = {
-    {"llvm.floor.", "floor", LW_SSE42},    {"llvm.ceil.", "ceil", LW_SSE42},  {"llvm.trunc.", "trunc", LW_SSE42},
-    {"llvm.nearbyint.", "rint", LW_SSE42}, {"llvm.rint.", "rint", LW_SSE42},  {"llvm.roundeven.", "rint", LW_SSE42},
-    {"llvm.fma.f16", "fma", NEVER},        {"llvm.fma.", "fma", LW_AVX2},     {"llvm.round.", "round", NEVER},
-    {"llvm.sin.", "sin", NEVER},           {"llvm.cos.", "cos", NEVER},       {"llvm.tan.", "tan", NEVER},
-    {"llvm.asin.", "asin", NEVER},         {"llvm.acos.", "acos", NEVER},     {"llvm.atan.", "atan", NEVER},
-    {"llvm.sinh.", "sinh", NEVER},         {"llvm.cosh.", "cosh", NEVER},     {"llvm.tanh.", "tanh", NEVER},
-    {"llvm.exp.", "exp", NEVER},           {"llvm.exp2.", "exp2", NEVER},     {"llvm.exp10.", "exp10", NEVER},
-    {"llvm.log.", "log", NEVER},           {"llvm.log2.", "log2", NEVER},     {"llvm.log10.", "log10", NEVER},
-    {"llvm.pow.", "pow", NEVER},           {"llvm.powi.", "pown", NEVER},     {"llvm.ldexp.", "ldexp", NEVER},
-    {"llvm.lround.", "round", NEVER},      {"llvm.llround.", "round", NEVER}, {"llvm.lrint.", "rint", NEVER},
-    {"llvm.llrint.", "rint", NEVER},
+    {"llvm.floor.", "floor", LW_SSE42},    {"llvm.ceil.", "ceil", LW_SSE42}, {"llvm.trunc.", "trunc", LW_SSE42},
+    {"llvm.nearbyint.", "rint", LW_SSE42}, {"llvm.rint.", "rint", LW_SSE42}, {"llvm.roundeven.", "rint", LW_SSE42},
+    {"llvm.fma.f16", "fma", NEVER},        {"llvm.fma.", "fma", LW_AVX2},    {"llvm.round.", "round", NEVER},
+    {"llvm.sin.", "sin", NEVER},           {"llvm.cos.", "cos", NEVER},      {"llvm.tan.", "tan", NEVER},
+    {"llvm.asin.", "asin", NEVER},         {"llvm.acos.", "acos", NEVER},    {"llvm.atan.", "atan", NEVER},
+    {"llvm.sinh.", "sinh", NEVER},         {"llvm.cosh.", "cosh", NEVER},    {"llvm.tanh.", "tanh", NEVER},
+    {"llvm.exp.", "exp", NEVER},           {"llvm.exp2.", "exp2", NEVER},    {"llvm.exp10.", "exp10", NEVER},
+    {"llvm.log.", "log", NEVER},           {"llvm.log2.", "log2", NEVER},    {"llvm.log10.", "log10", NEVER},
+    {"llvm.pow.", "pow", NEVER},           {"llvm.powi.", "pown", NEVER},    {"llvm.ldexp.", "ldexp", NEVER},
+    {"llvm.minnum.", "fmin", NEVER},       {"llvm.maxnum.", "fmax", NEVER},  {"llvm.lround.", "round", NEVER},
+    {"llvm.llround.", "round", NEVER},     {"llvm.lrint.", "rint", NEVER},   {"llvm.llrint.", "rint", NEVER},
 };
 
 static const char *replacing_builtin(LLVMValueRef instruction, const struct lw_variant *variant)
@@ -59,7 +59,7 @@ static LLVMValueRef lower(LLVMBuilderRef builder, LLVMValueRef instruction, cons
     const char *builtin = replacing_builtin(instruction, variant);
     if (!builtin)
         return NULL;
-    LLVMValueRef arguments[LW_MAX_LOWERED_OPERANDS];
+    LLVMValueRef arguments[LW_MAX_LOWERED_OPERANDS] = {0};
     unsigned count = LLVMIsACallInst(instruction) ? LLVMGetNumArgOperands(instruction) : 2;
     for (unsigned i = 0; i < count; i++)
         arguments[i] = LLVMGetOperand(instruction, i);
