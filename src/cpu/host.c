@@ -1,5 +1,6 @@
 #include "cpu/host.h"
 
+#include "cpu/caches.h"
 #include "cpu/resources.h"
 #include "support/log.h"
 #include "support/settings.h"
@@ -8,6 +9,9 @@
 #include <pthread.h>
 #include <string.h>
 #include <unistd.h>
+
+/* Assumed where nothing tells the size. */
+enum { SMALLEST_CACHE_BYTES = 256 << 10 };
 
 static struct lw_host host;
 
@@ -19,23 +23,31 @@ static void lower_variant(const struct lw_variant *limit, enum lw_variant_source
     }
 }
 
-static void choose_variant(const struct lw_settings *settings)
+static void choose_variant(const struct lw_settings *settings, const struct lw_record *record)
 {
     /* Whatever CPUID claims, a CPU that runs this code has the baseline. */
     host.variant = host.cpu.best ? host.cpu.best : &lw_variants[LW_SSE2];
-    struct lw_record record;
-    host.record_state = lw_read_record(settings->record, &host.cpu, &record);
     if (host.record_state == LW_RECORD_MATCHES)
-        lower_variant(record.variant, LW_CHOSEN_BY_RECORD);
+        lower_variant(record->variant, LW_CHOSEN_BY_RECORD);
     if (settings->variant)
         lower_variant(lw_variant_named(settings->variant), LW_CHOSEN_BY_SETTING);
 }
 
-static void measure_caches(void)
+static void choose_tuning(const struct lw_settings *settings, const struct lw_record *record)
 {
-    long level2 = sysconf(_SC_LEVEL2_CACHE_SIZE), level3 = sysconf(_SC_LEVEL3_CACHE_SIZE);
+    host.tuning = settings->tuning ? lw_tuning_named(settings->tuning) : lw_tuning_of(&host.cpu);
+    if (host.record_state == LW_RECORD_MATCHES && host.variant->id >= LW_AVX2)
+        host.gathers = record->gathers;
+}
+
+static void measure_caches(const struct lw_core_set *allowed)
+{
+    host.cache_size = lw_last_level_bytes("/sys/devices/system/cpu", allowed, LW_MIN(host.threads, host.cores));
+    if (!host.cache_size) {
+        long level2 = sysconf(_SC_LEVEL2_CACHE_SIZE), level3 = sysconf(_SC_LEVEL3_CACHE_SIZE);
+        host.cache_size = (uint64_t)LW_MAX(LW_MAX(level2, level3), SMALLEST_CACHE_BYTES);
+    }
     long line = sysconf(_SC_LEVEL1_DCACHE_LINESIZE);
-    host.cache_size = (uint64_t)LW_MAX(LW_MAX(level2, level3), 256L * 1024);
     host.cache_line = line > 0 ? (unsigned)line : 64;
 }
 
@@ -46,19 +58,24 @@ static void log_findings(const struct lw_settings *settings)
         lw_log("ignored: %.*s", (int)(end - line), line);
         line = *end ? end + 1 : end;
     }
-    lw_log("%s: variant %s, %u threads", host.cpu.brand, host.variant->name, host.threads);
+    lw_log("%s: variant %s, %u threads, tuning %s, gathers %s", host.cpu.brand, host.variant->name, host.threads,
+           lw_tuning_names[host.tuning], lw_gathers_names[host.gathers]);
 }
 
 static void examine_host(void)
 {
     const struct lw_settings *settings = lw_settings();
     lw_identify_cpu(&host.cpu);
-    choose_variant(settings);
-    measure_caches();
-    struct lw_resources resources = lw_usable_resources();
+    struct lw_record record;
+    host.record_state = lw_read_record(settings->record, &host.cpu, &record);
+    choose_variant(settings, &record);
+    choose_tuning(settings, &record);
+    struct lw_core_set allowed = lw_allowed_cores();
+    struct lw_resources resources = lw_usable_resources(&allowed);
     host.cores = resources.cores;
     host.memory = resources.memory;
     host.threads = settings->threads ? (unsigned)settings->threads : host.cores;
+    measure_caches(&allowed);
     log_findings(settings);
 }
 

@@ -13,10 +13,12 @@ struct lw_host {
     const struct lw_variant *variant; /* the CPU's best, lowered by a matching record and by the setting; not NULL */
     enum lw_variant_source chosen_by;
     enum lw_record_state record_state;
-    unsigned cores;      /* usable under the affinity mask and cgroup limits */
-    unsigned threads;    /* to run kernels on: the setting, or else `cores` */
-    uint64_t memory;     /* usable bytes */
-    uint64_t cache_size; /* bytes in the last level */
+    enum lw_tuning_id tuning; /* the setting, or else the CPU's own */
+    enum lw_gathers gathers;  /* from a matching record; unknown in a variant that has none */
+    unsigned cores;           /* usable under the affinity mask and cgroup limits */
+    unsigned threads;         /* to run kernels on: the setting, or else `cores` */
+    uint64_t memory;          /* usable bytes */
+    uint64_t cache_size;      /* bytes in the last-level caches that the threads use */
     unsigned cache_line;
 };
 

@@ -29,5 +29,8 @@ typedef void lw_leaf_reader(void *context, uint32_t leaf, uint32_t registers[4])
 /* Any CPU. `xcr0` says which registers its operating system saves. */
 void lw_identify_leaves(struct lw_cpu *cpu, lw_leaf_reader *read_leaf, void *context, uint32_t xcr0);
 
+/* True also of the Xeons that are made of efficiency cores. */
+bool lw_has_only_atom_cores(const struct lw_cpu *cpu);
+
 /* "atom", "core", "xeon", "amd" or "other". */
 const char *lw_cpu_class_name(enum lw_cpu_class cpu_class);

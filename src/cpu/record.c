@@ -13,6 +13,8 @@ static const char *take_line(void *context, const char *name, const char *value)
         snprintf(record->signature, sizeof record->signature, "%s", value);
     else if (strcmp(name, "variant") == 0)
         record->variant = lw_variant_named(value);
+    else if (strcmp(name, "gathers") == 0)
+        record->gathers = lw_gathers_named(value);
     return NULL;
 }
 
@@ -30,7 +32,8 @@ enum lw_record_state lw_read_record(const char *path, const struct lw_cpu *cpu, 
     return strcmp(record->signature, cpu->signature) == 0 ? LW_RECORD_MATCHES : LW_RECORD_OTHER_CPU;
 }
 
-void lw_format_record(struct lw_buffer *text, const struct lw_cpu *cpu, const struct lw_variant *variant)
+void lw_format_record(struct lw_buffer *text, const struct lw_cpu *cpu, const struct lw_variant *variant,
+                      enum lw_gathers gathers)
 {
     lw_buffer_printf(text,
                      "# Written by `lanewise register` for: %s\n"
@@ -38,4 +41,6 @@ void lw_format_record(struct lw_buffer *text, const struct lw_cpu *cpu, const st
                      "signature = %s\n"
                      "variant = %s\n",
                      cpu->brand, cpu->signature, variant->name);
+    if (gathers != LW_GATHERS_UNKNOWN)
+        lw_buffer_printf(text, "gathers = %s\n", lw_gathers_names[gathers]);
 }

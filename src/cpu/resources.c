@@ -2,12 +2,9 @@
 
 #include "support/files.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-enum { MOST_CORES = 8192 };
 
 /* The file's number at `position`, or 0 for no file and for "max" or -1, which mean no limit. */
 static uint64_t read_limit(const char *group, const char *name, int position)
@@ -91,17 +88,18 @@ void lw_apply_cgroup_limits(struct lw_resources *resources, const char *membersh
     lw_buffer_free(&text);
 }
 
-/* The main thread's mask: the caller may be one that the application has pinned. */
-static unsigned allowed_cores(void)
+struct lw_core_set lw_allowed_cores(void)
 {
-    cpu_set_t mask[MOST_CORES / CPU_SETSIZE];
-    return sched_getaffinity(getpid(), sizeof mask, mask) ? 1 : (unsigned)CPU_COUNT_S(sizeof mask, mask);
+    struct lw_core_set cores = {0};
+    if (sched_getaffinity(getpid(), sizeof cores.mask, cores.mask) != 0)
+        CPU_SET_S(0, sizeof cores.mask, cores.mask);
+    return cores;
 }
 
-struct lw_resources lw_usable_resources(void)
+struct lw_resources lw_usable_resources(const struct lw_core_set *allowed)
 {
     struct lw_resources resources = {
-        .cores = allowed_cores(),
+        .cores = (unsigned)CPU_COUNT_S(sizeof allowed->mask, allowed->mask),
         .memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE),
     };
     lw_apply_cgroup_limits(&resources, "/proc/self/cgroup", "/sys/fs/cgroup");

@@ -81,15 +81,28 @@ static const char *parse_size(struct lw_settings *settings, const char *value, v
     return "expected a size such as 500M or 2G";
 }
 
-static const char *parse_variant(struct lw_settings *settings, const char *value, void *field)
+/* One of `names`, or "auto", which is stored as NULL. */
+static const char *parse_choice(struct lw_settings *settings, const char *value, void *field, const char *const *names,
+                                const char *expected)
 {
-    static const char *const names[] = {"sse2", "ssse3", "sse4.2", "avx", "avx2", "avx512", NULL};
     if (is_one_of(value, names))
         return parse_text(settings, value, field);
     if (strcasecmp(value, "auto") != 0)
-        return "expected auto, sse2, ssse3, sse4.2, avx, avx2 or avx512";
+        return expected;
     *(const char **)field = NULL;
     return NULL;
+}
+
+static const char *parse_variant(struct lw_settings *settings, const char *value, void *field)
+{
+    static const char *const names[] = {"sse2", "ssse3", "sse4.2", "avx", "avx2", "avx512", NULL};
+    return parse_choice(settings, value, field, names, "expected auto, sse2, ssse3, sse4.2, avx, avx2 or avx512");
+}
+
+static const char *parse_tuning(struct lw_settings *settings, const char *value, void *field)
+{
+    static const char *const names[] = {"generic", "atom", "core", "xeon", "zen", NULL};
+    return parse_choice(settings, value, field, names, "expected auto, generic, atom, core, xeon or zen");
 }
 
 static const char *parse_log(struct lw_settings *settings, const char *value, void *field)
@@ -112,6 +125,7 @@ static const struct setting {
     parser *parse;
 } table[] = {
     {FIELD(variant), "LANEWISE_VARIANT", parse_variant},
+    {FIELD(tuning), "LANEWISE_TUNING", parse_tuning},
     {FIELD(vectorize), "LANEWISE_VECTORIZE", parse_switch},
     {FIELD(threads), "LANEWISE_THREADS", parse_count},
     {FIELD(cache_dir), "LANEWISE_CACHE_DIR", parse_text},

@@ -7,7 +7,8 @@
 struct verdict {
     const struct lw_cpu *cpu;
     const struct lw_variant *variant; /* NULL if unsupported */
-    const struct lw_host *host;       /* NULL for a dump */
+    enum lw_tuning_id tuning;
+    const struct lw_host *host; /* NULL for a dump */
 };
 
 static const char *const class_phrases[] = {
@@ -16,6 +17,12 @@ static const char *const class_phrases[] = {
     [LW_CPU_CORE] = "Intel, of the Core family",
     [LW_CPU_XEON] = "Intel Xeon",
     [LW_CPU_AMD] = "AMD",
+};
+
+static const char *const gathers_phrases[LW_GATHERS_COUNT] = {
+    [LW_GATHERS_UNKNOWN] = "",
+    [LW_GATHERS_FAST] = "; gathers were measured to be faster than scalar loads",
+    [LW_GATHERS_SLOW] = "; gathers were measured to be no faster than scalar loads",
 };
 
 static void explain(const struct verdict *verdict, struct lw_buffer *reason)
@@ -49,12 +56,15 @@ static void print_text(const struct verdict *verdict, const char *reason)
            cpu->hybrid ? ", with both performance and efficiency cores" : "",
            cpu->is_virtual ? ", in a virtual machine" : "");
     if (verdict->host)
-        printf("Usable:   %u logical cores, %.1f GiB\n", verdict->host->cores,
-               (double)verdict->host->memory / (1 << 30));
+        printf("Usable:   %u logical cores, %.1f GiB, %.4g MiB of last-level cache\n", verdict->host->cores,
+               (double)verdict->host->memory / (1 << 30), (double)verdict->host->cache_size / (1 << 20));
     printf("Variant:  %s%s%s", lw_style(stdout, LW_BOLD), name_of(verdict->variant), lw_style(stdout, LW_PLAIN));
     if (verdict->variant)
         printf(" (%u floats in a register)", verdict->variant->lanes);
     printf("\nWhy:      %s\n", reason);
+    printf("Tuning:   %s%s%s\n", lw_tuning_names[verdict->tuning],
+           verdict->tuning == lw_tuning_of(cpu) ? "" : ", as the setting asks",
+           gathers_phrases[verdict->host ? verdict->host->gathers : LW_GATHERS_UNKNOWN]);
 }
 
 static void print_json(const struct verdict *verdict, const char *reason)
@@ -73,9 +83,12 @@ static void print_json(const struct verdict *verdict, const char *reason)
     lw_json_set_text(report, "best_variant", name_of(cpu->best));
     lw_json_set_number(report, "lanes", verdict->variant ? verdict->variant->lanes : 0);
     lw_json_set_text(report, "reason", reason);
+    lw_json_set_text(report, "tuning", lw_tuning_names[verdict->tuning]);
     if (verdict->host) {
         lw_json_set_number(report, "cores", verdict->host->cores);
         lw_json_set_number(report, "memory", (int64_t)verdict->host->memory);
+        lw_json_set_number(report, "last_level_cache", (int64_t)verdict->host->cache_size);
+        lw_json_set_text(report, "gathers", lw_gathers_names[verdict->host->gathers]);
     }
     lw_json_print(report);
 }
@@ -96,12 +109,12 @@ static int probe(const struct lw_arguments *arguments)
     if (!dump) {
         lw_warn_of_settings();
         const struct lw_host *host = lw_host();
-        return print_verdict(&(struct verdict){&host->cpu, host->variant, host}, as_json);
+        return print_verdict(&(struct verdict){&host->cpu, host->variant, host->tuning, host}, as_json);
     }
     struct lw_cpu cpu;
     struct lw_buffer fault = {0};
     if (lw_identify_dump(dump, &cpu, &fault))
-        return print_verdict(&(struct verdict){&cpu, cpu.best, NULL}, as_json);
+        return print_verdict(&(struct verdict){&cpu, cpu.best, lw_tuning_of(&cpu), NULL}, as_json);
     lw_error("cannot use the dump %s: %s", dump, lw_buffer_text(&fault));
     lw_buffer_free(&fault);
     return LW_EXIT_FAILED;
@@ -110,7 +123,8 @@ static int probe(const struct lw_arguments *arguments)
 const struct lw_command lw_probe_command = {
     .name = "probe",
     .summary = "say what the CPU is and which variant it gets",
-    .description = "Says what the CPU is, which instruction set its kernels are compiled for, and why.\n",
+    .description = "Says what the CPU is, which instruction set its kernels are compiled for and why,\n"
+                   "and which family of CPUs they are tuned for.\n",
     .exit_codes = "  0    a verdict was printed, even if it is \"unsupported\"\n"
                   "  1    the dump is unreadable or damaged\n",
     .options =

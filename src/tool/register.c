@@ -1,3 +1,4 @@
+#include "cpu/gathers.h"
 #include "cpu/record.h"
 #include "support/files.h"
 #include "support/settings.h"
@@ -43,24 +44,43 @@ static bool test_driver(const struct lw_cpu *cpu, const struct lw_variant **pass
     return *passed || is_bare;
 }
 
-static bool write_record(const struct lw_site *site, const struct lw_cpu *cpu, const struct lw_variant *variant)
+static bool write_record(const struct lw_site *site, const struct lw_cpu *cpu, const struct lw_variant *variant,
+                         enum lw_gathers gathers)
 {
     if (!variant) {
         unlink(site->record);
         return true;
     }
     struct lw_buffer text = {0};
-    lw_format_record(&text, cpu, variant);
+    lw_format_record(&text, cpu, variant, gathers);
     int error = lw_update_file(site->record, &text);
     lw_buffer_free(&text);
     return !error || lw_site_failure("write", site->record, error);
+}
+
+/* A record that was edited may name a variant that the CPU cannot run. */
+static enum lw_gathers measure_gathers(const struct lw_cpu *cpu, const struct lw_variant *variant,
+                                       enum lw_gathers earlier)
+{
+    if (!variant || !cpu->best)
+        return LW_GATHERS_UNKNOWN;
+    return lw_judge_gathers(lw_time_gathers(variant->id < cpu->best->id ? variant : cpu->best), earlier);
+}
+
+/* New microcode changes the speed of gathers, but not the CPU's signature. The driver works with a stale verdict too,
+ * so a failure to write is only reported. */
+static void refresh_record(const struct lw_site *site, const struct lw_cpu *cpu, const struct lw_record *record)
+{
+    enum lw_gathers gathers = measure_gathers(cpu, record->variant, record->gathers);
+    if (gathers != record->gathers)
+        write_record(site, cpu, record->variant, gathers);
 }
 
 static bool test_and_record(const struct lw_site *site, const struct lw_cpu *cpu)
 {
     const struct lw_variant *passed;
     if (test_driver(cpu, &passed))
-        return write_record(site, cpu, passed);
+        return write_record(site, cpu, passed, measure_gathers(cpu, passed, LW_GATHERS_UNKNOWN));
     lw_unpublish(site);
     return false;
 }
@@ -80,8 +100,9 @@ static bool carry_out(const struct lw_site *site, const struct lw_cpu *cpu, bool
     struct lw_record record;
     if (!lw_enrol(site))
         return false;
-    bool is_tested = trust_record && lw_read_record(site->record, cpu, &record) == LW_RECORD_MATCHES;
-    if (!is_tested && !test_and_record(site, cpu))
+    if (trust_record && lw_read_record(site->record, cpu, &record) == LW_RECORD_MATCHES)
+        refresh_record(site, cpu, &record);
+    else if (!test_and_record(site, cpu))
         return false;
     struct lw_standing standing = lw_find_standing(site);
     if (!lw_publish(site, &standing))
@@ -120,7 +141,8 @@ static int register_driver(const struct lw_arguments *arguments)
 const struct lw_command lw_register_command = {
     .name = "register",
     .summary = "test the driver and make it known to every program",
-    .description = "Runs the self-test on the CPU's best variant, steps down until one passes, and records it.\n"
+    .description = "Runs the self-test on the CPU's best variant, steps down until one passes, and records it,\n"
+                   "with a measurement of whether the gather instruction beats scalar loads.\n"
                    "Then writes the .icd file in /etc/OpenCL/vendors, under the policy of 'lanewise conflicts'.\n"
                    "The packages run it for you, and it is safe to run again.\n",
     .exit_codes = "  0    the driver is registered, or --refresh had nothing to do\n"

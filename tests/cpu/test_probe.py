@@ -25,12 +25,12 @@ VARIANTS = list(NEEDS)
 REAL_DUMPS = Path(os.environ.get("LANEWISE_CPUID_DUMPS", Path(__file__).resolve().parents[3] / "shared" / "cpuid"))
 
 
-def made_up(vendor="GenuineIntel", brand="A  made-up   CPU", model=0x55):
-    """The leaves of a family 6 CPU with every feature."""
+def made_up(vendor="GenuineIntel", brand="A  made-up   CPU", family=6, model=0x55):
+    """The leaves of a CPU with every feature."""
     ebx, edx, ecx = struct.unpack("<3I", vendor.encode())
     leaves = {
         0: [7, ebx, ecx, edx],
-        1: [0x600 | (model & 15) << 4 | (model >> 4) << 16, 0, 0, 0],
+        1: [min(family, 15) << 8 | max(family - 15, 0) << 20 | (model & 15) << 4 | (model >> 4) << 16, 0, 0, 0],
         7: [0] * 4,
         EXTENDED: [EXTENDED + 4, 0, 0, 0],
         EXTENDED + 1: [0] * 4,
@@ -100,6 +100,44 @@ def test_the_class_does_not_limit_the_variant(probe, cpu, expected):
     assert (verdict["class"], verdict["variant"], verdict["hybrid"]) == (expected, "avx512", False)
 
 
+@pytest.mark.parametrize(
+    ("vendor", "brand", "family", "model", "expected"),
+    [
+        ("GenuineIntel", "Intel(R) N95", 6, 0xBE, "atom"),
+        ("GenuineIntel", "Intel(R) Celeron(R) J4125", 6, 0x7A, "atom"),
+        ("GenuineIntel", "Intel(R) Xeon(R) 6780E", 6, 0xAF, "atom"),
+        ("GenuineIntel", "Intel(R) Core(TM) i7-8700", 6, 0x9E, "core"),
+        ("GenuineIntel", "Intel(R) Xeon(R) Gold 6148", 6, 0x55, "xeon"),
+        ("GenuineIntel", "Intel(R) Xeon(TM) CPU 3.00GHz", 0xF, 0x04, "generic"),
+        ("AuthenticAMD", "AMD FX(tm)-8350", 0x15, 0x02, "generic"),
+        ("AuthenticAMD", "AMD Athlon(tm) 5350", 0x16, 0x00, "generic"),
+        ("AuthenticAMD", "AMD Ryzen 7 1700", 0x17, 0x01, "zen"),
+        ("AuthenticAMD", "AMD Ryzen 9 9950X", 0x1A, 0x44, "zen"),
+        ("HygonGenuine", "Hygon C86 7185", 0x18, 0x00, "zen"),
+        ("NeverHeardOf", "Xeon", 0x19, 0xBE, "generic"),
+    ],
+)
+def test_the_tuning_follows_the_cores(probe, vendor, brand, family, model, expected):
+    assert probe(as_aida(made_up(vendor, brand, family, model)))["tuning"] == expected
+
+
+@pytest.mark.parametrize(("family", "model"), [(6, 0x97), (0x12, 0x01)])
+def test_a_hybrid_is_tuned_for_its_large_cores(probe, family, model):
+    leaves = made_up(family=family, model=model)
+    leaves[7][EDX] |= 1 << 15
+    assert probe(as_aida(leaves))["tuning"] == "core"
+
+
+def test_the_setting_chooses_any_tuning_and_leaves_the_variant(probe):
+    host = probe()
+    for name in ("generic", "atom", "core", "Xeon", "ZEN"):
+        verdict = probe(LANEWISE_TUNING=name)
+        assert (verdict["tuning"], verdict["variant"], verdict["stderr"]) == (name.lower(), host["variant"], "")
+    assert probe(LANEWISE_TUNING="auto") == host
+    wrong = probe(LANEWISE_TUNING="k8")
+    assert wrong["tuning"] == host["tuning"] and "expected auto, generic" in wrong["stderr"]
+
+
 def test_a_hybrid_cpu_with_an_odd_brand(probe):
     leaves = made_up(brand='  "Big"\\ \xe9\x1b little ')
     leaves[7][EDX] |= 1 << 15
@@ -163,6 +201,35 @@ def test_a_record_counts_only_on_its_own_cpu_and_only_downwards(probe, tmp_path)
     ]:
         record.write_text(f"version = 1\nsignature = {signature}\nvariant = {variant}\n")
         assert probe(LANEWISE_RECORD=str(record))["variant"] == expected
+
+
+def test_gathers_are_known_only_from_a_record_of_this_cpu(probe, tmp_path):
+    host = probe()
+    assert host["gathers"] == "unknown"
+    if host["variant"] not in ("avx2", "avx512"):
+        pytest.skip("this CPU has no gathers")
+    record = tmp_path / "record"
+    for signature, variant, line, expected in [
+        (host["signature"], "avx2", "gathers = fast", "fast"),
+        (host["signature"], "avx2", "gathers = slow", "slow"),
+        (host["signature"], "avx2", "gathers = middling", "unknown"),
+        (host["signature"], "avx2", "", "unknown"),
+        (host["signature"], "avx", "gathers = fast", "unknown"),
+        ("GenuineIntel-6-3c-0-avx2", host["variant"], "gathers = fast", "unknown"),
+    ]:
+        record.write_text(f"version = 1\nsignature = {signature}\nvariant = {variant}\n{line}\n")
+        verdict = probe(LANEWISE_RECORD=str(record))
+        assert (verdict["variant"], verdict["gathers"]) == (variant, expected)
+
+
+def test_one_core_has_the_cache_that_linux_gives_it(probe):
+    core = min(os.sched_getaffinity(0))
+    sizes = [
+        int(path.read_text().strip("K\n")) for path in Path(f"/sys/devices/system/cpu/cpu{core}").glob("cache/*/size")
+    ]
+    if not sizes:
+        pytest.skip("sysfs lists no caches")
+    assert probe(prefix=["taskset", "-c", str(core)])["last_level_cache"] == max(sizes) * 1024
 
 
 def test_the_setting_only_lowers_the_variant(probe):

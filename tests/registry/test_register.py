@@ -49,6 +49,27 @@ def test_a_record_from_another_cpu_is_made_anew(root):
     assert "6-f-b" not in root.record.read_text()
 
 
+def test_gathers_are_measured_and_added_to_an_older_record(root):
+    host = json.loads(subprocess.check_output([root.tool, "probe", "--json"]))
+    verdicts = ["fast", "slow"] if host["best_variant"] in ("avx2", "avx512") else ["unknown"]
+
+    def as_the_driver_reads_it():
+        variables = {"LANEWISE_CONFIG": "/dev/null", "LANEWISE_RECORD": root.record}
+        return json.loads(subprocess.check_output([root.tool, "probe", "--json"], env=variables))["gathers"]
+
+    root.run("register")
+    assert as_the_driver_reads_it() in verdicts
+    # The measurement must not run the instructions of a variant that only the record claims.
+    root.record.write_text(f"version = 1\nsignature = {host['signature']}\nvariant = avx512\n")
+    assert "self-test" not in root.run("register", "--refresh").stdout
+    assert as_the_driver_reads_it() in verdicts
+
+
+def test_a_variant_without_gathers_gets_no_verdict(root):
+    root.register_untested()
+    assert "gathers" not in root.record.read_text()
+
+
 def test_damaged_and_doubled_entries_are_mended(root):
     root.register_untested()
     good = (root.vendors / "lanewise.icd").read_bytes()

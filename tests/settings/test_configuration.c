@@ -38,6 +38,7 @@ static void assert_problem(int line, const char *words)
 static void assert_defaults(void)
 {
     assert_null(settings.variant);
+    assert_null(settings.tuning);
     assert_true(settings.vectorize);
     assert_int_equal(settings.threads, 0);
     assert_null(settings.cache_dir);
