@@ -31,9 +31,10 @@ struct lw_launch {
     const struct lw_checks *checks; /* for checked code only */
 };
 
-/* Runs the tiles from `first` up to `end`. Both memories belong to the calling thread. MXCSR has its default value. */
+/* Runs the tiles from `first` up to `end`; of code that takes turns, only one of their sub-groups. Both memories belong
+ * to the calling thread. MXCSR has its default value. */
 typedef void lw_entry(const struct lw_launch *launch, void *local_memory, void *private_memory, uint64_t first,
-                      uint64_t end);
+                      uint64_t end, uint32_t sub_group);
 
 /* What a kernel's shared object exports, as LW_CODE_SYMBOL. */
 struct lw_code {
@@ -48,7 +49,7 @@ struct lw_code {
     uint64_t item_cost;   /* a guess of the cycles for 16 work-items, or 0 if a loop of unknown length hides it */
     uint64_t stack_bytes; /* the most that `run` needs */
     uint64_t waits;       /* nonzero if a tile may wait for an earlier one, so that they must begin in order */
-    uint64_t takes_turns; /* nonzero if `run` runs only sub-group number `end` of tile `first`, and calls `pause` */
+    uint64_t takes_turns; /* nonzero if `run` runs one sub-group at a time, and calls `pause` */
     uint64_t is_doubtful; /* nonzero if width 1 may well be faster, depending on the data */
 };
 

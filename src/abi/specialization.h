@@ -35,6 +35,7 @@ struct lw_fact {
 };
 
 struct lw_specialization {
+    uint64_t disabled;      /* a bit for each enum lw_optimization that is switched off */
     uint32_t variant;       /* enum lw_variant_id */
     uint32_t flags;         /* enum lw_code_flag */
     uint32_t local_size[3]; /* of every group of the launch, or zeros if the code must take any */

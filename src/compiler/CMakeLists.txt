@@ -23,7 +23,7 @@ string(REGEX REPLACE "(..)" "0x\\1," base_header ${base_header})
 file(CONFIGURE OUTPUT opencl-c-base.inc CONTENT "${base_header}\n")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/server/main.c)
 add_library(lw_compiler STATIC ${sources})
 target_link_libraries(lw_compiler PUBLIC lw_abi lw_builtins lw_llvm m)
 target_include_directories(lw_compiler PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
@@ -32,6 +32,6 @@ set_source_files_properties(frontend/translate.c PROPERTIES
 target_compile_options(lw_compiler PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
 set_target_properties(lw_compiler PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
-add_executable(lanewise-cc main.c)
+add_executable(lanewise-cc server/main.c)
 target_link_libraries(lanewise-cc lw_compiler)
 set_target_properties(lanewise-cc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lanewise)

@@ -7,11 +7,8 @@ enum lw_variant_id { LW_SSE2, LW_SSSE3, LW_SSE42, LW_AVX, LW_AVX2, LW_AVX512, LW
 
 struct lw_variant {
     const char *name;
-    const char *llvm_features; /* on top of the CPU "x86-64" */
-    const char *sleef_suffix;  /* of SLEEF's entry points for a whole register */
     enum lw_variant_id id;
-    unsigned lanes;     /* 32-bit values in a register, and work-items in a sub-group */
-    unsigned registers; /* vector registers */
+    unsigned lanes; /* 32-bit values in a register, and work-items in a sub-group */
 };
 
 extern const struct lw_variant lw_variants[LW_VARIANT_COUNT];

@@ -1,6 +1,7 @@
 #include "support/settings.h"
 
 #include "support/ini_file.h"
+#include "support/optimizations.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -105,6 +106,12 @@ static const char *parse_tuning(struct lw_settings *settings, const char *value,
     return parse_choice(settings, value, field, names, "expected auto, generic, atom, core, xeon or zen");
 }
 
+static const char *parse_optimizations(struct lw_settings *settings, const char *value, void *field)
+{
+    (void)settings;
+    return lw_parse_optimizations(value, field);
+}
+
 static const char *parse_log(struct lw_settings *settings, const char *value, void *field)
 {
     if (value[0] == '/')
@@ -134,6 +141,7 @@ static const struct setting {
     {FIELD(record), "LANEWISE_RECORD", parse_text},
     {FIELD(build_seconds), "LANEWISE_BUILD_SECONDS", parse_count},
     {FIELD(build_memory), "LANEWISE_BUILD_MEMORY", parse_size},
+    {FIELD(disable), "LANEWISE_DISABLE", parse_optimizations},
 };
 
 static const struct lw_settings defaults = {

@@ -1,8 +1,8 @@
 #include "runtime/build/cache.h"
 
 #include "support/settings.h"
+#include "tool/base/output.h"
 #include "tool/commands.h"
-#include "tool/output.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -47,7 +47,7 @@ static int cache(const struct lw_arguments *arguments)
     return fault ? lw_error("the cache %s cannot be used: %s", directory, fault) : LW_EXIT_OK;
 }
 
-const struct lw_command lw_cache_command = {
+const struct lw_subcommand lw_cache_command = {
     .name = "cache",
     .summary = "show or clear the cache of compiled kernels",
     .operands = "[show|clear]",

@@ -1,6 +1,6 @@
+#include "tool/base/json_fields.h"
+#include "tool/base/output.h"
 #include "tool/commands.h"
-#include "tool/json_fields.h"
-#include "tool/output.h"
 #include "tool/watcher.h"
 
 struct check {
@@ -87,7 +87,7 @@ static int run(const struct lw_arguments *arguments)
     return code;
 }
 
-const struct lw_command lw_check_command = {
+const struct lw_subcommand lw_check_command = {
     .name = "check",
     .summary = "find bad indices and missed barriers in a program's kernels",
     LW_WATCHER_OPERANDS,

@@ -4,12 +4,12 @@
 #include "runtime/build/helper_process.h"
 #include "runtime/objects/device.h"
 #include "support/settings.h"
+#include "tool/base/json_fields.h"
+#include "tool/base/layout.h"
+#include "tool/base/output.h"
 #include "tool/commands.h"
 #include "tool/compile/executable.h"
 #include "tool/compile/explanation.h"
-#include "tool/json_fields.h"
-#include "tool/layout.h"
-#include "tool/output.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -196,7 +196,7 @@ static int compile(const struct lw_arguments *arguments)
     return made ? LW_EXIT_OK : LW_EXIT_FAILED;
 }
 
-const struct lw_command lw_compile_command = {
+const struct lw_subcommand lw_compile_command = {
     .name = "compile",
     .summary = "compile kernels offline, and explain their code",
     .operands = "FILE...",

@@ -1,5 +1,5 @@
+#include "tool/base/output.h"
 #include "tool/commands.h"
-#include "tool/output.h"
 #include "tool/registry/registration.h"
 
 static void print_json(const struct lw_standing *standing)
@@ -43,7 +43,7 @@ static int conflicts(const struct lw_arguments *arguments)
     return LW_EXIT_OK;
 }
 
-const struct lw_command lw_conflicts_command = {
+const struct lw_subcommand lw_conflicts_command = {
     .name = "conflicts",
     .summary = "show or set what is done about pocl",
     .operands = "[prefer|exclusive|coexist]",

@@ -1,7 +1,7 @@
+#include "tool/base/json_fields.h"
+#include "tool/base/output.h"
+#include "tool/base/platforms.h"
 #include "tool/commands.h"
-#include "tool/json_fields.h"
-#include "tool/output.h"
-#include "tool/platforms.h"
 
 #include <ctype.h>
 
@@ -110,7 +110,7 @@ static int devices(const struct lw_arguments *arguments)
     return code;
 }
 
-const struct lw_command lw_devices_command = {
+const struct lw_subcommand lw_devices_command = {
     .name = "devices",
     .summary = "list platforms and devices, and how to choose each",
     .description = "Lists the OpenCL platforms and devices in the order that programs see, with what\n"

@@ -1,10 +1,10 @@
+#include "tool/base/json_fields.h"
+#include "tool/base/output.h"
+#include "tool/base/platforms.h"
 #include "tool/commands.h"
 #include "tool/doctor/bug_report.h"
 #include "tool/doctor/drivers.h"
 #include "tool/doctor/installation.h"
-#include "tool/json_fields.h"
-#include "tool/output.h"
-#include "tool/platforms.h"
 
 #include <stdlib.h>
 
@@ -153,7 +153,7 @@ static int doctor(const struct lw_arguments *arguments)
     return failed ? LW_EXIT_FAILED : LW_EXIT_OK;
 }
 
-const struct lw_command lw_doctor_command = {
+const struct lw_subcommand lw_doctor_command = {
     .name = "doctor",
     .summary = "find out why OpenCL does not work, and how to fix it",
     .description = "Examines the CPU, the record, the configuration, the loader and its variables, every\n"

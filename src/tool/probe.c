@@ -1,8 +1,8 @@
 #include "cpu/dump.h"
 #include "cpu/host.h"
 #include "support/settings.h"
+#include "tool/base/output.h"
 #include "tool/commands.h"
-#include "tool/output.h"
 
 struct verdict {
     const struct lw_cpu *cpu;
@@ -120,7 +120,7 @@ static int probe(const struct lw_arguments *arguments)
     return LW_EXIT_FAILED;
 }
 
-const struct lw_command lw_probe_command = {
+const struct lw_subcommand lw_probe_command = {
     .name = "probe",
     .summary = "say what the CPU is and which variant it gets",
     .description = "Says what the CPU is, which instruction set its kernels are compiled for and why,\n"

@@ -1,7 +1,7 @@
-#include "tool/child.h"
+#include "tool/base/child.h"
+#include "tool/base/layout.h"
+#include "tool/base/output.h"
 #include "tool/commands.h"
-#include "tool/layout.h"
-#include "tool/output.h"
 
 static int run(const struct lw_arguments *arguments)
 {
@@ -10,7 +10,7 @@ static int run(const struct lw_arguments *arguments)
     return lw_execute(arguments->operands);
 }
 
-const struct lw_command lw_run_command = {
+const struct lw_subcommand lw_run_command = {
     .name = "run",
     .summary = "run a program on Lanewise alone",
     .operands = "-- COMMAND [ARGUMENT...]",

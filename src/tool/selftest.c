@@ -1,8 +1,8 @@
 #include "tool/selftest/selftest.h"
 
 #include "cpu/host.h"
+#include "tool/base/output.h"
 #include "tool/commands.h"
-#include "tool/output.h"
 
 static void print_test(const struct lw_selftest *test)
 {
@@ -72,7 +72,7 @@ static int selftest(const struct lw_arguments *arguments)
     return passed ? LW_EXIT_OK : LW_EXIT_FAILED;
 }
 
-const struct lw_command lw_selftest_command = {
+const struct lw_subcommand lw_selftest_command = {
     .name = "selftest",
     .summary = "run kernels and check their results",
     .description = "Compiles and runs kernels with divergence, barriers, math, doubles, atomics and images,\n"

@@ -1,6 +1,6 @@
+#include "tool/base/json_fields.h"
+#include "tool/base/output.h"
 #include "tool/commands.h"
-#include "tool/json_fields.h"
-#include "tool/output.h"
 #include "tool/watcher.h"
 
 #include <errno.h>
@@ -184,7 +184,7 @@ static int run(const struct lw_arguments *arguments)
     return ferror(timeline) | fclose(timeline) ? lw_error("cannot write %s: %s", path, strerror(errno)) : code;
 }
 
-const struct lw_command lw_trace_command = {
+const struct lw_subcommand lw_trace_command = {
     .name = "trace",
     .summary = "log a program's OpenCL calls, and time its kernels",
     LW_WATCHER_OPERANDS,

@@ -19,7 +19,7 @@ static int unregister_driver(const struct lw_arguments *arguments)
     return LW_EXIT_OK;
 }
 
-const struct lw_command lw_unregister_command = {
+const struct lw_subcommand lw_unregister_command = {
     .name = "unregister",
     .summary = "undo 'register'",
     .description = "Removes the .icd file and the record, and brings back a hidden pocl.\n"

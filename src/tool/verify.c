@@ -1,6 +1,6 @@
+#include "tool/base/json_fields.h"
+#include "tool/base/output.h"
 #include "tool/commands.h"
-#include "tool/json_fields.h"
-#include "tool/output.h"
 #include "tool/watcher.h"
 
 struct verification {
@@ -94,7 +94,7 @@ static int run(const struct lw_arguments *arguments)
     return code;
 }
 
-const struct lw_command lw_verify_command = {
+const struct lw_subcommand lw_verify_command = {
     .name = "verify",
     .summary = "compare a program's vectorized kernels with width 1",
     LW_WATCHER_OPERANDS,

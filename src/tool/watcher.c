@@ -1,10 +1,10 @@
 #include "tool/watcher.h"
 
 #include "abi/frame.h"
-#include "tool/child.h"
-#include "tool/json_fields.h"
-#include "tool/layout.h"
-#include "tool/output.h"
+#include "tool/base/child.h"
+#include "tool/base/json_fields.h"
+#include "tool/base/layout.h"
+#include "tool/base/output.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "abi/report.h"
-#include "tool/command.h"
+#include "tool/base/subcommand.h"
 
 #include <json.h>
 #include <stdio.h>

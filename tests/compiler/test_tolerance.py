@@ -68,6 +68,8 @@ OVERLOADS = {
         int f(int i) { return min((long)i, (long)min(7, min((pair){8, 9}))); }""",
     "a variable of its name": """OWN int max(pair p);
         int f(int i) { { int max = 3; i += max; } return max(i - 3, 7); }""",
+    "a name out of scope": """OWN int max(pair p);
+        int f(int i) { { int n = 1; { int n = 2; i += n; } i += n; } int n = 3; return max(i - n, 7); }""",
     "needs the others hidden": """OWN float fmax(float a, float b) { return a < b ? b : a; }
         int f(int i) { return fmax(i, 7); }""",
 }

@@ -19,24 +19,7 @@ bool lw_next_gep_term(const struct lw_unit *unit, struct lw_gep_walk *walk)
     return true;
 }
 
-/* The mark of an indexed pointer is its element type, a packed struct of one byte array, which OpenCL C's structs are
- * not since they have names. Unlike metadata, it survives LLVM's clean-up. */
-LLVMValueRef lw_build_indexed(struct lw_unit *unit, LLVMValueRef root, uint64_t scale, LLVMValueRef index)
-{
-    LLVMTypeRef bytes = LLVMArrayType2(unit->i8, scale);
-    return lw_element_at(unit, LLVMStructTypeInContext(unit->context, &bytes, 1, true), root, index);
-}
-
-bool lw_is_indexed(const struct lw_unit *unit, LLVMValueRef pointer)
-{
-    if (lw_opcode(pointer) != LLVMGetElementPtr || lw_operand_count(pointer) != 2)
-        return false;
-    LLVMTypeRef element = LLVMGetGEPSourceElementType(pointer);
-    return LLVMTypeOf(LLVMGetOperand(pointer, 1)) == unit->i32 && LLVMGetTypeKind(element) == LLVMStructTypeKind &&
-           LLVMIsLiteralStruct(element) && LLVMIsPackedStruct(element);
-}
-
-static bool constant_offset(const struct lw_unit *unit, LLVMValueRef gep, int64_t *offset)
+bool lw_add_constant_offset(const struct lw_unit *unit, LLVMValueRef gep, int64_t *offset)
 {
     uint64_t sum = (uint64_t)*offset;
     int64_t number;
@@ -50,7 +33,7 @@ static bool constant_offset(const struct lw_unit *unit, LLVMValueRef gep, int64_
 struct lw_address lw_address_of(const struct lw_unit *unit, LLVMValueRef access)
 {
     struct lw_address address = {.base = LLVMGetOperand(access, (unsigned)lw_pointer_index(access))};
-    while (lw_opcode(address.base) == LLVMGetElementPtr && constant_offset(unit, address.base, &address.offset))
+    while (lw_opcode(address.base) == LLVMGetElementPtr && lw_add_constant_offset(unit, address.base, &address.offset))
         address.base = LLVMGetOperand(address.base, 0);
     address.root = address.base;
     while (lw_opcode(address.root) == LLVMGetElementPtr || lw_opcode(address.root) == LLVMAddrSpaceCast)

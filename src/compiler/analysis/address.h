@@ -1,7 +1,7 @@
 /* What pointers point into. */
 #pragma once
 
-#include "compiler/ir/ir.h"
+#include "compiler/ir/indexed.h"
 
 /* Steps through a getelementptr as a sum of index * scale. Begin with all zeros but `gep`. */
 struct lw_gep_walk {
@@ -12,11 +12,8 @@ struct lw_gep_walk {
 };
 bool lw_next_gep_term(const struct lw_unit *unit, struct lw_gep_walk *walk);
 
-/* An indexed pointer is root[index] with a 32-bit index, into an object so small that the indices of the work-items
- * that use it cannot lie on both sides of a wrap. So an index with a stride gives a pointer with one. */
-enum { LW_INDEX_SLACK = 1 << 22 }; /* bytes by which a constant, and again the lanes of a pack, may shift an index */
-LLVMValueRef lw_build_indexed(struct lw_unit *unit, LLVMValueRef root, uint64_t scale, LLVMValueRef index);
-bool lw_is_indexed(const struct lw_unit *unit, LLVMValueRef pointer);
+/* Returns false, and adds nothing, unless all indices of the getelementptr are constants. */
+bool lw_add_constant_offset(const struct lw_unit *unit, LLVMValueRef gep, int64_t *offset);
 
 /* The pointer of a load, store or atomic is base + offset. */
 struct lw_address {

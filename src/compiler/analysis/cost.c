@@ -1,62 +1,74 @@
-/* The figures are rough throughputs of recent cores, in cycles. They only have to rank packs. */
 #include "compiler/analysis/cost.h"
 
 #include "compiler/analysis/address.h"
-#include "compiler/analysis/likely_stride.h"
-#include "compiler/analysis/records.h"
+#include "compiler/analysis/interleaving.h"
+#include "compiler/analysis/speculation.h"
 #include "compiler/ir/primitive.h"
 
 #include <stdlib.h>
 
-static const double SCALAR = 0.3, VECTOR = 0.4, MOVE = 0.6, LANE_MOVE = 1.1, LANE_CALL = 8, MISPREDICTION = 8;
-static const double ROUNDS = 16, UNEVEN_ROUNDS = 1.8;
+/* A loop whose lanes leave at different times runs for as long as the slowest, and with masks. */
+static const double UNEVEN_ROUNDS = 1.8;
+static const double RARE_WEIGHT = 0.01;
+
+enum {
+    ATOMIC_MOVES = 4,     /* of one that is made once for the pack */
+    TEST_OPERATIONS = 5,  /* of testing a stride */
+    RUN_MOVES = 3,        /* a run of an interleaved group is moved, and shuffled twice */
+    MOST_SHARING = 3,     /* members of a group, past which their transposition costs as much as it saves */
+    SHORTEST_STREAM = 32, /* bytes that a lane moves at once, from which on it needs a cache line of its own */
+    MOST_REGISTERS = 32,
+};
 
 static unsigned registers_for(const struct lw_shapes *shapes, LLVMTypeRef type)
 {
     const struct lw_unit *unit = shapes->unit;
-    if (type == unit->nothing || (type == unit->i1 && unit->variant->id == LW_AVX512))
+    if (type == unit->nothing || (type == unit->i1 && unit->target->abilities & LW_HAS_MASK_REGISTERS))
         return 0;
-    return (unsigned)LW_DIVIDE_UP(lw_size_of(unit, type) * shapes->pack.lanes, 4 * (uint64_t)unit->variant->lanes);
+    return (unsigned)LW_DIVIDE_UP(lw_size_of(unit, type) * shapes->pack.lanes, unit->target->register_bytes);
 }
 
-static double access_cost(const struct lw_shapes *shapes, const struct lw_map *records, LLVMValueRef access)
+static double access_cost(const struct lw_shapes *shapes, const struct lw_map *groups, LLVMValueRef access)
 {
-    const struct lw_record *record = lw_map_get(records, access);
+    const struct lw_costs *costs = shapes->unit->costs;
+    const struct lw_interleaved *group = lw_map_get(groups, access);
     struct lw_shape pointer = lw_shape_of(shapes, LLVMGetOperand(access, (unsigned)lw_pointer_index(access)));
     double lanes = shapes->pack.lanes, registers = registers_for(shapes, lw_access_type(access));
     if (!lw_is_plain_access(shapes->unit, access))
-        return pointer.varying || pointer.stride ? lanes * 2 * LANE_MOVE : 4 * MOVE;
+        return pointer.varying || pointer.stride ? lanes * 2 * costs->lane_move : ATOMIC_MOVES * costs->move;
     if (llabs(pointer.stride) == (int64_t)lw_size_of(shapes->unit, lw_access_type(access)))
-        return registers * MOVE;
-    if (!record && lw_likely_stride(shapes, access) == (int64_t)lw_size_of(shapes->unit, lw_access_type(access)))
-        return registers * MOVE + 5 * VECTOR;
-    if (record && record->is_dense)
-        return registers * 3 * MOVE * lw_cover_record(shapes, record, 0).count / record->members.count;
+        return registers * costs->move;
+    if (!group && lw_likely_stride(shapes, access) == (int64_t)lw_size_of(shapes->unit, lw_access_type(access)))
+        return registers * costs->move + TEST_OPERATIONS * costs->vector;
+    if (group && group->is_dense)
+        return registers * RUN_MOVES * costs->move * lw_cover_group(shapes, group, 0).count / group->members.count;
     if (lw_opcode(access) == LLVMStore && !lw_is_full(shapes, lw_block_of(shapes->graph, access)))
-        return lanes * 2 * LANE_MOVE + MISPREDICTION;
-    return lanes * (record && record->places ? MOVE : LANE_MOVE) / (record ? LW_MIN(record->members.count, 3) : 1);
+        return lanes * 2 * costs->lane_move + costs->misprediction;
+    return lanes * (group && group->places ? costs->move : costs->lane_move) /
+           (group ? LW_MIN(group->members.count, MOST_SHARING) : 1);
 }
 
 /* For one vector, or for one scalar if the value does not vary. */
-static double operation_cost(const struct lw_shapes *shapes, const struct lw_map *records, LLVMValueRef value)
+static double operation_cost(const struct lw_shapes *shapes, const struct lw_map *groups, LLVMValueRef value)
 {
+    const struct lw_costs *costs = shapes->unit->costs;
     LLVMOpcode opcode = lw_opcode(value);
     bool varies = lw_shape_of(shapes, value).varying;
     if (lw_pointer_index(value) >= 0)
-        return varies ? access_cost(shapes, records, value) : MOVE * (1 + lw_is_atomic(value));
+        return varies ? access_cost(shapes, groups, value) : costs->move * (1 + lw_is_atomic(value));
     if (opcode == LLVMGetElementPtr || opcode == LLVMBitCast || opcode == LLVMFreeze || opcode == LLVMPHI)
         return 0;
-    double each = varies ? VECTOR * LW_MAX(registers_for(shapes, LLVMTypeOf(value)), 1) : SCALAR;
+    double each = varies ? costs->vector * LW_MAX(registers_for(shapes, LLVMTypeOf(value)), 1) : costs->scalar;
     LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));
     if (!varies && (kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind))
-        each = VECTOR;
+        each = costs->vector;
     if (lw_primitive_of(shapes->unit, value) == LW_SLEEF)
-        return 60 * each;
+        return costs->library_call * each;
     if (opcode == LLVMFDiv || opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem ||
         lw_is_intrinsic(value, "llvm.sqrt"))
-        return 10 * each;
+        return costs->division * each;
     if (opcode == LLVMCall && !lw_primitive_of(shapes->unit, value) && !lw_is_pure(value))
-        return LANE_CALL * shapes->pack.lanes;
+        return costs->lane_call * shapes->pack.lanes;
     return each;
 }
 
@@ -104,7 +116,7 @@ static bool touch(const struct lw_shapes *shapes, LLVMValueRef *recent, LLVMValu
     unsigned size = held_in(shapes, value);
     if (!size)
         return true;
-    unsigned count = shapes->unit->variant->registers / size, at = 0;
+    unsigned count = shapes->unit->target->registers / size, at = 0;
     while (at < count && recent[at] != value)
         at++;
     for (unsigned i = LW_MIN(at, count - 1); count && i > 0; i--)
@@ -115,7 +127,7 @@ static bool touch(const struct lw_shapes *shapes, LLVMValueRef *recent, LLVMValu
 
 double lw_spills(const struct lw_shapes *shapes, const struct lw_block *block)
 {
-    LLVMValueRef recent[32] = {0};
+    LLVMValueRef recent[MOST_REGISTERS] = {0};
     double misses = 0;
     lw_each_instruction(value, block->ref) {
         for (unsigned i = 0; !LLVMIsAPHINode(value) && i < lw_operand_count(value); i++)
@@ -139,7 +151,8 @@ static void add_to_chains(const struct lw_shapes *shapes, struct chains *chains,
         *finish = LW_MAX(*finish, input ? *input : 0);
     }
     bool is_quick = lw_is_integer(LLVMTypeOf(value)) && lw_opcode(value) != LLVMMul && lw_opcode(value) != LLVMLoad;
-    *finish += cycles + (cycles > 0 ? is_quick ? 0.6 : 3.5 : 0);
+    *finish +=
+        cycles + (cycles > 0 ? is_quick ? shapes->unit->costs->integer_latency : shapes->unit->costs->latency : 0);
     lw_map_set(shapes->unit->pool, &chains->finish_of, value, finish);
     chains->latency = LW_MAX(chains->latency, *finish);
     chains->work += cycles;
@@ -152,10 +165,10 @@ static bool is_divergent_loop(const struct lw_shapes *shapes, const struct lw_bl
 
 static double weight_of(const struct lw_shapes *shapes, const struct lw_block *block, struct lw_cost *cost)
 {
-    double weight = block->is_rare ? 0.01 : 1;
+    double weight = block->is_rare ? RARE_WEIGHT : 1;
     for (const struct lw_block *loop = block->loop; loop; loop = loop->outer) {
         cost->has_divergent_loops |= is_divergent_loop(shapes, loop);
-        weight *= ROUNDS * (is_divergent_loop(shapes, loop) ? UNEVEN_ROUNDS : 1);
+        weight *= LW_ASSUMED_ROUNDS * (is_divergent_loop(shapes, loop) ? UNEVEN_ROUNDS : 1);
     }
     return weight;
 }
@@ -169,7 +182,7 @@ struct lw_cost lw_cost_of(const struct lw_shapes *shapes)
 {
     const struct lw_pack *pack = &shapes->pack;
     struct lw_cost cost = {.by_block = LW_NEW(shapes->unit->pool, double, shapes->graph->blocks.count)};
-    struct lw_map records = {0};
+    struct lw_map groups = {0};
     struct chains chains = {0};
     unsigned deepest = 0;
     lw_each(struct lw_block *, block, &shapes->graph->blocks)
@@ -177,15 +190,16 @@ struct lw_cost lw_cost_of(const struct lw_shapes *shapes)
     lw_each(struct lw_block *, block, &shapes->graph->blocks) {
         double weight = weight_of(shapes, block, &cost);
         bool is_hot = block->depth == deepest && !block->is_rare;
-        lw_find_records(shapes, block, &records);
+        lw_find_interleaved(shapes, block, &groups);
         lw_each_instruction(value, block->ref) {
             struct lw_shape shape = lw_shape_of(shapes, value);
-            double cycles = operation_cost(shapes, &records, value);
+            double cycles = operation_cost(shapes, &groups, value);
             cost.by_block[block->index] +=
                 weight * cycles / (pack->lanes * (shape.varying ? 1 : pack->spans) * (shape.by_row ? 1 : pack->rows));
             cost.size += shape.varying ? 1 + LW_MIN((unsigned)cycles * 2, 2 * pack->lanes) : 0;
-            const struct lw_record *record = lw_map_get(&records, value);
-            cost.has_streams |= block->loop && record && !record->is_dense && record->length * record->size >= 32;
+            const struct lw_interleaved *group = lw_map_get(&groups, value);
+            cost.has_streams |=
+                block->loop && group && !group->is_dense && group->length * group->size >= SHORTEST_STREAM;
             cost.has_calls |= calls_code(shapes->unit, value);
             if (is_hot && shape.varying)
                 add_to_chains(shapes, &chains, value, cycles);

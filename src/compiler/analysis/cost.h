@@ -1,7 +1,12 @@
 /* What a region is guessed to cost in a given pack. */
 #pragma once
 
-#include "compiler/analysis/shape.h"
+#include "compiler/analysis/divergence.h"
+
+enum {
+    LW_ASSUMED_ROUNDS = 16,   /* of a loop whose length is not known */
+    LW_COALESCED_STRIDE = 16, /* bytes: lanes this close together use the whole of each cache line that they touch */
+};
 
 struct lw_cost {
     double cycles;      /* for one work-item, with every loop taken to run a few times */

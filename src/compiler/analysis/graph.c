@@ -1,19 +1,6 @@
 /* Dominators by Cooper, Harvey and Kennedy's iteration; natural loops; a dominance-compact order (Moll and Hack). */
 #include "compiler/analysis/graph.h"
 
-static void return_instead_of_trapping(struct lw_unit *unit, LLVMValueRef function)
-{
-    LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
-    lw_each_block(block, function) {
-        LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
-        if (lw_opcode(last) != LLVMUnreachable)
-            continue;
-        lw_build_before(unit, last);
-        LLVMBuildRet(unit->builder, result == unit->nothing ? NULL : lw_int(result, LW_KERNEL_END));
-        LLVMInstructionEraseFromParent(last);
-    }
-}
-
 static struct lw_block *discover(struct lw_unit *unit, struct lw_graph *graph, LLVMBasicBlockRef ref)
 {
     struct lw_block *block = LW_NEW(unit->pool, struct lw_block, 1);
@@ -53,18 +40,6 @@ static void walk(struct lw_unit *unit, struct lw_graph *graph)
         block->index = graph->blocks.count;
         lw_list_add(unit->pool, &graph->blocks, block);
     }
-}
-
-static bool isolate_back_edges(const struct lw_graph *graph)
-{
-    bool changed = false;
-    lw_each(struct lw_block *, block, &graph->blocks)
-        for (unsigned i = 0; i < block->successor_count; i++)
-            if (block->successor_count == 2 && block->successors[i]->index <= block->index) {
-                lw_split_edge(block->ref, block->successors[i]->ref);
-                changed = true;
-            }
-    return changed;
 }
 
 static struct lw_block *common_dominator(struct lw_block *a, struct lw_block *b)
@@ -168,17 +143,9 @@ static bool is_rare(const struct lw_block *block)
 
 struct lw_graph *lw_make_graph(struct lw_unit *unit, LLVMValueRef function)
 {
-    lw_remove_unreachable_blocks(function);
-    lw_run_passes(function, unit->job->machine, "lower-switch");
-    lw_remove_unreachable_blocks(function);
-    return_instead_of_trapping(unit, function);
-    lw_run_passes(function, unit->job->machine, "mergereturn,fix-irreducible,loop-simplify,lcssa");
-
     struct lw_graph *graph = LW_NEW(unit->pool, struct lw_graph, 1);
-    do {
-        *graph = (struct lw_graph){.function = function};
-        walk(unit, graph);
-    } while (isolate_back_edges(graph));
+    graph->function = function;
+    walk(unit, graph);
     find_dominators(graph);
     for (unsigned i = graph->blocks.count; i-- > 0;)
         if (((struct lw_block *)graph->blocks.items[i])->latch)
@@ -187,6 +154,8 @@ struct lw_graph *lw_make_graph(struct lw_unit *unit, LLVMValueRef function)
     lw_each(struct lw_block *, block, &graph->blocks) {
         block->follows_anchor = follows_anchor(graph, block);
         block->is_rare = is_rare(block);
+        lw_assert(unit, !block->latch || (block->predecessors.count == 2 && block->latch->successor_count == 1),
+                  "a graph is made of a normalized function");
     }
     return graph;
 }

@@ -31,8 +31,7 @@ struct lw_graph {
     struct lw_map block_of;
 };
 
-/* First brings the function into the form that the vectorizer needs: one return, no switches, reducible loops with
- * a preheader and a latch that only branches back, and a phi wherever a value leaves a loop. */
+/* The function must be as lw_normalize leaves it. */
 struct lw_graph *lw_make_graph(struct lw_unit *unit, LLVMValueRef function);
 
 /* The block of an instruction; NULL for other values. */

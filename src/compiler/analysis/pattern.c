@@ -1,5 +1,7 @@
 #include "compiler/analysis/pattern.h"
 
+#include "compiler/analysis/stride.h"
+
 enum { DEEPEST = 12 };
 
 static const struct lw_pattern *find(const struct lw_shapes *shapes, LLVMValueRef value, unsigned depth);
@@ -33,30 +35,26 @@ static bool bitwise(LLVMOpcode opcode, const struct lw_pattern *a, const struct 
     return true;
 }
 
+static unsigned zeros_of_term(uint32_t factor, const struct lw_pattern *term)
+{
+    return factor ? LW_MIN(term->zeros + (unsigned)__builtin_ctz(factor), 32) : 32;
+}
+
 static bool combine(LLVMValueRef value, const struct lw_pattern *a, const struct lw_pattern *b, unsigned length,
                     struct lw_pattern *result)
 {
-    LLVMOpcode opcode = lw_opcode(value) == LLVMOr && LLVMGetIsDisjoint(value) ? LLVMAdd : lw_opcode(value);
-    uint32_t number = b->offsets[0];
-    if (opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor)
-        return bitwise(opcode, a, b, length, result);
-    if (opcode == LLVMAdd || opcode == LLVMSub) {
-        result->zeros = LW_MIN(a->zeros, b->zeros);
+    struct lw_stride_rule rule = lw_stride_rule_of(value);
+    uint32_t first = (uint32_t)rule.factors[0], second = (uint32_t)rule.factors[1], number = (uint32_t)rule.number;
+    if (rule.motion == LW_MASK || rule.motion == LW_FLIP || rule.has_offset)
+        return bitwise(lw_opcode(value), a, b, length, result);
+    if (rule.motion == LW_LINEAR) {
+        result->zeros = LW_MIN(zeros_of_term(first, a), zeros_of_term(second, b));
         for (unsigned i = 0; i < length; i++)
-            result->offsets[i] = a->offsets[i] + (opcode == LLVMAdd ? b->offsets[i] : -b->offsets[i]);
-        return true;
-    }
-    if (!LLVMIsAConstantInt(LLVMGetOperand(value, 1)) || !number || (opcode != LLVMMul && number >= 32))
-        return false;
-    if (opcode == LLVMMul || opcode == LLVMShl) {
-        number = opcode == LLVMShl ? 1U << number : number;
-        result->zeros = LW_MIN(a->zeros + (unsigned)__builtin_ctz(number), 32);
-        for (unsigned i = 0; i < length; i++)
-            result->offsets[i] = a->offsets[i] * number;
+            result->offsets[i] = first * a->offsets[i] + second * b->offsets[i];
         return true;
     }
     unsigned bits = LW_MIN(a->zeros, 31);
-    if ((opcode != LLVMLShr && opcode != LLVMAShr) || !stays_below(a, length, bits))
+    if (!rule.is_shift || !rule.is_constant || !number || number >= 32 || !stays_below(a, length, bits))
         return false;
     result->zeros = a->zeros == 32 && !(a->offsets[0] >> 31) ? 32 : bits - LW_MIN(number, bits);
     for (unsigned i = 0; i < length; i++)
@@ -101,5 +99,7 @@ static const struct lw_pattern *find(const struct lw_shapes *shapes, LLVMValueRe
 
 const struct lw_pattern *lw_pattern_of(const struct lw_shapes *shapes, LLVMValueRef value)
 {
-    return LLVMTypeOf(value) == shapes->unit->i32 ? find(shapes, value, 0) : NULL;
+    return LLVMTypeOf(value) == shapes->unit->i32 && lw_is_enabled(shapes->unit, LW_OPT_PATTERNS)
+               ? find(shapes, value, 0)
+               : NULL;
 }

@@ -1,7 +1,7 @@
 /* Indices whose lanes lie at constant distances, though not at equal ones, such as `lid ^ 4` or `lid + lid / 16`. */
 #pragma once
 
-#include "compiler/analysis/shape.h"
+#include "compiler/analysis/divergence.h"
 
 enum { LW_MAX_ROW = 128 };
 

@@ -1,9 +1,13 @@
 /* The shape that each kind of instruction is proved to have. */
 #include "compiler/analysis/address.h"
-#include "compiler/analysis/shape.h"
+#include "compiler/analysis/divergence.h"
+#include "compiler/analysis/stride.h"
 #include "compiler/ir/primitive.h"
 
 #include <stdlib.h>
+
+/* In a range of fewer packs than this, too many lie at an edge for speculation to pay. */
+enum { FEW_PACKS = 4 };
 
 static const struct lw_shape varying = {.varying = true};
 
@@ -51,7 +55,7 @@ static struct lw_shape id_shape(const struct lw_shapes *shapes, LLVMValueRef cal
         length = pack->rows;
         shape.by_row = true;
     }
-    if (is_local && length > 1 && extent < 4 * length)
+    if (is_local && length > 1 && extent < FEW_PACKS * length)
         shape.origins = LW_FROM_SHORT_ID;
     return shape;
 }
@@ -134,81 +138,77 @@ static unsigned lane_bits(const struct lw_shapes *shapes, LLVMValueRef value)
     return shape.zeros >= bits && lw_is_integer(type) && bits < LLVMGetIntTypeWidth(type) ? bits : 0;
 }
 
+static struct lw_shape compared_shape(LLVMValueRef compare, const struct lw_stride_rule *rule, struct lw_shape bound,
+                                      unsigned bits)
+{
+    LLVMIntPredicate order = LLVMGetICmpPredicate(compare);
+    int64_t low = ((int64_t)1 << bits) - 1;
+    bool is_between_rows =
+        order == LLVMIntULT || order == LLVMIntSLT || order == LLVMIntUGE || order == LLVMIntSGE
+            ? bound.zeros >= bits
+            : order != LLVMIntEQ && order != LLVMIntNE && rule->is_constant && (rule->number & low) == low;
+    return is_between_rows ? (struct lw_shape){0} : varying;
+}
+
 /* Operations that leave the lane bits of their first operand whole, or drop them all. The second is uniform. */
-static struct lw_shape aligned_shape(const struct lw_shapes *shapes, LLVMValueRef value, struct lw_shape a,
-                                     struct lw_shape b)
+static struct lw_shape aligned_shape(const struct lw_shapes *shapes, LLVMValueRef value,
+                                     const struct lw_stride_rule *rule, struct lw_shape a, struct lw_shape b)
 {
     unsigned bits = lane_bits(shapes, LLVMGetOperand(value, 0));
-    int64_t number = 0, low = ((int64_t)1 << bits) - 1;
+    int64_t low = ((int64_t)1 << bits) - 1;
     if (!bits || b.stride)
         return varying;
-    bool is_constant = lw_operand_count(value) == 2 && lw_constant(LLVMGetOperand(value, 1), &number);
+    bool holds_whole_rows = rule->period && !(rule->period & (uint64_t)low) && !rule->is_signed;
     struct lw_shape kept = strided(value, (uint64_t)a.stride, bits), dropped = {0};
-    switch (lw_opcode(value)) {
-    case LLVMSExt:
-    case LLVMZExt:
+    switch (rule->motion) {
+    case LW_EXTENSION:
         return kept;
-    case LLVMLShr:
-    case LLVMAShr:
-        return is_constant && number >= bits ? dropped : varying;
-    case LLVMAnd:
-        if (is_constant && (number & low) == low)
+    case LW_QUOTIENT:
+        return holds_whole_rows ? dropped : varying;
+    case LW_REMAINDER:
+        return holds_whole_rows ? kept : varying;
+    case LW_MASK:
+        if (rule->is_constant && (rule->number & low) == low)
             return kept;
         return b.zeros >= bits ? dropped : varying;
-    case LLVMOr:
-    case LLVMXor:
-    case LLVMURem:
-        return b.zeros >= bits && (is_constant || lw_opcode(value) != LLVMURem) ? kept : varying;
-    case LLVMUDiv:
-        return b.zeros >= bits && is_constant ? dropped : varying;
-    case LLVMICmp: {
-        LLVMIntPredicate order = LLVMGetICmpPredicate(value);
-        if (order == LLVMIntULT || order == LLVMIntSLT || order == LLVMIntUGE || order == LLVMIntSGE)
-            return b.zeros >= bits ? dropped : varying;
-        return order != LLVMIntEQ && order != LLVMIntNE && is_constant && (number & low) == low ? dropped : varying;
-    }
+    case LW_FLIP:
+        return b.zeros >= bits ? kept : varying;
+    case LW_COMPARISON:
+        return compared_shape(value, rule, b, bits);
     default:
         return varying;
     }
 }
 
+static unsigned zeros_of_term(uint64_t factor, struct lw_shape term)
+{
+    return factor ? term.zeros + log2_of(factor) : 64;
+}
+
 /* No operand varies. */
 static struct lw_shape arithmetic_shape(const struct lw_shapes *shapes, LLVMValueRef value, bool any_stride)
 {
-    unsigned count = lw_operand_count(value);
-    LLVMValueRef left = LLVMGetOperand(value, 0), right = LLVMGetOperand(value, count > 1);
-    struct lw_shape a = lw_shape_of(shapes, left), b = count > 1 ? lw_shape_of(shapes, right) : (struct lw_shape){0};
-    uint64_t first = (uint64_t)a.stride, second = (uint64_t)b.stride;
-    int64_t number = 0;
-    bool is_constant = count == 2 && lw_constant(right, &number);
-    LLVMOpcode opcode = lw_opcode(value);
-
-    if (opcode == LLVMAdd || (opcode == LLVMOr && LLVMGetIsDisjoint(value)))
-        return strided(value, first + second, LW_MIN(a.zeros, b.zeros));
-    if (opcode == LLVMSub)
-        return strided(value, first - second, LW_MIN(a.zeros, b.zeros));
-    if (opcode == LLVMMul && (is_constant || !any_stride))
-        return strided(value, first * (uint64_t)number, a.zeros + b.zeros);
-    if (opcode == LLVMMul && lw_constant(left, &number))
-        return strided(value, second * (uint64_t)number, a.zeros + b.zeros);
-    if (opcode == LLVMShl && is_constant && number >= 0 && number < 64)
-        return strided(value, first << number, a.zeros + (unsigned)number);
-    if (opcode == LLVMXor && is_constant && number == -1)
-        return strided(value, -first, 0);
-    if (opcode == LLVMTrunc || opcode == LLVMFreeze || opcode == LLVMAddrSpaceCast || opcode == LLVMPtrToInt ||
-        (opcode == LLVMIntToPtr && LLVMTypeOf(left) == shapes->unit->i64))
-        return strided(value, first, a.zeros);
-    if ((opcode == LLVMZExt || opcode == LLVMSExt) && lw_is_size(lw_primitive_of(shapes->unit, left)))
-        return strided(value, first, a.zeros);
-    if (opcode == LLVMGetElementPtr)
+    struct lw_stride_rule rule = lw_stride_rule_of(value);
+    LLVMValueRef left = LLVMGetOperand(value, 0);
+    struct lw_shape a = lw_shape_of(shapes, left), b = {0};
+    if (lw_operand_count(value) > 1)
+        b = lw_shape_of(shapes, LLVMGetOperand(value, 1));
+    if (rule.motion == LW_LINEAR && !rule.is_real)
+        return strided(value, rule.factors[0] * (uint64_t)a.stride + rule.factors[1] * (uint64_t)b.stride,
+                       rule.has_offset ? 0
+                                       : LW_MIN(zeros_of_term(rule.factors[0], a), zeros_of_term(rule.factors[1], b)));
+    /* Ids and sizes do not wrap. */
+    if (rule.motion == LW_EXTENSION && (!any_stride || lw_is_size(lw_primitive_of(shapes->unit, left))))
+        return strided(value, (uint64_t)a.stride, a.zeros);
+    if (LLVMIsAGetElementPtrInst(value))
         return pointer_shape(shapes, value);
-    if (opcode == LLVMSelect) {
+    if (rule.motion == LW_CHOICE) {
         struct lw_shape c = lw_shape_of(shapes, LLVMGetOperand(value, 2));
-        return b.stride == c.stride ? strided(value, second, LW_MIN(b.zeros, c.zeros)) : varying;
+        return b.stride == c.stride ? strided(value, (uint64_t)b.stride, LW_MIN(b.zeros, c.zeros)) : varying;
     }
     if (any_stride)
-        return aligned_shape(shapes, value, a, b);
-    return strided(value, 0, opcode == LLVMSExt || opcode == LLVMZExt ? a.zeros : 0);
+        return aligned_shape(shapes, value, &rule, a, b);
+    return strided(value, 0, lw_opcode(value) == LLVMMul ? a.zeros + b.zeros : 0);
 }
 
 /* A call that may trap or take long is made only for lanes that are on, so no other row can use its result. */

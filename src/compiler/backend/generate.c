@@ -1,26 +1,23 @@
 #include "compiler/backend/generate.h"
 
 #include "abi/program_info.h"
-#include "compiler/backend/freezes.h"
-#include "compiler/backend/liveness.h"
+#include "compiler/backend/allocator_work.h"
 #include "compiler/backend/lower.h"
 #include "compiler/backend/shared_object.h"
-#include "compiler/frontend/portable.h"
+#include "compiler/ir/module.h"
 #include "compiler/library/library.h"
-#include "compiler/pipeline.h"
+#include "compiler/pipeline/pipeline.h"
 #include "compiler/program/bitcode.h"
 #include "compiler/program/describe.h"
 #include "compiler/program/extras.h"
-#include "compiler/program/module.h"
 #include "compiler/program/recent.h"
+#include "compiler/target/machine.h"
 #include "support/files.h"
 
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define TRIPLE "x86_64-unknown-linux-gnu"
 
 /* Some five seconds of the register allocator. */
 enum { MAX_LIVENESS_WORK = 10000000 };
@@ -73,34 +70,15 @@ static LLVMValueRef extract_kernel(LLVMModuleRef module, const char *name, struc
     return described ? kernel : NULL;
 }
 
-static LLVMTargetMachineRef create_machine(const struct lw_specialization *specialization, bool optimizing)
-{
-    LLVMInitializeX86TargetInfo();
-    LLVMInitializeX86Target();
-    LLVMInitializeX86TargetMC();
-    LLVMInitializeX86AsmPrinter();
-    return LLVMCreateTargetMachine(
-        LLVMGetTargetFromName("x86-64"), TRIPLE, "x86-64", lw_variants[specialization->variant].llvm_features,
-        optimizing ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone, LLVMRelocPIC, LLVMCodeModelSmall);
-}
-
-/* On AVX-512, the pass that moves scalar logic into mask registers walks a whole chain of integer operations again from
- * each of its links: minutes for a long kernel. Each run of the linker resets LLVM's options. */
-static void switch_off_domain_reassignment(void)
-{
-    static const char *const options[] = {"lanewise-cc", "-disable-x86-domain-reassignment"};
-    LLVMParseCommandLineOptions(LW_COUNT(options), options, NULL);
-}
-
 static bool emit(const struct lw_job *job, LLVMModuleRef module, LLVMCodeGenFileType type, struct lw_buffer *output)
 {
     LLVMTargetMachineRef quick = NULL;
-    if (!(job->specialization->flags & LW_CODE_UNOPTIMIZED) && lw_liveness_work(module) > MAX_LIVENESS_WORK) {
+    if (!(job->specialization->flags & LW_CODE_UNOPTIMIZED) && lw_allocator_work(module) > MAX_LIVENESS_WORK) {
         lw_buffer_printf(job->log, "note: kernel %s is so long that its registers are not optimized\n",
                          job->kernel->name);
-        quick = create_machine(job->specialization, false);
+        quick = lw_create_machine(job->specialization, false);
     }
-    switch_off_domain_reassignment();
+    lw_prepare_code_generator();
     char *error = NULL;
     LLVMMemoryBufferRef memory;
     bool failed = LLVMTargetMachineEmitToMemoryBuffer(quick ? quick : job->machine, module, type, &error, &memory);
@@ -157,7 +135,6 @@ static enum lw_status compile_kernel(const struct lw_job *job, struct lw_result 
     dump(job, LW_PRODUCT_IR, ".in.ll");
     if (!lw_run_pipeline(job))
         return LW_STATUS_REJECTED;
-    lw_share_freezes(job->module);
     dump(job, LW_PRODUCT_IR, ".out.ll");
     dump(job, LW_PRODUCT_ASSEMBLY, ".s");
     return produce(job, job->module, result->product, &result->output) ? LW_STATUS_OK : LW_STATUS_FAULT;
@@ -180,7 +157,7 @@ enum lw_status lw_generate(LLVMContextRef context, const struct lw_request *requ
     if (kernel) {
         if (lw_attribute_is_true(kernel, LW_UNOPTIMIZED_ATTRIBUTE))
             specialization.flags |= LW_CODE_UNOPTIMIZED;
-        job.machine = create_machine(&specialization, !(specialization.flags & LW_CODE_UNOPTIMIZED));
+        job.machine = lw_create_machine(&specialization, !(specialization.flags & LW_CODE_UNOPTIMIZED));
         status = compile_kernel(&job, result);
         LLVMDisposeTargetMachine(job.machine);
     }

@@ -1,6 +1,6 @@
 #include "abi/launch.h"
 #include "compiler/backend/lower.h"
-#include "compiler/program/module.h"
+#include "compiler/ir/module.h"
 #include "support/macros.h"
 
 #include <llvm-c/Target.h>

@@ -2,7 +2,7 @@
 #include "abi/launch.h"
 #include "compiler/backend/lower.h"
 #include "compiler/ir/llvm_extra.h"
-#include "compiler/program/module.h"
+#include "compiler/ir/module.h"
 #include "compiler/program/variables.h"
 
 #include <llvm-c/Target.h>

@@ -4,6 +4,7 @@ extern "C" {
 #include "abi/dependencies.h"
 #include "abi/limits.h"
 #include "compiler/frontend/portable.h"
+#include "compiler/ir/module.h"
 }
 
 #include "compiler/frontend/own_overloads.h"

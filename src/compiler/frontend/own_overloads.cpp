@@ -25,14 +25,16 @@ class NameWatcher
         IdentifierInfo *name = token.getIdentifierInfo();
         if (!sema.getCurFunctionDecl())
             hide(sema, name);
-        else if (isOwnOverload(*sema.IdResolver.begin(name)) && !inScope.contains(name))
+        else if (namesOwnOverload(sema, name) && !inScope.contains(name))
             show(sema, name, token.getLocation());
     }
 
   private:
-    static bool isOwnOverload(const NamedDecl *found)
+    static bool namesOwnOverload(Sema &sema, IdentifierInfo *name)
     {
-        return found->hasAttr<OverloadableAttr>() && !found->isImplicit();
+        auto innermost = sema.IdResolver.begin(name);
+        return innermost != sema.IdResolver.end() && (*innermost)->hasAttr<OverloadableAttr>() &&
+               !(*innermost)->isImplicit();
     }
 
     static bool isReplaced(Sema &sema, FunctionDecl *builtin)

@@ -1,7 +1,7 @@
 #include "compiler/frontend/portable.h"
 
 #include "compiler/frontend/opaque_types.h"
-#include "compiler/program/module.h"
+#include "compiler/ir/module.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "compiler/frontend/spirv_dot.h"
 
-#include "compiler/program/module.h"
+#include "compiler/ir/module.h"
 
 #include <string.h>
 

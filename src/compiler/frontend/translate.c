@@ -6,9 +6,9 @@
 #include "compiler/frontend/spirv_check.h"
 #include "compiler/frontend/spirv_dot.h"
 #include "compiler/frontend/spirv_rewrite.h"
+#include "compiler/ir/module.h"
 #include "compiler/named_memory.h"
 #include "compiler/program/bitcode.h"
-#include "compiler/program/module.h"
 #include "compiler/result.h"
 
 #include <errno.h>

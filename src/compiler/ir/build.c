@@ -195,17 +195,17 @@ void lw_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const 
         LLVMRemoveEnumAttributeAtIndex(function, index, kind);
 }
 
-struct lw_loop lw_begin_loop(struct lw_unit *unit, LLVMValueRef first)
+struct lw_counted_loop lw_begin_loop(struct lw_unit *unit, LLVMValueRef first)
 {
     LLVMBasicBlockRef before = LLVMGetInsertBlock(unit->builder), head = lw_new_block(unit, "loop");
     LLVMBuildBr(unit->builder, head);
     LLVMPositionBuilderAtEnd(unit->builder, head);
     LLVMValueRef index = LLVMBuildPhi(unit->builder, LLVMTypeOf(first), "");
     LLVMAddIncoming(index, &first, &before, 1);
-    return (struct lw_loop){head, index};
+    return (struct lw_counted_loop){head, index};
 }
 
-void lw_end_loop(struct lw_unit *unit, struct lw_loop loop, int64_t step, LLVMValueRef end)
+void lw_end_loop(struct lw_unit *unit, struct lw_counted_loop loop, int64_t step, LLVMValueRef end)
 {
     LLVMBasicBlockRef last = LLVMGetInsertBlock(unit->builder), after = lw_new_block(unit, "after");
     LLVMValueRef next = LLVMBuildNSWAdd(unit->builder, loop.index, lw_int(LLVMTypeOf(end), step), "");

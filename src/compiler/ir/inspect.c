@@ -12,6 +12,15 @@ struct lw_list lw_instructions(struct lw_unit *unit, LLVMValueRef function)
     return list;
 }
 
+struct lw_list lw_definitions(struct lw_unit *unit)
+{
+    struct lw_list list = {0};
+    lw_each_function(function, unit->module)
+        if (!LLVMIsDeclaration(function))
+            lw_list_add(unit->pool, &list, function);
+    return list;
+}
+
 struct lw_list lw_users(struct lw_unit *unit, LLVMValueRef value)
 {
     struct lw_list list = {0};

@@ -18,6 +18,7 @@ enum { LW_MAX_LANES = 16 };
 
 /* Snapshots, for passes that change what they walk. */
 struct lw_list lw_instructions(struct lw_unit *unit, LLVMValueRef function);
+struct lw_list lw_definitions(struct lw_unit *unit); /* the functions that have bodies */
 struct lw_list lw_users(struct lw_unit *unit, LLVMValueRef value);
 
 /* 0 for what is no instruction. */
@@ -105,9 +106,9 @@ void lw_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const 
 bool lw_has_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 
 /* A loop that runs at least once: lw_begin_loop, its body, lw_end_loop. */
-struct lw_loop {
+struct lw_counted_loop {
     LLVMBasicBlockRef head;
     LLVMValueRef index;
 };
-struct lw_loop lw_begin_loop(struct lw_unit *unit, LLVMValueRef first);
-void lw_end_loop(struct lw_unit *unit, struct lw_loop loop, int64_t step, LLVMValueRef end);
+struct lw_counted_loop lw_begin_loop(struct lw_unit *unit, LLVMValueRef first);
+void lw_end_loop(struct lw_unit *unit, struct lw_counted_loop loop, int64_t step, LLVMValueRef end);

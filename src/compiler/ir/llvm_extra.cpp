@@ -1,5 +1,6 @@
 #include "compiler/ir/llvm_extra.h"
 
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
@@ -61,9 +62,23 @@ LLVMBasicBlockRef lw_split_block(LLVMValueRef first)
     return wrap(instruction->getParent()->splitBasicBlock(instruction));
 }
 
-void lw_split_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to)
+void lw_split_back_edges(LLVMValueRef function)
 {
-    SplitBlockPredecessors(unwrap(to), {unwrap(from)}, "");
+    SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> edges;
+    FindFunctionBackedges(*unwrap<Function>(function), edges);
+    for (auto [from, to] : edges)
+        if (!from->getUniqueSuccessor())
+            SplitBlockPredecessors(const_cast<BasicBlock *>(to), {const_cast<BasicBlock *>(from)}, "");
+}
+
+void lw_lower_switches(LLVMValueRef function, LLVMTargetMachineRef machine)
+{
+    Function &whole = *unwrap<Function>(function);
+    EliminateUnreachableBlocks(whole);
+    if (none_of(whole, [](const BasicBlock &block) { return isa<SwitchInst>(block.getTerminator()); }))
+        return;
+    lw_run_passes(function, machine, "lower-switch");
+    EliminateUnreachableBlocks(whole);
 }
 
 void lw_remove_unreachable_blocks(LLVMValueRef function)

@@ -16,7 +16,10 @@ void lw_inline_call(LLVMValueRef call, void (*found)(void *context, LLVMValueRef
 
 /* Moves `first` and all after it to a new block, to which the old one then branches. */
 LLVMBasicBlockRef lw_split_block(LLVMValueRef first);
-void lw_split_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
+/* Gives each conditional branch back to a loop's header a block of its own. */
+void lw_split_back_edges(LLVMValueRef function);
+/* Also removes the blocks that cannot be reached. */
+void lw_lower_switches(LLVMValueRef function, LLVMTargetMachineRef machine);
 void lw_remove_unreachable_blocks(LLVMValueRef function);
 void lw_remove_dead_functions(LLVMModuleRef module, LLVMValueRef root);
 /* Of two instructions of one block. */

@@ -30,10 +30,11 @@ void lw_list_add(struct lw_pool *pool, struct lw_list *list, void *item);
 void *lw_list_pop(struct lw_list *list); /* NULL if empty */
 bool lw_list_has(const struct lw_list *list, const void *item);
 
-/* Visits the items added on the way too. The body may `continue` or return, but not `break`. */
+/* Visits the items added on the way too. The inner loop only declares the item. It leaves the flag set when the body
+ * breaks out of it, and that ends the outer one. */
 #define lw_each(type, item, list) \
-    for (unsigned item##_at = 0; item##_at < (list)->count; item##_at++) \
-        for (__typeof__(type)(item) = (list)->items[item##_at]; item; (item) = NULL)
+    for (unsigned item##_at = 0, item##_inside = 0; !item##_inside && item##_at < (list)->count; item##_at++) \
+        for (__typeof__(type)(item) = (item##_inside = 1, (list)->items[item##_at]); item##_inside; item##_inside = 0)
 
 void lw_map_set(struct lw_pool *pool, struct lw_map *map, const void *key, void *value);
 void *lw_map_get(const struct lw_map *map, const void *key); /* NULL if absent */

@@ -1,25 +1,63 @@
 /* The state of one kernel on its way through the pipeline. */
 #pragma once
 
+#include "abi/kernel_info.h"
 #include "abi/launch.h"
 #include "compiler/ir/pool.h"
-#include "compiler/pipeline.h"
-#include "cpu/variant.h"
+#include "compiler/target/target.h"
+#include "support/buffer.h"
+#include "support/optimizations.h"
 
 #include <llvm-c/Core.h>
-#include <llvm-c/Target.h>
+#include <llvm-c/TargetMachine.h>
 
 enum lw_address_space { LW_SPACE_PRIVATE, LW_SPACE_GLOBAL, LW_SPACE_CONSTANT, LW_SPACE_LOCAL };
 
-/* What a region returns when the work-item has ended; otherwise it returns the index of the next region. */
-enum { LW_KERNEL_END = 0x7fffffff };
+enum {
+    /* What a region returns when the work-item has ended; otherwise it returns the index of the next region. */
+    LW_KERNEL_END = 0x7fffffff,
+    LW_LARGEST_GROUP = 4096, /* work-items */
+};
+
+struct lw_job {
+    /* In: spir64 bitcode with no target extension types, where the kernel and the functions that it reaches call
+     * only each other, LLVM's intrinsics and builtins/primitives.h. Out: x86-64 IR, ready for code generation, that
+     * exports LW_CODE_SYMBOL. */
+    LLVMModuleRef module;
+    LLVMTargetMachineRef machine;
+    const struct lw_kernel_info *kernel;
+    const struct lw_specialization *specialization;
+    struct lw_buffer *log;         /* gets the kernel's width and plan, or the reason for a failure */
+    struct lw_buffer *explanation; /* NULL, or gets a "LINE<tab>KIND<tab>FILE" line for each slow operation */
+};
+
+/* What holds of the IR between two passes. pipeline/contracts.c checks each. */
+enum lw_ir_form {
+    LW_DEFINED = 1 << 0,    /* no operation yields poison by the rules of the source language */
+    LW_INLINED = 1 << 1,    /* only the kernel itself waits at barriers */
+    LW_ARRANGED = 1 << 2,   /* the unit says what the work-item loops run over */
+    LW_SCALARIZED = 1 << 3, /* no arithmetic has a vector type, unless the kernel runs at width 1 */
+    LW_PLACED = 1 << 4,     /* the kernel has no variables but offsets in local and private memory */
+    LW_NARROW = 1 << 5,     /* pointers have 32-bit indices, which instcombine would widen: it must not run */
+    LW_SPLIT = 1 << 6,      /* the unit has regions, and they hold no barriers */
+    LW_ORIENTED = 1 << 7,   /* the plan has the regions' graphs and the dimension of the lanes */
+    LW_PLANNED = 1 << 8,    /* and the packs */
+    LW_FRAMED = 1 << 9,     /* the entry function exists, with a gap for each region */
+    LW_WIDE = 1 << 10,      /* the entry function is the kernel, and no primitives remain */
+    LW_FINAL = 1 << 11,     /* it is in the shape that the code generator wants, which instcombine would undo */
+};
 
 struct lw_unit {
     const struct lw_job *job;
     const struct lw_variant *variant;
+    const struct lw_target *target;
+    const struct lw_costs *costs;
+    const unsigned lanes; /* the widest vector of work-items that the launch allows, and the size of a sub-group */
     struct lw_pool *pool;
-    bool refused; /* the kernel is past a limit, and the log says which */
-    bool asserts; /* LANEWISE_ASSERT is set */
+    bool refused;     /* the kernel is past a limit, and the log says which */
+    bool asserts;     /* LANEWISE_ASSERT is set */
+    unsigned form;    /* enum lw_ir_form */
+    uint64_t applied; /* a bit for each enum lw_optimization that has changed the code */
 
     LLVMContextRef context;
     LLVMModuleRef module;
@@ -31,21 +69,32 @@ struct lw_unit {
     LLVMValueRef kernel;
     uint32_t flags;         /* enum lw_code_flag */
     uint32_t local_size[3]; /* zeros if unknown or groupless */
-    unsigned lanes;         /* the widest vector of work-items, and the size of a sub-group */
 
+    const char *scalar_reason; /* why the kernel is to run at width 1 after all, or NULL */
     bool has_barriers, has_sub_groups;
     bool groupless;         /* nothing tells the kernel where groups begin and end */
     bool linear;            /* the work-item loop runs over the linear local id */
     bool tracked;           /* work-items may disagree on the next region, so each remembers its own */
     bool waits;             /* a work-item may spin until another stores something */
-    bool has_large_private; /* a variable's copies together may be too large for 32-bit indices */
     bool takes_turns;       /* sub-groups may wait for each other, so each runs the whole kernel on its own stack */
+    bool has_large_private; /* a variable's copies together may be too large for 32-bit indices */
     uint64_t local_bytes, item_bytes;
     struct lw_list regions;    /* functions with the kernel's parameters; the first is where it starts */
-    struct lw_list pieces;     /* after polish: the kernel, and the functions that a huge one was divided into */
     struct lw_list kept_types; /* of the values that a group keeps once between regions */
+    struct lw_plan *plan;
+    struct lw_frame *frame;
     struct lw_code code;
+    struct lw_buffer summary; /* owned; the plan in words, for the log */
 };
+
+/* The most lanes that a vector of work-items will have. */
+unsigned lw_width(const struct lw_unit *unit);
+/* The most work-items that a group can have. */
+uint64_t lw_group_items(const struct lw_unit *unit);
+
+bool lw_is_enabled(const struct lw_unit *unit, enum lw_optimization optimization);
+/* The last condition before an optimization changes the code: lw_is_enabled, and a note in the log if so. */
+bool lw_apply(struct lw_unit *unit, enum lw_optimization optimization);
 
 /* Ends the compilation after the pass at hand. */
 void lw_refuse(struct lw_unit *unit, const char *format, ...) LW_PRINTF(2, 3);

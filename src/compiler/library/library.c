@@ -1,10 +1,8 @@
 #include "compiler/library/library.h"
 
-#include "compiler/frontend/portable.h"
+#include "compiler/ir/module.h"
 #include "compiler/library/derive.h"
 #include "compiler/library/lower.h"
-#include "compiler/program/describe.h"
-#include "compiler/program/module.h"
 #include "support/macros.h"
 
 #include <llvm-c/BitReader.h>
@@ -14,11 +12,11 @@
 
 static const struct {
     const char *primitive;
-    enum lw_variant_id from;
+    enum lw_ability ability;
 } abilities[] = {
-    {"lw_has_rounding", LW_SSE42},
-    {"lw_has_fma", LW_AVX2},
-    {"lw_has_half_conversion", LW_AVX2},
+    {"lw_has_rounding", LW_HAS_ROUNDING},
+    {"lw_has_fma", LW_HAS_FMA},
+    {"lw_has_half_conversion", LW_HAS_HALF_CONVERSION},
 };
 
 bool lw_library_defines(const char *symbol)
@@ -166,7 +164,8 @@ static void resolve_abilities(LLVMModuleRef module, const struct lw_variant *var
             continue;
         for (LLVMUseRef use = LLVMGetFirstUse(primitive); use; use = LLVMGetFirstUse(primitive)) {
             LLVMValueRef call = LLVMGetUser(use);
-            LLVMReplaceAllUsesWith(call, LLVMConstInt(LLVMTypeOf(call), variant->id >= abilities[i].from, false));
+            LLVMReplaceAllUsesWith(call,
+                                   LLVMConstInt(LLVMTypeOf(call), lw_target_has(variant, abilities[i].ability), false));
             LLVMInstructionEraseFromParent(call);
         }
         LLVMDeleteFunction(primitive);

@@ -1,5 +1,5 @@
+#include "compiler/ir/module.h"
 #include "compiler/library/lower.h"
-#include "compiler/program/module.h"
 #include "support/macros.h"
 
 #include <llvm-c/Target.h>

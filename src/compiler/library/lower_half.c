@@ -155,7 +155,8 @@ static bool rounds_double(LLVMValueRef instruction)
 
 static LLVMValueRef lower(LLVMBuilderRef builder, LLVMValueRef instruction, const struct lw_variant *variant)
 {
-    if (LLVMGetNumOperands(instruction) == 0 || (variant->id >= LW_AVX2 && !rounds_double(instruction)))
+    if (LLVMGetNumOperands(instruction) == 0 ||
+        (lw_target_has(variant, LW_HAS_HALF_CONVERSION) && !rounds_double(instruction)))
         return NULL;
     if (!is_half(instruction))
         return is_half(LLVMGetOperand(instruction, 0)) ? lower_use(builder, instruction) : NULL;

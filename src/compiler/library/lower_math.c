@@ -1,28 +1,50 @@
+#include "compiler/ir/module.h"
 #include "compiler/library/lower.h"
 #include "compiler/library/rewrite.h"
 #include "compiler/library/types.h"
-#include "compiler/program/module.h"
 #include "support/macros.h"
 
 #include <string.h>
 
-#define NEVER LW_VARIANT_COUNT
+#define NEVER 0
 
 static const struct replacement {
     const char *intrinsic, *builtin;
-    enum lw_variant_id instruction_from; /* the first variant that needs no replacement */
+    enum lw_ability instruction; /* with which it needs no replacement */
 } replacements[] = {
-    {"llvm.floor.", "floor", LW_SSE42},    {"llvm.ceil.", "ceil", LW_SSE42}, {"llvm.trunc.", "trunc", LW_SSE42},
-    {"llvm.nearbyint.", "rint", LW_SSE42}, {"llvm.rint.", "rint", LW_SSE42}, {"llvm.roundeven.", "rint", LW_SSE42},
-    {"llvm.fma.f16", "fma", NEVER},        {"llvm.fma.", "fma", LW_AVX2},    {"llvm.round.", "round", NEVER},
-    {"llvm.sin.", "sin", NEVER},           {"llvm.cos.", "cos", NEVER},      {"llvm.tan.", "tan", NEVER},
-    {"llvm.asin.", "asin", NEVER},         {"llvm.acos.", "acos", NEVER},    {"llvm.atan.", "atan", NEVER},
-    {"llvm.sinh.", "sinh", NEVER},         {"llvm.cosh.", "cosh", NEVER},    {"llvm.tanh.", "tanh", NEVER},
-    {"llvm.exp.", "exp", NEVER},           {"llvm.exp2.", "exp2", NEVER},    {"llvm.exp10.", "exp10", NEVER},
-    {"llvm.log.", "log", NEVER},           {"llvm.log2.", "log2", NEVER},    {"llvm.log10.", "log10", NEVER},
-    {"llvm.pow.", "pow", NEVER},           {"llvm.powi.", "pown", NEVER},    {"llvm.ldexp.", "ldexp", NEVER},
-    {"llvm.minnum.", "fmin", NEVER},       {"llvm.maxnum.", "fmax", NEVER},  {"llvm.lround.", "round", NEVER},
-    {"llvm.llround.", "round", NEVER},     {"llvm.lrint.", "rint", NEVER},   {"llvm.llrint.", "rint", NEVER},
+    {"llvm.floor.", "floor", LW_HAS_ROUNDING},
+    {"llvm.ceil.", "ceil", LW_HAS_ROUNDING},
+    {"llvm.trunc.", "trunc", LW_HAS_ROUNDING},
+    {"llvm.nearbyint.", "rint", LW_HAS_ROUNDING},
+    {"llvm.rint.", "rint", LW_HAS_ROUNDING},
+    {"llvm.roundeven.", "rint", LW_HAS_ROUNDING},
+    {"llvm.fma.f16", "fma", NEVER},
+    {"llvm.fma.", "fma", LW_HAS_FMA},
+    {"llvm.round.", "round", NEVER},
+    {"llvm.sin.", "sin", NEVER},
+    {"llvm.cos.", "cos", NEVER},
+    {"llvm.tan.", "tan", NEVER},
+    {"llvm.asin.", "asin", NEVER},
+    {"llvm.acos.", "acos", NEVER},
+    {"llvm.atan.", "atan", NEVER},
+    {"llvm.sinh.", "sinh", NEVER},
+    {"llvm.cosh.", "cosh", NEVER},
+    {"llvm.tanh.", "tanh", NEVER},
+    {"llvm.exp.", "exp", NEVER},
+    {"llvm.exp2.", "exp2", NEVER},
+    {"llvm.exp10.", "exp10", NEVER},
+    {"llvm.log.", "log", NEVER},
+    {"llvm.log2.", "log2", NEVER},
+    {"llvm.log10.", "log10", NEVER},
+    {"llvm.pow.", "pow", NEVER},
+    {"llvm.powi.", "pown", NEVER},
+    {"llvm.ldexp.", "ldexp", NEVER},
+    {"llvm.minnum.", "fmin", NEVER},
+    {"llvm.maxnum.", "fmax", NEVER},
+    {"llvm.lround.", "round", NEVER},
+    {"llvm.llround.", "round", NEVER},
+    {"llvm.lrint.", "rint", NEVER},
+    {"llvm.llrint.", "rint", NEVER},
 };
 
 static const char *replacing_builtin(LLVMValueRef instruction, const struct lw_variant *variant)
@@ -34,7 +56,7 @@ static const char *replacing_builtin(LLVMValueRef instruction, const struct lw_v
     const char *name = lw_symbol_of(LLVMGetCalledValue(instruction));
     for (const struct replacement *row = replacements; row < replacements + LW_COUNT(replacements); row++)
         if (strncmp(name, row->intrinsic, strlen(row->intrinsic)) == 0)
-            return variant->id < row->instruction_from ? row->builtin : NULL;
+            return lw_target_has(variant, row->instruction) ? NULL : row->builtin;
     return NULL;
 }
 

@@ -1,7 +1,7 @@
 /* What the lowerings share. */
 #pragma once
 
-#include "cpu/variant.h"
+#include "compiler/target/target.h"
 
 #include <llvm-c/Types.h>
 

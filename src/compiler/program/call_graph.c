@@ -1,9 +1,9 @@
 #include "compiler/program/call_graph.h"
 
 #include "abi/limits.h"
+#include "compiler/ir/module.h"
 #include "compiler/library/library.h"
 #include "compiler/program/extras.h"
-#include "compiler/program/module.h"
 #include "compiler/result.h"
 
 #include <inttypes.h>

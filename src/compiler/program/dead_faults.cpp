@@ -2,7 +2,7 @@
 extern "C" {
 #include "compiler/program/dead_faults.h"
 
-#include "compiler/program/module.h"
+#include "compiler/ir/module.h"
 #include "compiler/program/promote.h"
 #include "compiler/program/support.h"
 }

@@ -2,8 +2,7 @@
 
 #include "abi/launch.h"
 #include "abi/sub_group_size.h"
-#include "compiler/frontend/portable.h"
-#include "compiler/program/module.h"
+#include "compiler/ir/module.h"
 #include "compiler/result.h"
 
 #include <CL/cl.h>
@@ -179,15 +178,6 @@ static void print_type_hint(LLVMValueRef kernel, struct lw_buffer *text)
     bool is_unsigned = LLVMGetTypeKind(scalar) == LLVMIntegerTypeKind && !number_of(kernel, "vec_type_hint", 1);
     lw_buffer_printf(text, "%svec_type_hint(%s%s%.0u)", text->size ? " " : "", is_unsigned ? "u" : "",
                      scalar_name(scalar), vector ? LLVMGetVectorSize(type) : 0);
-}
-
-bool lw_attribute_is_true(LLVMValueRef function, const char *name)
-{
-    LLVMAttributeRef attribute =
-        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, (unsigned)strlen(name));
-    unsigned length = 0;
-    const char *value = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
-    return length == strlen("true") && strncmp(value, "true", length) == 0;
 }
 
 static void read_attributes(LLVMValueRef kernel, struct lw_kernel_info *info, struct lw_buffer *log)

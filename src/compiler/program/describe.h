@@ -5,4 +5,3 @@
 
 /* `info` must be zeros, and needs lw_kernel_info_free in either case. The graph's log gets the reason for false. */
 bool lw_describe_kernel(struct lw_call_graph *graph, LLVMValueRef kernel, struct lw_kernel_info *info);
-bool lw_attribute_is_true(LLVMValueRef function, const char *name);

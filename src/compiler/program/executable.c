@@ -1,10 +1,10 @@
 #include "compiler/program/executable.h"
 
+#include "compiler/ir/module.h"
 #include "compiler/program/dead_faults.h"
 #include "compiler/program/describe.h"
 #include "compiler/program/empty_assembly.h"
 #include "compiler/program/extras.h"
-#include "compiler/program/module.h"
 #include "compiler/program/support.h"
 #include "compiler/program/tail_recursion.h"
 #include "compiler/program/variables.h"

@@ -1,7 +1,7 @@
 extern "C" {
 #include "compiler/program/extras.h"
 
-#include "compiler/program/module.h"
+#include "compiler/ir/module.h"
 #include "compiler/result.h"
 }
 

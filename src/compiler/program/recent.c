@@ -1,8 +1,8 @@
 #include "compiler/program/recent.h"
 
+#include "compiler/ir/module.h"
 #include "compiler/program/bitcode.h"
 #include "compiler/program/extras.h"
-#include "compiler/program/module.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>

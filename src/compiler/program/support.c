@@ -1,9 +1,9 @@
 #include "compiler/program/support.h"
 
+#include "compiler/ir/module.h"
 #include "compiler/library/library.h"
 #include "compiler/library/types.h"
 #include "compiler/program/extras.h"
-#include "compiler/program/module.h"
 #include "compiler/result.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 extern "C" {
 #include "compiler/program/tail_recursion.h"
 
+#include "compiler/ir/module.h"
 #include "compiler/library/signature.h"
-#include "compiler/program/module.h"
 #include "compiler/program/promote.h"
 }
 

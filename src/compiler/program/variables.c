@@ -2,7 +2,7 @@
 
 #include "abi/launch.h"
 #include "abi/limits.h"
-#include "compiler/program/module.h"
+#include "compiler/ir/module.h"
 #include "compiler/result.h"
 
 #include <llvm-c/Target.h>

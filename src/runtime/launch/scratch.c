@@ -65,7 +65,8 @@ static _Thread_local const struct call *pending;
 
 static void run_pending(void)
 {
-    pending->code->run(pending->launch, pending->local_memory, pending->private_memory, pending->first, pending->end);
+    pending->code->run(pending->launch, pending->local_memory, pending->private_memory, pending->first, pending->end,
+                       0);
 }
 
 static void run_on_stack(const struct call *call, void *stack)
@@ -95,6 +96,6 @@ bool lw_run_with_scratch(const struct lw_code *code, const struct lw_launch *lau
     if (stack_bytes)
         run_on_stack(&(struct call){code, launch, local_memory, private_memory, first, end}, mapping->start + size);
     else
-        code->run(launch, local_memory, private_memory, first, end);
+        code->run(launch, local_memory, private_memory, first, end, 0);
     return true;
 }

@@ -37,7 +37,8 @@ static void run_sub_group(void)
 {
     struct group *group = current;
     uint64_t index = group->turn;
-    group->code->run(group->launch, group->local_memory, group->private_memory, group->tile, index);
+    group->code->run(group->launch, group->local_memory, group->private_memory, group->tile, group->tile + 1,
+                     (uint32_t)index);
     group->sub_groups[index].state = DONE;
 }
 

@@ -8,8 +8,8 @@
 
 #include <stdlib.h>
 
-struct lw_watcher {
-    struct lw_watcher *next; /* owned; waits for the same status or a later one */
+struct lw_event_watcher {
+    struct lw_event_watcher *next; /* owned; waits for the same status or a later one */
     cl_int status;
     lw_event_callback callback;
     void *user_data;
@@ -21,7 +21,7 @@ enum { DEEPEST_CALLBACK = 8 };
 
 static _Thread_local struct {
     unsigned depth;
-    struct lw_watcher *first_postponed, *last_postponed; /* owned */
+    struct lw_event_watcher *first_postponed, *last_postponed; /* owned */
 } callbacks;
 
 static atomic_size_t pending_user_events;
@@ -30,7 +30,7 @@ static void destroy_user_event(void *object)
 {
     cl_event event = object;
     lw_user_event_claim(event);
-    for (struct lw_watcher *watcher = event->watchers, *next; watcher; watcher = next) {
+    for (struct lw_event_watcher *watcher = event->watchers, *next; watcher; watcher = next) {
         next = watcher->next;
         free(watcher);
     }
@@ -67,12 +67,12 @@ void lw_event_set_status(cl_event event, cl_int status)
     event->status = status;
 }
 
-static struct lw_watcher *take_due_watcher(cl_event event)
+static struct lw_event_watcher *take_due_watcher(cl_event event)
 {
     if (!event->watchers)
         return NULL;
     lw_lock(LW_LOCK_EVENTS);
-    struct lw_watcher *watcher = event->watchers;
+    struct lw_event_watcher *watcher = event->watchers;
     if (watcher && watcher->status >= event->status)
         event->watchers = watcher->next;
     else
@@ -81,7 +81,7 @@ static struct lw_watcher *take_due_watcher(cl_event event)
     return watcher;
 }
 
-static void call_back(struct lw_watcher *watcher)
+static void call_back(struct lw_event_watcher *watcher)
 {
     cl_int status = watcher->event->status;
     callbacks.depth++;
@@ -90,7 +90,7 @@ static void call_back(struct lw_watcher *watcher)
     free(watcher);
 }
 
-static void postpone(struct lw_watcher *watcher)
+static void postpone(struct lw_event_watcher *watcher)
 {
     lw_retain(watcher->event);
     watcher->next = NULL;
@@ -100,7 +100,7 @@ static void postpone(struct lw_watcher *watcher)
 
 static void run_postponed_watchers(void)
 {
-    for (struct lw_watcher *watcher; (watcher = callbacks.first_postponed);) {
+    for (struct lw_event_watcher *watcher; (watcher = callbacks.first_postponed);) {
         callbacks.first_postponed = watcher->next;
         cl_event event = watcher->event;
         call_back(watcher);
@@ -110,7 +110,7 @@ static void run_postponed_watchers(void)
 
 static void run_due_watchers(cl_event event)
 {
-    for (struct lw_watcher *watcher; (watcher = take_due_watcher(event));) {
+    for (struct lw_event_watcher *watcher; (watcher = take_due_watcher(event));) {
         if (callbacks.depth == DEEPEST_CALLBACK) {
             postpone(watcher);
         } else {
@@ -127,9 +127,9 @@ void lw_event_announce(cl_event event)
     run_due_watchers(event);
 }
 
-static void add_watcher(cl_event event, struct lw_watcher *watcher)
+static void add_watcher(cl_event event, struct lw_event_watcher *watcher)
 {
-    struct lw_watcher *before = NULL;
+    struct lw_event_watcher *before = NULL;
     watcher->next = event->watchers;
     while (watcher->next && watcher->next->status > watcher->status) {
         before = watcher->next;
@@ -143,10 +143,10 @@ static void add_watcher(cl_event event, struct lw_watcher *watcher)
 
 cl_int lw_event_watch(cl_event event, cl_int status, lw_event_callback callback, void *user_data)
 {
-    struct lw_watcher *watcher = malloc(sizeof *watcher);
+    struct lw_event_watcher *watcher = malloc(sizeof *watcher);
     if (!watcher)
         return lw_out_of_memory();
-    *watcher = (struct lw_watcher){NULL, status, callback, user_data, event};
+    *watcher = (struct lw_event_watcher){NULL, status, callback, user_data, event};
     /* The callback may release the application's reference. */
     lw_retain(event);
     lw_lock(LW_LOCK_EVENTS);

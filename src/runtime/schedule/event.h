@@ -15,8 +15,8 @@ struct _cl_event {
     cl_ulong times[CL_QUEUED + 1]; /* when each status was reached, if profiled */
 
     /* LW_LOCK_EVENTS guards changes of these. */
-    struct lw_dependency *dependents;      /* each is part of the command that waits */
-    _Atomic(struct lw_watcher *) watchers; /* owned */
+    struct lw_dependency *dependents;            /* each is part of the command that waits */
+    _Atomic(struct lw_event_watcher *) watchers; /* owned */
 };
 
 /* NULL if memory runs out. */

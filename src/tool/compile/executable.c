@@ -3,7 +3,7 @@
 #include "abi/frame.h"
 #include "runtime/build/binary.h"
 #include "support/files.h"
-#include "tool/output.h"
+#include "tool/base/output.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "tool/compile/explanation.h"
 
-#include "tool/json_fields.h"
-#include "tool/output.h"
+#include "tool/base/json_fields.h"
+#include "tool/base/output.h"
 
 #include <stdlib.h>
 

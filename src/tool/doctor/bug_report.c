@@ -2,7 +2,7 @@
 
 #include "support/files.h"
 #include "support/settings.h"
-#include "tool/output.h"
+#include "tool/base/output.h"
 
 #include <ctype.h>
 #include <errno.h>

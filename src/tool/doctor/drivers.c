@@ -1,11 +1,11 @@
 #include "tool/doctor/drivers.h"
 
 #include "support/files.h"
+#include "tool/base/json_fields.h"
+#include "tool/base/layout.h"
+#include "tool/base/output.h"
+#include "tool/base/platforms.h"
 #include "tool/doctor/mend.h"
-#include "tool/json_fields.h"
-#include "tool/layout.h"
-#include "tool/output.h"
-#include "tool/platforms.h"
 #include "tool/registry/policy.h"
 #include "tool/registry/vendors.h"
 

@@ -1,7 +1,7 @@
 #include "tool/doctor/examination.h"
 
 #include "support/buffer.h"
-#include "tool/output.h"
+#include "tool/base/output.h"
 
 #include <stdlib.h>
 #include <string.h>

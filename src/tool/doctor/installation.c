@@ -6,10 +6,10 @@
 #include "runtime/build/helper_process.h"
 #include "support/files.h"
 #include "support/settings.h"
-#include "tool/child.h"
+#include "tool/base/child.h"
+#include "tool/base/layout.h"
+#include "tool/base/output.h"
 #include "tool/doctor/mend.h"
-#include "tool/layout.h"
-#include "tool/output.h"
 #include "tool/selftest/selftest.h"
 
 #include <errno.h>

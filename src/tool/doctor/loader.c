@@ -1,8 +1,8 @@
 #include "tool/doctor/loader.h"
 
 #include "support/files.h"
-#include "tool/layout.h"
-#include "tool/output.h"
+#include "tool/base/layout.h"
+#include "tool/base/output.h"
 #include "tool/registry/vendors.h"
 
 #include <CL/cl.h>

@@ -2,9 +2,10 @@
 
 #include "runtime/build/cache.h"
 #include "support/files.h"
-#include "tool/child.h"
-#include "tool/commands.h"
-#include "tool/layout.h"
+#include "tool/base/child.h"
+#include "tool/base/layout.h"
+#include "tool/base/subcommand.h"
+#include "tool/registry/qualification.h"
 #include "tool/registry/registration.h"
 
 #include <errno.h>
@@ -47,8 +48,8 @@ static int register_in_child(const void *context, FILE *report)
 {
     (void)report;
     const struct lw_site *site = context;
-    char *words[] = {"register", "--root", (char *)site->root, NULL};
-    return lw_invoke(&lw_register_command, site->root[0] ? 3 : 1, words);
+    struct lw_registration_request request = {.root = site->root[0] ? site->root : NULL};
+    return lw_test_and_register(&request) ? LW_EXIT_OK : LW_EXIT_FAILED;
 }
 
 /* In a child, since registration prints, and keeps a lock until its process ends. */

@@ -3,9 +3,9 @@
 #include "tool/registry/hiding.h"
 
 #include "support/files.h"
-#include "tool/child.h"
-#include "tool/layout.h"
-#include "tool/output.h"
+#include "tool/base/child.h"
+#include "tool/base/layout.h"
+#include "tool/base/output.h"
 #include "tool/registry/pocl.h"
 #include "tool/registry/vendors.h"
 

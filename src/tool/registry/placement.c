@@ -1,7 +1,7 @@
 #include "tool/registry/placement.h"
 
 #include "support/files.h"
-#include "tool/output.h"
+#include "tool/base/output.h"
 #include "tool/registry/site.h"
 #include "tool/registry/vendors.h"
 
@@ -31,7 +31,7 @@ static const char *name_at(const struct goal *goal, size_t position)
     return goal->names[position] ? goal->names[position] : goal->ours;
 }
 
-static void set_goal(struct goal *goal, const char *directory, enum lw_place place)
+static void set_goal(struct goal *goal, const char *directory, enum lw_entry_position place)
 {
     *goal = (struct goal){.listing = lw_list_vendors(directory, ".icd")};
     goal->names = lw_need(calloc(goal->listing.count + 1, sizeof *goal->names));
@@ -155,7 +155,7 @@ static bool try_rebuilding(const struct goal *goal, const char *directory, const
     return reached;
 }
 
-static void move_entry(const char *directory, const char *twin, enum lw_place place)
+static void move_entry(const char *directory, const char *twin, enum lw_entry_position place)
 {
     struct goal goal;
     set_goal(&goal, directory, place);
@@ -188,7 +188,7 @@ int lw_remove_entries(const char *directory)
     return remove_entries(directory, NULL);
 }
 
-int lw_place_entry(const char *directory, const struct lw_buffer *text, enum lw_place place)
+int lw_place_entry(const char *directory, const struct lw_buffer *text, enum lw_entry_position place)
 {
     char real[PATH_MAX], twin[PATH_MAX], entry[PATH_MAX] = "";
     if (!realpath(directory, real))

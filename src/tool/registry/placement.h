@@ -9,9 +9,9 @@
 #include <stdbool.h>
 
 /* Whichever is asked, no driver that came before pocl comes after us: any of them may serve a GPU. */
-enum lw_place { LW_BEFORE_POCL, LW_LAST, LW_WHERE_IT_IS };
+enum lw_entry_position { LW_BEFORE_POCL, LW_LAST, LW_WHERE_IT_IS };
 
 /* Leaves exactly one entry of ours in `directory`, with this text, at `place` if the file system allows. A new entry
  * that may stay where it is goes last. Returns 0 or the errno value. */
-int lw_place_entry(const char *directory, const struct lw_buffer *text, enum lw_place place);
+int lw_place_entry(const char *directory, const struct lw_buffer *text, enum lw_entry_position place);
 int lw_remove_entries(const char *directory);

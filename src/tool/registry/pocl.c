@@ -1,7 +1,7 @@
 #include "tool/registry/pocl.h"
 
 #include "support/files.h"
-#include "tool/platforms.h"
+#include "tool/base/platforms.h"
 #include "tool/registry/hiding.h"
 #include "tool/registry/vendors.h"
 

@@ -2,7 +2,7 @@
 
 #include "support/files.h"
 #include "support/ini_file.h"
-#include "tool/output.h"
+#include "tool/base/output.h"
 
 #include <libgen.h>
 #include <strings.h>

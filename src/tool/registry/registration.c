@@ -1,7 +1,7 @@
 #include "tool/registry/registration.h"
 
 #include "support/files.h"
-#include "tool/layout.h"
+#include "tool/base/layout.h"
 #include "tool/registry/hiding.h"
 #include "tool/registry/placement.h"
 #include "tool/registry/vendors.h"
@@ -92,7 +92,7 @@ static bool make_vendors(const struct lw_site *site)
     return !error || lw_site_failure("make", site->vendors, error);
 }
 
-static bool write_entry(const struct lw_site *site, enum lw_place place)
+static bool write_entry(const struct lw_site *site, enum lw_entry_position place)
 {
     struct lw_buffer text = {0};
     int unread = lw_read_file(lw_layout()->icd, PATH_MAX, &text);
@@ -107,7 +107,7 @@ bool lw_publish(const struct lw_site *site, struct lw_standing *standing)
 {
     struct lw_policy policy = standing->policy;
     bool hides = policy.kind == LW_EXCLUSIVE && (policy.forced || !standing->pocl.serves_gpu);
-    enum lw_place place = standing->pocl.serves_gpu ? LW_LAST : LW_BEFORE_POCL;
+    enum lw_entry_position place = standing->pocl.serves_gpu ? LW_LAST : LW_BEFORE_POCL;
     bool done = make_vendors(site) && lw_delete_orphans(site) && (hides ? lw_hide_pocl(site) : lw_restore_pocl(site)) &&
                 write_entry(site, policy.kind == LW_COEXIST ? LW_WHERE_IT_IS : place);
     lw_locate_pocl(site, &standing->pocl);

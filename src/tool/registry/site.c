@@ -2,8 +2,8 @@
 
 #include "support/files.h"
 #include "support/settings.h"
-#include "tool/layout.h"
-#include "tool/output.h"
+#include "tool/base/layout.h"
+#include "tool/base/output.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "tool/registry/vendors.h"
 
 #include "support/files.h"
-#include "tool/output.h"
+#include "tool/base/output.h"
 
 #include <dirent.h>
 #include <fnmatch.h>

@@ -1,7 +1,7 @@
 #include "tool/selftest/selftest.h"
 
-#include "tool/child.h"
-#include "tool/layout.h"
+#include "tool/base/child.h"
+#include "tool/base/layout.h"
 
 #include <CL/cl.h>
 #include <dlfcn.h>

@@ -4,7 +4,7 @@
 
 #include "builtins/math/generic/exponential.h"
 #include "builtins/math/generic/logarithm.h"
-#include "builtins/math/sleef.h"
+#include "builtins/math/generic/sleef.h"
 
 /* The extra digits suffice for a double while either the result's binary exponent or y / 2 is below this. */
 #define ORDINARY_EXPONENT PER_TYPE(125, 250)

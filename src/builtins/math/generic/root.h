@@ -2,7 +2,7 @@
 #pragma once
 
 #include "builtins/math/generic/real.h"
-#include "builtins/math/sleef.h"
+#include "builtins/math/generic/sleef.h"
 
 LW_BUILTIN real sqrt(real x)
 {

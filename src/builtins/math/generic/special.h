@@ -2,7 +2,7 @@
 #pragma once
 
 #include "builtins/math/generic/exponential.h"
-#include "builtins/math/sleef.h"
+#include "builtins/math/generic/sleef.h"
 
 LW_BUILTIN real erf(real x)
 {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "builtins/math/generic/real.h"
-#include "builtins/math/sleef.h"
+#include "builtins/math/generic/sleef.h"
 
 /* What is left of an angle, and the low bits of the number of periods that were taken off. */
 struct reduced {

@@ -1,0 +1,143 @@
+/* Decides which shapes a speculative pack guesses. A wrong guess costs time only; vectorize/guards.c checks each. */
+#include "compiler/analysis/speculation.h"
+
+#include "compiler/analysis/address.h"
+
+enum {
+    LARGEST_STRIDE = 1 << 16, /* so that the span of a row cannot overflow in a guard */
+    FEWEST_ROWS = 4,          /* in a period, for at most a quarter of them to hold its end */
+};
+
+bool lw_is_bit_test(LLVMValueRef value)
+{
+    LLVMUseRef use = LLVMGetFirstUse(value);
+    return use && !LLVMGetNextUse(use) && LLVMIsAICmpInst(LLVMGetUser(use)) &&
+           !LLVMIsAConstant(LLVMGetOperand(value, 1));
+}
+
+LLVMValueRef lw_strided_operand(const struct lw_shapes *shapes, LLVMValueRef value, unsigned first)
+{
+    for (unsigned i = first; i < lw_operand_count(value); i++)
+        if (lw_shape_of(shapes, LLVMGetOperand(value, i)).stride)
+            return LLVMGetOperand(value, i);
+    return NULL;
+}
+
+static int64_t row_length(const struct lw_shapes *shapes)
+{
+    return (int64_t)shapes->pack.lanes * shapes->pack.spans;
+}
+
+/* The induction variable of this loop that the value is, or is the next value of. */
+static LLVMValueRef induction_in(const struct lw_shapes *shapes, const struct lw_block *loop, LLVMValueRef value)
+{
+    if (lw_opcode(value) == LLVMSExt || lw_opcode(value) == LLVMZExt)
+        value = LLVMGetOperand(value, 0);
+    if (lw_opcode(value) == LLVMAdd)
+        value = LLVMGetOperand(value, !LLVMIsAPHINode(LLVMGetOperand(value, 0)));
+    return LLVMIsAPHINode(value) && lw_block_of(shapes->graph, value) == loop ? value : NULL;
+}
+
+/* A loop that counts through the ids, as in `for (j = 0; j < id; j++)` or `if (j != id)`, meets an edge in every
+ * pack. One that strides over whole packs, or that only nudges an id, does not. */
+static bool sweeps(const struct lw_shapes *shapes, const struct lw_block *block, LLVMValueRef compare)
+{
+    for (const struct lw_block *loop = block->loop; loop; loop = loop->outer)
+        for (unsigned i = 0; i < 2; i++) {
+            LLVMValueRef operand = LLVMGetOperand(compare, i), phi = induction_in(shapes, loop, operand);
+            if (!lw_in_loop(lw_block_of(shapes->graph, operand), loop))
+                continue;
+            if (lw_is_uniform(shapes, operand))
+                return true;
+            if (!phi || lw_is_uniform(shapes, phi))
+                continue;
+            LLVMValueRef step = lw_induction_step(shapes->graph, phi);
+            int64_t number;
+            if (!step || (lw_constant(step, &number) && number > -row_length(shapes) && number < row_length(shapes)))
+                return true;
+        }
+    return false;
+}
+
+/* Whether a row seldom holds a multiple of the divisor but at its start. */
+static bool is_long_period(const struct lw_shapes *shapes, const struct lw_stride_rule *rule, int64_t stride)
+{
+    uint64_t reach = (uint64_t)(stride * row_length(shapes));
+    return stride > 0 &&
+           (!rule->is_constant || rule->period >= FEWEST_ROWS * reach || (rule->period && rule->period % reach == 0));
+}
+
+static bool is_index(const struct lw_unit *unit, LLVMValueRef value)
+{
+    return LLVMTypeOf(value) == unit->i32 || LLVMTypeOf(value) == unit->i64;
+}
+
+/* Returns how many operands have a stride, or -1 if a guard cannot handle them. */
+static int count_strides(const struct lw_shapes *shapes, LLVMValueRef value, const struct lw_stride_rule *rule)
+{
+    int count = 0;
+    for (unsigned i = 0; i < lw_operand_count(value); i++) {
+        struct lw_shape operand = lw_shape_of(shapes, LLVMGetOperand(value, i));
+        if (operand.varying || operand.stride > LARGEST_STRIDE || operand.stride < -LARGEST_STRIDE ||
+            (!is_index(shapes->unit, LLVMGetOperand(value, i)) && (operand.stride || rule->motion == LW_COMPARISON)))
+            return -1;
+        count += operand.stride != 0;
+    }
+    return count;
+}
+
+/* `stride` is that of the one operand that moves. */
+static bool mostly_holds(const struct lw_shapes *shapes, const struct lw_block *block, LLVMValueRef value,
+                         const struct lw_stride_rule *rule, int64_t stride)
+{
+    if (rule->motion == LW_FLIP || (rule->motion == LW_MASK && lw_is_bit_test(value)))
+        return stride == 1 && !rule->is_constant;
+    if (rule->motion == LW_QUOTIENT || rule->motion == LW_REMAINDER || rule->motion == LW_MASK)
+        return is_long_period(shapes, rule, stride);
+    return rule->motion != LW_CLAMP || !sweeps(shapes, block, value);
+}
+
+void lw_speculate_shape(const struct lw_shapes *shapes, const struct lw_block *block, LLVMValueRef value,
+                        struct lw_shape *shape)
+{
+    struct lw_stride_rule rule = lw_stride_rule_of(value);
+    int strides = rule.motion <= LW_LINEAR || rule.is_real ? -1 : count_strides(shapes, value, &rule);
+    bool is_fickle = (shape->origins & (LW_FROM_SHORT_ID | LW_FROM_GROUP)) == LW_FROM_SHORT_ID;
+    if (strides < 0 || (is_fickle && rule.motion != LW_EXTENSION))
+        return;
+    if (rule.motion == LW_COMPARISON) {
+        if (!(shape->origins & LW_FROM_ROW_DATA) && !sweeps(shapes, block, value))
+            *shape = (struct lw_shape){.speculated = true};
+        return;
+    }
+    unsigned first = rule.motion == LW_CHOICE;
+    int64_t a = lw_shape_of(shapes, LLVMGetOperand(value, first)).stride, b = 0, stride;
+    if (first + 1 < lw_operand_count(value))
+        b = lw_shape_of(shapes, LLVMGetOperand(value, first + 1)).stride;
+    if (strides != 1 || !shape->varying || !is_index(shapes->unit, value) ||
+        !lw_usual_stride(&rule, a, b, (unsigned)row_length(shapes), &stride) ||
+        !mostly_holds(shapes, block, value, &rule, a + b))
+        return;
+    if (rule.motion == LW_MASK && lw_is_bit_test(value))
+        stride = 0;
+    *shape =
+        (struct lw_shape){.stride = stride, .by_row = shape->by_row, .speculated = true, .origins = shape->origins};
+}
+
+static bool known_across_lanes(const void *shapes, LLVMValueRef value, int64_t *stride)
+{
+    struct lw_shape shape = lw_shape_of(shapes, value);
+    *stride = shape.stride;
+    return !shape.varying;
+}
+
+int64_t lw_likely_stride(const struct lw_shapes *shapes, LLVMValueRef access)
+{
+    struct lw_unit *unit = shapes->unit;
+    LLVMValueRef base = lw_address_of(unit, access).base;
+    if (!lw_is_indexed(unit, base) || !lw_is_uniform(shapes, LLVMGetOperand(base, 0)) ||
+        !lw_is_enabled(unit, LW_OPT_TEST_STRIDES))
+        return 0;
+    int64_t stride = lw_trace_stride(unit, base, shapes->pack.lanes, known_across_lanes, shapes);
+    return stride == LW_NO_STRIDE ? 0 : stride;
+}

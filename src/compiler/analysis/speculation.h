@@ -1,0 +1,13 @@
+/* The strides that values have in all packs but those at an edge of some range. */
+#pragma once
+
+#include "compiler/analysis/divergence.h"
+#include "compiler/analysis/stride.h"
+
+/* Whether a mask is only compared with something, as in `if (id & stride)`: then it picks high bits. */
+bool lw_is_bit_test(LLVMValueRef value);
+/* The first operand from `first` on that has a stride. */
+LLVMValueRef lw_strided_operand(const struct lw_shapes *shapes, LLVMValueRef value, unsigned first);
+
+/* The stride in bytes that an access through a varying indexed pointer has in most vectors, or 0. Only a hint. */
+int64_t lw_likely_stride(const struct lw_shapes *shapes, LLVMValueRef access);

@@ -1,0 +1,34 @@
+/* LLVM's clean-up extends every index to 64 bits, and its code generator then needs two gathers for 16 lanes unless it
+ * finds the extension in the same block and knows the sign. This gives each gather its 32-bit indices again. */
+#include "compiler/passes/passes.h"
+
+static bool keeps_signed_value(LLVMValueRef extension)
+{
+    return lw_opcode(extension) == LLVMSExt || (lw_opcode(extension) == LLVMZExt && LLVMGetNNeg(extension));
+}
+
+static void narrow(struct lw_unit *unit, LLVMValueRef gather)
+{
+    LLVMValueRef pointers = LLVMGetOperand(gather, 0);
+    if (lw_opcode(pointers) != LLVMGetElementPtr || lw_operand_count(pointers) != 2)
+        return;
+    LLVMValueRef indices = LLVMGetOperand(pointers, 1);
+    if (!keeps_signed_value(indices) || !lw_apply(unit, LW_OPT_NARROW_GATHERS))
+        return;
+    lw_build_before(unit, gather);
+    LLVMSetOperand(gather, 0,
+                   lw_element_at(unit, LLVMGetGEPSourceElementType(pointers), LLVMGetOperand(pointers, 0),
+                                 LLVMGetOperand(indices, 0)));
+}
+
+void lw_narrow_gathers(struct lw_unit *unit)
+{
+    if (!lw_prefers_gather(unit->job->specialization))
+        return;
+    lw_each_function(function, unit->module) {
+        struct lw_list all = lw_instructions(unit, function);
+        lw_each(LLVMValueRef, call, &all)
+            if (lw_is_intrinsic(call, "llvm.masked.gather"))
+                narrow(unit, call);
+    }
+}

@@ -1,0 +1,248 @@
+/* Continuation-based synchronization (Meyer, Alpay, Hack and others): a function for each stretch of the kernel from
+ * its entry or a barrier to the next barriers. Each returns where the work-item goes on. Where the analysis cannot
+ * prove that a whole group reaches each barrier together, every work-item also remembers that for itself. */
+#include "compiler/analysis/liveness.h"
+#include "compiler/ir/primitive.h"
+#include "compiler/passes/passes.h"
+#include "compiler/passes/private_memory.h"
+
+#include <llvm-c/DebugInfo.h>
+
+enum { LARGEST_COPY = 8000000 }; /* instructions in all regions */
+
+struct splitter {
+    struct lw_unit *unit;
+    const struct lw_graph *graph;
+    const struct lw_liveness *liveness;
+    unsigned resume_offset;
+    uint64_t copied;
+};
+
+struct region {
+    struct splitter *splitter;
+    const struct lw_start *start;
+    LLVMValueRef function;
+    struct lw_list blocks;
+    struct lw_map copy_of;     /* from the kernel's values and blocks */
+    struct lw_map variable_of; /* from a live value to the alloca that holds it here */
+};
+
+static void end_blocks_at_barriers(struct lw_unit *unit)
+{
+    struct lw_list all = lw_instructions(unit, unit->kernel);
+    for (LLVMValueRef call; (call = lw_list_pop(&all));)
+        if (lw_primitive_of(unit, call) == LW_BARRIER)
+            lw_split_block(LLVMGetNextInstruction(call));
+}
+
+static void assign_places(struct splitter *splitter)
+{
+    struct lw_unit *unit = splitter->unit;
+    lw_each(struct lw_live_value *, carried, &splitter->liveness->all) {
+        LLVMTypeRef type = LLVMTypeOf(carried->value);
+        if (carried->recovery == LW_REMATERIALIZED && carried->cost) {
+            lw_apply(unit, LW_OPT_REMATERIALIZE);
+        } else if (carried->recovery == LW_SAVED) {
+            carried->place = lw_reserve_private(unit, LLVMABISizeOfType(unit->layout, type), 4);
+        } else if (carried->recovery == LW_KEPT_ONCE) {
+            carried->place = unit->kept_types.count;
+            lw_list_add(unit->pool, &unit->kept_types, type);
+        }
+    }
+    if (unit->tracked)
+        splitter->resume_offset = lw_reserve_private(unit, 4, 4);
+}
+
+static LLVMValueRef saved_address(struct lw_unit *unit, const struct lw_live_value *carried)
+{
+    return lw_build_private_address(unit, carried->place, LLVMABISizeOfType(unit->layout, LLVMTypeOf(carried->value)),
+                                    NULL);
+}
+
+/* What stands for one of the kernel's values where the builder is. */
+static LLVMValueRef value_here(const struct region *region, LLVMValueRef value)
+{
+    LLVMValueRef variable = lw_map_get(&region->variable_of, value), copy = lw_map_get(&region->copy_of, value);
+    if (variable)
+        return lw_read(region->splitter->unit, variable);
+    return copy ? copy : value;
+}
+
+static LLVMValueRef copy_instruction(const struct region *region, LLVMValueRef instruction)
+{
+    LLVMValueRef copy = LLVMInstructionClone(instruction);
+    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(instruction); i++)
+        LLVMSetOperand(copy, i, value_here(region, LLVMGetOperand(instruction, i)));
+    LLVMInsertIntoBuilder(region->splitter->unit->builder, copy);
+    return copy;
+}
+
+static LLVMValueRef recover(const struct region *region, const struct lw_live_value *carried)
+{
+    struct lw_unit *unit = region->splitter->unit;
+    LLVMTypeRef type = LLVMTypeOf(carried->value);
+    if (carried->recovery == LW_REMATERIALIZED)
+        return copy_instruction(region, carried->value);
+    if (carried->recovery == LW_KEPT_ONCE)
+        return lw_call_primitive(unit, LW_KEPT, type, (LLVMValueRef[]){lw_int(unit->i32, carried->place)}, 1);
+    if (type != unit->i1)
+        return lw_load(unit, type, saved_address(unit, carried), 1);
+    return LLVMBuildTrunc(unit->builder, lw_load(unit, unit->i8, saved_address(unit, carried), 1), type, "");
+}
+
+static void save(const struct region *region, const struct lw_live_value *carried)
+{
+    struct lw_unit *unit = region->splitter->unit;
+    const struct lw_block *home = lw_block_of(region->splitter->graph, carried->value);
+    if (carried->recovery == LW_REMATERIALIZED || !lw_map_get(&region->copy_of, home))
+        return;
+    LLVMValueRef value = value_here(region, carried->value);
+    if (carried->recovery == LW_KEPT_ONCE) {
+        lw_call_primitive(unit, LW_KEEP, unit->nothing, (LLVMValueRef[]){lw_int(unit->i32, carried->place), value}, 2);
+        return;
+    }
+    if (LLVMTypeOf(value) == unit->i1)
+        value = LLVMBuildZExt(unit->builder, value, unit->i8, "");
+    lw_store(unit, value, saved_address(unit, carried), 1);
+}
+
+static void build_exit(const struct region *region, const struct lw_start *next)
+{
+    struct lw_unit *unit = region->splitter->unit;
+    LLVMValueRef index = lw_int(unit->i32, next ? next->index : LW_KERNEL_END);
+    if (next)
+        lw_each(struct lw_live_value *, carried, &next->needs)
+            save(region, carried);
+    if (unit->tracked)
+        lw_store(unit, index, lw_build_private_address(unit, region->splitter->resume_offset, 4, NULL), 4);
+    LLVMBuildRet(unit->builder, index);
+}
+
+static void pass_by_unless_resumed_here(const struct region *region)
+{
+    struct lw_unit *unit = region->splitter->unit;
+    LLVMValueRef resume =
+        lw_load(unit, unit->i32, lw_build_private_address(unit, region->splitter->resume_offset, 4, NULL), 4);
+    LLVMBasicBlockRef here = lw_new_block(unit, "resume"), elsewhere = lw_new_block(unit, "elsewhere");
+    LLVMValueRef is_here = LLVMBuildICmp(unit->builder, LLVMIntEQ, resume, lw_int(unit->i32, region->start->index), "");
+    LLVMBuildCondBr(unit->builder, is_here, here, elsewhere);
+    LLVMPositionBuilderAtEnd(unit->builder, elsewhere);
+    LLVMBuildRet(unit->builder, resume);
+    LLVMPositionBuilderAtEnd(unit->builder, here);
+}
+
+static void build_start(struct region *region)
+{
+    struct lw_unit *unit = region->splitter->unit;
+    if (unit->tracked && region->start->index)
+        pass_by_unless_resumed_here(region);
+    lw_each(struct lw_live_value *, carried, &region->start->needs) {
+        LLVMSetCurrentDebugLocation2(unit->builder, LLVMInstructionGetDebugLoc(carried->value));
+        LLVMValueRef value = recover(region, carried), variable = lw_variable(unit, LLVMTypeOf(value));
+        LLVMBuildStore(unit->builder, value, variable);
+        lw_map_set(unit->pool, &region->variable_of, carried->value, variable);
+    }
+    LLVMBuildBr(unit->builder, lw_map_get(&region->copy_of, region->start->block));
+}
+
+static void define(struct region *region, LLVMValueRef value, LLVMValueRef copy)
+{
+    LLVMValueRef variable = lw_map_get(&region->variable_of, value);
+    if (variable)
+        LLVMBuildStore(region->splitter->unit->builder, copy, variable);
+    lw_map_set(region->splitter->unit->pool, &region->copy_of, value, copy);
+}
+
+static void copy_block(struct region *region, const struct lw_block *block)
+{
+    struct lw_unit *unit = region->splitter->unit;
+    LLVMPositionBuilderAtEnd(unit->builder, lw_map_get(&region->copy_of, block));
+    lw_each_phi(phi, block->ref)
+        lw_map_set(unit->pool, &region->copy_of, phi, LLVMBuildPhi(unit->builder, LLVMTypeOf(phi), ""));
+    lw_each_instruction(value, block->ref) {
+        region->splitter->copied++;
+        LLVMSetCurrentDebugLocation2(unit->builder, LLVMInstructionGetDebugLoc(value));
+        if (lw_primitive_of(unit, value) == LW_BARRIER || LLVMIsAReturnInst(value)) {
+            build_exit(region, block->successor_count
+                                   ? lw_map_get(&region->splitter->liveness->start_of, block->successors[0])
+                                   : NULL);
+            return;
+        }
+        define(region, value,
+               LLVMIsAPHINode(value) ? lw_map_get(&region->copy_of, value) : copy_instruction(region, value));
+    }
+}
+
+static void connect_phis(const struct region *region, const struct lw_block *block)
+{
+    struct lw_unit *unit = region->splitter->unit;
+    lw_each_phi(phi, block->ref)
+        for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+            LLVMBasicBlockRef from = lw_map_get(&region->copy_of, LLVMGetIncomingBlock(phi, i));
+            if (!from)
+                continue;
+            lw_build_before(unit, LLVMGetBasicBlockTerminator(from));
+            LLVMValueRef value = value_here(region, LLVMGetIncomingValue(phi, i));
+            LLVMAddIncoming(lw_map_get(&region->copy_of, phi), &value, &from, 1);
+        }
+}
+
+static void add_block(struct region *region, const struct lw_block *block)
+{
+    struct lw_unit *unit = region->splitter->unit;
+    if (lw_map_get(&region->copy_of, block))
+        return;
+    LLVMBasicBlockRef copy = lw_new_block(unit, "");
+    lw_map_set(unit->pool, &region->copy_of, block, copy);
+    lw_map_set(unit->pool, &region->copy_of, block->ref, copy);
+    lw_list_add(unit->pool, &region->blocks, (void *)block);
+}
+
+/* Blocks are copied in the order in which a walk from the start finds them, so a definition comes before each use that
+ * it dominates in the region. The other uses are of values that are live at the start, which have variables. */
+static LLVMValueRef build_region(struct splitter *splitter, const struct lw_start *start)
+{
+    struct lw_unit *unit = splitter->unit;
+    unsigned count = LLVMCountParams(unit->kernel);
+    LLVMTypeRef *types = LW_NEW(unit->pool, LLVMTypeRef, count);
+    LLVMGetParamTypes(LLVMGlobalGetValueType(unit->kernel), types);
+    struct region region = {.splitter = splitter, .start = start};
+    region.function = LLVMAddFunction(unit->module, "lw.region", LLVMFunctionType(unit->i32, types, count, false));
+    for (unsigned i = 0; i < count; i++)
+        lw_map_set(unit->pool, &region.copy_of, LLVMGetParam(unit->kernel, i), LLVMGetParam(region.function, i));
+
+    LLVMPositionBuilderAtEnd(unit->builder, LLVMAppendBasicBlockInContext(unit->context, region.function, ""));
+    add_block(&region, start->block);
+    lw_each(struct lw_block *, block, &region.blocks)
+        for (unsigned i = 0; i < block->successor_count && !lw_ends_region(unit, block); i++)
+            add_block(&region, block->successors[i]);
+    build_start(&region);
+    lw_each(struct lw_block *, block, &region.blocks)
+        copy_block(&region, block);
+    lw_each(struct lw_block *, block, &region.blocks)
+        connect_phis(&region, block);
+    lw_transform(unit, region.function, "mem2reg,early-cse,adce");
+    return region.function;
+}
+
+void lw_split_barriers(struct lw_unit *unit)
+{
+    if (!unit->has_barriers || unit->takes_turns) {
+        lw_list_add(unit->pool, &unit->regions, unit->kernel);
+        return;
+    }
+    end_blocks_at_barriers(unit);
+    struct splitter splitter = {.unit = unit, .graph = lw_normalized_graph(unit, unit->kernel)};
+    const struct lw_shapes *shapes = lw_find_group_shapes(unit, splitter.graph);
+    lw_each(struct lw_block *, block, &splitter.graph->blocks)
+        unit->tracked |= lw_ends_region(unit, block) && !lw_is_full(shapes, block);
+    splitter.liveness = lw_find_live_values(shapes);
+    assign_places(&splitter);
+    lw_each(struct lw_start *, start, &splitter.liveness->starts) {
+        lw_list_add(unit->pool, &unit->regions, build_region(&splitter, start));
+        if (splitter.copied > LARGEST_COPY) {
+            lw_refuse(unit, "its barriers divide it into more than %d instructions", LARGEST_COPY);
+            return;
+        }
+    }
+}

@@ -1,0 +1,190 @@
+#include "compiler/pipeline/pipeline.h"
+
+#include "compiler/ir/primitive.h"
+#include "compiler/passes/passes.h"
+#include "compiler/pipeline/contracts.h"
+#include "compiler/vectorize/vectorize.h"
+
+#include <llvm-c/Analysis.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct pass {
+    const char *name;
+    void (*run)(struct lw_unit *unit);
+    unsigned needs, gives, ends; /* enum lw_ir_form */
+} passes[] = {
+    {"retarget", lw_retarget, 0, 0, 0},
+    {"define-values", lw_define_values, 0, LW_DEFINED, 0},
+    {"initialize-variables", lw_initialize_variables, 0, 0, 0},
+    {"bind-arguments", lw_bind_arguments, 0, 0, 0},
+    /* From here on LLVM adds the flags that it can prove. */
+    {"inline-calls", lw_inline_calls, LW_DEFINED, LW_INLINED, LW_DEFINED},
+    {"separate-arguments", lw_separate_arguments, LW_INLINED, 0, 0},
+    {"check-bounds", lw_check_bounds, LW_INLINED, 0, 0},
+    {"check-barriers", lw_check_barriers, LW_INLINED, 0, 0},
+    {"bind-launch", lw_bind_launch, LW_INLINED, 0, 0},
+    {"lower-is-constant", lw_lower_is_constant, LW_INLINED, 0, 0},
+    {"simplify", lw_simplify, 0, 0, 0},
+    {"find-waits", lw_find_waits, LW_INLINED, 0, 0},
+    {"arrange-work-items", lw_arrange_work_items, LW_INLINED, LW_ARRANGED, 0},
+    {"keep-packed", lw_keep_packed, LW_ARRANGED, 0, 0},
+    {"unroll-barrier-loops", lw_unroll_barrier_loops, LW_ARRANGED, 0, 0},
+    {"expand-copies", lw_expand_copies, 0, 0, 0},
+    {"scalarize", lw_scalarize, 0, LW_SCALARIZED, 0},
+    {"unroll-row-loops", lw_unroll_row_loops, LW_SCALARIZED, 0, 0},
+    {"place-local", lw_place_local, LW_INLINED, 0, 0},
+    {"place-private", lw_place_private, LW_ARRANGED | LW_SCALARIZED, LW_PLACED | LW_NARROW, 0},
+    {"index-pointers", lw_index_pointers, LW_PLACED, LW_NARROW, 0},
+    {"share-inductions", lw_share_inductions, LW_ARRANGED, 0, 0},
+    {"split-barriers", lw_split_barriers, LW_ARRANGED | LW_PLACED, LW_SPLIT, 0},
+    {"outline-loops", lw_outline_loops, LW_SPLIT, 0, 0},
+    {"reduce-pressure", lw_reduce_pressure, LW_SPLIT, 0, 0},
+    {"choose-lanes", lw_choose_lanes, LW_SPLIT | LW_SCALARIZED, LW_ORIENTED, 0},
+    {"limit-regions", lw_limit_regions, LW_ORIENTED, 0, 0},
+    {"plan-packs", lw_plan_packs, LW_ORIENTED, LW_PLANNED, 0},
+    {"build-entry", lw_build_entry, LW_PLANNED, LW_FRAMED, 0},
+    {"widen", lw_widen_regions, LW_FRAMED, LW_WIDE, ~0U},
+    {"clean-up", lw_clean_up, 0, 0, 0},
+    {"promote-masks", lw_promote_masks, 0, LW_FINAL, 0},
+    {"narrow-gathers", lw_narrow_gathers, 0, LW_FINAL, 0},
+    {"relax-alignment", lw_relax_alignment, 0, LW_FINAL, 0},
+    {"share-freezes", lw_share_freezes, 0, LW_FINAL, 0},
+    {"export-code", lw_export_code, LW_WIDE, 0, 0},
+};
+
+const char *lw_pass_name(unsigned index)
+{
+    return index < LW_COUNT(passes) ? passes[index].name : NULL;
+}
+
+static void dump(struct lw_unit *unit, const char *folder, const struct pass *pass)
+{
+    struct lw_buffer path = {0};
+    char *message = NULL;
+    lw_buffer_printf(&path, "%s/%s.%02d-%s.ll", folder, unit->job->kernel->name, (int)(pass - passes), pass->name);
+    if (LLVMPrintModuleToFile(unit->module, lw_buffer_text(&path), &message))
+        lw_refuse(unit, "after %s: %s", pass->name, message);
+    LLVMDisposeMessage(message);
+    lw_buffer_free(&path);
+}
+
+static void verify(struct lw_unit *unit, const struct pass *pass)
+{
+    char *message = NULL;
+    const char *broken = NULL;
+    if (LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &message))
+        lw_refuse(unit, "after %s: %s", pass->name, message);
+    else if ((broken = lw_find_broken_form(unit, unit->form)))
+        lw_refuse(unit, "after %s it is not true that %s", pass->name, broken);
+    LLVMDisposeMessage(message);
+}
+
+/* A form that no earlier pass has given may be there from the start, if the IR shows it. */
+static void run(struct lw_unit *unit, const struct pass *pass)
+{
+    const char *folder = getenv("LANEWISE_DUMP_PASSES"),
+               *lacking = lw_find_broken_form(unit, pass->needs & ~unit->form);
+    if (lacking) {
+        lw_refuse(unit, "%s needs that %s", pass->name, lacking);
+        return;
+    }
+    pass->run(unit);
+    unit->form = (unit->form & ~pass->ends) | pass->gives;
+    if (folder)
+        dump(unit, folder, pass);
+    if (unit->asserts && !unit->refused)
+        verify(unit, pass);
+}
+
+static struct lw_unit open_unit(const struct lw_job *job, struct lw_pool *pool)
+{
+    const struct lw_specialization *known = job->specialization;
+    const struct lw_variant *variant = &lw_variants[known->variant];
+    uint32_t flags = known->flags | (known->flags & LW_CODE_UNOPTIMIZED ? LW_CODE_PLAIN : 0);
+    bool is_scalar = flags & LW_CODE_SCALAR || (flags & LW_CODE_PLAIN && !(job->kernel->uses & LW_USES_SUB_GROUPS));
+    LLVMContextRef context = LLVMGetModuleContext(job->module);
+    return (struct lw_unit){.job = job,
+                            .variant = variant,
+                            .target = lw_target_of(variant),
+                            .costs = lw_costs_of(known),
+                            .lanes = is_scalar ? 1 : variant->lanes,
+                            .pool = pool,
+                            .asserts = getenv("LANEWISE_ASSERT"),
+                            .context = context,
+                            .module = job->module,
+                            .layout = LLVMCreateTargetDataLayout(job->machine),
+                            .builder = LLVMCreateBuilderInContext(context),
+                            .i1 = LLVMInt1TypeInContext(context),
+                            .i8 = LLVMInt8TypeInContext(context),
+                            .i32 = LLVMInt32TypeInContext(context),
+                            .i64 = LLVMInt64TypeInContext(context),
+                            .f32 = LLVMFloatTypeInContext(context),
+                            .f64 = LLVMDoubleTypeInContext(context),
+                            .pointer = LLVMPointerTypeInContext(context, LW_SPACE_PRIVATE),
+                            .nothing = LLVMVoidTypeInContext(context),
+                            .kernel = LLVMGetNamedFunction(job->module, job->kernel->name),
+                            .flags = flags,
+                            .local_size = {known->local_size[0], known->local_size[1], known->local_size[2]}};
+}
+
+static void log_plan(const struct lw_unit *unit)
+{
+    struct lw_buffer *log = unit->job->log;
+    lw_buffer_printf(log, "kernel %s: %s", unit->job->kernel->name, lw_buffer_text(&unit->summary));
+    if (unit->scalar_reason)
+        lw_buffer_printf(log, "one work-item at a time, as %s; ", unit->scalar_reason);
+    lw_buffer_printf(log, "optimizations:");
+    for (unsigned id = 0; id < LW_OPT_COUNT; id++)
+        if (unit->applied >> id & 1)
+            lw_buffer_printf(log, " %s", lw_optimization_names[id]);
+    lw_buffer_printf(log, "\n");
+}
+
+static bool close_unit(struct lw_unit *unit)
+{
+    if (!unit->refused && !(unit->flags & LW_CODE_UNANNOUNCED))
+        log_plan(unit);
+    LLVMDisposeBuilder(unit->builder);
+    LLVMDisposeTargetData(unit->layout);
+    lw_buffer_free(&unit->summary);
+    lw_pool_free(unit->pool);
+    return !unit->refused;
+}
+
+bool lw_run_pipeline(const struct lw_job *job)
+{
+    struct lw_pool pool = {0};
+    struct lw_unit unit = open_unit(job, &pool);
+    for (size_t i = 0; i < LW_COUNT(passes) && !unit.refused; i++)
+        run(&unit, &passes[i]);
+    return close_unit(&unit);
+}
+
+static const struct pass *pass_named(const char *name, size_t length)
+{
+    for (size_t i = 0; i < LW_COUNT(passes); i++)
+        if (strncmp(name, passes[i].name, length) == 0 && !passes[i].name[length])
+            return &passes[i];
+    return NULL;
+}
+
+bool lw_run_named_passes(const struct lw_job *job, const char *names)
+{
+    struct lw_pool pool = {0};
+    struct lw_unit unit = open_unit(job, &pool);
+    unit.asserts = true;
+    lw_describe_primitives(&unit);
+    for (size_t length; *names && !unit.refused; names += length + (names[length] == ',')) {
+        length = strcspn(names, ",");
+        size_t first_length = LW_MIN(strcspn(names, ":"), length);
+        const struct pass *first = pass_named(names, first_length);
+        const struct pass *last =
+            first_length < length ? pass_named(names + first_length + 1, length - first_length - 1) : first;
+        if (!first || !last || last < first)
+            lw_refuse(&unit, "'%.*s' names no pass and no range of passes", (int)length, names);
+        for (; !unit.refused && first <= last; first++)
+            run(&unit, first);
+    }
+    return close_unit(&unit);
+}

@@ -1,0 +1,86 @@
+#include "compiler/target/machine.h"
+
+#include "compiler/target/target.h"
+#include "support/buffer.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Support.h>
+#include <llvm-c/Target.h>
+#include <string.h>
+
+#define TRIPLE "x86_64-unknown-linux-gnu"
+#define BASE_CPU "x86-64"
+#define SAVES_ALL "no_caller_saved_registers"
+
+static const struct {
+    const char *name, *value;
+} attributes[] = {
+    {"target-cpu", BASE_CPU},
+    /* Otherwise LLVM halves 512-bit vectors. */
+    {"prefer-vector-width", "512"},
+    {"min-legal-vector-width", "512"},
+    /* A user's function may have the name of one in the C library. */
+    {"no-builtins", ""},
+    {"probe-stack", "inline-asm"},
+};
+
+static const struct lw_target *target_of(const struct lw_specialization *specialization)
+{
+    return lw_target_of(&lw_variants[specialization->variant]);
+}
+
+LLVMTargetMachineRef lw_create_machine(const struct lw_specialization *specialization, bool optimizing)
+{
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    return LLVMCreateTargetMachine(
+        LLVMGetTargetFromName(BASE_CPU), TRIPLE, BASE_CPU, target_of(specialization)->features,
+        optimizing ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone, LLVMRelocPIC, LLVMCodeModelSmall);
+}
+
+/* On AVX-512, the pass that moves scalar logic into mask registers walks a whole chain of integer operations again from
+ * each of its links: minutes for a long kernel. Each run of the linker resets LLVM's options. */
+void lw_prepare_code_generator(void)
+{
+    static const char *const options[] = {"lanewise-cc", "-disable-x86-domain-reassignment"};
+    LLVMParseCommandLineOptions(LW_COUNT(options), options, NULL);
+}
+
+/* AMD's CPUs extract a bit field in one cycle, which shortens every chain of table look-ups. Intel's take up to six. */
+static void aim(LLVMValueRef function, const struct lw_specialization *specialization, const char *more_features)
+{
+    struct lw_buffer features = {0};
+    lw_buffer_printf(&features, "%s%s%s", target_of(specialization)->features,
+                     specialization->flags & LW_CODE_AMD ? ",+fast-bextr" : "", more_features);
+    LLVMAddTargetDependentFunctionAttr(function, "target-features", lw_buffer_text(&features));
+    lw_buffer_free(&features);
+    LLVMAddTargetDependentFunctionAttr(function, "tune-cpu",
+                                       specialization->variant >= LW_AVX2 ? "x86-64-v4" : "generic");
+    for (size_t i = 0; i < LW_COUNT(attributes); i++)
+        LLVMAddTargetDependentFunctionAttr(function, attributes[i].name, attributes[i].value);
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    LLVMAddAttributeAtIndex(
+        function, LLVMAttributeFunctionIndex,
+        LLVMCreateEnumAttribute(context, LLVMGetEnumAttributeKindForName("nounwind", strlen("nounwind")), 0));
+}
+
+void lw_aim_function(LLVMValueRef function, const struct lw_specialization *specialization)
+{
+    aim(function, specialization, "");
+}
+
+/* vzeroupper would clear the upper halves of the registers that have just been restored. */
+void lw_aim_shield(LLVMValueRef function, const struct lw_specialization *specialization)
+{
+    aim(function, specialization, ",-vzeroupper");
+    LLVMAddTargetDependentFunctionAttr(function, SAVES_ALL, "");
+}
+
+void lw_aim_shield_call(LLVMValueRef call)
+{
+    LLVMAddCallSiteAttribute(
+        call, LLVMAttributeFunctionIndex,
+        LLVMCreateStringAttribute(LLVMGetTypeContext(LLVMTypeOf(call)), SAVES_ALL, strlen(SAVES_ALL), "", 0));
+}

@@ -1,0 +1,17 @@
+/* LLVM's code generator, set up for a launch's variant. */
+#pragma once
+
+#include "abi/specialization.h"
+
+#include <llvm-c/TargetMachine.h>
+#include <stdbool.h>
+
+LLVMTargetMachineRef lw_create_machine(const struct lw_specialization *specialization, bool optimizing);
+/* Must be called before each run of the code generator. */
+void lw_prepare_code_generator(void);
+
+/* Gives a function the variant's instructions. */
+void lw_aim_function(LLVMValueRef function, const struct lw_specialization *specialization);
+/* The same for a function that keeps all its caller's registers, and for a call of one. */
+void lw_aim_shield(LLVMValueRef function, const struct lw_specialization *specialization);
+void lw_aim_shield_call(LLVMValueRef call);

@@ -1,0 +1,66 @@
+#include "compiler/target/target.h"
+
+#define SSE2 "+sse2"
+#define SSSE3 SSE2 ",+sse3,+ssse3"
+#define SSE42 SSSE3 ",+sse4.1,+sse4.2,+popcnt"
+#define AVX SSE42 ",+avx"
+#define AVX2 AVX ",+avx2,+fma,+f16c,+bmi,+bmi2,+lzcnt,+movbe"
+#define AVX512 AVX2 ",+avx512f,+avx512dq,+avx512cd,+avx512bw,+avx512vl,+evex512"
+
+enum {
+    OF_AVX = LW_HAS_ROUNDING | LW_HAS_MASKED_STORE,
+    OF_AVX2 = OF_AVX | LW_HAS_FMA | LW_HAS_HALF_CONVERSION | LW_HAS_GATHER,
+    OF_AVX512 = OF_AVX2 | LW_HAS_MASK_REGISTERS | LW_HAS_WIDE_PERMUTE,
+};
+
+static const struct lw_intrinsic_form xmm[LW_INSTRUCTION_COUNT] = {
+    {"llvm.x86.sse.rcp.ps", 1}, {"llvm.x86.sse.rsqrt.ps", 1}, {"llvm.x86.sse2.cvtps2dq", 1}};
+static const struct lw_intrinsic_form ymm[LW_INSTRUCTION_COUNT] = {
+    {"llvm.x86.avx.rcp.ps.256", 1}, {"llvm.x86.avx.rsqrt.ps.256", 1}, {"llvm.x86.avx.cvt.ps2dq.256", 1}};
+static const struct lw_intrinsic_form zmm[LW_INSTRUCTION_COUNT] = {{"llvm.x86.avx512.rcp14.ps.512", 3},
+                                                                   {"llvm.x86.avx512.rsqrt14.ps.512", 3},
+                                                                   {"llvm.x86.avx512.mask.cvtps2dq.512", 4}};
+
+const char lw_stream_fence[] = "llvm.x86.sse.sfence";
+
+static const struct lw_target targets[LW_VARIANT_COUNT] = {
+    [LW_SSE2] = {SSE2, 0, 16, 16, "cinz", "sse2", xmm},
+    [LW_SSSE3] = {SSSE3, 0, 16, 16, "cinz", "sse2", xmm},
+    [LW_SSE42] = {SSE42, LW_HAS_ROUNDING, 16, 16, "cinz", "sse4", xmm},
+    [LW_AVX] = {AVX, OF_AVX, 32, 16, "cinz", "avx", ymm},
+    [LW_AVX2] = {AVX2, OF_AVX2, 32, 16, "finz", "avx2", ymm},
+    [LW_AVX512] = {AVX512, OF_AVX512, 64, 32, "finz", "avx512f", zmm},
+};
+
+static const struct lw_costs costs = {.scalar = 0.3,
+                                      .vector = 0.4,
+                                      .move = 0.6,
+                                      .lane_move = 1.1,
+                                      .lane_call = 8,
+                                      .misprediction = 8,
+                                      .division = 10,
+                                      .library_call = 60,
+                                      .integer_latency = 0.6,
+                                      .latency = 3.5};
+
+const struct lw_target *lw_target_of(const struct lw_variant *variant)
+{
+    return &targets[variant->id];
+}
+
+bool lw_target_has(const struct lw_variant *variant, enum lw_ability ability)
+{
+    return targets[variant->id].abilities & ability;
+}
+
+const struct lw_costs *lw_costs_of(const struct lw_specialization *specialization)
+{
+    (void)specialization;
+    return &costs;
+}
+
+/* AVX2's gather is no faster on AMD, and much slower on Atoms and on Intel CPUs with the Downfall microcode. */
+bool lw_prefers_gather(const struct lw_specialization *specialization)
+{
+    return specialization->variant == LW_AVX512;
+}

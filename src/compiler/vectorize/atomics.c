@@ -1,0 +1,103 @@
+/* Atomics. One thread runs a group, so those on local memory are plain operations; those that all lanes aim at one
+ * address are combined into one. */
+#include "compiler/analysis/address.h"
+#include "compiler/vectorize/widen.h"
+
+enum identity { ZERO, ALL_ONES, LOWEST, HIGHEST };
+
+static const struct combination {
+    LLVMAtomicRMWBinOp operation;
+    enum identity identity;
+    const char *reduction;
+} combinations[] = {
+    {LLVMAtomicRMWBinOpAdd, ZERO, "llvm.vector.reduce.add"},
+    {LLVMAtomicRMWBinOpSub, ZERO, "llvm.vector.reduce.add"},
+    {LLVMAtomicRMWBinOpAnd, ALL_ONES, "llvm.vector.reduce.and"},
+    {LLVMAtomicRMWBinOpOr, ZERO, "llvm.vector.reduce.or"},
+    {LLVMAtomicRMWBinOpXor, ZERO, "llvm.vector.reduce.xor"},
+    {LLVMAtomicRMWBinOpMax, LOWEST, "llvm.vector.reduce.smax"},
+    {LLVMAtomicRMWBinOpMin, HIGHEST, "llvm.vector.reduce.smin"},
+    {LLVMAtomicRMWBinOpUMax, ZERO, "llvm.vector.reduce.umax"},
+    {LLVMAtomicRMWBinOpUMin, ALL_ONES, "llvm.vector.reduce.umin"},
+};
+
+LLVMValueRef lw_build_plain_atomic(struct lw_widener *w, LLVMValueRef atomic, LLVMValueRef *operands)
+{
+    unsigned alignment = LLVMGetAlignment(atomic);
+    LLVMValueRef old = lw_load(w->unit, lw_access_type(atomic), operands[0], alignment);
+    if (lw_opcode(atomic) == LLVMAtomicRMW) {
+        lw_store(w->unit, lw_build_atomic_update(w->builder, atomic, old, operands[1]), operands[0], alignment);
+        return old;
+    }
+    LLVMValueRef matches = LLVMBuildICmp(w->builder, LLVMIntEQ, old, operands[1], "");
+    lw_store(w->unit, LLVMBuildSelect(w->builder, matches, operands[2], old, ""), operands[0], alignment);
+    LLVMValueRef pair = LLVMBuildInsertValue(w->builder, LLVMGetPoison(LLVMTypeOf(atomic)), old, 0, "");
+    return LLVMBuildInsertValue(w->builder, pair, matches, 1, "");
+}
+
+static LLVMValueRef identity_of(const struct combination *how, LLVMTypeRef type)
+{
+    uint64_t sign = (uint64_t)1 << (LLVMGetIntTypeWidth(type) - 1);
+    const uint64_t values[] = {[ZERO] = 0, [ALL_ONES] = UINT64_MAX, [LOWEST] = sign, [HIGHEST] = sign - 1};
+    return lw_int(type, (int64_t)values[how->identity]);
+}
+
+/* The operand that does the work of `a` and then `b`. */
+static LLVMValueRef both(struct lw_widener *w, LLVMValueRef atomic, LLVMValueRef a, LLVMValueRef b)
+{
+    if (LLVMGetAtomicRMWBinOp(atomic) == LLVMAtomicRMWBinOpSub)
+        return LLVMBuildAdd(w->builder, a, b, "");
+    return lw_build_atomic_update(w->builder, atomic, a, b);
+}
+
+static LLVMValueRef shift_up(struct lw_widener *w, LLVMValueRef vector, unsigned by, LLVMValueRef fill)
+{
+    int picks[LW_MAX_LANES];
+    for (unsigned lane = 0; lane < w->lanes; lane++)
+        picks[lane] = (int)(lane < by ? w->lanes : lane - by);
+    return lw_shuffle(w->unit, vector, fill, picks, w->lanes);
+}
+
+/* Each lane gets what it would have read after the lanes before it. */
+static void share_out(struct lw_widener *w, LLVMValueRef atomic, const struct combination *how, LLVMValueRef old)
+{
+    LLVMValueRef idle = identity_of(how, LLVMTypeOf(atomic)), none = lw_splat(w->unit, idle, w->lanes);
+    LLVMValueRef *forms = lw_new_forms(w, atomic);
+    for (unsigned part = 0; part < w->parts; part++) {
+        LLVMValueRef sums = lw_vector_or(w, LLVMGetOperand(atomic, 1), part, idle);
+        for (unsigned by = 1; by < w->lanes; by *= 2)
+            sums = both(w, atomic, sums, shift_up(w, sums, by, none));
+        LLVMValueRef start = lw_splat(w->unit, old, w->lanes);
+        forms[part] = lw_build_atomic_update(w->builder, atomic, start, shift_up(w, sums, 1, none));
+        LLVMValueRef total = LLVMBuildExtractElement(w->builder, sums, lw_int(w->unit->i64, w->lanes - 1), "");
+        old = lw_build_atomic_update(w->builder, atomic, old, total);
+    }
+}
+
+static void combine(struct lw_widener *w, LLVMValueRef atomic, const struct combination *how)
+{
+    LLVMValueRef idle = identity_of(how, LLVMTypeOf(atomic)), value = LLVMGetOperand(atomic, 1);
+    LLVMValueRef all = lw_vector_or(w, value, 0, idle);
+    for (unsigned part = 1; part < w->parts; part++)
+        all = both(w, atomic, all, lw_vector_or(w, value, part, idle));
+    LLVMValueRef operands[] = {lw_scalar(w, LLVMGetOperand(atomic, 0), 0),
+                               lw_intrinsic(w->unit, how->reduction, &all, 1)};
+    LLVMValueRef old = lw_copy_with(w, atomic, operands);
+    if (LLVMGetFirstUse(atomic))
+        share_out(w, atomic, how, old);
+}
+
+void lw_widen_atomic(struct lw_widener *w, LLVMValueRef atomic)
+{
+    bool is_shared = lw_opcode(atomic) == LLVMAtomicRMW && lw_is_uniform(w->shapes, LLVMGetOperand(atomic, 0));
+    for (size_t i = 0; is_shared && i < LW_COUNT(combinations); i++)
+        if (combinations[i].operation == LLVMGetAtomicRMWBinOp(atomic) && lw_apply(w->unit, LW_OPT_COMBINE_ATOMICS)) {
+            combine(w, atomic, &combinations[i]);
+            return;
+        }
+    lw_explain(w, atomic, "lane by lane");
+    if (lw_opcode(atomic) == LLVMAtomicRMW && lw_is_scratch(w->unit, atomic) && !LLVMGetFirstUse(atomic))
+        lw_scatter(w, atomic);
+    else
+        lw_lane_by_lane(w, atomic);
+}

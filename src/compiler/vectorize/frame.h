@@ -1,0 +1,36 @@
+/* What the code of a region finds around it in the entry function. */
+#pragma once
+
+#include "compiler/analysis/divergence.h"
+
+struct lw_frame {
+    LLVMValueRef launch, local_memory, private_memory;
+    LLVMValueRef *arguments;
+    LLVMValueRef tile[3], size[3], first_id[3]; /* the tile's index, 32-bit extent and first global id */
+    LLVMValueRef *kept_variables, *kept;        /* allocas, and their values when the region began */
+    LLVMValueRef next_region;                   /* an alloca */
+    LLVMValueRef limit;                         /* an alloca for LW_LIMIT */
+    LLVMValueRef slots;                         /* with barriers: room for how many work-items private memory has */
+    LLVMValueRef sub_group;                     /* the only one to run, or NULL for all */
+    struct lw_map spills;                       /* from a type to the list of allocas that lane-by-lane code shares */
+    struct lw_map explained;
+    unsigned gathers;            /* and scatters, among the explained */
+    LLVMBasicBlockRef *gaps;     /* by region: a block that only branches on, where its loops belong */
+    LLVMValueRef **kept_at_gaps; /* by region: `kept` */
+    LLVMValueRef exit;           /* the entry's return */
+    bool has_streamed;           /* some stores bypass the caches, and need a fence */
+};
+
+/* The 64-bit field of struct lw_launch at this offset. */
+LLVMValueRef lw_launch_field(struct lw_unit *unit, const struct lw_frame *frame, size_t offset, LLVMTypeRef type);
+
+/* Where in the tile a pack runs, and how it ends. */
+struct lw_pack_site {
+    LLVMValueRef position[3];  /* of its first work-item */
+    const LLVMValueRef *masks; /* of a masked pack, by part */
+    LLVMBasicBlockRef done, give_up;
+    bool explains; /* whether its slow operations go to lw_job.explanation */
+};
+
+/* Emits the region for one pack, from where the builder stands. */
+void lw_widen_pack(struct lw_frame *frame, const struct lw_shapes *shapes, const struct lw_pack_site *site);

@@ -1,0 +1,210 @@
+/* Reads and writes interleaved groups. Those that are not moved as runs are moved up to 16 bytes a lane, and
+ * transposed. */
+#include "compiler/vectorize/interleaved.h"
+
+#include "compiler/analysis/address.h"
+
+static LLVMValueRef pick_every(struct lw_unit *unit, LLVMValueRef vector, unsigned first, unsigned step, unsigned count)
+{
+    int picks[LW_MAX_LANES];
+    for (unsigned i = 0; i < count; i++)
+        picks[i] = (int)(first + i * step);
+    return lw_shuffle(unit, vector, NULL, picks, count);
+}
+
+/* Interleaves the low or high halves of each 16 bytes of two vectors, `group` elements at a time: x86's unpack. */
+static LLVMValueRef unpack(const struct lw_mover *mover, LLVMValueRef a, LLVMValueRef b, unsigned group, bool high)
+{
+    unsigned lanes = mover->w->lanes, block = 16 / (unsigned)mover->group->size;
+    int picks[LW_MAX_LANES];
+    for (unsigned i = 0; i < lanes; i++) {
+        unsigned at = i % block, source = at / group / 2 * group + at % group + (high ? block / 2 : 0);
+        picks[i] = (int)(i - at + source + (at / group % 2 ? lanes : 0));
+    }
+    return lw_shuffle(mover->w->unit, a, b, picks, lanes);
+}
+
+/* Transposes each square of 4 words, or of 2 double words, that the vectors hold side by side. */
+static void transpose(const struct lw_mover *mover, const LLVMValueRef *in, LLVMValueRef *out)
+{
+    for (unsigned high = 0; high < 2; high++) {
+        LLVMValueRef front = unpack(mover, in[0], in[1], 1, high);
+        if (mover->group->size == 8) {
+            out[high] = front;
+            continue;
+        }
+        LLVMValueRef back = unpack(mover, in[2], in[3], 1, high);
+        out[2 * (size_t)high] = unpack(mover, front, back, 2, false);
+        out[2 * (size_t)high + 1] = unpack(mover, front, back, 2, true);
+    }
+}
+
+/* Moves `count` fields from `first` on, which are 8 or 16 bytes, for each lane. */
+static void move_block(struct lw_mover *mover, struct lw_places *places, unsigned first, unsigned count)
+{
+    struct lw_widener *w = mover->w;
+    unsigned block = 16 / (unsigned)mover->group->size, squares = w->lanes / block;
+    bool is_load = lw_opcode(mover->leader) == LLVMLoad;
+    LLVMValueRef rows[4] = {0}, columns[4] = {0}, pieces[LW_MAX_LANES];
+    for (unsigned i = 0; !is_load && i < block; i++)
+        columns[i] = mover->fields[first + i % count];
+    if (!is_load)
+        transpose(mover, columns, rows);
+    for (unsigned lane = 0; lane < w->lanes; lane++) {
+        LLVMValueRef at = lw_offset(w->unit, lw_place_of_lane(w, places, lane), first * mover->group->size);
+        if (is_load)
+            pieces[lane % block * squares + lane / block] =
+                lw_shuffle(w->unit, lw_load(w->unit, LLVMVectorType(mover->element, count), at, 1), NULL,
+                           (const int[]){0, 1, count > 2 ? 2 : -1, count > 2 ? 3 : -1}, block);
+        else
+            lw_store(w->unit, pick_every(w->unit, rows[lane % block], lane / block * block, 1, count), at, 1);
+    }
+    if (!is_load)
+        return;
+    for (unsigned i = 0; i < block; i++)
+        rows[i] = lw_concatenate(w->unit, &pieces[(size_t)i * squares], squares);
+    transpose(mover, rows, columns);
+    for (unsigned i = 0; i < count; i++)
+        mover->fields[first + i] = columns[i];
+}
+
+/* Moves `count` fields from `first` on as one scalar for each lane. */
+static void move_word(struct lw_mover *mover, struct lw_places *places, unsigned first, unsigned count)
+{
+    struct lw_widener *w = mover->w;
+    struct lw_unit *unit = w->unit;
+    bool is_load = lw_opcode(mover->leader) == LLVMLoad;
+    int64_t bits = 8 * mover->group->size;
+    LLVMTypeRef word = count > 1 ? LLVMIntTypeInContext(unit->context, count * (unsigned)bits) : mover->element;
+    LLVMTypeRef words = lw_wide_type(w, word),
+                pieces = lw_wide_type(w, LLVMIntTypeInContext(unit->context, (unsigned)bits));
+    LLVMValueRef vector = is_load || count > 1 ? LLVMConstNull(words) : mover->fields[first];
+    for (unsigned i = 0; !is_load && count > 1 && i < count; i++) {
+        LLVMValueRef piece =
+            LLVMBuildZExt(w->builder, lw_reinterpret(unit, mover->fields[first + i], pieces), words, "");
+        vector = LLVMBuildOr(w->builder, vector, LLVMBuildShl(w->builder, piece, lw_int(words, i * bits), ""), "");
+    }
+    for (unsigned lane = 0; lane < w->lanes; lane++) {
+        LLVMValueRef at = lw_offset(unit, lw_place_of_lane(w, places, lane), first * mover->group->size);
+        if (is_load)
+            vector = lw_set_lane(w, vector, lane, lw_load(unit, word, at, 1));
+        else
+            lw_store(unit, LLVMBuildExtractElement(w->builder, vector, lw_int(unit->i64, lane), ""), at, 1);
+    }
+    for (unsigned i = 0; is_load && i < count; i++) {
+        LLVMValueRef piece = vector;
+        if (count > 1)
+            piece =
+                LLVMBuildTrunc(w->builder, LLVMBuildLShr(w->builder, vector, lw_int(words, i * bits), ""), pieces, "");
+        mover->fields[first + i] = lw_reinterpret(unit, piece, lw_wide_type(w, mover->element));
+    }
+}
+
+/* How many fields from `first` on to move as one piece. Loads may take unused fields between used ones. */
+static unsigned piece_length(const struct lw_mover *mover, unsigned first)
+{
+    bool is_load = lw_opcode(mover->leader) == LLVMLoad;
+    for (unsigned count = (mover->group->size < 4 ? 4 : 16) / (unsigned)mover->group->size; count > 1; count /= 2) {
+        unsigned used = 0;
+        for (unsigned i = first; i < first + count && i < mover->group->length; i++)
+            used += mover->group->is_used[i];
+        if (first + count <= mover->group->length && (is_load ? used > 1 : used == count))
+            return count;
+    }
+    return 1;
+}
+
+static struct lw_places find_places(const struct lw_mover *mover)
+{
+    struct lw_widener *w = mover->w;
+    if (!mover->row_address)
+        return lw_find_places(w, mover->leader, mover->part, mover->start);
+    LLVMValueRef indices[LW_MAX_LANES];
+    for (unsigned lane = 0; lane < w->lanes; lane++)
+        indices[lane] = lw_int(w->unit->i64, mover->group->places[mover->part % w->spans * w->lanes + lane]);
+    return (struct lw_places){lw_offset(w->unit, mover->row_address, mover->start), mover->element,
+                              LLVMConstVector(indices, w->lanes), NULL};
+}
+
+static void move_by_lane(struct lw_mover *mover)
+{
+    const struct lw_interleaved *group = mover->group;
+    struct lw_places places = find_places(mover);
+    for (unsigned field = 0, count; field < group->length; field += count) {
+        count = mover->group->is_used[field] ? piece_length(mover, field) : 1;
+        if (count > 1 && group->size >= 4)
+            move_block(mover, &places, field, count);
+        else if (mover->group->is_used[field])
+            move_word(mover, &places, field, count);
+    }
+}
+
+/* Squares of 16 bytes take fewer shuffles than a run, unless the CPU can permute across two whole registers. */
+static bool prefers_run(const struct lw_mover *mover)
+{
+    const struct lw_interleaved *group = mover->group;
+    int64_t bytes = group->length * group->size;
+    if (!group->is_dense || !mover->row_address)
+        return false;
+    if (group->size < 4 || bytes % 16 || mover->w->masks)
+        return true;
+    return mover->w->unit->target->abilities & LW_HAS_WIDE_PERMUTE && group->length <= 4;
+}
+
+static void move(struct lw_widener *w, const struct lw_interleaved *group, LLVMValueRef leader)
+{
+    struct lw_unit *unit = w->unit;
+    bool is_load = lw_opcode(leader) == LLVMLoad;
+    struct lw_mover mover = {.w = w, .group = group, .leader = leader, .element = lw_access_type(leader)};
+    mover.start = group->lowest - lw_address_of(unit, leader).offset;
+    unsigned parts = 0;
+    lw_each(LLVMValueRef, member, &group->members) {
+        parts = LW_MAX(parts, lw_distinct_parts(w, member));
+        lw_new_forms(w, member);
+    }
+    for (; mover.part < parts; mover.part++) {
+        if (group->places && (!w->masks || group->is_scratch) && mover.part % w->spans == 0)
+            mover.row_address = lw_scratch_address(w, leader, mover.part / w->spans);
+        for (unsigned i = 0; !is_load && i < group->members.count; i++)
+            mover.fields[lw_field_of(unit, group, group->members.items[i])] =
+                lw_reinterpret(unit, lw_vector(w, LLVMGetOperand(group->members.items[i], 0), mover.part),
+                               lw_wide_type(w, mover.element));
+        if (!prefers_run(&mover))
+            move_by_lane(&mover);
+        else
+            (is_load ? lw_read_runs : lw_write_runs)(&mover);
+        for (unsigned i = 0; is_load && i < group->members.count; i++) {
+            LLVMValueRef member = group->members.items[i], *forms = lw_map_get(&w->forms, member);
+            forms[mover.part] = lw_reinterpret(unit, mover.fields[lw_field_of(unit, group, member)],
+                                               lw_wide_type(w, LLVMTypeOf(member)));
+        }
+    }
+    lw_each(LLVMValueRef, member, &group->members)
+        lw_share_rows(w, member, lw_map_get(&w->forms, member));
+}
+
+bool lw_widen_interleaved(struct lw_widener *w, LLVMValueRef access)
+{
+    const struct lw_interleaved *group = lw_map_get(&w->groups, access);
+    bool is_load = lw_opcode(access) == LLVMLoad;
+    if (!group || !lw_apply(w->unit, LW_OPT_INTERLEAVED_GROUPS))
+        return false;
+    if (!group->is_dense)
+        lw_explain(w, access, is_load ? "gather" : "scatter");
+    if (access != group->members.items[is_load ? 0 : group->members.count - 1])
+        return true;
+    if (!w->masks || group->is_scratch || (is_load && !group->places)) {
+        move(w, group, access);
+        return true;
+    }
+    struct lw_versions versions = lw_if_fast(w, lw_all_on(w), true);
+    move(w, group, access);
+    lw_else_slow(w, &versions, group->members.items, group->members.count);
+    if (is_load)
+        move(w, group, access);
+    else
+        lw_each(LLVMValueRef, member, &group->members)
+            lw_lane_by_lane(w, member);
+    lw_end_versions(w, &versions);
+    return true;
+}

@@ -1,0 +1,295 @@
+/* Chooses how each load and store is widened, and does those that are scalar or contiguous. */
+#include "abi/launch.h"
+#include "compiler/analysis/address.h"
+#include "compiler/analysis/speculation.h"
+#include "compiler/vectorize/widen.h"
+
+#include <stdlib.h>
+
+enum {
+    CACHE_LINE = 64,
+    PAGE = 4096,
+    SHORTEST_STREAMED = 16, /* bytes: no shorter vector can be stored past the caches */
+    DEEPEST = 4,            /* of the terms of an index that are extended one by one */
+};
+
+/* Of a value with a pattern, which is all binary operations on values that do not vary. `known` is memory. */
+static LLVMValueRef in_first_lane(struct lw_widener *w, struct lw_map *known, LLVMValueRef value, unsigned row)
+{
+    if (!lw_varies(w, value))
+        return lw_scalar(w, value, row);
+    if (!lw_map_get(known, value)) {
+        lw_apply(w->unit, LW_OPT_PATTERNS);
+        LLVMOpcode opcode = lw_opcode(value) == LLVMOr && LLVMGetIsDisjoint(value) ? LLVMAdd : lw_opcode(value);
+        LLVMValueRef a = in_first_lane(w, known, LLVMGetOperand(value, 0), row);
+        LLVMValueRef b = in_first_lane(w, known, LLVMGetOperand(value, 1), row);
+        lw_map_set(w->unit->pool, known, value, LLVMBuildBinOp(w->builder, opcode, a, b, ""));
+    }
+    return lw_map_get(known, value);
+}
+
+/* The index in 64 bits. Where the first lane makes the access, its sums did not overflow, and extending their terms
+ * lets LLVM fold the constants into the address and step pointers through loops. */
+static LLVMValueRef extended(struct lw_widener *w, LLVMValueRef index, unsigned row, unsigned depth)
+{
+    LLVMOpcode opcode = lw_opcode(index);
+    bool is_exact =
+        (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl) && LLVMGetNSW(index);
+    if (!is_exact || w->masks || depth > DEEPEST || lw_varies(w, index) || lw_is_uniform(w->shapes, index))
+        return LLVMBuildSExt(w->builder, in_first_lane(w, &(struct lw_map){0}, index, row), w->unit->i64, "");
+    LLVMValueRef a = extended(w, LLVMGetOperand(index, 0), row, depth + 1);
+    return LLVMBuildBinOp(w->builder, opcode, a, extended(w, LLVMGetOperand(index, 1), row, depth + 1), "");
+}
+
+int64_t lw_stride_of(const struct lw_widener *w, LLVMValueRef access)
+{
+    if (w->tested)
+        return w->tested->stride;
+    return lw_shape_of(w->shapes, LLVMGetOperand(access, (unsigned)lw_pointer_index(access))).stride;
+}
+
+LLVMValueRef lw_row_address(struct lw_widener *w, LLVMValueRef access, unsigned row)
+{
+    struct lw_address address = lw_address_of(w->unit, access);
+    LLVMValueRef base = address.base;
+    if (w->tested)
+        return lw_offset(w->unit, w->tested->bases[row], address.offset);
+    if (!lw_is_indexed(w->unit, base))
+        return lw_offset(w->unit, lw_scalar(w, base, row), address.offset);
+    base = lw_element_at(w->unit, LLVMGetGEPSourceElementType(base), lw_scalar(w, LLVMGetOperand(base, 0), row),
+                         extended(w, LLVMGetOperand(base, 1), row, 0));
+    return lw_offset(w->unit, base, address.offset);
+}
+
+/* A row with no lane on may have any address, so it gets one in the margin of private memory. */
+static LLVMValueRef guarded_address(struct lw_widener *w, LLVMValueRef access, unsigned row)
+{
+    LLVMValueRef address = lw_row_address(w, access, row);
+    LLVMValueRef harmless = lw_offset(w->unit, w->frame->private_memory, -LW_SCRATCH_MARGIN / 2);
+    harmless = LLVMBuildPointerCast(w->builder, harmless, LLVMTypeOf(address), "");
+    return LLVMBuildSelect(w->builder, lw_any_on(w, &w->masks[(size_t)row * w->spans], w->spans), address, harmless,
+                           "");
+}
+
+LLVMValueRef lw_scratch_address(struct lw_widener *w, LLVMValueRef access, unsigned row)
+{
+    return w->masks && w->rows > 1 ? guarded_address(w, access, row) : lw_row_address(w, access, row);
+}
+
+static void access_by_row(struct lw_widener *w, LLVMValueRef access)
+{
+    bool is_guarded = w->masks && lw_shape_of(w->shapes, access).by_row;
+    LLVMValueRef *forms = lw_new_forms(w, access);
+    for (unsigned row = 0; row < lw_distinct_parts(w, access); row++) {
+        LLVMValueRef operands[2] = {lw_scalar(w, LLVMGetOperand(access, 0), row)};
+        operands[lw_pointer_index(access)] =
+            is_guarded ? guarded_address(w, access, row) : lw_row_address(w, access, row);
+        forms[row] = lw_copy_with(w, access, operands);
+        if (is_guarded)
+            lw_drop_promises(forms[row]);
+    }
+    lw_share_rows(w, access, forms);
+}
+
+static LLVMValueRef in_memory_order(struct lw_widener *w, LLVMValueRef vector, int64_t stride)
+{
+    int picks[LW_MAX_LANES];
+    for (unsigned lane = 0; lane < w->lanes; lane++)
+        picks[lane] = (int)(w->lanes - 1 - lane);
+    return stride > 0 ? vector : lw_shuffle(w->unit, vector, NULL, picks, w->lanes);
+}
+
+enum masking {
+    UNMASKED,
+    STREAMED, /* unmasked, and past the caches */
+    BLENDED,  /* idle lanes read the memory beside; a store, which must be to scratch memory, writes it back */
+    BY_HARDWARE,
+};
+
+static LLVMValueRef masked_access(struct lw_widener *w, LLVMValueRef *arguments, LLVMTypeRef type, bool is_load)
+{
+    static const char *const names[] = {"llvm.masked.store", "llvm.masked.load"};
+    LLVMTypeRef overloads[] = {type, LLVMTypeOf(arguments[!is_load])};
+    return lw_overloaded_intrinsic(w->unit, names[is_load], overloads, 2, arguments, 4);
+}
+
+static LLVMValueRef access_vector(struct lw_widener *w, LLVMValueRef access, LLVMValueRef at, unsigned part,
+                                  enum masking masking)
+{
+    int64_t stride = lw_stride_of(w, access);
+    LLVMTypeRef type = lw_wide_type(w, lw_access_type(access));
+    unsigned alignment = (unsigned)LW_MIN(LLVMGetAlignment(access), lw_size_of(w->unit, lw_access_type(access)));
+    LLVMValueRef mask = masking > STREAMED ? in_memory_order(w, w->masks[part], stride) : NULL, result;
+    LLVMValueRef aligned = lw_int(w->unit->i32, alignment);
+    at = lw_offset(w->unit, at, stride * (part % w->spans * w->lanes + (stride > 0 ? 0 : w->lanes - 1)));
+    if (lw_opcode(access) == LLVMLoad) {
+        if (masking == BY_HARDWARE)
+            return in_memory_order(
+                w, masked_access(w, (LLVMValueRef[]){at, aligned, mask, LLVMConstNull(type)}, type, true), stride);
+        result = lw_load(w->unit, type, at, alignment);
+        LLVMSetVolatile(result, LLVMGetVolatile(access));
+        return in_memory_order(w, result, stride);
+    }
+    LLVMValueRef value = in_memory_order(w, lw_vector(w, LLVMGetOperand(access, 0), part), stride);
+    if (masking == BY_HARDWARE)
+        return masked_access(w, (LLVMValueRef[]){value, at, aligned, mask}, type, false);
+    if (masking == BLENDED) {
+        /* Volatile, or LLVM would make this a masked store again, which some CPUs are slow at. */
+        LLVMValueRef old = lw_load(w->unit, type, at, alignment);
+        LLVMSetVolatile(old, true);
+        value = lw_blend(w, mask, value, old);
+    }
+    result = lw_store(w->unit, value, at, masking == STREAMED ? (unsigned)lw_size_of(w->unit, type) : alignment);
+    if (masking == STREAMED)
+        lw_mark(w->unit, result, "nontemporal", (LLVMValueRef[]){lw_int(w->unit->i32, 1)}, 1);
+    LLVMSetVolatile(result, LLVMGetVolatile(access));
+    return result;
+}
+
+static void access_vectors(struct lw_widener *w, LLVMValueRef access, enum masking masking)
+{
+    LLVMValueRef *forms = lw_new_forms(w, access), row_address = NULL;
+    for (unsigned part = 0; part < lw_distinct_parts(w, access); part++) {
+        if (part % w->spans == 0)
+            row_address = (masking == BLENDED ? lw_scratch_address : lw_row_address)(w, access, part / w->spans);
+        forms[part] = access_vector(w, access, row_address, part, masking);
+    }
+    lw_share_rows(w, access, forms);
+}
+
+/* Whole cache lines of a large output need not be read before they are written. */
+static bool may_stream(const struct lw_widener *w, LLVMValueRef access)
+{
+    int64_t stride = lw_stride_of(w, access);
+    return w->unit->flags & LW_CODE_STREAMS && w->shapes->pack.speculative && stride * w->lanes >= SHORTEST_STREAMED &&
+           stride * w->lanes * w->spans >= CACHE_LINE && lw_is_output(w->unit, w->shapes->graph->function, access) &&
+           lw_apply(w->unit, LW_OPT_STREAM);
+}
+
+static void access_unmasked(struct lw_widener *w, LLVMValueRef access)
+{
+    if (!may_stream(w, access)) {
+        access_vectors(w, access, UNMASKED);
+        return;
+    }
+    LLVMValueRef bits = lw_int(w->unit->i64, 0);
+    for (unsigned row = 0; row < w->rows; row++)
+        bits = LLVMBuildOr(w->builder, LLVMBuildPtrToInt(w->builder, lw_row_address(w, access, row), w->unit->i64, ""),
+                           bits, "");
+    bits = LLVMBuildAnd(w->builder, bits, lw_int(w->unit->i64, CACHE_LINE - 1), "");
+    struct lw_versions versions = lw_if_fast(w, LLVMBuildIsNull(w->builder, bits, ""), false);
+    access_vectors(w, access, STREAMED);
+    lw_else_slow(w, &versions, NULL, 0);
+    access_vectors(w, access, UNMASKED);
+    lw_end_versions(w, &versions);
+    w->frame->has_streamed = true;
+}
+
+/* Whether each row lies within one page. A lane that is on shows that the page can be read. */
+static LLVMValueRef stays_in_pages(struct lw_widener *w, LLVMValueRef access)
+{
+    LLVMTypeRef i64 = w->unit->i64;
+    int64_t stride = lw_stride_of(w, access), length = llabs(stride) * w->lanes * w->spans;
+    LLVMValueRef changes = lw_int(i64, 0);
+    for (unsigned row = 0; row * w->spans < lw_distinct_parts(w, access); row++) {
+        LLVMValueRef low = LLVMBuildPtrToInt(w->builder, lw_scratch_address(w, access, row), i64, "");
+        low = LLVMBuildAdd(w->builder, low, lw_int(i64, stride > 0 ? 0 : -stride - length), "");
+        LLVMValueRef high = LLVMBuildAdd(w->builder, low, lw_int(i64, length - 1), "");
+        changes = LLVMBuildOr(w->builder, changes, LLVMBuildXor(w->builder, low, high, ""), "");
+    }
+    return LLVMBuildICmp(w->builder, LLVMIntULT, changes, lw_int(i64, PAGE), "");
+}
+
+/* AVX has a masked load, but in virtual machines that qemu emulates its idle lanes fault. */
+static void load_without_mask_instruction(struct lw_widener *w, LLVMValueRef load)
+{
+    struct lw_versions versions =
+        lw_if_fast(w, LLVMBuildOr(w->builder, stays_in_pages(w, load), lw_all_on(w), ""), false);
+    access_vectors(w, load, BLENDED);
+    lw_else_slow(w, &versions, (void *[]){load}, 1);
+    lw_lane_by_lane(w, load);
+    lw_end_versions(w, &versions);
+}
+
+static void access_exactly(struct lw_widener *w, LLVMValueRef access)
+{
+    struct lw_versions versions = lw_if_fast(w, lw_all_on(w), true);
+    access_vectors(w, access, UNMASKED);
+    lw_else_slow(w, &versions, (void *[]){access}, 1);
+    if (w->unit->target->abilities & LW_HAS_MASKED_STORE && lw_size_of(w->unit, lw_access_type(access)) >= 4 &&
+        !LLVMGetVolatile(access))
+        access_vectors(w, access, BY_HARDWARE);
+    else
+        lw_lane_by_lane(w, access);
+    lw_end_versions(w, &versions);
+}
+
+static void access_contiguous(struct lw_widener *w, LLVMValueRef access)
+{
+    if (!w->masks)
+        access_unmasked(w, access);
+    else if (w->unit->target->abilities & LW_HAS_MASK_REGISTERS && !LLVMGetVolatile(access))
+        access_vectors(w, access, BY_HARDWARE);
+    else if (lw_is_scratch(w->unit, access))
+        access_vectors(w, access, BLENDED);
+    else if (lw_opcode(access) == LLVMLoad && !LLVMGetVolatile(access))
+        load_without_mask_instruction(w, access);
+    else
+        access_exactly(w, access);
+}
+
+LLVMValueRef lw_test_stride(struct lw_widener *w, LLVMValueRef access, struct lw_tested *tested)
+{
+    LLVMValueRef base = lw_address_of(w->unit, access).base, index = LLVMGetOperand(base, 1);
+    LLVMTypeRef element = LLVMGetGEPSourceElementType(base);
+    int64_t step = tested->stride / (int64_t)lw_size_of(w->unit, element);
+    LLVMValueRef strays[LW_MAX_PARTS], first = NULL;
+    unsigned parts = w->masks ? w->parts : lw_distinct_parts(w, index);
+    for (unsigned part = 0; part < parts; part++) {
+        LLVMValueRef indices = LLVMBuildFreeze(w->builder, lw_vector(w, index, part), "");
+        if (part % w->spans == 0) {
+            first = LLVMBuildExtractElement(w->builder, indices, lw_int(w->unit->i64, 0), "");
+            for (unsigned row = part / w->spans; row < w->rows; row++)
+                tested->bases[row] = lw_element_at(w->unit, element, lw_scalar(w, LLVMGetOperand(base, 0), 0), first);
+        }
+        LLVMValueRef steps = lw_ramp(w->unit->i32, w->lanes, step * (part % w->spans) * w->lanes, step);
+        LLVMValueRef wanted = LLVMBuildAdd(w->builder, lw_splat(w->unit, first, w->lanes), steps, "");
+        strays[part] = LLVMBuildICmp(w->builder, LLVMIntNE, indices, wanted, "");
+        strays[part] = w->masks ? LLVMBuildAnd(w->builder, strays[part], w->masks[part], "") : strays[part];
+    }
+    return LLVMBuildNot(w->builder, lw_any_on(w, strays, parts), "");
+}
+
+static void access_anywhere(struct lw_widener *w, LLVMValueRef access, int64_t size)
+{
+    void (*move)(struct lw_widener *, LLVMValueRef) = lw_opcode(access) == LLVMLoad ? lw_gather : lw_scatter;
+    struct lw_tested tested = {.stride = lw_likely_stride(w->shapes, access)};
+    if (tested.stride != size || !lw_apply(w->unit, LW_OPT_TEST_STRIDES)) {
+        lw_explain(w, access, lw_opcode(access) == LLVMLoad ? "gather" : "scatter");
+        move(w, access);
+        return;
+    }
+    struct lw_versions versions = lw_if_fast(w, lw_test_stride(w, access, &tested), false);
+    w->tested = &tested;
+    access_contiguous(w, access);
+    w->tested = NULL;
+    lw_else_slow(w, &versions, (void *[]){access}, 1);
+    move(w, access);
+    lw_end_versions(w, &versions);
+}
+
+void lw_widen_access(struct lw_widener *w, LLVMValueRef access)
+{
+    struct lw_shape pointer = lw_shape_of(w->shapes, LLVMGetOperand(access, (unsigned)lw_pointer_index(access)));
+    int64_t size = (int64_t)lw_size_of(w->unit, lw_access_type(access));
+    if (!lw_varies(w, access)) {
+        access_by_row(w, access);
+    } else if (!lw_is_plain_access(w->unit, access)) {
+        lw_explain(w, access, "lane by lane");
+        lw_lane_by_lane(w, access);
+    } else if (pointer.stride == size || pointer.stride == -size) {
+        access_contiguous(w, access);
+    } else if (!lw_widen_interleaved(w, access)) {
+        access_anywhere(w, access, size);
+    }
+}

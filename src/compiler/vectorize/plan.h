@@ -1,0 +1,33 @@
+/* The packs in which each region runs. */
+#pragma once
+
+#include "compiler/analysis/divergence.h"
+
+/* A tile is covered with fast packs; what they leave, or give up on, is covered with general ones. */
+struct lw_region_plan {
+    const struct lw_graph *graph;
+    const struct lw_shapes *group;   /* for a whole group; NULL in a kernel without barriers */
+    const struct lw_shapes *fast;    /* may be NULL */
+    const struct lw_shapes *general; /* guesses nothing; NULL if nothing can be left */
+    bool is_uniform;                 /* the work-items all do the same, so one can stand for the rest */
+    bool is_limited;                 /* it calls LW_LIMIT */
+};
+
+struct lw_plan {
+    struct lw_region_plan *regions;
+    unsigned lane_dimension, row_dimension;
+    bool has_rows;       /* the kernel asks for its id in the rows' dimension */
+    unsigned width;      /* the most lanes in any region */
+    unsigned step[3];    /* the largest pack's extent in each dimension */
+    unsigned most_items; /* in a pack */
+    unsigned size;       /* the sum of the regions' lw_cost.size */
+    double item_cycles;  /* 0 if a loop hides it */
+    bool is_doubtful;    /* see struct lw_code */
+};
+
+/* How many work-items the loops take in this dimension of every tile, or 0 if it is not known. */
+unsigned lw_extent(const struct lw_unit *unit, unsigned dimension);
+/* Whether the tiles are, or are likely to be, at least this long. */
+bool lw_is_long(const struct lw_unit *unit, unsigned dimension, unsigned length);
+/* One vector, with as many lanes as the tiles' rows can fill. */
+struct lw_pack lw_single_vector(const struct lw_unit *unit, unsigned dimension);

@@ -1,0 +1,10 @@
+/* The vectorizer's steps in the pipeline. All but the last two only decide. */
+#pragma once
+
+#include "compiler/ir/unit.h"
+
+void lw_choose_lanes(struct lw_unit *unit);
+void lw_limit_regions(struct lw_unit *unit);
+void lw_plan_packs(struct lw_unit *unit);
+void lw_build_entry(struct lw_unit *unit);
+void lw_widen_regions(struct lw_unit *unit);

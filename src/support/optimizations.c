@@ -1,0 +1,55 @@
+#include "support/optimizations.h"
+
+#include <string.h>
+#include <strings.h>
+
+const char *const lw_optimization_names[LW_OPT_COUNT] = {
+    [LW_OPT_SEPARATE_ARGUMENTS] = "separate-arguments",
+    [LW_OPT_SIMPLIFY] = "simplify",
+    [LW_OPT_FREE_TILES] = "free-tiles",
+    [LW_OPT_KEEP_PACKED] = "keep-packed",
+    [LW_OPT_UNROLL_BARRIER_LOOPS] = "unroll-barrier-loops",
+    [LW_OPT_UNROLL_ROW_LOOPS] = "unroll-row-loops",
+    [LW_OPT_INTERLEAVE_PRIVATE] = "interleave-private",
+    [LW_OPT_INDEX_POINTERS] = "index-pointers",
+    [LW_OPT_SHARE_INDUCTIONS] = "share-inductions",
+    [LW_OPT_REMATERIALIZE] = "rematerialize",
+    [LW_OPT_OUTLINE_LOOPS] = "outline-loops",
+    [LW_OPT_REDUCE_PRESSURE] = "reduce-pressure",
+    [LW_OPT_LANE_DIMENSION] = "lane-dimension",
+    [LW_OPT_LIMIT_REGIONS] = "limit-regions",
+    [LW_OPT_UNIFORM_REGIONS] = "uniform-regions",
+    [LW_OPT_SPANS] = "spans",
+    [LW_OPT_ROWS] = "rows",
+    [LW_OPT_SPECULATE] = "speculate",
+    [LW_OPT_SCALAR_EDGES] = "scalar-edges",
+    [LW_OPT_WIDE_EDGES] = "wide-edges",
+    [LW_OPT_INTERLEAVED_GROUPS] = "interleaved-groups",
+    [LW_OPT_PATTERNS] = "patterns",
+    [LW_OPT_TEST_STRIDES] = "test-strides",
+    [LW_OPT_STREAM] = "stream",
+    [LW_OPT_COMBINE_ATOMICS] = "combine-atomics",
+    [LW_OPT_CLEAN_UP] = "clean-up",
+    [LW_OPT_PROMOTE_MASKS] = "promote-masks",
+    [LW_OPT_NARROW_GATHERS] = "narrow-gathers",
+    [LW_OPT_CONTEST] = "contest",
+};
+
+#define SEPARATORS ", \t"
+
+const char *lw_parse_optimizations(const char *text, uint64_t *set)
+{
+    uint64_t found = 0;
+    for (size_t length; *(text += strspn(text, SEPARATORS)); text += length) {
+        unsigned id = 0;
+        length = strcspn(text, SEPARATORS);
+        while (id < LW_OPT_COUNT &&
+               (strncasecmp(text, lw_optimization_names[id], length) != 0 || lw_optimization_names[id][length]))
+            id++;
+        if (id == LW_OPT_COUNT)
+            return "expected names of optimizations, as lanewise.conf(5) lists them";
+        found |= (uint64_t)1 << id;
+    }
+    *set = found;
+    return NULL;
+}

@@ -1,0 +1,1 @@
+lw_add_python_tests()
