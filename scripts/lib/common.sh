@@ -10,7 +10,8 @@ build_packages=(build-essential cmake ninja-build pkgconf clang-19 llvm-19-dev l
     ocl-icd-opencl-dev)
 # CMake looks for these whenever it configures the tests.
 test_build_packages=(libcmocka-dev python3)
-test_packages=(python3-pytest python3-pyopencl python3-numpy clinfo gdb spirv-tools mandoc bash-completion)
+test_packages=(python3-pytest python3-pyopencl python3-numpy clinfo gdb spirv-tools mandoc bash-completion
+    llvm-19-tools)
 
 die() {
     echo "${0##*/}: $*" >&2

@@ -1,0 +1,19 @@
+;--- short
+; A short copy becomes loads and stores.
+; RUN: lanewise-opt --passes=expand-copies %s | FileCheck %s
+; CHECK-COUNT-2: load i32
+; CHECK-COUNT-2: store i32
+; CHECK-NOT: call void
+define spir_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  call void @llvm.memcpy.p1.p1.i64(ptr addrspace(1) align 4 %out, ptr addrspace(1) align 4 %in, i64 8, i1 false)
+  ret void
+}
+
+;--- unknown-length
+; One of unknown length stays a call.
+; RUN: lanewise-opt --passes=expand-copies %s | FileCheck %s
+; CHECK: call void @llvm.memcpy
+define spir_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in, i64 %n) {
+  call void @llvm.memcpy.p1.p1.i64(ptr addrspace(1) align 4 %out, ptr addrspace(1) align 4 %in, i64 %n, i1 false)
+  ret void
+}

@@ -1,0 +1,20 @@
+;--- buffers
+; Buffers are noalias only if the launch says that they are distinct.
+; RUN: lanewise-opt --passes=separate-arguments %s | FileCheck %s
+; CHECK: noalias %out
+; RUN: lanewise-opt --passes=separate-arguments --clear=distinct %s | FileCheck %s --check-prefix=OVERLAP
+; OVERLAP: @k(ptr addrspace(1) %out)
+define spir_kernel void @k(ptr addrspace(1) %out) {
+  store i32 1, ptr addrspace(1) %out
+  ret void
+}
+
+;--- stored-pointer
+; A pointer from memory may lead into any buffer.
+; RUN: lanewise-opt --passes=separate-arguments %s | FileCheck %s
+; CHECK: @k(ptr addrspace(1) %out, ptr addrspace(1) %in)
+define spir_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %p = load ptr addrspace(1), ptr addrspace(1) %in
+  store i32 1, ptr addrspace(1) %p
+  ret void
+}
