@@ -4,7 +4,7 @@
 
 #include "builtins/builtin.h"
 
-/* Keeps one copy in the bitcode, which then loads faster. The pipeline inlines it all the same. */
+/* Keeps one copy in the bitcode, which then loads faster. The pipeline inlines it where the format is a constant. */
 #define LW_SHARED __attribute__((noinline))
 
 typedef global const struct lw_image *lw_image_pointer;

@@ -1,5 +1,6 @@
 #include "compiler/analysis/address.h"
 
+#include "compiler/ir/calls.h"
 #include "compiler/ir/primitive.h"
 
 bool lw_next_gep_term(const struct lw_unit *unit, struct lw_gep_walk *walk)
@@ -30,9 +31,9 @@ bool lw_add_constant_offset(const struct lw_unit *unit, LLVMValueRef gep, int64_
     return true;
 }
 
-struct lw_address lw_address_of(const struct lw_unit *unit, LLVMValueRef access)
+struct lw_address lw_address_at(const struct lw_unit *unit, LLVMValueRef pointer)
 {
-    struct lw_address address = {.base = LLVMGetOperand(access, (unsigned)lw_pointer_index(access))};
+    struct lw_address address = {.base = pointer};
     while (lw_opcode(address.base) == LLVMGetElementPtr && lw_add_constant_offset(unit, address.base, &address.offset))
         address.base = LLVMGetOperand(address.base, 0);
     address.root = address.base;
@@ -41,11 +42,24 @@ struct lw_address lw_address_of(const struct lw_unit *unit, LLVMValueRef access)
     return address;
 }
 
-bool lw_is_image(const struct lw_unit *unit, LLVMValueRef value)
+struct lw_address lw_address_of(const struct lw_unit *unit, LLVMValueRef access)
+{
+    return lw_address_at(unit, LLVMGetOperand(access, (unsigned)lw_pointer_index(access)));
+}
+
+/* Nothing is known of a kept function's. */
+static bool is_kernel_argument(const struct lw_unit *unit, LLVMValueRef value)
 {
     LLVMValueRef function = LLVMIsAArgument(value) ? LLVMGetParamParent(value) : NULL;
-    if (!function || (function != unit->kernel && !lw_list_has(&unit->regions, function)))
+    return function &&
+           (function == unit->kernel || (!lw_find_callee(unit, function) && lw_list_has(&unit->regions, function)));
+}
+
+bool lw_is_image(const struct lw_unit *unit, LLVMValueRef value)
+{
+    if (!is_kernel_argument(unit, value))
         return false;
+    LLVMValueRef function = LLVMGetParamParent(value);
     unsigned index = 0;
     while (LLVMGetParam(function, index) != value)
         index++;
@@ -57,7 +71,7 @@ bool lw_is_object_start(struct lw_unit *unit, LLVMValueRef root)
     enum lw_primitive primitive = lw_primitive_of(unit, root);
     if (LLVMIsALoadInst(root))
         return lw_is_image(unit, lw_address_of(unit, root).base);
-    return LLVMIsAArgument(root) || LLVMIsAGlobalVariable(root) || primitive == LW_LOCAL_AT ||
+    return is_kernel_argument(unit, root) || LLVMIsAGlobalVariable(root) || primitive == LW_LOCAL_AT ||
            primitive == LW_PRIVATE_AT;
 }
 
@@ -82,8 +96,9 @@ static bool is_only_written(LLVMValueRef pointer)
 bool lw_is_output(struct lw_unit *unit, LLVMValueRef region, LLVMValueRef access)
 {
     LLVMValueRef root = lw_address_of(unit, access).root;
-    if (!LLVMIsAStoreInst(access) || LLVMGetVolatile(access) || !(unit->flags & LW_CODE_DISTINCT_BUFFERS) ||
-        unit->job->kernel->uses & LW_USES_ATOMICS || LLVMGetPointerAddressSpace(LLVMTypeOf(root)) != LW_SPACE_GLOBAL)
+    if (!LLVMIsAStoreInst(access) || LLVMGetVolatile(access) || !is_kernel_argument(unit, root) ||
+        !(unit->flags & LW_CODE_DISTINCT_BUFFERS) || unit->job->kernel->uses & LW_USES_ATOMICS ||
+        LLVMGetPointerAddressSpace(LLVMTypeOf(root)) != LW_SPACE_GLOBAL)
         return false;
     for (unsigned i = 0; i < LLVMCountParams(region); i++) {
         if (LLVMGetParam(region, i) != root)
@@ -99,7 +114,7 @@ bool lw_is_output(struct lw_unit *unit, LLVMValueRef region, LLVMValueRef access
 /* Whether the root is the only way to its object among the roots for which this holds. */
 static bool is_identified(struct lw_unit *unit, LLVMValueRef root)
 {
-    if (LLVMIsAArgument(root))
+    if (is_kernel_argument(unit, root))
         return unit->flags & LW_CODE_DISTINCT_BUFFERS || LLVMGetPointerAddressSpace(LLVMTypeOf(root)) == LW_SPACE_LOCAL;
     enum lw_primitive primitive = lw_primitive_of(unit, root);
     return primitive == LW_LOCAL_AT || primitive == LW_PRIVATE_AT || LLVMIsAGlobalVariable(root);

@@ -23,6 +23,8 @@ struct lw_address {
 };
 struct lw_address lw_address_of(const struct lw_unit *unit, LLVMValueRef access);
 
+struct lw_address lw_address_at(const struct lw_unit *unit, LLVMValueRef pointer);
+
 /* Whether the value is an image argument, of the kernel or of one of its regions. */
 bool lw_is_image(const struct lw_unit *unit, LLVMValueRef value);
 /* Whether the root of an indexed pointer is where its object begins. One that the kernel has chosen need not be. */

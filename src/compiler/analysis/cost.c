@@ -3,6 +3,7 @@
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/interleaving.h"
 #include "compiler/analysis/speculation.h"
+#include "compiler/ir/calls.h"
 #include "compiler/ir/primitive.h"
 
 #include <stdlib.h>
@@ -67,6 +68,9 @@ static double operation_cost(const struct lw_shapes *shapes, const struct lw_map
     if (opcode == LLVMFDiv || opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem ||
         lw_is_intrinsic(value, "llvm.sqrt"))
         return costs->division * each;
+    const struct lw_callee *callee = lw_find_callee(shapes->unit, lw_callee(value));
+    if (callee)
+        return costs->lane_call + callee->cycles[shapes->pack.lanes > 1] * shapes->pack.lanes;
     if (opcode == LLVMCall && !lw_primitive_of(shapes->unit, value) && !lw_is_pure(value))
         return costs->lane_call * shapes->pack.lanes;
     return each;
@@ -173,11 +177,6 @@ static double weight_of(const struct lw_shapes *shapes, const struct lw_block *b
     return weight;
 }
 
-static bool calls_code(struct lw_unit *unit, LLVMValueRef value)
-{
-    return lw_callee(value) && !LLVMIsDeclaration(lw_callee(value)) && !lw_primitive_of(unit, value);
-}
-
 struct lw_cost lw_cost_of(const struct lw_shapes *shapes)
 {
     const struct lw_pack *pack = &shapes->pack;
@@ -200,7 +199,8 @@ struct lw_cost lw_cost_of(const struct lw_shapes *shapes)
             const struct lw_interleaved *group = lw_map_get(&groups, value);
             cost.has_streams |=
                 block->loop && group && !group->is_dense && group->length * group->size >= SHORTEST_STREAM;
-            cost.has_calls |= calls_code(shapes->unit, value);
+            cost.has_calls |= lw_defined_callee(value) != NULL;
+            cost.has_wide_calls |= lw_find_callee(shapes->unit, lw_callee(value)) != NULL;
             if (is_hot && shape.varying)
                 add_to_chains(shapes, &chains, value, cycles);
         }

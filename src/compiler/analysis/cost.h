@@ -9,13 +9,14 @@ enum {
 };
 
 struct lw_cost {
-    double cycles;      /* for one work-item, with every loop taken to run a few times */
-    double *by_block;   /* its shares */
-    double slack;       /* how many vectors it takes to fill the time that the longest chain of one waits */
-    unsigned size;      /* instructions that are emitted for each part */
-    unsigned registers; /* vector registers that one part needs in the busiest of the deepest blocks */
-    bool has_streams;   /* in a loop, each lane reads or writes a run of memory of its own */
-    bool has_calls;     /* of functions that run lane by lane, and may hold loops of their own */
+    double cycles;       /* for one work-item, with every loop taken to run a few times */
+    double *by_block;    /* its shares */
+    double slack;        /* how many vectors it takes to fill the time that the longest chain of one waits */
+    unsigned size;       /* instructions that are emitted for each part */
+    unsigned registers;  /* vector registers that one part needs in the busiest of the deepest blocks */
+    bool has_streams;    /* in a loop, each lane reads or writes a run of memory of its own */
+    bool has_calls;      /* of functions, which may hold loops of their own */
+    bool has_wide_calls; /* each takes one vector */
     bool has_loops, has_divergent_loops;
 };
 

@@ -4,6 +4,7 @@
 #include "compiler/analysis/divergence.h"
 
 #include "compiler/analysis/address.h"
+#include "compiler/ir/calls.h"
 #include "compiler/ir/primitive.h"
 
 struct solver {
@@ -13,7 +14,7 @@ struct solver {
 
 struct lw_shape lw_shape_of(const struct lw_shapes *shapes, LLVMValueRef value)
 {
-    const struct lw_shape *known = LLVMIsAInstruction(value) ? lw_map_get(&shapes->shape_of, value) : NULL;
+    const struct lw_shape *known = LLVMIsAConstant(value) ? NULL : lw_map_get(&shapes->shape_of, value);
     int64_t number;
     if (known)
         return *known;
@@ -46,7 +47,7 @@ const struct lw_block *lw_next_block(const struct lw_shapes *shapes, const struc
     return first->index < target->index ? first : target;
 }
 
-static struct lw_shape merge(struct lw_shape a, struct lw_shape b)
+struct lw_shape lw_merge_shapes(struct lw_shape a, struct lw_shape b)
 {
     struct lw_shape both = {.varying = a.varying || b.varying || a.stride != b.stride,
                             .by_row = a.by_row || b.by_row,
@@ -66,10 +67,10 @@ static void update(struct solver *solver, LLVMValueRef value, struct lw_shape sh
     if (!known) {
         known = LW_NEW(shapes->unit->pool, struct lw_shape, 1);
         lw_map_set(shapes->unit->pool, &shapes->shape_of, value, known);
-        *known = merge(shape, shape);
+        *known = lw_merge_shapes(shape, shape);
         solver->changed = true;
     }
-    shape = merge(*known, shape);
+    shape = lw_merge_shapes(*known, shape);
     solver->changed |= shape.varying != known->varying || shape.by_row != known->by_row ||
                        shape.zeros != known->zeros || shape.origins != known->origins;
     shapes->speculations += shape.speculated;
@@ -94,7 +95,7 @@ static struct lw_shape phi_shape(const struct lw_shapes *shapes, LLVMValueRef ph
             continue;
         struct lw_shape incoming = lw_shape_of(shapes, value);
         incoming.speculated = false;
-        shape = first ? incoming : merge(shape, incoming);
+        shape = first ? incoming : lw_merge_shapes(shape, incoming);
         first = false;
     }
     return shape;
@@ -179,12 +180,25 @@ static void visit(struct solver *solver, const struct lw_block *block)
     leave(solver, block, acted);
 }
 
+/* The kernel's own are the same for all. */
+static void give_parameters_shapes(struct lw_shapes *shapes)
+{
+    const struct lw_callee *callee = lw_find_callee(shapes->unit, shapes->graph->function);
+    static struct lw_shape varying = {.varying = true};
+    if (!callee || (shapes->pack.lanes == 1 && !shapes->pack.whole_group))
+        return;
+    for (unsigned i = 0; i < LLVMCountParams(callee->function); i++)
+        lw_map_set(shapes->unit->pool, &shapes->shape_of, LLVMGetParam(callee->function, i),
+                   callee->parameters ? &callee->parameters[i] : &varying);
+}
+
 struct lw_shapes *lw_find_shapes(struct lw_unit *unit, const struct lw_graph *graph, struct lw_pack pack)
 {
     struct lw_shapes *shapes = LW_NEW(unit->pool, struct lw_shapes, 1);
     *shapes = (struct lw_shapes){
         .unit = unit, .graph = graph, .pack = pack, .flows = LW_NEW(unit->pool, struct lw_flow, graph->blocks.count)};
     shapes->patterns = LW_NEW(unit->pool, struct lw_map, 1);
+    give_parameters_shapes(shapes);
     for (struct solver solver = {shapes, true}; solver.changed;) {
         solver.changed = false;
         shapes->speculations = 0;

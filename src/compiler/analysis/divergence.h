@@ -51,6 +51,8 @@ struct lw_shapes *lw_find_shapes(struct lw_unit *unit, const struct lw_graph *gr
 struct lw_shapes *lw_find_group_shapes(struct lw_unit *unit, const struct lw_graph *graph);
 
 struct lw_shape lw_shape_of(const struct lw_shapes *shapes, LLVMValueRef value);
+/* What holds of a value that may be either. */
+struct lw_shape lw_merge_shapes(struct lw_shape a, struct lw_shape b);
 /* The same in all lanes of all rows. */
 bool lw_is_uniform(const struct lw_shapes *shapes, LLVMValueRef value);
 bool lw_diverges(const struct lw_shapes *shapes, const struct lw_block *block);

@@ -1,6 +1,7 @@
 #include "compiler/analysis/roots.h"
 
 #include "compiler/analysis/address.h"
+#include "compiler/ir/calls.h"
 #include "compiler/ir/primitive.h"
 
 enum { LARGEST_SCALE = 8 }; /* of x86 addressing */
@@ -12,6 +13,8 @@ static bool is_small_object(struct lw_unit *unit, LLVMValueRef value)
     bool small_buffers = unit->flags & LW_CODE_SMALL_BUFFERS;
     if (LLVMIsAArgument(value)) {
         unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(value));
+        if (lw_find_callee(unit, LLVMGetParamParent(value)))
+            return space == LW_SPACE_LOCAL || (small_buffers && !unit->has_large_private);
         return small_buffers || space == LW_SPACE_LOCAL || space == LW_SPACE_PRIVATE;
     }
     if (LLVMIsALoadInst(value))

@@ -82,6 +82,9 @@ static struct lw_shape primitive_shape(const struct lw_shapes *shapes, LLVMValue
         return pack->whole_group ? varying : shape;
     case LW_SHUFFLE:
         return pack->whole_group || !lw_is_uniform(shapes, LLVMGetOperand(call, 1)) ? own(pack) : shape;
+    case LW_TAKE:
+        return own(pack);
+    case LW_GIVE:
     case LW_KEEP:
     case LW_LIMIT:
     case LW_PAUSE:
@@ -197,8 +200,9 @@ static struct lw_shape arithmetic_shape(const struct lw_shapes *shapes, LLVMValu
         return strided(value, rule.factors[0] * (uint64_t)a.stride + rule.factors[1] * (uint64_t)b.stride,
                        rule.has_offset ? 0
                                        : LW_MIN(zeros_of_term(rule.factors[0], a), zeros_of_term(rule.factors[1], b)));
-    /* Ids and sizes do not wrap. */
-    if (rule.motion == LW_EXTENSION && (!any_stride || lw_is_size(lw_primitive_of(shapes->unit, left))))
+    /* Ids, sizes and slots do not wrap. */
+    enum lw_primitive source = lw_primitive_of(shapes->unit, left);
+    if (rule.motion == LW_EXTENSION && (!any_stride || lw_is_size(source) || source == LW_SLOT))
         return strided(value, (uint64_t)a.stride, a.zeros);
     if (LLVMIsAGetElementPtrInst(value))
         return pointer_shape(shapes, value);

@@ -18,6 +18,7 @@
 #include <llvm-c/Target.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 /* Some five seconds of the register allocator. */
 enum { MAX_LIVENESS_WORK = 10000000 };
@@ -137,7 +138,12 @@ static enum lw_status compile_kernel(const struct lw_job *job, struct lw_result 
         return LW_STATUS_REJECTED;
     dump(job, LW_PRODUCT_IR, ".out.ll");
     dump(job, LW_PRODUCT_ASSEMBLY, ".s");
-    return produce(job, job->module, result->product, &result->output) ? LW_STATUS_OK : LW_STATUS_FAULT;
+    clock_t start = clock();
+    bool produced = produce(job, job->module, result->product, &result->output);
+    if (getenv("LANEWISE_TIME_PASSES"))
+        lw_buffer_printf(job->log, "kernel %s: machine-code took %ld ms\n", job->kernel->name,
+                         (clock() - start) / (CLOCKS_PER_SEC / 1000));
+    return produced ? LW_STATUS_OK : LW_STATUS_FAULT;
 }
 
 enum lw_status lw_generate(LLVMContextRef context, const struct lw_request *request, struct lw_result *result)

@@ -1,11 +1,13 @@
 #include "compiler/frontend/portable.h"
 
 #include "compiler/frontend/opaque_types.h"
+#include "compiler/ir/ir.h"
 #include "compiler/ir/module.h"
 
 #include <string.h>
 
-/* Every function is inlined, and the relaxed rules of one must not spread to the built-ins that join it there. */
+/* The pipeline decides what is inlined, and the relaxed rules of a function must not spread to the built-ins that join
+ * it. */
 static const char *const unwanted_attributes[] = {
     "noinline",
     "optnone",
@@ -34,6 +36,10 @@ void lw_make_portable(LLVMModuleRef module, const struct lw_options *options)
 {
     lw_remap_opaque_types(module);
     lw_each_function(function, module) {
+        /* Without optimization, Clang marks every function so. */
+        if (lw_has_attribute(function, LLVMAttributeFunctionIndex, "noinline") &&
+            !(options->flags & LW_OPTION_UNOPTIMIZED))
+            LLVMAddTargetDependentFunctionAttr(function, LW_KEPT_ATTRIBUTE, "true");
         remove_attributes(function);
         /* C99 wants an external definition beside each inline one, but OpenCL programs do not bring one. */
         if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)

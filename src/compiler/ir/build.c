@@ -60,6 +60,15 @@ LLVMValueRef lw_read(struct lw_unit *unit, LLVMValueRef variable)
     return LLVMBuildLoad2(unit->builder, LLVMGetAllocatedType(variable), variable, "");
 }
 
+LLVMValueRef lw_conceal(struct lw_unit *unit, LLVMValueRef value)
+{
+    LLVMValueRef variable = lw_variable(unit, LLVMTypeOf(value));
+    LLVMSetVolatile(LLVMBuildStore(unit->builder, value, variable), true);
+    value = lw_read(unit, variable);
+    LLVMSetVolatile(value, true);
+    return value;
+}
+
 LLVMValueRef lw_load(struct lw_unit *unit, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment)
 {
     LLVMValueRef load = LLVMBuildLoad2(unit->builder, type, pointer, "");

@@ -71,6 +71,8 @@ LLVMBasicBlockRef lw_new_block(struct lw_unit *unit, const char *name);
 /* An alloca in the entry block of that function. */
 LLVMValueRef lw_variable(struct lw_unit *unit, LLVMTypeRef type);
 LLVMValueRef lw_read(struct lw_unit *unit, LLVMValueRef variable);
+/* The same value, of which LLVM knows nothing. */
+LLVMValueRef lw_conceal(struct lw_unit *unit, LLVMValueRef value);
 LLVMValueRef lw_load(struct lw_unit *unit, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment);
 LLVMValueRef lw_store(struct lw_unit *unit, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment);
 LLVMValueRef lw_element_at(struct lw_unit *unit, LLVMTypeRef element, LLVMValueRef pointer, LLVMValueRef index);

@@ -8,6 +8,8 @@
 /* Attributes of kernels, with the value "true". */
 #define LW_UNOPTIMIZED_ATTRIBUTE "lanewise-unoptimized"
 #define LW_UNIFORM_GROUPS_ATTRIBUTE "uniform-work-group-size"
+/* Of a function that the program wants to stay a call. */
+#define LW_KEPT_ATTRIBUTE "lanewise-noinline"
 /* The same, of a built-in function that Clang itself has declared, so that its types need no check. */
 #define LW_IMPLICIT_ATTRIBUTE "lanewise-implicit"
 

@@ -50,6 +50,8 @@ static const struct row {
     [LW_KEPT] = {"lw.kept.", FAMILY},
     [LW_PAUSE] = {"lw.pause", EFFECT | TOGETHER},
     [LW_LIMIT] = {"lw.limit", EFFECT},
+    [LW_GIVE] = {"lw.give.", FAMILY | EFFECT | TOGETHER},
+    [LW_TAKE] = {"lw.take.", FAMILY | EFFECT | TOGETHER},
     [LW_KEEP] = {"lw.keep.", FAMILY | EFFECT},
 };
 
@@ -122,6 +124,17 @@ LLVMValueRef lw_call_primitive(struct lw_unit *unit, enum lw_primitive primitive
 bool lw_is_size(enum lw_primitive primitive)
 {
     return rows[primitive].traits & SIZE;
+}
+
+bool lw_is_context(enum lw_primitive primitive)
+{
+    return lw_is_size(primitive) || primitive == LW_WORK_DIM || primitive == LW_LAUNCH || primitive == LW_LANES ||
+           primitive == LW_LANE;
+}
+
+bool lw_is_on_registers(enum lw_primitive primitive)
+{
+    return primitive >= LW_RECIPROCAL_ESTIMATE && primitive <= LW_SLEEF;
 }
 
 /* LLVM narrows the arithmetic on an extended number where it can, and vectors hold twice as many narrow ones. */

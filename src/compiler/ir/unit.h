@@ -47,6 +47,16 @@ enum lw_ir_form {
     LW_FINAL = 1 << 11,     /* it is in the shape that the code generator wants, which instcombine would undo */
 };
 
+/* A function that stays a call in wide code. It has one wide form, for one vector of work-items. */
+struct lw_callee {
+    LLVMValueRef function, wide;
+    uint64_t item_bytes;            /* of its variables, which lie on the stack */
+    struct lw_shape *parameters;    /* what holds at all its calls; NULL until they are planned */
+    bool masked;                    /* some call has idle lanes */
+    const struct lw_shapes *shapes; /* of its wide form */
+    double cycles[2];               /* of a work-item at width 1, and in lanes */
+};
+
 struct lw_unit {
     const struct lw_job *job;
     const struct lw_variant *variant;
@@ -70,7 +80,8 @@ struct lw_unit {
     uint32_t flags;         /* enum lw_code_flag */
     uint32_t local_size[3]; /* zeros if unknown or groupless */
 
-    const char *scalar_reason; /* why the kernel is to run at width 1 after all, or NULL */
+    const char *prefers_scalar; /* why width 1 is better, unless the work-items turn out to need their lanes; or NULL */
+    const char *scalar_reason;  /* why the kernel is to run at width 1 after all, or NULL */
     bool has_barriers, has_sub_groups;
     bool groupless;         /* nothing tells the kernel where groups begin and end */
     bool linear;            /* the work-item loop runs over the linear local id */
@@ -79,6 +90,8 @@ struct lw_unit {
     bool takes_turns;       /* sub-groups may wait for each other, so each runs the whole kernel on its own stack */
     bool has_large_private; /* a variable's copies together may be too large for 32-bit indices */
     uint64_t local_bytes, item_bytes;
+    struct lw_list callees;    /* struct lw_callee, each after its callers; none at width 1 */
+    struct lw_map callee_of;   /* from a function */
     struct lw_list regions;    /* functions with the kernel's parameters; the first is where it starts */
     struct lw_list kept_types; /* of the values that a group keeps once between regions */
     struct lw_plan *plan;

@@ -73,12 +73,13 @@ static struct lw_index choice(struct lw_indexer *indexer, struct lw_map *map, LL
     return phi;
 }
 
-static struct lw_index as_it_is(struct lw_unit *unit, LLVMValueRef value, bool is_signed)
+static struct lw_index as_it_is(const struct lw_indexer *indexer, LLVMValueRef value, bool is_signed)
 {
+    struct lw_unit *unit = indexer->roots->shapes->unit;
     if (LLVMIsAInstruction(value))
         lw_build_after(unit, value);
     else
-        lw_build_at_entry(unit, LLVMIsAArgument(value) ? LLVMGetParamParent(value) : unit->kernel);
+        lw_build_at_entry(unit, indexer->roots->shapes->graph->function);
     return (struct lw_index){LLVMBuildIntCast2(unit->builder, value, unit->i32, is_signed, ""), 0};
 }
 
@@ -114,7 +115,7 @@ static struct lw_index narrow_binary(struct lw_indexer *indexer, LLVMValueRef va
     bool is_bitwise = opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor;
     if (opcode != LLVMAdd && opcode != LLVMSub && opcode != LLVMMul && !is_shift &&
         !(is_bitwise && width_of(value) > 32))
-        return as_it_is(unit, value, true);
+        return as_it_is(indexer, value, true);
 
     struct lw_index a = input_of(indexer, value, 0, depth), b = input_of(indexer, value, 1, depth);
     /* With no constant to take out, a 32-bit instruction serves as it is, with what LLVM knows about it. */
@@ -136,7 +137,6 @@ static struct lw_index narrow_binary(struct lw_indexer *indexer, LLVMValueRef va
 /* The low 32 bits of an integer, which is sign-extended if it has fewer. */
 static struct lw_index narrow(struct lw_indexer *indexer, LLVMValueRef value, unsigned depth)
 {
-    struct lw_unit *unit = indexer->roots->shapes->unit;
     const struct lw_index *known = lw_map_get(&indexer->narrow_of, value);
     int64_t number;
     if (known)
@@ -149,13 +149,13 @@ static struct lw_index narrow(struct lw_indexer *indexer, LLVMValueRef value, un
     if (opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMTrunc) {
         LLVMValueRef source = LLVMGetOperand(value, 0);
         index =
-            width_of(source) >= 32 ? narrow(indexer, source, depth + 1) : as_it_is(unit, source, opcode == LLVMSExt);
+            width_of(source) >= 32 ? narrow(indexer, source, depth + 1) : as_it_is(indexer, source, opcode == LLVMSExt);
     } else if ((opcode == LLVMPHI || opcode == LLVMSelect) && width_of(value) > 32) {
         index = choice(indexer, &indexer->narrow_of, value, depth);
     } else if (opcode && LLVMIsABinaryOperator(value)) {
         index = narrow_binary(indexer, value, depth);
     } else {
-        index = as_it_is(unit, value, true);
+        index = as_it_is(indexer, value, true);
     }
     return remember(indexer, &indexer->narrow_of, value, index);
 }

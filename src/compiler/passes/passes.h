@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/analysis/graph.h"
+#include "compiler/ir/calls.h"
 #include "compiler/ir/optimize.h"
 
 /* lower/ */
@@ -12,6 +13,8 @@ void lw_bind_arguments(struct lw_unit *unit);
 void lw_inline_calls(struct lw_unit *unit);
 void lw_bind_launch(struct lw_unit *unit);
 void lw_lower_is_constant(struct lw_unit *unit);
+void lw_pass_context(struct lw_unit *unit);
+void lw_flatten_calls(struct lw_unit *unit);
 void lw_expand_copies(struct lw_unit *unit);
 void lw_scalarize(struct lw_unit *unit);
 void lw_place_local(struct lw_unit *unit);

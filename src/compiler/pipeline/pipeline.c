@@ -8,6 +8,7 @@
 #include <llvm-c/Analysis.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static const struct pass {
     const char *name;
@@ -26,10 +27,12 @@ static const struct pass {
     {"bind-launch", lw_bind_launch, LW_INLINED, 0, 0},
     {"lower-is-constant", lw_lower_is_constant, LW_INLINED, 0, 0},
     {"simplify", lw_simplify, 0, 0, 0},
+    {"pass-context", lw_pass_context, LW_INLINED, 0, 0},
     {"find-waits", lw_find_waits, LW_INLINED, 0, 0},
     {"arrange-work-items", lw_arrange_work_items, LW_INLINED, LW_ARRANGED, 0},
     {"keep-packed", lw_keep_packed, LW_ARRANGED, 0, 0},
     {"unroll-barrier-loops", lw_unroll_barrier_loops, LW_ARRANGED, 0, 0},
+    {"flatten-calls", lw_flatten_calls, LW_ARRANGED, 0, 0},
     {"expand-copies", lw_expand_copies, 0, 0, 0},
     {"scalarize", lw_scalarize, 0, LW_SCALARIZED, 0},
     {"unroll-row-loops", lw_unroll_row_loops, LW_SCALARIZED, 0, 0},
@@ -43,6 +46,7 @@ static const struct pass {
     {"choose-lanes", lw_choose_lanes, LW_SPLIT | LW_SCALARIZED, LW_ORIENTED, 0},
     {"limit-regions", lw_limit_regions, LW_ORIENTED, 0, 0},
     {"plan-packs", lw_plan_packs, LW_ORIENTED, LW_PLANNED, 0},
+    {"plan-calls", lw_plan_calls, LW_PLANNED, 0, 0},
     {"build-entry", lw_build_entry, LW_PLANNED, LW_FRAMED, 0},
     {"widen", lw_widen_regions, LW_FRAMED, LW_WIDE, ~0U},
     {"clean-up", lw_clean_up, 0, 0, 0},
@@ -89,7 +93,11 @@ static void run(struct lw_unit *unit, const struct pass *pass)
         lw_refuse(unit, "%s needs that %s", pass->name, lacking);
         return;
     }
+    clock_t start = clock();
     pass->run(unit);
+    if (getenv("LANEWISE_TIME_PASSES"))
+        lw_buffer_printf(unit->job->log, "kernel %s: %s took %ld ms\n", unit->job->kernel->name, pass->name,
+                         (clock() - start) / (CLOCKS_PER_SEC / 1000));
     unit->form = (unit->form & ~pass->ends) | pass->gives;
     if (folder)
         dump(unit, folder, pass);

@@ -21,6 +21,7 @@ struct lw_call_node {
     uint32_t uses;
     uint64_t instructions, private_bytes;
     bool reaches_local_variables;
+    bool cooperates; /* it waits for or exchanges with other work-items, and so is always inlined */
     /* The nodes that it names and that reach local variables, as an array of pointers. */
     struct lw_buffer local_edges;
     unsigned visit;
@@ -103,7 +104,8 @@ static bool add_edge(struct lw_call_graph *graph, struct lw_call_node *from, str
     if (!measure(graph, to))
         return false;
     from->uses |= to->uses;
-    from->instructions = add(from->instructions, to->instructions);
+    from->instructions = add(from->instructions, to->cooperates ? to->instructions : 0);
+    from->cooperates |= to->cooperates;
     from->private_bytes = LW_MAX(from->private_bytes, to->private_bytes);
     from->reaches_local_variables |= to->reaches_local_variables;
     if (to->reaches_local_variables)
@@ -178,6 +180,7 @@ static bool measure_builtin(const struct lw_call_graph *graph, struct lw_call_no
     for (size_t i = 0; i < LW_COUNT(builtin_uses); i++)
         if (strstr(symbol, builtin_uses[i].part))
             node->uses |= builtin_uses[i].uses;
+    node->cooperates = node->uses & LW_USES_GROUPS && !strstr(symbol, "get_");
     return true;
 }
 
@@ -232,9 +235,10 @@ bool lw_measure_kernel(struct lw_call_graph *graph, LLVMValueRef kernel, struct 
         return lw_reject(graph->log, "kernel '%s' needs %" PRIu64 " bytes of private memory, and the limit is %d",
                          lw_symbol_of(kernel), node->private_bytes, LW_MAX_PRIVATE_BYTES);
     if (node->instructions > LW_MAX_INSTRUCTIONS)
-        return lw_reject(graph->log,
-                         "kernel '%s' has more than the limit of %d instructions once its calls are inlined",
-                         lw_symbol_of(kernel), LW_MAX_INSTRUCTIONS);
+        return lw_reject(
+            graph->log,
+            "kernel '%s' has more than the limit of %d instructions once the functions with barriers are inlined",
+            lw_symbol_of(kernel), LW_MAX_INSTRUCTIONS);
     graph->visit++;
     info->uses |= node->uses;
     info->private_bytes = node->private_bytes;

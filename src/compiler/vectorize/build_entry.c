@@ -110,7 +110,8 @@ static void enter_tile(struct lw_unit *unit, struct lw_frame *frame, const LLVMV
     }
     /* An odd number of cache lines, so that an array's elements spread over the cache's sets. */
     items = LLVMBuildAnd(builder, LLVMBuildAdd(builder, items, lw_int(unit->i32, 15), ""), lw_int(unit->i32, -16), "");
-    frame->slots = lw_width(unit) > 1 ? LLVMBuildOr(builder, items, lw_int(unit->i32, 16), "") : items;
+    if (unit->has_barriers)
+        frame->slots = lw_width(unit) > 1 ? LLVMBuildOr(builder, items, lw_int(unit->i32, 16), "") : items;
 }
 
 /* The regions that this one can return. */

@@ -10,9 +10,10 @@ struct lw_frame {
     LLVMValueRef *kept_variables, *kept;        /* allocas, and their values when the region began */
     LLVMValueRef next_region;                   /* an alloca */
     LLVMValueRef limit;                         /* an alloca for LW_LIMIT */
-    LLVMValueRef slots;                         /* with barriers: room for how many work-items private memory has */
-    LLVMValueRef sub_group;                     /* the only one to run, or NULL for all */
-    struct lw_map spills;                       /* from a type to the list of allocas that lane-by-lane code shares */
+    LLVMValueRef slots;     /* room for how many work-items private memory has; NULL if it serves one pack at a time */
+    LLVMValueRef results;   /* where wide functions leave theirs; NULL until one is called */
+    LLVMValueRef sub_group; /* the only one to run, or NULL for all */
+    struct lw_map spills;   /* from a type to the list of allocas that lane-by-lane code shares */
     struct lw_map explained;
     unsigned gathers;            /* and scatters, among the explained */
     LLVMBasicBlockRef *gaps;     /* by region: a block that only branches on, where its loops belong */
@@ -34,3 +35,7 @@ struct lw_pack_site {
 
 /* Emits the region for one pack, from where the builder stands. */
 void lw_widen_pack(struct lw_frame *frame, const struct lw_shapes *shapes, const struct lw_pack_site *site);
+/* Emits the wide forms of the functions that the packs have called. */
+void lw_widen_callees(struct lw_unit *unit, struct lw_frame *frame);
+/* In the functions that stay scalar, replaces the primitives that work on whole registers. */
+void lw_lower_on_registers(struct lw_unit *unit, LLVMValueRef function);

@@ -172,8 +172,12 @@ void lw_widen_regions(struct lw_unit *unit)
     lw_build_before(unit, frame->exit);
     if (frame->has_streamed)
         lw_overloaded_intrinsic(unit, lw_stream_fence, NULL, 0, NULL, 0);
+    lw_widen_callees(unit, frame);
     lw_buffer_printf(&unit->summary, "%u gathers and scatters; ", frame->gathers);
     unit->kernel = LLVMGetBasicBlockParent(LLVMGetInstructionParent(frame->exit));
     unit->regions.count = 0;
     lw_remove_dead_functions(unit->module, unit->kernel);
+    struct lw_list functions = lw_definitions(unit);
+    lw_each(LLVMValueRef, function, &functions)
+        lw_lower_on_registers(unit, function);
 }

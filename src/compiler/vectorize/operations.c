@@ -2,6 +2,7 @@
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/pattern.h"
 #include "compiler/analysis/speculation.h"
+#include "compiler/ir/calls.h"
 #include "compiler/vectorize/widen.h"
 
 LLVMValueRef lw_copy_with(struct lw_widener *w, LLVMValueRef instruction, LLVMValueRef *operands)
@@ -182,7 +183,10 @@ static void dispatch(struct lw_widener *w, LLVMValueRef instruction)
 {
     enum lw_primitive primitive = lw_primitive_of(w->unit, instruction);
     LLVMOpcode opcode = lw_opcode(instruction);
-    if (primitive)
+    struct lw_callee *callee = lw_find_callee(w->unit, lw_callee(instruction));
+    if (callee)
+        lw_widen_call(w, instruction, callee);
+    else if (primitive)
         lw_widen_primitive(w, instruction, primitive);
     else if (opcode == LLVMLoad || opcode == LLVMStore)
         lw_widen_access(w, instruction);

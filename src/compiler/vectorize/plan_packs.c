@@ -75,7 +75,7 @@ static const struct lw_shapes *plan_fast(struct lw_unit *unit, const struct lw_g
     struct lw_cost cost = lw_cost_of(best);
     if (cost.size > LARGEST_FAST_SIZE)
         return NULL;
-    unsigned parts = unit->has_sub_groups ? 1 : choose_parts(unit, &cost);
+    unsigned parts = unit->has_sub_groups || cost.has_wide_calls ? 1 : choose_parts(unit, &cost);
     for (pack.rows = 1; pack.rows <= parts; pack.rows *= 2) {
         if (pack.rows > 1 &&
             (!unit->plan->has_rows || !lw_is_enabled(unit, LW_OPT_ROWS) || !fits(unit, pack.row_dimension, pack.rows)))
@@ -137,7 +137,7 @@ static const struct lw_shapes *plan_general(struct lw_unit *unit, const struct l
         return general;
     const struct lw_shapes *scalar = scalar_shapes(unit, region->graph);
     struct lw_cost cost = lw_cost_of(general);
-    if (lw_cost_of(scalar).cycles < cost.cycles && lw_apply(unit, LW_OPT_SCALAR_EDGES))
+    if (!cost.has_wide_calls && lw_cost_of(scalar).cycles < cost.cycles && lw_apply(unit, LW_OPT_SCALAR_EDGES))
         return scalar;
     if (region->fast->speculations && cost.has_loops && !cost.has_divergent_loops && !unit->has_barriers)
         return widen_general(general, &cost, &region->fast->pack);

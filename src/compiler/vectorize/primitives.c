@@ -26,7 +26,7 @@ static LLVMValueRef position(const struct lw_widener *w, unsigned dimension, uns
 
 static LLVMValueRef slot_count(const struct lw_widener *w)
 {
-    return w->unit->has_barriers ? w->frame->slots : lw_int(w->unit->i32, (int64_t)w->parts * w->lanes);
+    return w->frame->slots ? w->frame->slots : lw_int(w->unit->i32, (int64_t)w->parts * w->lanes);
 }
 
 static LLVMValueRef bytes_of_slots(const struct lw_widener *w, uint64_t each)
@@ -39,7 +39,7 @@ static LLVMValueRef bytes_of_slots(const struct lw_widener *w, uint64_t each)
 static LLVMValueRef slot(const struct lw_widener *w, unsigned row)
 {
     unsigned along = w->shapes->pack.lane_dimension;
-    if (!w->unit->has_barriers)
+    if (!w->frame->slots)
         return lw_int(w->unit->i32, (int64_t)row * w->spans * w->lanes);
     if (w->unit->linear)
         return position(w, 0, row);
@@ -162,7 +162,9 @@ static LLVMValueRef form_of(struct lw_widener *w, LLVMValueRef call, enum lw_pri
 
 void lw_widen_primitive(struct lw_widener *w, LLVMValueRef call, enum lw_primitive primitive)
 {
-    if (primitive >= LW_RECIPROCAL_ESTIMATE && primitive <= LW_SLEEF) {
+    if (primitive == LW_GIVE || primitive == LW_TAKE) {
+        lw_widen_result(w, call, primitive);
+    } else if (lw_is_on_registers(primitive)) {
         lw_widen_on_registers(w, call, primitive);
     } else if (primitive == LW_KEEP) {
         LLVMBuildStore(w->builder, lw_any_lane(w, LLVMGetOperand(call, 1)),

@@ -37,21 +37,20 @@ static LLVMValueRef call_sleef(struct lw_unit *unit, LLVMValueRef call, LLVMValu
 /* A function that calls SLEEF on vectors in memory, and saves every register itself. */
 static void make_shield(struct lw_unit *unit, const char *name, LLVMValueRef call, LLVMTypeRef type)
 {
-    LLVMBasicBlockRef caller = LLVMGetInsertBlock(unit->builder);
-    LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(unit->builder);
+    LLVMBuilderRef of_caller = unit->builder;
+    unit->builder = LLVMCreateBuilderInContext(unit->context);
     LLVMValueRef shield =
         LLVMAddFunction(unit->module, name, LLVMFunctionType(unit->nothing, &unit->pointer, 1, false));
     lw_aim_shield(shield, unit->job->specialization);
     LLVMSetLinkage(shield, LLVMInternalLinkage);
     LLVMPositionBuilderAtEnd(unit->builder, LLVMAppendBasicBlockInContext(unit->context, shield, ""));
-    LLVMSetCurrentDebugLocation2(unit->builder, NULL);
     LLVMValueRef memory = LLVMGetParam(shield, 0), arguments[2] = {0};
     for (unsigned i = 0; i < lw_operand_count(call); i++)
         arguments[i] = lw_load(unit, type, lw_element_at(unit, type, memory, lw_int(unit->i64, i)), 1);
     lw_store(unit, call_sleef(unit, call, arguments), memory, 1);
     LLVMBuildRetVoid(unit->builder);
-    LLVMPositionBuilderAtEnd(unit->builder, caller);
-    LLVMSetCurrentDebugLocation2(unit->builder, location);
+    LLVMDisposeBuilder(unit->builder);
+    unit->builder = of_caller;
 }
 
 /* An ordinary call clobbers all vector registers, and LLVM then spills them on the common path too. */
@@ -116,4 +115,22 @@ void lw_widen_on_registers(struct lw_widener *w, LLVMValueRef call, enum lw_prim
     for (unsigned part = 0; part < lw_distinct_parts(w, call); part++)
         forms[part] = on_registers(w, call, primitive, part);
     lw_share_rows(w, call, forms);
+}
+
+void lw_lower_on_registers(struct lw_unit *unit, LLVMValueRef function)
+{
+    struct lw_list all = lw_instructions(unit, function);
+    lw_each(LLVMValueRef, call, &all) {
+        enum lw_primitive primitive = lw_primitive_of(unit, call);
+        if (!lw_is_on_registers(primitive))
+            continue;
+        LLVMValueRef arguments[2] = {0};
+        lw_build_before(unit, call);
+        for (unsigned i = 0; i < lw_operand_count(call); i++)
+            arguments[i] = lw_splat(unit, LLVMGetOperand(call, i),
+                                    unit->target->register_bytes / (unsigned)lw_size_of(unit, LLVMTypeOf(call)));
+        LLVMValueRef result = primitive == LW_SLEEF ? call_sleef_rarely(unit, call, arguments)
+                                                    : run_instruction(unit, primitive, arguments[0]);
+        lw_replace(call, LLVMBuildExtractElement(unit->builder, result, lw_int(unit->i64, 0), ""));
+    }
 }

@@ -6,5 +6,6 @@
 void lw_choose_lanes(struct lw_unit *unit);
 void lw_limit_regions(struct lw_unit *unit);
 void lw_plan_packs(struct lw_unit *unit);
+void lw_plan_calls(struct lw_unit *unit);
 void lw_build_entry(struct lw_unit *unit);
 void lw_widen_regions(struct lw_unit *unit);

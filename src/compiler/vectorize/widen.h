@@ -77,6 +77,10 @@ LLVMValueRef lw_build_plain_atomic(struct lw_widener *w, LLVMValueRef atomic, LL
 /* Gives up unless the guess about the instruction's shape holds. */
 void lw_guard_speculation(struct lw_widener *w, LLVMValueRef instruction);
 
+/* calls.c */
+void lw_widen_call(struct lw_widener *w, LLVMValueRef call, struct lw_callee *callee);
+void lw_widen_result(struct lw_widener *w, LLVMValueRef call, enum lw_primitive primitive);
+
 /* memory.c */
 void lw_widen_access(struct lw_widener *w, LLVMValueRef access);
 /* Fills tested->bases, and returns the condition that the access's pointer has tested->stride. */

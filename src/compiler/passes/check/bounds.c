@@ -8,6 +8,7 @@
 
 struct lw_pointer_bounds {
     struct lw_unit *unit;
+    LLVMValueRef function;
     struct lw_map bounds_of;
     struct lw_map lost; /* a set: the pointers of unknown origin */
     struct lw_bounds boundless;
@@ -98,11 +99,11 @@ static bool has_unknown_origin(struct lw_unit *unit, LLVMValueRef value)
     return !is_derived(value) && !LLVMIsAAllocaInst(value) && !lw_primitive_of(unit, value);
 }
 
-static void find_lost_pointers(struct lw_pointer_bounds *all)
+static void find_lost_pointers(struct lw_pointer_bounds *all, LLVMValueRef function)
 {
     struct lw_unit *unit = all->unit;
     struct lw_list lost = {0};
-    lw_each_block(block, unit->kernel)
+    lw_each_block(block, function)
         lw_each_instruction(value, block)
             if (lw_is_pointer(LLVMTypeOf(value)) && has_unknown_origin(unit, value))
                 lw_list_add(unit->pool, &lost, value);
@@ -120,9 +121,10 @@ static struct lw_bounds sized(struct lw_unit *unit, LLVMValueRef object, uint64_
     return (struct lw_bounds){object, lw_int(unit->i64, 0), lw_int(unit->i64, (int64_t)size)};
 }
 
-static struct lw_bounds from_launch(struct lw_unit *unit, LLVMValueRef object, unsigned index)
+static struct lw_bounds from_launch(const struct lw_pointer_bounds *all, LLVMValueRef object, unsigned index)
 {
-    lw_build_at_entry(unit, unit->kernel);
+    struct lw_unit *unit = all->unit;
+    lw_build_at_entry(unit, all->function);
     LLVMValueRef extents = lw_check_member(unit, offsetof(struct lw_checks, extents));
     LLVMValueRef extent = lw_offset(unit, extents, (int64_t)(index * sizeof(struct lw_extent)));
     LLVMValueRef offset = lw_load(unit, unit->i64, lw_offset(unit, extent, offsetof(struct lw_extent, offset)), 8);
@@ -153,10 +155,10 @@ static struct lw_bounds of_root(struct lw_pointer_bounds *all, LLVMValueRef root
     enum lw_argument_kind kind = index == LW_NO_ARGUMENT ? LW_ARGUMENT_VALUE : kernel->arguments[index].kind;
     if (kind == LW_ARGUMENT_GLOBAL || kind == LW_ARGUMENT_CONSTANT || kind == LW_ARGUMENT_LOCAL) {
         unsigned memory = LLVMGetPointerAddressSpace(LLVMTypeOf(root));
-        return from_launch(unit, lw_check_record(unit, memory, index, kernel->arguments[index].name), (unsigned)index);
+        return from_launch(all, lw_check_record(unit, memory, index, kernel->arguments[index].name), (unsigned)index);
     }
     if (LLVMIsALoadInst(root) && holder_of(unit, root) == HELD_BY_LAUNCH)
-        return from_launch(unit, lw_check_record(unit, LW_MEMORY_GLOBAL, LW_NO_ARGUMENT, "the program's variables"),
+        return from_launch(all, lw_check_record(unit, LW_MEMORY_GLOBAL, LW_NO_ARGUMENT, "the program's variables"),
                            kernel->argument_count);
     if (LLVMIsAAllocaInst(root))
         return of_variable(unit, root, LLVMGetAllocatedType(root));
@@ -225,15 +227,35 @@ static void connect_phis(struct lw_pointer_bounds *all, LLVMValueRef phi)
     }
 }
 
+const struct lw_bounds *lw_boundless(const struct lw_pointer_bounds *all)
+{
+    return &all->boundless;
+}
+
+static void take_given_bounds(struct lw_pointer_bounds *all, unsigned first_added)
+{
+    for (unsigned i = 0, next = first_added; i < first_added; i++) {
+        if (!lw_is_pointer(LLVMTypeOf(LLVMGetParam(all->function, i))))
+            continue;
+        struct lw_bounds *bounds = LW_NEW(all->unit->pool, struct lw_bounds, 1);
+        bounds->object = LLVMGetParam(all->function, next++);
+        bounds->offset = LLVMGetParam(all->function, next++);
+        bounds->size = LLVMGetParam(all->function, next++);
+        lw_map_set(all->unit->pool, &all->bounds_of, LLVMGetParam(all->function, i), bounds);
+    }
+}
+
 /* In the graph's order each pointer comes after those that it is derived from, so nothing recurses deeply. */
-struct lw_pointer_bounds *lw_track_bounds(struct lw_unit *unit, const struct lw_graph *graph)
+struct lw_pointer_bounds *lw_track_bounds(struct lw_unit *unit, const struct lw_graph *graph, unsigned first_added)
 {
     struct lw_pointer_bounds *all = LW_NEW(unit->pool, struct lw_pointer_bounds, 1);
     all->unit = unit;
     all->boundless = (struct lw_bounds){lw_check_record(unit, LW_MEMORY_NONE, LW_NO_ARGUMENT, "a pointer"),
                                         lw_int(unit->i64, (int64_t)LW_BOUNDLESS.offset),
                                         lw_int(unit->i64, (int64_t)LW_BOUNDLESS.size)};
-    find_lost_pointers(all);
+    all->function = graph->function;
+    take_given_bounds(all, first_added);
+    find_lost_pointers(all, graph->function);
     struct lw_list derived = {0};
     lw_each(struct lw_block *, block, &graph->blocks)
         lw_each_instruction(value, block->ref)

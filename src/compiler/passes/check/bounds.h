@@ -11,8 +11,11 @@ struct lw_bounds {
 
 struct lw_pointer_bounds;
 
-/* Adds the instructions to the kernel. */
-struct lw_pointer_bounds *lw_track_bounds(struct lw_unit *unit, const struct lw_graph *graph);
+/* Adds the instructions to the function. A kept one has three parameters for the bounds of each of its own pointers,
+ * from `first_added` on. */
+struct lw_pointer_bounds *lw_track_bounds(struct lw_unit *unit, const struct lw_graph *graph, unsigned first_added);
+/* The bounds that let every access pass. */
+const struct lw_bounds *lw_boundless(const struct lw_pointer_bounds *all);
 /* NULL for a pointer that may have been read from memory or made from a number. */
 const struct lw_bounds *lw_bounds_of(struct lw_pointer_bounds *all, LLVMValueRef pointer);
 

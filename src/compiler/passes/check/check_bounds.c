@@ -18,7 +18,9 @@ struct access {
 struct checker {
     struct lw_unit *unit;
     struct lw_pointer_bounds *bounds;
-    LLVMBasicBlockRef refusal; /* NULL until an access needs it */
+    const struct lw_map *own_counts;  /* from a kept function to how many parameters it had before */
+    LLVMValueRef function, has_ended; /* a flag in memory, by which a kept function ends the work-item */
+    LLVMBasicBlockRef refusal;        /* NULL until an access needs it */
     LLVMValueRef phis[FACT_COUNT];
 };
 
@@ -29,9 +31,9 @@ static void add_access(struct lw_unit *unit, struct lw_list *list, struct access
     lw_list_add(unit->pool, list, kept);
 }
 
-static struct lw_list find_accesses(struct lw_unit *unit)
+static struct lw_list find_accesses(struct lw_unit *unit, LLVMValueRef function)
 {
-    struct lw_list list = {0}, all = lw_instructions(unit, unit->kernel);
+    struct lw_list list = {0}, all = lw_instructions(unit, function);
     lw_each(LLVMValueRef, at, &all) {
         bool copies = lw_is_intrinsic(at, "llvm.memcpy") || lw_is_intrinsic(at, "llvm.memmove");
         if (copies || lw_is_intrinsic(at, "llvm.memset"))
@@ -50,9 +52,9 @@ static struct lw_list find_accesses(struct lw_unit *unit)
 }
 
 /* SROA deletes an access that it sees to be outside its variable. Adding a zero that it cannot see keeps it. */
-static void hide_constant_overruns(struct lw_unit *unit)
+static void hide_constant_overruns(struct lw_unit *unit, LLVMValueRef function)
 {
-    struct lw_list accesses = find_accesses(unit);
+    struct lw_list accesses = find_accesses(unit, function);
     lw_each(struct access *, access, &accesses) {
         int64_t offset, bytes;
         LLVMValueRef pointer = LLVMGetOperand(access->instruction, access->operand);
@@ -75,8 +77,13 @@ static LLVMValueRef build_fits(struct lw_unit *unit, const LLVMValueRef facts[FA
                         LLVMBuildICmp(builder, LLVMIntULE, facts[BYTES], room, ""), "");
 }
 
-static LLVMValueRef build_is_known_memory(struct lw_unit *unit, unsigned space, const LLVMValueRef facts[FACT_COUNT])
+static LLVMValueRef build_is_known_memory(const struct checker *checker, unsigned space,
+                                          const LLVMValueRef facts[FACT_COUNT])
 {
+    struct lw_unit *unit = checker->unit;
+    /* A kept function does not know where local memory and its callers' variables lie. */
+    if (checker->function != unit->kernel && space != LW_SPACE_GLOBAL && space != LW_SPACE_CONSTANT)
+        return lw_int(unit->i1, -1);
     LLVMValueRef address = facts[OFFSET], found = lw_int(unit->i32, 0);
     bool is_generic = space > LW_SPACE_LOCAL;
     if (is_generic || space == LW_SPACE_GLOBAL || space == LW_SPACE_CONSTANT)
@@ -89,6 +96,13 @@ static LLVMValueRef build_is_known_memory(struct lw_unit *unit, unsigned space, 
     return LLVMBuildIsNotNull(unit->builder, found, "");
 }
 
+static void build_return(const struct checker *checker)
+{
+    struct lw_unit *unit = checker->unit;
+    LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(checker->function));
+    LLVMBuildRet(unit->builder, type == unit->nothing ? NULL : LLVMConstNull(type));
+}
+
 static void build_refusal(struct checker *checker, const LLVMValueRef facts[FACT_COUNT])
 {
     struct lw_unit *unit = checker->unit;
@@ -97,7 +111,8 @@ static void build_refusal(struct checker *checker, const LLVMValueRef facts[FACT
     for (int i = 0; i < FACT_COUNT; i++)
         checker->phis[i] = LLVMBuildPhi(unit->builder, LLVMTypeOf(facts[i]), "");
     lw_check_call(unit, offsetof(struct lw_checks, refuse), unit->nothing, checker->phis, FACT_COUNT, true);
-    LLVMBuildRetVoid(unit->builder);
+    lw_store(unit, lw_int(unit->i32, 1), checker->has_ended, 4);
+    build_return(checker);
 }
 
 static void check(struct checker *checker, const struct access *access)
@@ -110,8 +125,9 @@ static void check(struct checker *checker, const struct access *access)
     facts[OFFSET] = bounds ? bounds->offset : LLVMBuildPtrToInt(unit->builder, pointer, unit->i64, "");
     facts[BYTES] = LLVMBuildZExt(unit->builder, access->bytes, unit->i64, "");
     facts[SIZE] = bounds ? bounds->size : lw_int(unit->i64, 0);
-    LLVMValueRef allowed = bounds ? build_fits(unit, facts)
-                                  : build_is_known_memory(unit, LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)), facts);
+    LLVMValueRef allowed = bounds
+                               ? build_fits(unit, facts)
+                               : build_is_known_memory(checker, LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)), facts);
     allowed = LLVMBuildOr(unit->builder, allowed, LLVMBuildIsNull(unit->builder, facts[BYTES], ""), "");
     if (allowed == lw_int(unit->i1, -1))
         return;
@@ -125,12 +141,12 @@ static void check(struct checker *checker, const struct access *access)
 }
 
 /* Variables must stay in the entry block, which the first check may split. */
-static void gather_variables(struct lw_unit *unit)
+static void gather_variables(struct lw_unit *unit, LLVMValueRef function)
 {
-    LLVMValueRef first = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(unit->kernel));
+    LLVMValueRef first = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
     while (LLVMIsAAllocaInst(first))
         first = LLVMGetNextInstruction(first);
-    struct lw_list all = lw_instructions(unit, unit->kernel);
+    struct lw_list all = lw_instructions(unit, function);
     bool passed = false;
     lw_each(LLVMValueRef, instruction, &all) {
         passed |= instruction == first;
@@ -139,18 +155,76 @@ static void gather_variables(struct lw_unit *unit)
     }
 }
 
+/* Fills the parameters that extend() has added. A pointer of unknown origin goes unchecked in the callee. */
+static void check_call(const struct checker *checker, LLVMValueRef call, LLVMBasicBlockRef *end)
+{
+    struct lw_unit *unit = checker->unit;
+    unsigned own = (unsigned)(uintptr_t)lw_map_get(checker->own_counts, lw_callee(call)), next = own;
+    for (unsigned i = 0; i < own; i++) {
+        if (!lw_is_pointer(LLVMTypeOf(LLVMGetOperand(call, i))))
+            continue;
+        const struct lw_bounds *bounds = lw_bounds_of(checker->bounds, LLVMGetOperand(call, i));
+        bounds = bounds ? bounds : lw_boundless(checker->bounds);
+        LLVMSetOperand(call, next++, bounds->object);
+        LLVMSetOperand(call, next++, bounds->offset);
+        LLVMSetOperand(call, next++, bounds->size);
+    }
+    LLVMSetOperand(call, next, checker->has_ended);
+    LLVMValueRef after = LLVMGetNextInstruction(call);
+    lw_build_after(unit, call);
+    LLVMValueRef goes_on = LLVMBuildIsNull(unit->builder, lw_load(unit, unit->i32, checker->has_ended, 4), "");
+    if (!*end) {
+        LLVMPositionBuilderAtEnd(unit->builder, *end = lw_new_block(unit, "ended"));
+        build_return(checker);
+    }
+    lw_guard(unit, after, goes_on, *end);
+}
+
+static LLVMValueRef extend(struct lw_unit *unit, LLVMValueRef function)
+{
+    struct lw_list types = {0};
+    for (LLVMValueRef parameter = LLVMGetFirstParam(function); parameter; parameter = LLVMGetNextParam(parameter))
+        for (unsigned i = 0; i < 3 && lw_is_pointer(LLVMTypeOf(parameter)); i++)
+            lw_list_add(unit->pool, &types, i ? unit->i64 : unit->pointer);
+    lw_list_add(unit->pool, &types, unit->pointer);
+    return lw_add_parameters(unit, function, &types);
+}
+
+static void check_function(struct lw_unit *unit, LLVMValueRef function, struct lw_map *own_counts)
+{
+    unsigned own = function == unit->kernel ? 0 : LLVMCountParams(function);
+    if (function != unit->kernel)
+        lw_map_set(unit->pool, own_counts, function = extend(unit, function), (void *)(uintptr_t)own);
+    lw_transform(unit, function, "instsimplify");
+    hide_constant_overruns(unit, function);
+    lw_transform(unit, function, "sroa");
+    gather_variables(unit, function);
+    const struct lw_graph *graph = lw_normalized_graph(unit, function);
+    struct lw_list accesses = find_accesses(unit, function), all = lw_instructions(unit, function);
+    struct checker checker = {
+        .unit = unit, .function = function, .own_counts = own_counts, .bounds = lw_track_bounds(unit, graph, own)};
+    if (function == unit->kernel) {
+        lw_build_at_entry(unit, function);
+        checker.has_ended = lw_variable(unit, unit->i32);
+        lw_store(unit, lw_int(unit->i32, 0), checker.has_ended, 4);
+    } else {
+        checker.has_ended = LLVMGetLastParam(function);
+    }
+    /* Last first: splitting a block costs as much as what follows the split. */
+    for (const struct access *access; (access = lw_list_pop(&accesses));)
+        check(&checker, access);
+    LLVMBasicBlockRef end = NULL;
+    for (LLVMValueRef call; (call = lw_list_pop(&all));)
+        if (lw_defined_callee(call))
+            check_call(&checker, call, &end);
+}
+
 void lw_check_bounds(struct lw_unit *unit)
 {
     if (!(unit->flags & LW_CODE_CHECKED))
         return;
-    lw_transform(unit, unit->kernel, "instsimplify");
-    hide_constant_overruns(unit);
-    lw_transform(unit, unit->kernel, "sroa");
-    gather_variables(unit);
-    const struct lw_graph *graph = lw_normalized_graph(unit, unit->kernel);
-    struct lw_list accesses = find_accesses(unit);
-    struct checker checker = {.unit = unit, .bounds = lw_track_bounds(unit, graph)};
-    /* Last access first: splitting a block costs as much as what follows the split. */
-    for (const struct access *access; (access = lw_list_pop(&accesses));)
-        check(&checker, access);
+    struct lw_list functions = lw_callees_first(unit);
+    struct lw_map own_counts = {0};
+    lw_each(LLVMValueRef, function, &functions)
+        check_function(unit, function, &own_counts);
 }

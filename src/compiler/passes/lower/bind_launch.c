@@ -33,7 +33,10 @@ static void bind(struct lw_unit *unit, LLVMValueRef call, enum lw_primitive prim
 
 void lw_bind_launch(struct lw_unit *unit)
 {
-    struct lw_list all = lw_instructions(unit, unit->kernel);
-    lw_each(LLVMValueRef, instruction, &all)
-        bind(unit, instruction, lw_primitive_of(unit, instruction));
+    struct lw_list functions = lw_definitions(unit);
+    lw_each(LLVMValueRef, function, &functions) {
+        struct lw_list all = lw_instructions(unit, function);
+        lw_each(LLVMValueRef, instruction, &all)
+            bind(unit, instruction, lw_primitive_of(unit, instruction));
+    }
 }

@@ -93,12 +93,19 @@ static bool is_hint(LLVMValueRef call)
     return false;
 }
 
-void lw_expand_copies(struct lw_unit *unit)
+static void expand_in(struct lw_unit *unit, LLVMValueRef function)
 {
-    struct lw_list all = lw_instructions(unit, unit->kernel);
+    struct lw_list all = lw_instructions(unit, function);
     for (LLVMValueRef call; (call = lw_list_pop(&all));)
         if (is_hint(call))
             LLVMInstructionEraseFromParent(call);
         else if (LLVMIsAMemIntrinsic(call) && lw_primitive_of(unit, LLVMGetOperand(call, 1)) != LW_UNSET)
             expand(unit, call);
+}
+
+void lw_expand_copies(struct lw_unit *unit)
+{
+    struct lw_list functions = lw_widened_functions(unit);
+    lw_each(LLVMValueRef, function, &functions)
+        expand_in(unit, function);
 }

@@ -1,63 +1,46 @@
-/* Inlines what the kernel calls, from the top down so that constant arguments prune each copy. Only a kernel that
- * would grow too large keeps calls, of big functions that need no primitive; those run lane by lane. */
+/* Inlines the calls that analysis/inlining.c does not keep, from the top down so that constant arguments prune each
+ * copy. The functions that stay get no attributes that say how they are called, and copy their own structs. */
 #include "abi/image.h"
+#include "compiler/analysis/inlining.h"
+#include "compiler/ir/calls.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 
 #include <stddef.h>
 #include <string.h>
 
-enum { COMFORTABLE_SIZE = 400000, LARGEST_SIZE = 4000000, SMALL_FUNCTION = 1000 }; /* in instructions */
-
-struct summary {
-    uint64_t size;    /* with all calls inlined that will be */
-    bool must_inline; /* it is, or calls, one of the library's workers or a primitive */
-    bool asks_format, stays;
-};
+enum { LARGEST_SIZE = 4000000 }; /* instructions */
 
 struct inliner {
     struct lw_unit *unit;
-    struct lw_map summaries;
-    bool is_sparing;
+    struct lw_inlining plan;
     struct lw_list calls;
+    struct lw_map format_of; /* from an image parameter to its format, or to itself if that is not known */
 };
 
-static const struct summary *summarize(struct inliner *inliner, LLVMValueRef function)
+/* A kept function's image has the format on which all its calls agree. Those calls must be in their final places. */
+static LLVMValueRef known_format(struct inliner *inliner, LLVMValueRef image)
 {
-    struct summary *summary = lw_map_get(&inliner->summaries, function);
-    if (summary)
-        return summary;
-    summary = LW_NEW(inliner->unit->pool, struct summary, 1);
-    lw_map_set(inliner->unit->pool, &inliner->summaries, function, summary);
-    size_t length;
-    summary->must_inline = strncmp(LLVMGetValueName2(function, &length), "lw_", 3) == 0;
-    lw_each_block(block, function)
-        lw_each_instruction(instruction, block) {
-            LLVMValueRef callee = lw_callee(instruction);
-            enum lw_primitive primitive = lw_primitive_of(inliner->unit, instruction);
-            const struct summary *inner = callee && !LLVMIsDeclaration(callee) ? summarize(inliner, callee) : NULL;
-            summary->size = LW_MIN(summary->size + (inner && !inner->stays ? inner->size : 1), 2 * LARGEST_SIZE);
-            summary->must_inline |= primitive || (inner && inner->must_inline);
-            summary->asks_format |= primitive == LW_FORMAT_OF;
-        }
-    /* A known format and sampler prune all but one case of an image function. */
-    if (summary->asks_format)
-        summary->size /= 32;
-    LLVMUseRef use = LLVMGetFirstUse(function);
-    summary->stays =
-        inliner->is_sparing && !summary->must_inline && summary->size > SMALL_FUNCTION && use && LLVMGetNextUse(use);
-    return summary;
+    LLVMValueRef format = lw_map_get(&inliner->format_of, image);
+    if (format || !LLVMIsAArgument(image))
+        return LLVMIsAConstantInt(format);
+    unsigned index = 0;
+    while (LLVMGetParam(LLVMGetParamParent(image), index) != image)
+        index++;
+    lw_each_use(use, LLVMGetParamParent(image)) {
+        LLVMValueRef given = known_format(inliner, LLVMGetOperand(LLVMGetUser(use), index));
+        format = given && (!format || format == given) ? given : image;
+    }
+    lw_map_set(inliner->unit->pool, &inliner->format_of, image, format ? format : image);
+    return LLVMIsAConstantInt(format);
 }
 
-static LLVMValueRef image_format(struct lw_unit *unit, LLVMValueRef call)
+static LLVMValueRef image_format(struct inliner *inliner, LLVMValueRef call)
 {
-    const struct lw_specialization *known = unit->job->specialization;
-    LLVMValueRef image = LLVMGetOperand(call, 0);
-    for (unsigned i = 0; i < known->fact_count; i++)
-        if (image == LLVMGetParam(unit->kernel, (unsigned)known->facts[i].argument))
-            return lw_int(unit->i32, (int64_t)known->facts[i].value);
+    struct lw_unit *unit = inliner->unit;
+    LLVMValueRef image = LLVMGetOperand(call, 0), format = known_format(inliner, image);
     lw_build_before(unit, call);
-    return lw_load(unit, unit->i32, lw_offset(unit, image, offsetof(struct lw_image, format)), 4);
+    return format ? format : lw_load(unit, unit->i32, lw_offset(unit, image, offsetof(struct lw_image, format)), 4);
 }
 
 static void found(void *context, LLVMValueRef call)
@@ -66,18 +49,30 @@ static void found(void *context, LLVMValueRef call)
     lw_list_add(inliner->unit->pool, &inliner->calls, call);
 }
 
+/* The library marks the image workers, whose second argument is the format. All its cases are too many to repeat. */
+static bool stays(const struct inliner *inliner, LLVMValueRef call)
+{
+    if (lw_has_attribute(lw_callee(call), LLVMAttributeFunctionIndex, "noinline") && lw_operand_count(call) > 1)
+        return !LLVMIsAConstant(LLVMGetOperand(call, 1));
+    return lw_stays_a_call(&inliner->plan, lw_callee(call));
+}
+
 /* Returns whether it put off a call that asks for an image's format. */
-static bool inline_into(struct inliner *inliner, LLVMValueRef function, bool images_too)
+static bool inline_some(struct inliner *inliner, LLVMValueRef function, bool images_too)
 {
     struct lw_unit *unit = inliner->unit;
     bool put_off = false;
-    inliner->calls = lw_instructions(unit, function);
+    struct lw_list all = lw_instructions(unit, function);
+    lw_each(LLVMValueRef, call, &all)
+        if (lw_primitive_of(unit, call) == LW_FORMAT_OF)
+            lw_replace(call, image_format(inliner, call));
+        else if (lw_defined_callee(call))
+            found(inliner, call);
     /* Last call first: splitting a block costs as much as what follows the call. */
     for (LLVMValueRef call; (call = lw_list_pop(&inliner->calls));) {
-        LLVMValueRef callee = lw_callee(call);
-        if (!callee || LLVMIsDeclaration(callee) || summarize(inliner, callee)->stays)
+        if (!lw_defined_callee(call) || stays(inliner, call))
             continue;
-        if (summarize(inliner, callee)->asks_format && !images_too) {
+        if (lw_asks_for_format(&inliner->plan, lw_callee(call)) && !images_too) {
             put_off = true;
             continue;
         }
@@ -86,9 +81,8 @@ static bool inline_into(struct inliner *inliner, LLVMValueRef function, bool ima
         for (unsigned i = inliner->calls.count; i-- > older;) {
             LLVMValueRef inner = inliner->calls.items[i];
             if (lw_primitive_of(unit, inner) == LW_FORMAT_OF) {
-                lw_replace(inner, image_format(unit, inner));
-                inliner->calls.items[i] = inliner->calls.items[inliner->calls.count - 1];
-                inliner->calls.count--;
+                lw_replace(inner, image_format(inliner, inner));
+                inliner->calls.items[i] = inliner->calls.items[--inliner->calls.count];
             }
         }
     }
@@ -97,37 +91,75 @@ static bool inline_into(struct inliner *inliner, LLVMValueRef function, bool ima
 
 static bool has_variables(LLVMValueRef function)
 {
-    return !LLVMIsDeclaration(function) && LLVMIsAAllocaInst(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+    return LLVMIsAAllocaInst(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+}
+
+/* The checks must see every access before SROA deletes those that are out of bounds. */
+static const char *promotion(const struct lw_unit *unit)
+{
+    return unit->flags & LW_CODE_CHECKED ? "mem2reg" : "sroa";
+}
+
+static void inline_into(struct inliner *inliner, LLVMValueRef function)
+{
+    struct lw_unit *unit = inliner->unit;
+    if (inline_some(inliner, function, false)) {
+        lw_transform(unit, function, promotion(unit));
+        lw_transform(unit, function, "instsimplify");
+        inline_some(inliner, function, true);
+    }
+    lw_transform(unit, function, "lower-expect");
+    lw_transform(unit, function, promotion(unit));
+}
+
+static void copy_structs(struct lw_unit *unit, LLVMValueRef function)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName("byval", strlen("byval"));
+    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+        LLVMAttributeRef copied = LLVMGetEnumAttributeAtIndex(function, i + 1, kind);
+        if (!copied)
+            continue;
+        lw_build_at_entry(unit, function);
+        LLVMValueRef copy = LLVMBuildAlloca(unit->builder, LLVMGetTypeAttributeValue(copied), "");
+        LLVMReplaceAllUsesWith(LLVMGetParam(function, i), copy);
+        LLVMBuildMemCpy(unit->builder, copy, LLVMGetAlignment(copy), LLVMGetParam(function, i), LLVMGetAlignment(copy),
+                        lw_int(unit->i64, (int64_t)lw_variable_size(unit, copy)));
+    }
 }
 
 void lw_inline_calls(struct lw_unit *unit)
 {
-    /* The checks must see every access, in the kernel itself and before SROA deletes those that are out of bounds. */
-    bool is_checked = unit->flags & LW_CODE_CHECKED;
-    const char *promote = is_checked ? "mem2reg" : "sroa";
-    lw_each_function(function, unit->module)
+    struct lw_list functions = lw_callees_first(unit), kept = {0};
+    lw_each(LLVMValueRef, function, &functions)
         if (has_variables(function)) {
             /* For each variable, SROA visits all blocks after it. A piece takes along those that live only there. */
             if (lw_has_many_blocks(function) && !(unit->flags & (LW_CODE_UNOPTIMIZED | LW_CODE_CHECKED)))
                 lw_optimize_in_pieces(unit, function, "sroa");
-            lw_transform(unit, function, promote);
+            lw_transform(unit, function, promotion(unit));
         }
-
-    struct inliner inliner = {.unit = unit};
-    if (summarize(&inliner, unit->kernel)->size > COMFORTABLE_SIZE && !is_checked)
-        inliner = (struct inliner){.unit = unit, .is_sparing = true};
-    if (summarize(&inliner, unit->kernel)->size > LARGEST_SIZE) {
-        lw_refuse(unit, "it has more than %d instructions once its calls are inlined", LARGEST_SIZE);
+    struct inliner inliner = {.unit = unit, .plan = lw_plan_inlining(unit)};
+    if (inliner.plan.size > LARGEST_SIZE) {
+        lw_refuse(unit, "it has more than %d instructions once the calls that cannot stay are inlined", LARGEST_SIZE);
         return;
     }
-    if (inline_into(&inliner, unit->kernel, false)) {
-        lw_transform(unit, unit->kernel, is_checked ? "mem2reg,instsimplify" : "sroa,instsimplify");
-        inline_into(&inliner, unit->kernel, true);
+    if (inliner.plan.is_sprawling && !(unit->job->kernel->uses & LW_USES_SUB_GROUPS))
+        unit->prefers_scalar = "it is large and full of branches";
+    const struct lw_specialization *known = unit->job->specialization;
+    for (unsigned i = 0; i < known->fact_count; i++)
+        lw_map_set(unit->pool, &inliner.format_of, LLVMGetParam(unit->kernel, (unsigned)known->facts[i].argument),
+                   lw_int(unit->i32, (int64_t)known->facts[i].value));
+    /* Callers first, so that a function that is still called then stays. */
+    for (LLVMValueRef function; (function = lw_list_pop(&functions));) {
+        if (function != unit->kernel && !LLVMGetFirstUse(function)) {
+            LLVMDeleteFunction(function);
+            continue;
+        }
+        if (function != unit->kernel) {
+            copy_structs(unit, function);
+            lw_list_add(unit->pool, &kept, function);
+        }
+        inline_into(&inliner, function);
     }
-    lw_remove_dead_functions(unit->module, unit->kernel);
-    lw_each_function(function, unit->module)
-        if (!LLVMIsDeclaration(function) && summarize(&inliner, function)->stays)
-            inline_into(&inliner, function, true);
-    lw_remove_dead_functions(unit->module, unit->kernel);
-    lw_transform(unit, unit->kernel, is_checked ? "lower-expect,mem2reg" : "lower-expect,sroa");
+    lw_each(LLVMValueRef, function, &kept)
+        lw_add_parameters(unit, function, &(struct lw_list){0});
 }

@@ -6,7 +6,9 @@ void lw_lower_is_constant(struct lw_unit *unit)
     LLVMValueRef question = LLVMGetNamedFunction(unit->module, "lw_is_constant");
     if (!question)
         return;
-    lw_optimize(unit, unit->kernel, "instsimplify");
+    struct lw_list functions = lw_definitions(unit);
+    lw_each(LLVMValueRef, function, &functions)
+        lw_optimize(unit, function, "instsimplify");
     for (LLVMUseRef use = LLVMGetFirstUse(question); use; use = LLVMGetFirstUse(question)) {
         LLVMValueRef call = LLVMGetUser(use);
         lw_replace(call, lw_int(unit->i32, LLVMIsAConstantFP(LLVMGetOperand(call, 0)) != NULL));

@@ -156,6 +156,19 @@ static void interleave_all(struct lw_roots *roots, const struct lw_list *variabl
         }
 }
 
+/* A scalar function's variables stay in LLVM's sight, so their fills stay too, with a length of 0 that it cannot see.
+ */
+static void drop_fill(struct lw_unit *unit, LLVMValueRef fill)
+{
+    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(fill));
+    if (function == unit->kernel || lw_find_callee(unit, function)) {
+        LLVMInstructionEraseFromParent(fill);
+        return;
+    }
+    lw_build_before(unit, fill);
+    LLVMSetOperand(fill, 2, lw_conceal(unit, LLVMConstNull(LLVMTypeOf(LLVMGetOperand(fill, 2)))));
+}
+
 /* See initialize_variables.c. */
 static void drop_fills(struct lw_unit *unit)
 {
@@ -165,17 +178,16 @@ static void drop_fills(struct lw_unit *unit)
         struct lw_list users = lw_users(unit, call);
         lw_each(LLVMValueRef, user, &users)
             if (LLVMIsAMemSetInst(user) && LLVMGetOperand(user, 1) == call)
-                LLVMInstructionEraseFromParent(user);
+                drop_fill(unit, user);
         lw_replace(call, lw_int(unit->i8, 0));
     }
 }
 
-void lw_place_private(struct lw_unit *unit)
+static void place_in(struct lw_unit *unit, LLVMValueRef function)
 {
-    drop_fills(unit);
     struct lw_map variable_of = {0};
-    const struct lw_graph *graph = lw_normalized_graph(unit, unit->kernel);
-    struct lw_list all = lw_instructions(unit, unit->kernel), variables = find_variables(unit, &all, &variable_of);
+    const struct lw_graph *graph = lw_normalized_graph(unit, function);
+    struct lw_list all = lw_instructions(unit, function), variables = find_variables(unit, &all, &variable_of);
     if (!variables.count)
         return;
     struct lw_roots *roots = lw_find_roots(lw_find_group_shapes(unit, graph));
@@ -196,5 +208,16 @@ void lw_place_private(struct lw_unit *unit)
     interleave_all(roots, &variables);
     lw_each(struct variable *, variable, &variables)
         lw_replace(variable->alloca, lw_map_get(&base_of, variable));
-    lw_transform(unit, unit->kernel, "adce");
+    lw_transform(unit, function, "adce");
+}
+
+void lw_place_private(struct lw_unit *unit)
+{
+    drop_fills(unit);
+    lw_each(struct lw_callee *, callee, &unit->callees) {
+        place_in(unit, callee->function);
+        callee->item_bytes = unit->item_bytes;
+        unit->item_bytes = 0;
+    }
+    place_in(unit, unit->kernel);
 }

@@ -71,27 +71,34 @@ static bool cast_by_shifts(struct lw_unit *unit, LLVMValueRef cast)
     return true;
 }
 
-static void break_vectors(struct lw_unit *unit)
+static void break_vectors(struct lw_unit *unit, LLVMValueRef function)
 {
-    struct lw_list all = lw_instructions(unit, unit->kernel);
+    struct lw_list all = lw_instructions(unit, function);
     lw_each(LLVMValueRef, access, &all)
         if (LLVMIsALoadInst(access) || LLVMIsAStoreInst(access))
             access_by_words(unit, access);
-    lw_transform(unit, unit->kernel, "scalarize");
+    lw_transform(unit, function, "scalarize");
 
     bool changed = false;
-    all = lw_instructions(unit, unit->kernel);
+    all = lw_instructions(unit, function);
     lw_each(LLVMValueRef, cast, &all)
         changed |= lw_opcode(cast) == LLVMBitCast && cast_by_shifts(unit, cast);
     if (changed)
-        lw_transform(unit, unit->kernel, "scalarize");
+        lw_transform(unit, function, "scalarize");
+}
+
+static void scalarize(struct lw_unit *unit, LLVMValueRef function)
+{
+    lw_remove_unreachable_blocks(function);
+    if (lw_width(unit) > 1)
+        break_vectors(unit, function);
+    lw_optimize(unit, function,
+                "early-cse," LW_COMBINE ",loop-mssa(licm),early-cse<memssa>,mldst-motion,dse,adce,simplifycfg");
 }
 
 void lw_scalarize(struct lw_unit *unit)
 {
-    lw_remove_unreachable_blocks(unit->kernel);
-    if (lw_width(unit) > 1)
-        break_vectors(unit);
-    lw_optimize(unit, unit->kernel,
-                "early-cse," LW_COMBINE ",loop-mssa(licm),early-cse<memssa>,mldst-motion,dse,adce,simplifycfg");
+    struct lw_list functions = lw_widened_functions(unit);
+    lw_each(LLVMValueRef, function, &functions)
+        scalarize(unit, function);
 }

@@ -6,14 +6,13 @@
 
 #include <stdlib.h>
 
-static void index_access(struct lw_indexer *indexer, LLVMValueRef access)
+static void index_operand(struct lw_indexer *indexer, LLVMValueRef user, unsigned operand)
 {
     const struct lw_roots *roots = indexer->roots;
     struct lw_unit *unit = roots->shapes->unit;
-    unsigned operand = (unsigned)lw_pointer_index(access);
-    LLVMValueRef pointer = LLVMGetOperand(access, operand), root = lw_root_of(roots, pointer);
-    if (!root || lw_is_uniform(roots->shapes, pointer) || lw_is_indexed(unit, lw_address_of(unit, access).base) ||
-        !lw_apply(unit, LW_OPT_INDEX_POINTERS))
+    LLVMValueRef pointer = LLVMGetOperand(user, operand), root = lw_root_of(roots, pointer);
+    if (!root || root == pointer || lw_is_uniform(roots->shapes, pointer) ||
+        lw_is_indexed(unit, lw_address_at(unit, pointer).base) || !lw_apply(unit, LW_OPT_INDEX_POINTERS))
         return;
     struct lw_index index = lw_index_of(indexer, pointer);
     int64_t scale = lw_scale_of(roots, root), offset = (int32_t)index.constant * scale;
@@ -21,20 +20,33 @@ static void index_access(struct lw_indexer *indexer, LLVMValueRef access)
         offset = 0;
     else
         index.constant = 0;
-    lw_build_before(unit, access);
+    lw_build_before(unit, user);
     LLVMValueRef base = lw_build_indexed(unit, root, (uint64_t)scale, lw_index_value(unit, index));
-    LLVMSetOperand(access, operand, lw_offset(unit, base, offset));
+    base = lw_offset(unit, base, offset);
+    LLVMSetOperand(user, operand,
+                   LLVMIsACallInst(user) ? LLVMBuildPointerCast(unit->builder, base, LLVMTypeOf(pointer), "") : base);
+}
+
+static void index_in(struct lw_unit *unit, LLVMValueRef function)
+{
+    const struct lw_graph *graph = lw_normalized_graph(unit, function);
+    struct lw_indexer indexer = {.roots = lw_find_roots(lw_find_group_shapes(unit, graph))};
+    lw_each(struct lw_block *, block, &graph->blocks)
+        lw_each_instruction(user, block->ref) {
+            if (lw_pointer_index(user) >= 0)
+                index_operand(&indexer, user, (unsigned)lw_pointer_index(user));
+            for (unsigned i = 0; lw_defined_callee(user) && i < lw_operand_count(user); i++)
+                if (lw_is_pointer(LLVMTypeOf(LLVMGetOperand(user, i))))
+                    index_operand(&indexer, user, i);
+        }
+    lw_transform(unit, function, "early-cse,adce");
 }
 
 void lw_index_pointers(struct lw_unit *unit)
 {
     if (lw_width(unit) == 1)
         return;
-    const struct lw_graph *graph = lw_normalized_graph(unit, unit->kernel);
-    struct lw_indexer indexer = {.roots = lw_find_roots(lw_find_group_shapes(unit, graph))};
-    lw_each(struct lw_block *, block, &graph->blocks)
-        lw_each_instruction(access, block->ref)
-            if (lw_pointer_index(access) >= 0)
-                index_access(&indexer, access);
-    lw_transform(unit, unit->kernel, "early-cse,adce");
+    struct lw_list functions = lw_widened_functions(unit);
+    lw_each(LLVMValueRef, function, &functions)
+        index_in(unit, function);
 }

@@ -49,4 +49,6 @@ void lw_find_waits(struct lw_unit *unit)
     }
     if (unit->waits && !keeps_lanes)
         unit->scalar_reason = "a work-item may wait for another";
+    else if (!keeps_lanes && lw_width(unit) > 1)
+        unit->scalar_reason = unit->prefers_scalar;
 }

@@ -1,0 +1,60 @@
+/* Finds the shapes in each function that stays a call, from what holds of its arguments wherever it is called. */
+#include "compiler/analysis/cost.h"
+#include "compiler/ir/calls.h"
+#include "compiler/ir/optimize.h"
+#include "compiler/vectorize/plan.h"
+#include "compiler/vectorize/vectorize.h"
+
+static void note_call(const struct lw_shapes *shapes, const struct lw_block *block, LLVMValueRef call)
+{
+    struct lw_callee *callee = lw_find_callee(shapes->unit, lw_callee(call));
+    if (!callee)
+        return;
+    bool is_first = !callee->parameters;
+    if (is_first)
+        callee->parameters = LW_NEW(shapes->unit->pool, struct lw_shape, lw_operand_count(call));
+    for (unsigned i = 0; i < lw_operand_count(call); i++) {
+        struct lw_shape given = lw_shape_of(shapes, LLVMGetOperand(call, i));
+        given.speculated = false;
+        callee->parameters[i] = is_first ? given : lw_merge_shapes(callee->parameters[i], given);
+    }
+    callee->masked |= !lw_is_full(shapes, block);
+}
+
+static void note_calls(const struct lw_shapes *shapes)
+{
+    if (!shapes)
+        return;
+    lw_each(struct lw_block *, block, &shapes->graph->blocks)
+        lw_each_instruction(call, block->ref)
+            note_call(shapes, block, call);
+}
+
+void lw_plan_calls(struct lw_unit *unit)
+{
+    for (unsigned i = 0; unit->callees.count && i < unit->regions.count; i++) {
+        note_calls(unit->plan->regions[i].fast);
+        note_calls(unit->plan->regions[i].general);
+    }
+    struct lw_pack pack = lw_single_vector(unit, unit->plan->lane_dimension), scalar = pack;
+    scalar.lanes = 1;
+    lw_each(struct lw_callee *, callee, &unit->callees) {
+        if (!callee->parameters)
+            continue;
+        pack.masked = callee->masked;
+        lw_normalize(unit, callee->function);
+        callee->shapes = lw_find_shapes(unit, lw_make_graph(unit, callee->function), pack);
+        note_calls(callee->shapes);
+    }
+    for (unsigned i = unit->callees.count; i-- > 0;) {
+        struct lw_callee *callee = unit->callees.items[i];
+        if (!callee->shapes)
+            continue;
+        struct lw_cost cost = lw_cost_of(callee->shapes);
+        callee->cycles[0] = lw_cost_of(lw_find_shapes(unit, callee->shapes->graph, scalar)).cycles;
+        callee->cycles[1] = cost.cycles;
+        unit->plan->size += cost.size;
+    }
+    if (unit->callees.count)
+        lw_buffer_printf(&unit->summary, "%u wide functions; ", unit->callees.count);
+}
