@@ -10,3 +10,12 @@ define spir_kernel void @k(ptr addrspace(1) %out) {
   store i32 %id, ptr addrspace(1) %to
   ret void
 }
+
+;--- unplanned
+; Without a plan there is nothing to build.
+; RUN: (lanewise-opt --passes=build-entry %s; echo status $?) | FileCheck %s
+; CHECK: build-entry needs that
+; CHECK: status 1
+define spir_kernel void @k() {
+  ret void
+}
