@@ -1,0 +1,67 @@
+"""The setting `disable`. That answers stay right with it is shown in tests/random."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+DATA = Path(__file__).parents[2] / "data"
+LAUNCH = """
+import pyopencl as cl
+from building import build, run
+context = cl.Context(cl.get_platforms()[0].get_devices())
+queue = cl.CommandQueue(context)
+program = build(queue, "kernel void k(global int *out) { out[get_global_id(0)] = get_global_id(0); }")
+assert run(queue, program, 100, items=100) == list(range(100))
+"""
+
+
+@pytest.fixture
+def log_without(tmp_path):
+    """Launches a kernel in a new process. All share a cache."""
+
+    def launch(names):
+        settings = {"LANEWISE_DISABLE": names, "LANEWISE_LOG": "1", "LANEWISE_CACHE_DIR": str(tmp_path)}
+        return subprocess.run([sys.executable, "-c", LAUNCH], cwd=Path(__file__).parent, env=os.environ | settings,
+                              check=True, capture_output=True, text=True).stderr  # fmt: skip
+
+    return launch
+
+
+def applied(log):
+    return re.search(r"optimizations:(.*)", log)[1].split()
+
+
+def has_compiled(log):
+    return re.search(r"started \S*lanewise-cc", log) is not None
+
+
+def test_the_setting_is_part_of_the_cache_key(log_without):
+    assert {"spans", "clean-up"} <= set(applied(log_without("")))
+    log = log_without("spans,clean-up")
+    assert has_compiled(log)
+    assert not {"spans", "clean-up"} & set(applied(log))
+    assert not has_compiled(log_without("clean-up, spans"))
+    assert not has_compiled(log_without(""))
+
+
+def test_an_unknown_name_is_reported_and_the_setting_ignored(build_dir, log_without):
+    message = "LANEWISE_DISABLE=spans,span: expected names of optimizations"
+    log = log_without("spans,span")
+    assert message in log
+    assert "spans" in applied(log)
+    probe = subprocess.run([build_dir / "bin/lanewise", "probe"], env=os.environ | {"LANEWISE_DISABLE": "spans,span"},
+                           check=False, capture_output=True, text=True)  # fmt: skip
+    assert message in probe.stderr
+
+
+@pytest.mark.parametrize(
+    ("file", "entry"), [("lanewise.conf.5", r"^\.TP\n\.B (\S+)$"), ("lanewise.conf", r"^#   (\S+) ")]
+)
+def test_the_documented_names_are_those_of_the_code(build_dir, file, entry):
+    listing = subprocess.check_output([build_dir / "tests/bin/lanewise-opt", "--list"], text=True)
+    text = (DATA / file).read_text().replace("\\-", "-").split(".SH OPTIMIZATIONS")[-1].split("\n.SH ")[0]
+    assert re.findall(entry, text, re.MULTILINE) == re.findall(r"^optimization (.*)", listing, re.MULTILINE)
