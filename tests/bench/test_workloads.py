@@ -1,9 +1,11 @@
-"""The benchmarks' kernels give right results, and run in vectors. Nothing is timed."""
+"""The benchmarks' kernels give right results, run in vectors, and keep their plans. Nothing is timed."""
 
+import difflib
 import os
 import re
 from pathlib import Path
 
+import plans
 import pytest
 from launch import Launch
 from workload import load_suite
@@ -22,3 +24,14 @@ def test_kernel_is_right_and_vectorized(queue, capfd, name):
     widths = re.findall(rf"kernel {name} runs at width (\d+)", capfd.readouterr().err)
     assert widths
     assert all(int(width) >= 4 for width in widths)
+
+
+@pytest.mark.parametrize("variant", plans.VARIANTS)
+def test_plans_are_those_recorded(build_dir, variant):
+    current = plans.current(build_dir, variant)
+    if current is None:
+        pytest.skip(f"this CPU cannot run {variant}")
+    assert len(current) == len(WORKLOADS)
+    changes = list(difflib.unified_diff(plans.recorded(variant), current, "recorded", "now", n=0, lineterm=""))
+    if changes:
+        pytest.fail("\n".join([*changes, "If that is meant, run tests/bench/plans.py."]), pytrace=False)
