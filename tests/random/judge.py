@@ -5,7 +5,7 @@ import re
 import signal
 import subprocess
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from generator.modes import MODES
@@ -27,6 +27,7 @@ class Verdict:
 
     state: str
     details: str = ""
+    optimizations: frozenset = frozenset()  # that the compiler says it applied
 
 
 class BuildFailed(Exception):
@@ -39,15 +40,29 @@ def last_words(process):
     return " ".join(process.stderr.strip().splitlines()[-3:])
 
 
+def note_optimizations(verdicts, sources, log):
+    lines = re.findall(r"kernel (k\d+): .*optimizations:(.*)", log.read_text() if log.exists() else "")
+    for verdict, source in zip(verdicts, sources):
+        kernel = re.search(r"^// run (\w+)", source, re.MULTILINE)[1]
+        verdict.optimizations = frozenset(word for name, words in lines if name == kernel for word in words.split())
+    return verdicts
+
+
+def optimization_names(build_dir):
+    listing = subprocess.check_output([build_dir / "tests/bin/lanewise-opt", "--list"], text=True)
+    return re.findall(r"^optimization (.*)", listing, re.MULTILINE)
+
+
 @dataclass
 class Judge:
     build_dir: Path
+    settings: dict = field(default_factory=dict)  # more variables for the driver
 
     def verdicts(self, sources, variant):
         """One for each source, which holds one kernel. All have the same mode."""
         try:
             with tempfile.TemporaryDirectory(prefix="lanewise-random-") as folder:
-                return self.compare(sources, variant, Path(folder))
+                return note_optimizations(self.compare(sources, variant, Path(folder)), sources, Path(folder, "log"))
         except BuildFailed as failure:
             if len(sources) == 1:
                 return [Verdict("refused", str(failure))]
@@ -63,8 +78,10 @@ class Judge:
         environment = {
             "OCL_ICD_VENDORS": str(self.build_dir / "vendors"),
             **os.environ,
+            **self.settings,
             **SETTINGS.get(variant, {"LANEWISE_VARIANT": variant}),
             "LANEWISE_CACHE_DIR": str(folder / "cache"),
+            "LANEWISE_LOG": str(folder / "log"),
         }
 
         def run(role, path, **settings):
@@ -77,7 +94,7 @@ class Judge:
         if mode.is_exact:
             subprocess.run([*REFERENCE_BUILD, source, "-o", library, "-lm"], check=True)
             return run("host", library)
-        pairs = zip(run("record", folder, **SETTINGS["scalar"]), run("replay", folder))
+        pairs = zip(run("record", folder, **SETTINGS["scalar"], LANEWISE_LOG="0"), run("replay", folder))
         return [wide if narrow.state == "right" else Verdict(narrow.state, f"at width 1: {narrow.details}")
                 for narrow, wide in pairs]  # fmt: skip
 

@@ -3,7 +3,7 @@
 from . import effects
 from .control import block, trip_limit
 from .expressions import condition, expression, raw_index
-from .indices import fitted
+from .indices import fitted, index
 from .scope import View
 from .text import Text, lines, statement
 from .types import INT, LONG, UINT
@@ -137,6 +137,21 @@ def uneven_loop(scope, size):
     return statement(template, scope.uniform(min(trips, 2)), extra, together, block(inner.at(Level.ITEM), size // 2))
 
 
+def tiled_loop(scope, size):
+    """The group goes through a range tile by tile, each work-item with a counter of its own."""
+    if not scope.tiles or scope.level != Level.GROUP:
+        return None
+    name, trips, step = scope.name("i"), trip_limit(scope), scope.one_of(1, 3, scope.style.launch.group_size)
+    start = fitted(scope, index(scope, Level.ITEM), 5000)
+    counter = Value(scope.one_of(INT, UINT, LONG), name, bounds=(0, start.high + trips * step), level=Level.ITEM)
+    inner = scope.but(jumps=(), repeats=scope.repeats * trips).adding(ids=[counter])
+    # A constant number of rounds would be unrolled.
+    header = f"{counter.type} {name} = $0, {name}_round = get_group_id(0) % 2; {name}_round < $1; "
+    header += f"{name}_round++, {name} += $2"
+    body = lines(effects.add_somewhere(inner, counter), FENCES["local"], block(inner, size - 1))
+    return statement(f"for ({header}) {{\n$3}}", start, scope.uniform(trips), scope.uniform(step), body)
+
+
 def remembered_test(scope, size):
     """A test is made before a barrier and used after it."""
     if not scope.tiles or scope.level != Level.GROUP:
@@ -187,5 +202,5 @@ def work_group_function(scope):
 
 
 SIMPLE = {barrier: 3, sub_group_function: 12, work_group_function: 6}
-COMPOUNDS = {exchange: 14, shared_atomics: 5, tree_reduction: 3, stepping_exchange: 4, limited_region: 4,
-             uneven_loop: 2, remembered_test: 4}  # fmt: skip
+COMPOUNDS = {exchange: 14, shared_atomics: 5, tree_reduction: 3, stepping_exchange: 4, limited_region: 6,
+             uneven_loop: 2, tiled_loop: 3, remembered_test: 4}  # fmt: skip

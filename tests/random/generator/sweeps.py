@@ -1,11 +1,11 @@
-"""The ways through memory for which the compiler has special forms: planes, rows of a matrix, and plain copies."""
+"""The ways through memory for which the compiler has special forms: planes, rows of a matrix, chains and copies."""
 
 from . import effects, values
 from .control import block, loop_scope
 from .expressions import expression, integer, subscript
 from .indices import comparison, fitted, index
 from .scope import Buffer, View
-from .text import lines, statement
+from .text import Text, lines, statement
 from .types import FLOAT, INT, UINT, ULONG
 from .values import Level, Literal, Value, arithmetic, convert
 
@@ -104,6 +104,27 @@ def install_walks(storage):
 
     scope.style.favour(scope.style.compounds, {walk: 8, sparse_row: 8})
     storage.openings.append(scope.one_of(walk, sparse_row))
+
+
+# Chains
+
+
+def install_chains(storage):
+    def chains(scope):
+        """Each step works on all 16 components, so that more values are live than there are registers."""
+        factors = ", ".join(str(scope.random.getrandbits(16)) for _ in range(16))
+        names = [scope.name("w")]
+        steps = [Text(f"const uint16 {names[0]} = (uint16)({factors}) * (uint)$0;\n", storage.ids.item)]
+        for _ in range(scope.random.randint(4, 7)):
+            name, other, sign = scope.name("w"), scope.random.choice(names), scope.one_of("+", "-", "^")
+            text = f"const uint16 {name} = {names[-1]} * (uint)$0 {sign} ({other} >> {scope.random.randint(1, 9)});"
+            steps.append(Text(text + "\n", index(scope, depth=0)))
+            names.append(name)
+        total = " + ".join(f"({names[-1]}.s{i:x} ^ {names[1]}.s{i:x})" for i in range(16))
+        result = effects.add_somewhere(scope, Value(UINT, f"({total})", level=Level.ITEM))
+        return statement("{\n$0$1}", lines(*steps), result)
+
+    storage.openings.append(chains)
 
 
 # Copies
