@@ -50,7 +50,11 @@ struct lw_code {
     uint64_t stack_bytes; /* the most that `run` needs */
     uint64_t waits;       /* nonzero if a tile may wait for an earlier one, so that they must begin in order */
     uint64_t takes_turns; /* nonzero if `run` runs one sub-group at a time, and calls `pause` */
-    uint64_t is_doubtful; /* nonzero if width 1 may well be faster, depending on the data */
+    /* Nonzero if the other of vector code and width 1 may well be faster, depending on the data: a guess of the
+     * nanoseconds that it would take to compile. */
+    uint64_t rival_cost;
+    uint64_t ignored_flags;  /* the hints of enum lw_code_flag that would not change this code */
+    uint64_t long_dimension; /* in which groupless tiles should be longest */
 };
 
 #define LW_CODE_SYMBOL "lw_code"

@@ -24,7 +24,10 @@ enum lw_code_flag {
     LW_CODE_STREAMS = 1 << 11,
     LW_CODE_NO_OFFSET = 1 << 12,   /* the global offset is zero */
     LW_CODE_UNANNOUNCED = 1 << 13, /* the log does not give its width */
-    LW_CODE_AMD = 1 << 14,         /* a hint: the CPU is AMD's */
+    LW_CODE_FEW_ITEMS = 1 << 14,   /* a hint: each thread has fewer than LW_SHORT_LIMIT work-items to run */
+    /* For a contest: the other side of what the cost model has chosen. */
+    LW_CODE_FOR_LANES = 1 << 15,
+    LW_CODE_AGAINST_LANES = 1 << 16,
 };
 
 enum { LW_SMALL_LIMIT = 0x7f000000, LW_SHORT_LIMIT = 8, LW_MAX_FACTS = 256 };
@@ -35,10 +38,11 @@ struct lw_fact {
 };
 
 struct lw_specialization {
-    uint64_t disabled;      /* a bit for each enum lw_optimization that is switched off */
-    uint32_t variant;       /* enum lw_variant_id */
-    uint32_t flags;         /* enum lw_code_flag */
-    uint32_t local_size[3]; /* of every group of the launch, or zeros if the code must take any */
+    uint64_t disabled;       /* a bit for each enum lw_optimization that is switched off */
+    uint16_t variant;        /* enum lw_variant_id */
+    uint8_t tuning, gathers; /* enum lw_tuning_id and enum lw_gathers */
+    uint32_t flags;          /* enum lw_code_flag */
+    uint32_t local_size[3];  /* of every group of the launch, or zeros if the code must take any */
     uint32_t fact_count;
     struct lw_fact facts[LW_MAX_FACTS];
 };

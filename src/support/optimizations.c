@@ -33,6 +33,10 @@ const char *const lw_optimization_names[LW_OPT_COUNT] = {
     [LW_OPT_PROMOTE_MASKS] = "promote-masks",
     [LW_OPT_NARROW_GATHERS] = "narrow-gathers",
     [LW_OPT_CONTEST] = "contest",
+    [LW_OPT_CHOOSE_WIDTH] = "choose-width",
+    [LW_OPT_VECTORIZE_LOOPS] = "vectorize-loops",
+    [LW_OPT_STEP_POINTERS] = "step-pointers",
+    [LW_OPT_KEEP_SELECTS] = "keep-selects",
 };
 
 #define SEPARATORS ", \t"

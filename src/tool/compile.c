@@ -87,8 +87,10 @@ static int read_job(const struct lw_arguments *arguments, struct job *job)
                               "in all, not '%s'",
                               LW_MAX_GROUP_SIZE, local_size);
     job->specialization.variant = variant->id;
-    job->specialization.flags = LW_CODE_SMALL_RANGE | LW_CODE_SMALL_BUFFERS | LW_CODE_DISTINCT_BUFFERS |
-                                (lw_settings()->vectorize ? 0 : LW_CODE_SCALAR);
+    job->specialization.tuning = lw_host()->tuning;
+    job->specialization.gathers = variant == lw_host()->variant ? lw_host()->gathers : LW_GATHERS_UNKNOWN;
+    job->specialization.flags = LW_CODE_NO_OFFSET | LW_CODE_SMALL_RANGE | LW_CODE_SMALL_BUFFERS |
+                                LW_CODE_DISTINCT_BUFFERS | (lw_settings()->vectorize ? 0 : LW_CODE_SCALAR);
     return LW_EXIT_OK;
 }
 

@@ -47,7 +47,7 @@ static void each_tile_runs_once_through_a_contest(void **state)
         first = first->next ? first->next : first;
         if (first->code->width == 1)
             skip();
-        assert_true(first->code->is_doubtful);
+        assert_true(first->code->rival_cost);
         after += first->contest.turns_ended >= 8 && first->contest.stage > LW_CONTEST_RUNNING;
     }
     lw_test_read(out, sums, sizeof sums);
@@ -76,7 +76,7 @@ static void a_loop_over_sparse_rows_has_no_fixed_cost(void **state)
     assert_int_equal(sums[1], 2);
     const struct lw_code *code = kernel->routine->codes->code;
     assert_int_equal(code->item_cost, 0);
-    assert_int_equal(code->is_doubtful, code->width > 1);
+    assert_int_equal(code->rival_cost, code->width > 1);
 }
 
 int main(void)

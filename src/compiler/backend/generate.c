@@ -127,7 +127,7 @@ static void dump(const struct lw_job *job, enum lw_product product, const char *
     LLVMDisposeModule(copy);
 }
 
-static enum lw_status compile_kernel(const struct lw_job *job, struct lw_result *result)
+static enum lw_status compile_kernel(struct lw_job *job, struct lw_result *result)
 {
     lw_lower_printf(job->module);
     lw_lower_variables(job->module);

@@ -34,6 +34,7 @@ void lw_separate_arguments(struct lw_unit *unit);
 void lw_simplify(struct lw_unit *unit);
 void lw_keep_packed(struct lw_unit *unit);
 void lw_unroll_barrier_loops(struct lw_unit *unit);
+void lw_vectorize_loops(struct lw_unit *unit);
 void lw_unroll_row_loops(struct lw_unit *unit);
 void lw_index_pointers(struct lw_unit *unit);
 void lw_share_inductions(struct lw_unit *unit);
@@ -42,6 +43,8 @@ void lw_reduce_pressure(struct lw_unit *unit);
 
 /* finish/ */
 void lw_clean_up(struct lw_unit *unit);
+void lw_step_pointers(struct lw_unit *unit);
+void lw_keep_selects(struct lw_unit *unit);
 void lw_promote_masks(struct lw_unit *unit);
 void lw_narrow_gathers(struct lw_unit *unit);
 void lw_relax_alignment(struct lw_unit *unit);

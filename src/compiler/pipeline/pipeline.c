@@ -35,6 +35,7 @@ static const struct pass {
     {"flatten-calls", lw_flatten_calls, LW_ARRANGED, 0, 0},
     {"expand-copies", lw_expand_copies, 0, 0, 0},
     {"scalarize", lw_scalarize, 0, LW_SCALARIZED, 0},
+    {"vectorize-loops", lw_vectorize_loops, LW_ARRANGED, 0, 0},
     {"unroll-row-loops", lw_unroll_row_loops, LW_SCALARIZED, 0, 0},
     {"place-local", lw_place_local, LW_INLINED, 0, 0},
     {"place-private", lw_place_private, LW_ARRANGED | LW_SCALARIZED, LW_PLACED | LW_NARROW, 0},
@@ -47,9 +48,12 @@ static const struct pass {
     {"limit-regions", lw_limit_regions, LW_ORIENTED, 0, 0},
     {"plan-packs", lw_plan_packs, LW_ORIENTED, LW_PLANNED, 0},
     {"plan-calls", lw_plan_calls, LW_PLANNED, 0, 0},
+    {"choose-width", lw_choose_width, LW_PLANNED, 0, 0},
     {"build-entry", lw_build_entry, LW_PLANNED, LW_FRAMED, 0},
     {"widen", lw_widen_regions, LW_FRAMED, LW_WIDE, ~0U},
     {"clean-up", lw_clean_up, 0, 0, 0},
+    {"step-pointers", lw_step_pointers, 0, 0, 0},
+    {"keep-selects", lw_keep_selects, 0, LW_FINAL, 0},
     {"promote-masks", lw_promote_masks, 0, LW_FINAL, 0},
     {"narrow-gathers", lw_narrow_gathers, 0, LW_FINAL, 0},
     {"relax-alignment", lw_relax_alignment, 0, LW_FINAL, 0},
@@ -115,7 +119,7 @@ static struct lw_unit open_unit(const struct lw_job *job, struct lw_pool *pool)
     return (struct lw_unit){.job = job,
                             .variant = variant,
                             .target = lw_target_of(variant),
-                            .costs = lw_costs_of(known),
+                            .costs = &lw_tuning_for(known)->costs,
                             .lanes = is_scalar ? 1 : variant->lanes,
                             .pool = pool,
                             .asserts = getenv("LANEWISE_ASSERT"),
@@ -160,12 +164,48 @@ static bool close_unit(struct lw_unit *unit)
     return !unit->refused;
 }
 
-bool lw_run_pipeline(const struct lw_job *job)
+/* The unit and a copy of its module, from before the passes that take work-items apart into lanes. */
+struct checkpoint {
+    struct lw_unit unit;
+    size_t pass;
+};
+
+static void save(struct checkpoint *checkpoint, const struct lw_unit *unit, size_t pass)
+{
+    memcpy(&checkpoint->unit, unit, sizeof *unit);
+    checkpoint->unit.module = LLVMCloneModule(unit->module);
+    checkpoint->unit.kernel = LLVMGetNamedFunction(checkpoint->unit.module, unit->job->kernel->name);
+    checkpoint->unit.primitives = (struct lw_map){0};
+    checkpoint->pass = pass;
+}
+
+/* Returns the pass that has run last. */
+static size_t go_back_at_width_1(struct checkpoint *checkpoint, struct lw_unit *unit)
+{
+    checkpoint->unit.scalar_reason = unit->prefers_scalar;
+    checkpoint->unit.code = unit->code;
+    checkpoint->unit.applied |= unit->applied & (1ULL << LW_OPT_CHOOSE_WIDTH | 1ULL << LW_OPT_CONTEST);
+    LLVMDisposeModule(unit->module);
+    lw_buffer_free(&unit->summary);
+    memcpy(unit, &checkpoint->unit, sizeof *unit);
+    checkpoint->unit.module = NULL;
+    return checkpoint->pass;
+}
+
+bool lw_run_pipeline(struct lw_job *job)
 {
     struct lw_pool pool = {0};
     struct lw_unit unit = open_unit(job, &pool);
-    for (size_t i = 0; i < LW_COUNT(passes) && !unit.refused; i++)
+    struct checkpoint checkpoint = {0};
+    for (size_t i = 0; i < LW_COUNT(passes) && !unit.refused; i++) {
         run(&unit, &passes[i]);
+        if (passes[i].gives & LW_ARRANGED && lw_may_choose_width(&unit))
+            save(&checkpoint, &unit, i);
+        else if (checkpoint.unit.module && unit.prefers_scalar)
+            i = go_back_at_width_1(&checkpoint, &unit);
+    }
+    LLVMDisposeModule(checkpoint.unit.module);
+    job->module = unit.module;
     return close_unit(&unit);
 }
 

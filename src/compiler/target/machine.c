@@ -48,22 +48,27 @@ void lw_prepare_code_generator(void)
     LLVMParseCommandLineOptions(LW_COUNT(options), options, NULL);
 }
 
-/* AMD's CPUs extract a bit field in one cycle, which shortens every chain of table look-ups. Intel's take up to six. */
 static void aim(LLVMValueRef function, const struct lw_specialization *specialization, const char *more_features)
 {
+    const struct lw_tuning *tuning = lw_tuning_for(specialization);
     struct lw_buffer features = {0};
-    lw_buffer_printf(&features, "%s%s%s", target_of(specialization)->features,
-                     specialization->flags & LW_CODE_AMD ? ",+fast-bextr" : "", more_features);
+    lw_buffer_printf(&features, "%s%s%s", target_of(specialization)->features, tuning->features, more_features);
     LLVMAddTargetDependentFunctionAttr(function, "target-features", lw_buffer_text(&features));
     lw_buffer_free(&features);
     LLVMAddTargetDependentFunctionAttr(function, "tune-cpu",
-                                       specialization->variant >= LW_AVX2 ? "x86-64-v4" : "generic");
+                                       specialization->variant >= LW_AVX2 ? tuning->cpu : tuning->older_cpu);
     for (size_t i = 0; i < LW_COUNT(attributes); i++)
         LLVMAddTargetDependentFunctionAttr(function, attributes[i].name, attributes[i].value);
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
     LLVMAddAttributeAtIndex(
         function, LLVMAttributeFunctionIndex,
         LLVMCreateEnumAttribute(context, LLVMGetEnumAttributeKindForName("nounwind", strlen("nounwind")), 0));
+}
+
+/* Longer vectors would leave most of a short loop to its scalar rest. */
+void lw_aim_loop_vectorizer(LLVMValueRef function)
+{
+    LLVMAddTargetDependentFunctionAttr(function, "prefer-vector-width", "256");
 }
 
 void lw_aim_function(LLVMValueRef function, const struct lw_specialization *specialization)

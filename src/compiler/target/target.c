@@ -1,5 +1,6 @@
 #include "compiler/target/target.h"
 
+#include "cpu/tuning.h"
 #define SSE2 "+sse2"
 #define SSSE3 SSE2 ",+sse3,+ssse3"
 #define SSE42 SSSE3 ",+sse4.1,+sse4.2,+popcnt"
@@ -32,16 +33,15 @@ static const struct lw_target targets[LW_VARIANT_COUNT] = {
     [LW_AVX512] = {AVX512, OF_AVX512, 64, 32, "finz", "avx512f", zmm},
 };
 
-static const struct lw_costs costs = {.scalar = 0.3,
-                                      .vector = 0.4,
-                                      .move = 0.6,
-                                      .lane_move = 1.1,
-                                      .lane_call = 8,
-                                      .misprediction = 8,
-                                      .division = 10,
-                                      .library_call = 60,
-                                      .integer_latency = 0.6,
-                                      .latency = 3.5};
+/* In the order of struct lw_costs. An Atom has fewer units, and splits 256-bit operations in two. */
+static const struct lw_tuning tunings[LW_TUNING_COUNT] = {
+    [LW_TUNING_GENERIC] = {"generic", "x86-64-v4", "", {0.3, 0.4, 0.6, 1.1, 8, 8, 10, 60, 0.6, 3.5}},
+    [LW_TUNING_ATOM] = {"tremont", "gracemont", "", {0.35, 0.8, 1.0, 1.5, 10, 8, 12, 60, 0.8, 4}},
+    [LW_TUNING_CORE] = {"sandybridge", "skylake", "", {0.3, 0.4, 0.6, 1.1, 8, 8, 10, 60, 0.6, 3.5}},
+    [LW_TUNING_XEON] = {"sandybridge", "x86-64-v4", "", {0.3, 0.4, 0.6, 1.1, 8, 8, 10, 60, 0.6, 3.5}},
+    /* AMD's CPUs extract a bit field in one cycle, which shortens every chain of table look-ups. Intel's take six. */
+    [LW_TUNING_ZEN] = {"generic", "x86-64-v4", ",+fast-bextr", {0.25, 0.35, 0.6, 1.1, 8, 8, 10, 60, 0.6, 3.5}},
+};
 
 const struct lw_target *lw_target_of(const struct lw_variant *variant)
 {
@@ -53,14 +53,15 @@ bool lw_target_has(const struct lw_variant *variant, enum lw_ability ability)
     return targets[variant->id].abilities & ability;
 }
 
-const struct lw_costs *lw_costs_of(const struct lw_specialization *specialization)
+const struct lw_tuning *lw_tuning_for(const struct lw_specialization *specialization)
 {
-    (void)specialization;
-    return &costs;
+    return &tunings[specialization->tuning < LW_TUNING_COUNT ? specialization->tuning : LW_TUNING_GENERIC];
 }
 
-/* AVX2's gather is no faster on AMD, and much slower on Atoms and on Intel CPUs with the Downfall microcode. */
+/* Until it is measured, AVX2's gather is taken to be no faster, as on AMD, Atoms and under the Downfall microcode. */
 bool lw_prefers_gather(const struct lw_specialization *specialization)
 {
-    return specialization->variant == LW_AVX512;
+    if (specialization->gathers == LW_GATHERS_UNKNOWN)
+        return specialization->variant == LW_AVX512;
+    return specialization->gathers == LW_GATHERS_FAST && targets[specialization->variant].abilities & LW_HAS_GATHER;
 }

@@ -42,9 +42,15 @@ struct lw_costs {
     double integer_latency, latency;
 };
 
+struct lw_tuning {
+    const char *older_cpu, *cpu; /* LLVM's tune-cpu, before AVX2 and from it on */
+    const char *features;
+    struct lw_costs costs;
+};
+
 const struct lw_target *lw_target_of(const struct lw_variant *variant);
 bool lw_target_has(const struct lw_variant *variant, enum lw_ability ability);
-const struct lw_costs *lw_costs_of(const struct lw_specialization *specialization);
+const struct lw_tuning *lw_tuning_for(const struct lw_specialization *specialization);
 /* Whether a gather instruction beats a scalar load for each lane. */
 bool lw_prefers_gather(const struct lw_specialization *specialization);
 

@@ -22,7 +22,6 @@ struct lw_plan {
     unsigned most_items; /* in a pack */
     unsigned size;       /* the sum of the regions' lw_cost.size */
     double item_cycles;  /* 0 if a loop hides it */
-    bool is_doubtful;    /* see struct lw_code */
 };
 
 /* How many work-items the loops take in this dimension of every tile, or 0 if it is not known. */

@@ -1,5 +1,6 @@
 /* Finds the shapes in each function that stays a call, from what holds of its arguments wherever it is called. */
 #include "compiler/analysis/cost.h"
+#include "compiler/analysis/expectation.h"
 #include "compiler/ir/calls.h"
 #include "compiler/ir/optimize.h"
 #include "compiler/vectorize/plan.h"
@@ -36,8 +37,7 @@ void lw_plan_calls(struct lw_unit *unit)
         note_calls(unit->plan->regions[i].fast);
         note_calls(unit->plan->regions[i].general);
     }
-    struct lw_pack pack = lw_single_vector(unit, unit->plan->lane_dimension), scalar = pack;
-    scalar.lanes = 1;
+    struct lw_pack pack = lw_single_vector(unit, unit->plan->lane_dimension);
     lw_each(struct lw_callee *, callee, &unit->callees) {
         if (!callee->parameters)
             continue;
@@ -50,10 +50,10 @@ void lw_plan_calls(struct lw_unit *unit)
         struct lw_callee *callee = unit->callees.items[i];
         if (!callee->shapes)
             continue;
-        struct lw_cost cost = lw_cost_of(callee->shapes);
-        callee->cycles[0] = lw_cost_of(lw_find_shapes(unit, callee->shapes->graph, scalar)).cycles;
-        callee->cycles[1] = cost.cycles;
-        unit->plan->size += cost.size;
+        struct lw_expectation expected = lw_expect(callee->shapes);
+        callee->cycles[0] = expected.alone;
+        callee->cycles[1] = expected.in_lanes;
+        unit->plan->size += lw_cost_of(callee->shapes).size;
     }
     if (unit->callees.count)
         lw_buffer_printf(&unit->summary, "%u wide functions; ", unit->callees.count);

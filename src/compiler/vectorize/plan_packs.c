@@ -8,7 +8,6 @@ enum {
     MOST_GENERAL_PARTS = 4,       /* each has masks of its own to keep */
     DIVERGENT_PART_REGISTERS = 8, /* that each part of a loop with masks is taken to need */
     TOLERATED_PRESSURE = 4,       /* times the registers, where a spill costs less than a wait */
-    SAFE_GAIN = 3,                /* over width 1: the model is seldom wrong by more */
     LONGEST_ROW = 64,             /* of a pack, where the tile's is not known */
     LEFT_OVER_SHARE = 8,          /* a pack may leave one part in so many of a row to general ones */
     LARGEST_FAST_SIZE = 3000,     /* instructions: more take too long to compile, and outgrow the decoded-code cache */
@@ -161,17 +160,6 @@ static void plan_region(struct lw_unit *unit, struct lw_region_plan *region)
         region->general = plan_general(unit, region, pack);
 }
 
-/* Where the model sees little gain, idle lanes and the caches decide. A large kernel is not worth compiling twice. */
-static bool is_doubtful(struct lw_unit *unit, const struct lw_plan *plan)
-{
-    if (plan->width == 1 || plan->size > 2 * LARGEST_FAST_SIZE || unit->has_sub_groups || unit->flags & LW_CODE_PLAIN)
-        return false;
-    double scalar_cycles = 0;
-    for (unsigned i = 0; i < unit->regions.count; i++)
-        scalar_cycles += lw_cost_of(scalar_shapes(unit, plan->regions[i].graph)).cycles;
-    return scalar_cycles < SAFE_GAIN * plan->item_cycles && lw_apply(unit, LW_OPT_CONTEST);
-}
-
 static void add_up(struct lw_plan *plan, const struct lw_shapes *shapes, bool *has_loops)
 {
     const struct lw_pack *pack = &shapes->pack;
@@ -209,6 +197,6 @@ void lw_plan_packs(struct lw_unit *unit)
         add_up(plan, region->fast ? region->fast : region->general, &has_loops);
         summarize(unit, region);
     }
-    plan->is_doubtful = has_loops && is_doubtful(unit, plan);
-    plan->item_cycles = has_loops ? 0 : plan->item_cycles;
+    /* A contest needs the times of the launches. */
+    plan->item_cycles = has_loops || unit->code.rival_cost ? 0 : plan->item_cycles;
 }

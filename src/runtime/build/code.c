@@ -53,6 +53,7 @@ static enum lw_status generate(const struct lw_routine *routine, uint32_t flags,
     request.specialization.flags |= flags;
     struct lw_response response = lw_ask_compiler(request);
     enum lw_status status = response.reply.status;
+    loaded->key = response.key;
     if (status != LW_STATUS_OK)
         lw_buffer_append(log, response.reply.log.data, response.reply.log.size);
     else if (!load(loaded, response.reply.output, log))
@@ -79,9 +80,18 @@ static bool generate_stepping_down(const struct lw_routine *routine, struct lw_l
     return status == LW_STATUS_OK;
 }
 
+static bool serves(const struct lw_loaded_code *loaded, const struct lw_specialization *wanted)
+{
+    const struct lw_specialization *own = &loaded->specialization;
+    size_t rest = offsetof(struct lw_specialization, local_size);
+    return !((own->flags ^ wanted->flags) & ~loaded->code->ignored_flags) &&
+           memcmp(own, wanted, offsetof(struct lw_specialization, flags)) == 0 &&
+           memcmp((const char *)own + rest, (const char *)wanted + rest, lw_specialization_size(wanted) - rest) == 0;
+}
+
 static struct lw_loaded_code *find(struct lw_loaded_code *list, const struct lw_specialization *specialization)
 {
-    while (list && memcmp(&list->specialization, specialization, lw_specialization_size(specialization)) != 0)
+    while (list && !serves(list, specialization))
         list = list->next;
     return list;
 }

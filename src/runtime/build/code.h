@@ -4,23 +4,25 @@
 #include "abi/kernel_info.h"
 #include "abi/launch.h"
 #include "abi/message.h"
+#include "runtime/build/cache.h"
 
 #include <stdatomic.h>
 
 enum lw_contest_stage {
+    LW_CONTEST_UNASKED,
     LW_CONTEST_WARMING_UP,
     LW_CONTEST_COMPILING,
     LW_CONTEST_RUNNING,
-    LW_CONTEST_VECTORS_WON,
+    LW_CONTEST_CHOICE_WON,
     LW_CONTEST_RIVAL_WON,
-    LW_CONTEST_ANNOUNCED, /* the rival has won, and the log says so */
 };
 
-/* How vector code fares against its width 1: see contest.h. All zeros has not begun. Side 0 is the vector code. */
+/* How the code that the compiler has chosen fares against its rival: see contest.h. All zeros has not begun. */
 struct lw_contest {
     atomic_int stage;
+    atomic_bool is_recorded;
     struct lw_loaded_code *rival; /* the routine owns it; set before the stage that uses it */
-    _Atomic uint64_t warm_up_nanoseconds, turns_begun, turns_ended, nanoseconds[2];
+    _Atomic uint64_t warm_up_nanoseconds, turns_begun, turns_ended, nanoseconds[2]; /* the rival is side 1 */
 };
 
 /* The code for one specialization. */
@@ -28,6 +30,7 @@ struct lw_loaded_code {
     struct lw_loaded_code *next; /* owned */
     const struct lw_code *code;
     void *library;
+    struct lw_cache_key key;
     _Atomic uint64_t last_run; /* see tiling.c */
     struct lw_contest contest;
     struct lw_specialization specialization;

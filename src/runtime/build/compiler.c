@@ -114,13 +114,13 @@ struct lw_response lw_ask_compiler(struct lw_request request)
         request.flags |= LW_REQUEST_LINES;
 
     struct lw_response response = {0};
-    struct lw_cache_key build, key;
+    struct lw_cache_key build;
     int error = lw_helper_identify(&build);
     if (error)
         give_up(&response, "cannot be started", error);
-    else if (!make_key(request, build, &key))
+    else if (!make_key(request, build, &response.key))
         give_up(&response, frame_faults[LW_FRAME_NO_MEMORY], 0);
-    else if (!recall(key, &response) && ask_helper(build, &request, &response))
-        lw_cache_write(key, lw_bytes_of(&response.storage));
+    else if (!recall(response.key, &response) && ask_helper(build, &request, &response))
+        lw_cache_write(response.key, lw_bytes_of(&response.storage));
     return response;
 }

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "abi/message.h"
+#include "runtime/build/cache.h"
 
 struct lw_response {
     struct lw_reply reply; /* points into `storage` */
     struct lw_buffer storage;
+    struct lw_cache_key key; /* of the request */
     bool cached;
 };
 

@@ -6,24 +6,28 @@
 #include "support/log.h"
 
 enum {
-    WARM_UP_NANOSECONDS = 100000000, /* a few times what the rival takes to compile */
+    WARM_UP_FACTOR = 3, /* times what the rival takes to compile */
     CONTEST_NANOSECONDS = 20000000,
     CONTEST_TURNS = 64,
     HOPELESS_NANOSECONDS = 2000000,
 };
 
-/* The rival must take the tiles and the local memory of a launch that was laid out for the vector code. */
-static enum lw_contest_stage enter_rival(struct lw_routine *routine, struct lw_loaded_code *loaded)
+/* Tiles that are laid out for vector code suit width 1 too. */
+static struct lw_loaded_code *wider_of(struct lw_loaded_code *chosen)
 {
-    struct lw_specialization scalar = loaded->specialization;
+    return chosen->code->width > 1 ? chosen : chosen->contest.rival;
+}
+
+static bool enter_rival(struct lw_routine *routine, struct lw_loaded_code *chosen)
+{
+    struct lw_specialization other = chosen->specialization;
     struct lw_buffer log = {0};
-    scalar.flags |= LW_CODE_SCALAR | LW_CODE_UNANNOUNCED;
-    struct lw_loaded_code *rival = lw_routine_code(routine, &scalar, &log);
+    other.flags |= LW_CODE_UNANNOUNCED | (chosen->code->width > 1 ? LW_CODE_AGAINST_LANES : LW_CODE_FOR_LANES);
+    struct lw_loaded_code *rival = lw_routine_code(routine, &other, &log);
     lw_buffer_free(&log);
-    loaded->contest.rival = rival;
-    bool fits = rival && rival->code->groupless == loaded->code->groupless &&
-                rival->code->local_bytes == loaded->code->local_bytes;
-    return fits ? LW_CONTEST_RUNNING : LW_CONTEST_VECTORS_WON;
+    chosen->contest.rival = rival;
+    return rival && rival->code->groupless == chosen->code->groupless &&
+           rival->code->local_bytes == chosen->code->local_bytes;
 }
 
 static bool advance(struct lw_contest *contest, int from, int to)
@@ -31,50 +35,87 @@ static bool advance(struct lw_contest *contest, int from, int to)
     return contest->stage == from && atomic_compare_exchange_strong(&contest->stage, &from, to);
 }
 
-struct lw_loaded_code *lw_contest_choose(struct lw_routine *routine, struct lw_loaded_code *loaded)
+static struct lw_cache_key verdict_key(const struct lw_loaded_code *chosen)
 {
-    struct lw_contest *contest = &loaded->contest;
-    if (contest->warm_up_nanoseconds >= WARM_UP_NANOSECONDS &&
-        advance(contest, LW_CONTEST_WARMING_UP, LW_CONTEST_COMPILING))
-        contest->stage = enter_rival(routine, loaded);
-    if (advance(contest, LW_CONTEST_RIVAL_WON, LW_CONTEST_ANNOUNCED))
-        lw_log("kernel %s goes on one work-item at a time, which is faster on its data", routine->info->name);
-    return contest->stage == LW_CONTEST_ANNOUNCED ? contest->rival : loaded;
+    return lw_cache_key_of((struct lw_bytes){(const char *)&chosen->key, sizeof chosen->key});
 }
 
-void lw_contest_add_time(struct lw_loaded_code *loaded, uint64_t nanoseconds)
+static void announce(const struct lw_routine *routine, const struct lw_loaded_code *chosen, const char *suffix)
 {
-    if (loaded->code->is_doubtful && loaded->contest.stage == LW_CONTEST_WARMING_UP && lw_watch_mode != LW_WATCH_VERIFY)
-        loaded->contest.warm_up_nanoseconds += nanoseconds;
+    lw_log("kernel %s goes on %s, which is faster on its data%s", routine->info->name,
+           chosen->code->width > 1 ? "one work-item at a time" : "in lanes", suffix);
+}
+
+static enum lw_contest_stage recall_verdict(struct lw_routine *routine, struct lw_loaded_code *chosen)
+{
+    struct lw_buffer file = {0};
+    struct lw_bytes verdict;
+    bool is_known = lw_cache_read(verdict_key(chosen), &file, &verdict) && verdict.size == 1;
+    bool rival_won = is_known && verdict.data[0] && enter_rival(routine, chosen);
+    lw_buffer_free(&file);
+    chosen->contest.is_recorded = is_known;
+    if (rival_won)
+        announce(routine, chosen, " (cached)");
+    return rival_won ? LW_CONTEST_RIVAL_WON : is_known ? LW_CONTEST_CHOICE_WON : LW_CONTEST_WARMING_UP;
+}
+
+struct lw_loaded_code *lw_contest_choose(struct lw_routine *routine, struct lw_loaded_code *chosen)
+{
+    struct lw_contest *contest = &chosen->contest;
+    if (!chosen->code->rival_cost)
+        return chosen;
+    if (advance(contest, LW_CONTEST_UNASKED, LW_CONTEST_COMPILING))
+        contest->stage = recall_verdict(routine, chosen);
+    if (contest->warm_up_nanoseconds >= WARM_UP_FACTOR * chosen->code->rival_cost &&
+        advance(contest, LW_CONTEST_WARMING_UP, LW_CONTEST_COMPILING))
+        contest->stage = enter_rival(routine, chosen) ? LW_CONTEST_RUNNING : LW_CONTEST_CHOICE_WON;
+    int stage = contest->stage;
+    return stage == LW_CONTEST_RIVAL_WON ? contest->rival : stage == LW_CONTEST_RUNNING ? wider_of(chosen) : chosen;
+}
+
+void lw_contest_add_time(const struct lw_routine *routine, struct lw_loaded_code *chosen, uint64_t nanoseconds)
+{
+    struct lw_contest *contest = &chosen->contest;
+    int stage = contest->stage;
+    if (stage == LW_CONTEST_WARMING_UP && lw_watch_mode != LW_WATCH_VERIFY)
+        contest->warm_up_nanoseconds += nanoseconds;
+    if (stage <= LW_CONTEST_RUNNING || contest->is_recorded || atomic_exchange(&contest->is_recorded, true))
+        return;
+    char rival_won = (char)(stage == LW_CONTEST_RIVAL_WON);
+    lw_cache_write(verdict_key(chosen), (struct lw_bytes){&rival_won, 1});
+    if (rival_won)
+        announce(routine, chosen, "");
 }
 
 static void judge(struct lw_contest *contest, uint64_t turns)
 {
-    uint64_t vectors = contest->nanoseconds[0], rival = contest->nanoseconds[1];
-    if (turns >= CONTEST_TURNS && vectors + rival >= CONTEST_NANOSECONDS)
-        advance(contest, LW_CONTEST_RUNNING, rival < vectors ? LW_CONTEST_RIVAL_WON : LW_CONTEST_VECTORS_WON);
-    else if (turns >= CONTEST_TURNS / 8 && rival > 3 * vectors + HOPELESS_NANOSECONDS)
-        advance(contest, LW_CONTEST_RUNNING, LW_CONTEST_VECTORS_WON);
+    uint64_t chosen = contest->nanoseconds[0], rival = contest->nanoseconds[1];
+    bool is_clear = LW_MAX(chosen, rival) > 3 * LW_MIN(chosen, rival) + HOPELESS_NANOSECONDS;
+    if (turns >= CONTEST_TURNS ? chosen + rival >= CONTEST_NANOSECONDS : turns >= CONTEST_TURNS / 8 && is_clear)
+        advance(contest, LW_CONTEST_RUNNING, rival < chosen ? LW_CONTEST_RIVAL_WON : LW_CONTEST_CHOICE_WON);
 }
 
 /* The sides follow the Thue-Morse sequence, which is fair to work that grows along the range or has a period. */
-static bool take_turn(struct lw_loaded_code *loaded, const struct lw_launch *launch, uint64_t tile)
+static bool take_turn(struct lw_loaded_code *chosen, const struct lw_launch *launch, uint64_t tile)
 {
-    struct lw_contest *contest = &loaded->contest;
+    struct lw_contest *contest = &chosen->contest;
     int side = __builtin_parityll(contest->turns_begun++);
     uint64_t start = lw_thread_time();
-    bool ran = lw_run_with_scratch(side ? contest->rival->code : loaded->code, launch, tile, tile + 1);
+    bool ran = lw_run_with_scratch(side ? contest->rival->code : chosen->code, launch, tile, tile + 1);
     contest->nanoseconds[side] += lw_thread_time() - start;
     judge(contest, ++contest->turns_ended);
     return ran;
 }
 
-bool lw_contest_run(struct lw_loaded_code *loaded, const struct lw_launch *launch, uint64_t first, uint64_t end)
+bool lw_contest_run(struct lw_loaded_code *chosen, const struct lw_loaded_code *used, const struct lw_launch *launch,
+                    uint64_t first, uint64_t end)
 {
-    for (; first < end && loaded->contest.stage == LW_CONTEST_RUNNING; first++)
-        if (!take_turn(loaded, launch, first))
+    if (chosen->contest.stage < LW_CONTEST_RUNNING || used->code->width == 1)
+        return lw_run_with_scratch(used->code, launch, first, end);
+    for (; first < end && chosen->contest.stage == LW_CONTEST_RUNNING; first++)
+        if (!take_turn(chosen, launch, first))
             return false;
     const struct lw_loaded_code *winner =
-        loaded->contest.stage >= LW_CONTEST_RIVAL_WON ? loaded->contest.rival : loaded;
+        chosen->contest.stage == LW_CONTEST_RIVAL_WON ? chosen->contest.rival : chosen;
     return first == end || lw_run_with_scratch(winner->code, launch, first, end);
 }

@@ -21,7 +21,7 @@ static void run_tiles(void *data, uint64_t first, uint64_t end)
     struct lw_kernel_run *run = data;
     const struct lw_code *code = run->loaded->code;
     uint64_t start = code->item_cost ? 0 : lw_now();
-    if (!lw_contest_run(run->loaded, &run->launch, first, end))
+    if (!lw_contest_run(run->chosen, run->loaded, &run->launch, first, end))
         run->starved = true;
     if (start)
         atomic_fetch_add_explicit(&run->busy_nanoseconds, lw_now() - start, memory_order_relaxed);
@@ -39,7 +39,7 @@ static cl_int run_kernel(struct lw_command *command)
                        info->name, run->launch.local_bytes, lw_private_bytes(run->loaded->code, &run->launch));
     if (!run->loaded->code->item_cost) {
         lw_remember_run(run->loaded, run->signature, run->busy_nanoseconds);
-        lw_contest_add_time(run->loaded, run->busy_nanoseconds);
+        lw_contest_add_time(run->routine, run->chosen, run->busy_nanoseconds);
     }
     return CL_SUCCESS;
 }
@@ -73,7 +73,7 @@ static struct lw_loaded_code *find_code(cl_kernel kernel, cl_device_id device, c
         lw_program_add_to_log(kernel->program, log.data);
         lw_buffer_free(&log);
     }
-    return loaded ? lw_contest_choose(kernel->routine, loaded) : NULL;
+    return loaded;
 }
 
 /* Also lays out local memory: the code's own, then each local argument. */
@@ -116,7 +116,7 @@ static void plan(struct lw_kernel_run *run, cl_device_id device)
 }
 
 static cl_int enqueue_code(const struct lw_order *order, cl_command_type type, cl_kernel kernel,
-                           const struct lw_launch *range, struct lw_loaded_code *loaded)
+                           const struct lw_launch *range, struct lw_loaded_code *chosen)
 {
     const struct lw_kernel_info *info = kernel->routine->info;
     size_t tail = info->argument_count * sizeof(struct lw_binding) + LW_ALIGNMENT + info->argument_bytes;
@@ -127,7 +127,8 @@ static cl_int enqueue_code(const struct lw_order *order, cl_command_type type, c
     run->command.clear = clear;
     run->module = lw_module_retain(kernel->module);
     run->routine = kernel->routine;
-    run->loaded = loaded;
+    run->chosen = chosen;
+    run->loaded = lw_contest_choose(kernel->routine, chosen);
     run->follows_svm_pointers = kernel->follows_svm_pointers;
     run->launch = *range;
     run->launch.variables = kernel->module->variables;

@@ -9,9 +9,9 @@ struct lw_kernel_run {
     struct lw_command command;
     struct lw_module *module; /* retained */
     struct lw_routine *routine;
-    struct lw_loaded_code *loaded;
-    struct lw_launch launch;         /* its argument block follows the bindings */
-    uint64_t nanoseconds, signature; /* see lw_guess_nanoseconds */
+    struct lw_loaded_code *chosen, *loaded; /* by the compiler, and for this launch: see contest.h */
+    struct lw_launch launch;                /* its argument block follows the bindings */
+    uint64_t nanoseconds, signature;        /* see lw_guess_nanoseconds */
     _Atomic uint64_t busy_nanoseconds;
     atomic_bool starved; /* a thread had no memory for its tiles */
     bool follows_svm_pointers;

@@ -113,8 +113,10 @@ void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, c
     memset(specialization, 0, offsetof(struct lw_specialization, facts));
     specialization->variant = device->variant->id;
     specialization->flags = memory_flags(kernel);
-    if (lw_host()->cpu.cpu_class == LW_CPU_AMD)
-        specialization->flags |= LW_CODE_AMD;
+    specialization->tuning = lw_host()->tuning;
+    specialization->gathers = lw_host()->gathers;
+    if (lw_volume(range->global_size) < (uint64_t)LW_SHORT_LIMIT * device->compute_units)
+        specialization->flags |= LW_CODE_FEW_ITEMS;
     if (device->lanes == 1)
         specialization->flags |= LW_CODE_SCALAR;
     if (lw_volume(range->global_size) >= SMALLEST_STREAM / 64 && outgrows_caches(kernel))

@@ -71,14 +71,16 @@ void lw_choose_local_size(struct lw_launch *range, const struct lw_kernel_info *
     }
 }
 
-/* Grows one step to about `wanted` work-items, along rows first. */
+/* Grows one step to about `wanted` work-items, along the lanes first. */
 static void choose_free_tiles(struct lw_launch *range, const struct lw_code *code, uint64_t wanted)
 {
     uint64_t *tile = range->tile_size;
     for (int d = 0; d < 3; d++)
         tile[d] = LW_MIN(LW_MAX(code->step[d], 1), range->global_size[d]);
-    for (int d = 0; d < 3 && lw_volume(tile) < wanted; d++)
+    for (uint64_t i = 0; i < 3 && lw_volume(tile) < wanted; i++) {
+        uint64_t d = i == 0 ? code->long_dimension : i - (i <= code->long_dimension);
         tile[d] = LW_MIN(tile[d] * LW_DIVIDE_UP(wanted, lw_volume(tile)), range->global_size[d]);
+    }
 }
 
 static uint64_t count_of(uint64_t whole, uint64_t part)

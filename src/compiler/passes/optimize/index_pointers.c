@@ -1,5 +1,6 @@
-/* Rewrites each access that differs among work-items as root[32-bit index] + constant. Then an index with a stride is
- * contiguous whatever its type was, neighbours share their base, and a gather needs half the address arithmetic. */
+/* Rewrites each access that differs among work-items or rounds as root[32-bit index] + constant. Then an index with a
+ * stride is contiguous whatever its type was, neighbours share their base, and a gather needs half the address
+ * arithmetic. */
 #include "compiler/analysis/address.h"
 #include "compiler/passes/indices.h"
 #include "compiler/passes/passes.h"
@@ -11,7 +12,9 @@ static void index_operand(struct lw_indexer *indexer, LLVMValueRef user, unsigne
     const struct lw_roots *roots = indexer->roots;
     struct lw_unit *unit = roots->shapes->unit;
     LLVMValueRef pointer = LLVMGetOperand(user, operand), root = lw_root_of(roots, pointer);
-    if (!root || root == pointer || lw_is_uniform(roots->shapes, pointer) ||
+    if (!root || root == pointer ||
+        (lw_is_uniform(roots->shapes, pointer) && lw_width(unit) > 1 &&
+         !lw_block_of(roots->shapes->graph, user)->loop) ||
         lw_is_indexed(unit, lw_address_at(unit, pointer).base) || !lw_apply(unit, LW_OPT_INDEX_POINTERS))
         return;
     struct lw_index index = lw_index_of(indexer, pointer);
@@ -27,7 +30,7 @@ static void index_operand(struct lw_indexer *indexer, LLVMValueRef user, unsigne
                    LLVMIsACallInst(user) ? LLVMBuildPointerCast(unit->builder, base, LLVMTypeOf(pointer), "") : base);
 }
 
-static void index_in(struct lw_unit *unit, LLVMValueRef function)
+void lw_index_accesses(struct lw_unit *unit, LLVMValueRef function)
 {
     const struct lw_graph *graph = lw_normalized_graph(unit, function);
     struct lw_indexer indexer = {.roots = lw_find_roots(lw_find_group_shapes(unit, graph))};
@@ -48,5 +51,5 @@ void lw_index_pointers(struct lw_unit *unit)
         return;
     struct lw_list functions = lw_widened_functions(unit);
     lw_each(LLVMValueRef, function, &functions)
-        index_in(unit, function);
+        lw_index_accesses(unit, function);
 }

@@ -102,6 +102,8 @@ void lw_arrange_work_items(struct lw_unit *unit)
     unit->linear |= unit->takes_turns;
     if (!unit->groupless && !unit->has_sub_groups && size[0] * size[1] * size[2] == 1)
         unit->scalar_reason = "a group has only one";
+    if (unit->flags & LW_CODE_AGAINST_LANES && !unit->has_sub_groups)
+        unit->scalar_reason = "a contest asks for that";
 
     rewrite(unit, unit->linear ? from_linear_id : from_local_ids);
     if (unit->groupless) {

@@ -1,0 +1,149 @@
+#include "compiler/analysis/expectation.h"
+
+#include "compiler/analysis/address.h"
+#include "compiler/analysis/cost.h"
+#include "compiler/analysis/stride.h"
+#include "compiler/ir/primitive.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* That one work-item runs the arm of a branch. Some lane of a vector always does. */
+static const double ARM_CHANCE = 0.6;
+static const double MISPREDICTED_SHARE = 0.2;
+/* Of the lanes of a vectorized loop; the rest goes into its start and its last rounds. */
+static const double LOOP_LANES_USED = 0.7;
+enum {
+    LOOP_VECTOR_BYTES = 32,
+    DEEPEST = 16, /* of a chain of operations from one round to the next */
+};
+
+static const struct lw_block *block_at(const struct lw_shapes *shapes, unsigned index)
+{
+    return shapes->graph->blocks.items[index];
+}
+
+static bool is_real(LLVMValueRef value)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));
+    return kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
+}
+
+/* The operations on the longest way from a header's phi to the value, or a negative number if there is none. */
+static int steps_from(const struct lw_shapes *shapes, LLVMValueRef phi, LLVMValueRef value, struct lw_map *known,
+                      unsigned depth)
+{
+    const struct lw_block *header = lw_block_of(shapes->graph, phi), *block = lw_block_of(shapes->graph, value);
+    if (value == phi || depth > DEEPEST || !lw_in_loop(block, header) || (block == header && LLVMIsAPHINode(value)))
+        return value == phi ? 0 : -1;
+    int *steps = lw_map_get(known, value);
+    if (steps)
+        return *steps;
+    lw_map_set(shapes->unit->pool, known, value, steps = LW_NEW(shapes->unit->pool, int, 1));
+    *steps = -1;
+    for (unsigned i = 0; i < lw_operand_count(value); i++) {
+        int before = steps_from(shapes, phi, LLVMGetOperand(value, i), known, depth + 1);
+        *steps = before < 0 ? *steps : LW_MAX(*steps, before + (is_real(value) && !LLVMIsAPHINode(value)));
+    }
+    return *steps;
+}
+
+/* The cycles for which a round waits for the floats of the one before. */
+static double recurrence_of(const struct lw_shapes *shapes, const struct lw_block *header)
+{
+    int steps = 0;
+    lw_each_phi(phi, header->ref)
+        if (is_real(phi)) {
+            int own = steps_from(shapes, phi, lw_incoming(phi, header->latch->ref), &(struct lw_map){0}, 0);
+            steps = LW_MAX(steps, own);
+        }
+    return steps * shapes->unit->costs->latency;
+}
+
+/* How many rounds of an innermost loop LLVM is likely to run at once. */
+static double rounds_at_once(const struct lw_shapes *shapes, const struct lw_block *header)
+{
+    struct lw_unit *unit = shapes->unit;
+    uint64_t widest = 0;
+    lw_each_phi(phi, header->ref)
+        if (!lw_induction_step(shapes->graph, phi) && !lw_is_pointer(LLVMTypeOf(phi)))
+            return 1;
+    if (header->latch->index > header->index + 1)
+        return 1;
+    lw_each_instruction(access, header->ref) {
+        if (!lw_may_read_memory(access) && !lw_may_write_memory(access))
+            continue;
+        if (!lw_is_plain_access(unit, access))
+            return 1;
+        struct lw_address address = lw_address_of(unit, access);
+        uint64_t size = lw_size_of(unit, lw_access_type(access));
+        int64_t step = lw_stride_in_loop(unit, shapes->graph, header, address.base);
+        if (lw_primitive_of(unit, address.root) != LW_PRIVATE_AT &&
+            (step == LW_NO_STRIDE || llabs(step) > LW_COALESCED_STRIDE * 4))
+            return 1;
+        widest = LW_MAX(widest, size);
+    }
+    return widest ? LOOP_LANES_USED * LW_MIN(unit->target->register_bytes, LOOP_VECTOR_BYTES) / (double)widest : 1;
+}
+
+static bool is_innermost(const struct lw_shapes *shapes, const struct lw_block *header)
+{
+    for (unsigned i = header->index + 1; i <= header->latch->index; i++)
+        if (block_at(shapes, i)->latch)
+            return false;
+    return true;
+}
+
+static void weigh_loop(const struct lw_shapes *shapes, const struct lw_block *header, const double *chances,
+                       double *cycles)
+{
+    double sum = 0, rounds = pow(LW_ASSUMED_ROUNDS, header->depth) * chances[header->index];
+    for (unsigned i = header->index; i <= header->latch->index; i++) {
+        sum += cycles[i];
+        cycles[i] = 0;
+    }
+    cycles[header->index] = LW_MAX(sum / rounds_at_once(shapes, header), rounds * recurrence_of(shapes, header));
+}
+
+static bool leads_to_loop(const struct lw_block *block)
+{
+    return block->successor_count == 1 && block->successors[0]->latch;
+}
+
+struct lw_expectation lw_expect(const struct lw_shapes *shapes)
+{
+    struct lw_unit *unit = shapes->unit;
+    const struct lw_list *blocks = &shapes->graph->blocks;
+    struct lw_pack one = {.lanes = 1,
+                          .spans = 1,
+                          .rows = 1,
+                          .lane_dimension = shapes->pack.lane_dimension,
+                          .row_dimension = shapes->pack.row_dimension};
+    struct lw_cost wide = lw_cost_of(shapes), scalar = lw_cost_of(lw_find_shapes(unit, shapes->graph, one));
+    struct lw_expectation expected = {.has_loops = wide.has_loops || wide.has_calls};
+    double *chances = LW_NEW(unit->pool, double, blocks->count), *cycles = scalar.by_block;
+    lw_each(struct lw_block *, block, blocks) {
+        bool is_arm = block->anchor && !block->latch && !block->follows_anchor && !leads_to_loop(block) &&
+                      !lw_is_full(shapes, block) && block->anchor->successor_count == 2 &&
+                      lw_diverges(shapes, block->anchor);
+        double rounds = block->is_rare ? 0 : pow(LW_ASSUMED_ROUNDS, block->depth);
+        double chance = chances[block->index] =
+            (block->anchor ? chances[block->anchor->index] : 1) * (is_arm ? ARM_CHANCE : 1);
+        bool is_exit =
+            block->loop && block->successor_count == 2 &&
+            !(lw_in_loop(block->successors[0], block->loop) && lw_in_loop(block->successors[1], block->loop));
+        if (lw_diverges(shapes, block))
+            cycles[block->index] +=
+                rounds * unit->costs->misprediction * (is_exit ? 1.0 / LW_ASSUMED_ROUNDS : MISPREDICTED_SHARE);
+        cycles[block->index] *= chance;
+        expected.in_lanes += wide.by_block[block->index];
+        if (rounds > 0 && lw_pressure(shapes, block) > unit->target->registers)
+            expected.in_lanes += rounds * lw_spills(shapes, block) * 2 * unit->costs->move / shapes->pack.lanes;
+    }
+    lw_each(struct lw_block *, block, blocks) {
+        if (block->latch && !block->is_rare && is_innermost(shapes, block))
+            weigh_loop(shapes, block, chances, cycles);
+        expected.alone += cycles[block->index];
+    }
+    return expected;
+}

@@ -1,0 +1,115 @@
+/* Sums wrap, so LLVM must extend a 32-bit index anew in each round, and cannot tell that it walks along an array. But
+ * where two rounds in a row both use it, both indices lie in one small object, and the step between them is exact. */
+#include "compiler/ir/recurrences.h"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/TargetParser/Triple.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
+
+using namespace llvm;
+
+namespace
+{
+
+class Widener
+{
+  public:
+    explicit Widener(Function &function)
+        : layout(function.getDataLayout()), dominators(function), loops(dominators), assumptions(function),
+          library(Triple(function.getParent()->getTargetTriple())), calls(library),
+          evolution(function, calls, assumptions, dominators, loops), expander(evolution, layout, "")
+    {
+    }
+
+    bool run()
+    {
+        bool changed = false;
+        for (Loop *loop : loops.getLoopsInPreorder())
+            for (BasicBlock *block : loop->blocks())
+                if (loop->isLoopSimplifyForm() && loops.getLoopFor(block) == loop &&
+                    dominators.dominates(block, loop->getLoopLatch()))
+                    for (Instruction &access : *block)
+                        changed |= isa<LoadInst, StoreInst>(access) && widen(*loop, access);
+        return changed;
+    }
+
+  private:
+    /* See indexed.c. */
+    static Value *index_of(GetElementPtrInst *pointer)
+    {
+        using namespace PatternMatch;
+        auto *element = pointer ? dyn_cast<StructType>(pointer->getSourceElementType()) : nullptr;
+        if (!element || !element->isLiteral() || !element->isPacked() || pointer->getNumIndices() != 1)
+            return nullptr;
+        Value *index = pointer->getOperand(1);
+        match(index, m_SExtLike(m_Value(index)));
+        return index->getType()->isIntegerTy(32) ? index : nullptr;
+    }
+
+    Value *count_rounds(Loop &loop)
+    {
+        Value *&counter = counters[&loop];
+        if (counter)
+            return counter;
+        IRBuilder<> builder(loop.getHeader(), loop.getHeader()->begin());
+        PHINode *phi = builder.CreatePHI(builder.getInt64Ty(), 2);
+        builder.SetInsertPoint(loop.getLoopLatch()->getTerminator());
+        phi->addIncoming(builder.getInt64(0), loop.getLoopPreheader());
+        phi->addIncoming(builder.CreateAdd(phi, builder.getInt64(1), "", true, true), loop.getLoopLatch());
+        return counter = phi;
+    }
+
+    bool widen(Loop &loop, Instruction &access)
+    {
+        Use &use = access.getOperandUse(isa<StoreInst>(access));
+        int64_t offset = 0;
+        auto *pointer = dyn_cast<GetElementPtrInst>(use.get());
+        for (APInt more(64, 0); pointer && pointer->accumulateConstantOffset(layout, more); more = 0) {
+            offset += more.getSExtValue();
+            pointer = dyn_cast<GetElementPtrInst>(pointer->getPointerOperand());
+        }
+        Value *index = index_of(pointer);
+        auto *moving = index ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(index)) : nullptr;
+        Instruction *before = loop.getLoopPreheader()->getTerminator();
+        if (!moving || moving->getLoop() != &loop || !moving->isAffine() ||
+            !loop.isLoopInvariant(pointer->getPointerOperand()) || pointer->getType() != use->getType() ||
+            !expander.isSafeToExpandAt(moving->getOperand(0), before) ||
+            !expander.isSafeToExpandAt(moving->getOperand(1), before))
+            return false;
+        IRBuilder<> builder(before);
+        auto extend = [&](const SCEV *term) {
+            return builder.CreateSExt(expander.expandCodeFor(term, index->getType(), before), builder.getInt64Ty());
+        };
+        Type *element = pointer->getSourceElementType()->getStructElementType(0);
+        Value *first = builder.CreateGEP(element, pointer->getPointerOperand(), extend(moving->getOperand(0)));
+        first = builder.CreatePtrAdd(first, builder.getInt64(static_cast<uint64_t>(offset)));
+        Value *step = extend(moving->getOperand(1)), *rounds = count_rounds(loop);
+        builder.SetInsertPoint(&access);
+        use.set(builder.CreateInBoundsGEP(element, first, builder.CreateNSWMul(rounds, step)));
+        return true;
+    }
+
+    const DataLayout &layout;
+    DominatorTree dominators;
+    LoopInfo loops;
+    AssumptionCache assumptions;
+    TargetLibraryInfoImpl library;
+    TargetLibraryInfo calls;
+    ScalarEvolution evolution;
+    SCEVExpander expander;
+    DenseMap<Loop *, Value *> counters;
+};
+
+} // namespace
+
+bool lw_widen_recurrences(LLVMValueRef function)
+{
+    return Widener(*unwrap<Function>(function)).run();
+}

@@ -1,0 +1,39 @@
+/* Where lanes across work-items do not pay, LLVM's own vectorizers take the loops and the straight code of a single
+ * work-item. They run before the kernel loses what is known of its arguments and variables. */
+#include "compiler/ir/divide.h"
+#include "compiler/ir/recurrences.h"
+#include "compiler/passes/indices.h"
+#include "compiler/passes/passes.h"
+#include "compiler/target/machine.h"
+
+/* Instructions. Beyond them the time to compile counts for more, and that of SLP grows with the square of a block. */
+enum { LARGEST_PROGRAM = 20000, LONGEST_BLOCK = 4000 };
+
+#define PREPARE "early-cse<memssa>,gvn,loop-mssa(licm),loop(indvars,loop-deletion),dse," LW_COMBINE ",simplifycfg"
+#define LOOPS "loop(loop-rotate),loop-vectorize,loop-load-elim," LW_COMBINE ",simplifycfg"
+#define STRAIGHT "slp-vectorizer,vector-combine," LW_COMBINE
+
+static void vectorize_in(struct lw_unit *unit, LLVMValueRef function)
+{
+    lw_index_accesses(unit, function);
+    lw_widen_recurrences(function);
+    lw_aim_loop_vectorizer(function);
+    lw_optimize(unit, function, PREPARE "," LOOPS);
+    if (lw_longest_block(function) <= LONGEST_BLOCK)
+        lw_optimize(unit, function, STRAIGHT);
+    lw_aim_function(function, unit->job->specialization);
+}
+
+void lw_vectorize_loops(struct lw_unit *unit)
+{
+    if (!unit->scalar_reason || unit->flags & LW_CODE_PLAIN)
+        return;
+    struct lw_list functions = lw_callees_first(unit);
+    uint64_t size = 0;
+    lw_each(LLVMValueRef, function, &functions)
+        size += lw_count_instructions(function);
+    if (size > LARGEST_PROGRAM || !lw_apply(unit, LW_OPT_VECTORIZE_LOOPS))
+        return;
+    lw_each(LLVMValueRef, function, &functions)
+        vectorize_in(unit, function);
+}

@@ -1,0 +1,69 @@
+/* Lanes across work-items are the wrong axis where each work-item walks its own rows, as code written for CPUs does.
+ * This weighs the plan against width 1, and leaves a close race to a contest at run time. */
+#include "compiler/analysis/expectation.h"
+#include "compiler/vectorize/plan.h"
+#include "compiler/vectorize/vectorize.h"
+
+#include <stdlib.h>
+
+/* Lanes must promise this much: the model does not see idle lanes, cache conflicts or the time to compile. */
+static const double LEAST_GAIN = 1.5;
+/* It is seldom wrong by more than this. */
+static const double DOUBT = 2;
+/* With few work-items, or in short rows, about so many lanes are on. */
+static const double LANES_OF_FEW = 3;
+/* Nanoseconds to compile: at least, and for each instruction of the plan's size. */
+enum { LEAST_RIVAL_COST = 15000000, WIDE_COST = 100000, SCALAR_COST = 20000 };
+enum { SHAPE_HINTS = LW_CODE_SHORT_X | LW_CODE_SHORT_Y | LW_CODE_SHORT_Z };
+
+bool lw_may_choose_width(const struct lw_unit *unit)
+{
+    return lw_width(unit) > 1 && !unit->has_sub_groups && !(unit->flags & (LW_CODE_PLAIN | LW_CODE_FOR_LANES));
+}
+
+static struct lw_expectation expect_all(struct lw_unit *unit)
+{
+    struct lw_expectation all = {.has_loops = unit->has_barriers};
+    for (unsigned i = 0; i < unit->regions.count; i++) {
+        const struct lw_region_plan *region = &unit->plan->regions[i];
+        if (region->is_uniform)
+            continue;
+        struct lw_expectation own = lw_expect(region->fast ? region->fast : region->general);
+        all.alone += own.alone;
+        all.in_lanes += own.in_lanes;
+        all.has_loops |= own.has_loops;
+    }
+    return all;
+}
+
+void lw_choose_width(struct lw_unit *unit)
+{
+    if (!lw_may_choose_width(unit)) {
+        if (lw_width(unit) == 1 && !unit->code.ignored_flags && !(unit->applied >> LW_OPT_CHOOSE_WIDTH & 1))
+            unit->code.ignored_flags = SHAPE_HINTS | LW_CODE_FEW_ITEMS | LW_CODE_STREAMS;
+        return;
+    }
+    const struct lw_plan *plan = unit->plan;
+    struct lw_expectation expected = expect_all(unit);
+    double gain = expected.in_lanes > 0 ? expected.alone / expected.in_lanes : plan->width;
+    double with_few = expected.has_loops ? gain * LW_MIN(LANES_OF_FEW / plan->width, 1) : gain;
+    bool is_few = unit->flags & LW_CODE_FEW_ITEMS && expected.has_loops;
+    bool is_short = unit->groupless && !lw_is_long(unit, plan->lane_dimension, plan->width);
+    double least = expected.has_loops ? LEAST_GAIN : 1;
+    bool is_scalar = (is_few || is_short ? with_few : gain) < least && lw_apply(unit, LW_OPT_CHOOSE_WIDTH);
+    if (getenv("FORCE")) {
+        if (getenv("FORCE")[0] == 's')
+            unit->prefers_scalar = "forced";
+        return;
+    } /*TEMP*/
+    lw_buffer_printf(unit->job->log, getenv("GAIN") ? "GAIN %s %.2f size %u few %d\n" : "", unit->job->kernel->name,
+                     gain, plan->size, is_few || is_short);
+    if (is_scalar)
+        unit->prefers_scalar = "lanes would gain too little";
+    if (expected.has_loops && !is_few && gain > least / DOUBT && gain < least * DOUBT && lw_apply(unit, LW_OPT_CONTEST))
+        unit->code.rival_cost = LEAST_RIVAL_COST + (uint64_t)plan->size * (is_scalar ? WIDE_COST : SCALAR_COST);
+    if ((gain < least) == (with_few < least) && (!is_few || gain >= least * DOUBT || gain <= least / DOUBT))
+        unit->code.ignored_flags = LW_CODE_FEW_ITEMS;
+    if (is_scalar && gain < least)
+        unit->code.ignored_flags |= LW_CODE_STREAMS | (is_short ? 0 : SHAPE_HINTS);
+}
