@@ -2,6 +2,7 @@
 #include "abi/launch.h"
 #include "api/memory_checks.h"
 #include "runtime/objects/svm.h"
+#include "runtime/schedule/prefault.h"
 
 #include <string.h>
 
@@ -28,6 +29,8 @@ static cl_int create(cl_context context, const cl_mem_properties *properties, cl
     (*buffer)->has_properties = properties;
     if (flags & CL_MEM_COPY_HOST_PTR)
         memcpy((*buffer)->data, host_pointer, size);
+    else
+        lw_prefault(*buffer);
     return CL_SUCCESS;
 }
 

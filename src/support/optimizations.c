@@ -37,6 +37,9 @@ const char *const lw_optimization_names[LW_OPT_COUNT] = {
     [LW_OPT_VECTORIZE_LOOPS] = "vectorize-loops",
     [LW_OPT_STEP_POINTERS] = "step-pointers",
     [LW_OPT_KEEP_SELECTS] = "keep-selects",
+    [LW_OPT_COALESCE_SLOTS] = "coalesce-slots",
+    [LW_OPT_FEWER_LANES] = "fewer-lanes",
+    [LW_OPT_TURN_BACK] = "turn-back",
 };
 
 #define SEPARATORS ", \t"

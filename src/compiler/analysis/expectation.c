@@ -2,7 +2,10 @@
 
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/cost.h"
+#include "compiler/analysis/interleaving.h"
+#include "compiler/analysis/speculation.h"
 #include "compiler/analysis/stride.h"
+#include "compiler/ir/calls.h"
 #include "compiler/ir/primitive.h"
 
 #include <math.h>
@@ -13,7 +16,12 @@ static const double ARM_CHANCE = 0.6;
 static const double MISPREDICTED_SHARE = 0.2;
 /* Of the lanes of a vectorized loop; the rest goes into its start and its last rounds. */
 static const double LOOP_LANES_USED = 0.7;
+/* Cycles. Alone, a work-item moves a run of its own in vectors, from lines that are prefetched; lanes must transpose
+ * it, from as many streams as there are lanes. Fitted to the benchmarks on a Xeon. */
+static const double OWN_RUN_SURCHARGE = 2, GATHER_SURCHARGE = 0.6, STORE_FACTOR = 1.5, NARROW_FACTOR = 0.5;
 enum {
+    OUTLINED_LOOP = 100, /* cycles of one that runs lane by lane, and so costs the same either way */
+    CACHE_LINE = 64,
     LOOP_VECTOR_BYTES = 32,
     DEEPEST = 16, /* of a chain of operations from one round to the next */
 };
@@ -78,8 +86,7 @@ static double rounds_at_once(const struct lw_shapes *shapes, const struct lw_blo
         struct lw_address address = lw_address_of(unit, access);
         uint64_t size = lw_size_of(unit, lw_access_type(access));
         int64_t step = lw_stride_in_loop(unit, shapes->graph, header, address.base);
-        if (lw_primitive_of(unit, address.root) != LW_PRIVATE_AT &&
-            (step == LW_NO_STRIDE || llabs(step) > LW_COALESCED_STRIDE * 4))
+        if (lw_primitive_of(unit, address.root) != LW_PRIVATE_AT && (step == LW_NO_STRIDE || llabs(step) > CACHE_LINE))
             return 1;
         widest = LW_MAX(widest, size);
     }
@@ -103,6 +110,50 @@ static void weigh_loop(const struct lw_shapes *shapes, const struct lw_block *he
         cycles[i] = 0;
     }
     cycles[header->index] = LW_MAX(sum / rounds_at_once(shapes, header), rounds * recurrence_of(shapes, header));
+}
+
+/* What an access costs each lane beyond lw_cost_of's figure, set against the same access of a work-item alone. */
+static double surcharge(const struct lw_shapes *shapes, const struct lw_map *groups, LLVMValueRef access)
+{
+    struct lw_unit *unit = shapes->unit;
+    if (!lw_is_plain_access(unit, access))
+        return 0;
+    LLVMValueRef pointer = LLVMGetOperand(access, (unsigned)lw_pointer_index(access));
+    struct lw_shape shape = lw_shape_of(shapes, pointer);
+    const struct lw_interleaved *group = lw_map_get(groups, access);
+    const struct lw_block *loop = lw_block_of(shapes->graph, access)->loop;
+    int64_t size = (int64_t)lw_size_of(unit, lw_access_type(access));
+    if ((!shape.varying && llabs(shape.stride) <= LW_COALESCED_STRIDE) || (group && group->is_dense && size < 8) ||
+        (!group && lw_likely_stride(shapes, access) == size))
+        return 0;
+    int64_t step = loop ? lw_stride_in_loop(unit, shapes->graph, loop, pointer) : 0;
+    bool is_own_run =
+        (group && group->members.count > 1) || (step && step != LW_NO_STRIDE && llabs(step) <= CACHE_LINE);
+    return (is_own_run ? OWN_RUN_SURCHARGE : GATHER_SURCHARGE) * (LLVMIsAStoreInst(access) ? STORE_FACTOR : 1) *
+           (size < 8 ? NARROW_FACTOR : 1);
+}
+
+/* Adds what lw_cost_of leaves out of one round of a block. */
+static void add_omissions(const struct lw_shapes *shapes, const struct lw_block *block, double *alone, double *in_lanes)
+{
+    struct lw_unit *unit = shapes->unit;
+    struct lw_map groups = {0};
+    lw_find_interleaved(shapes, block, &groups);
+    lw_each_instruction(value, block->ref) {
+        *in_lanes += surcharge(shapes, &groups, value);
+        if (lw_pointer_index(value) >= 0 && lw_is_atomic(value))
+            *alone += 2 * unit->costs->lane_move;
+        if (lw_defined_callee(value) && !lw_find_callee(unit, lw_callee(value))) {
+            *alone += OUTLINED_LOOP;
+            *in_lanes += OUTLINED_LOOP - unit->costs->lane_call;
+        }
+    }
+    bool is_exit = block->loop && block->successor_count == 2 &&
+                   !(lw_in_loop(block->successors[0], block->loop) && lw_in_loop(block->successors[1], block->loop));
+    if (lw_diverges(shapes, block))
+        *alone += unit->costs->misprediction * (is_exit ? 1.0 / LW_ASSUMED_ROUNDS : MISPREDICTED_SHARE);
+    if (lw_pressure(shapes, block) > unit->target->registers)
+        *in_lanes += lw_spills(shapes, block) * 2 * unit->costs->move / shapes->pack.lanes;
 }
 
 static bool leads_to_loop(const struct lw_block *block)
@@ -129,16 +180,10 @@ struct lw_expectation lw_expect(const struct lw_shapes *shapes)
         double rounds = block->is_rare ? 0 : pow(LW_ASSUMED_ROUNDS, block->depth);
         double chance = chances[block->index] =
             (block->anchor ? chances[block->anchor->index] : 1) * (is_arm ? ARM_CHANCE : 1);
-        bool is_exit =
-            block->loop && block->successor_count == 2 &&
-            !(lw_in_loop(block->successors[0], block->loop) && lw_in_loop(block->successors[1], block->loop));
-        if (lw_diverges(shapes, block))
-            cycles[block->index] +=
-                rounds * unit->costs->misprediction * (is_exit ? 1.0 / LW_ASSUMED_ROUNDS : MISPREDICTED_SHARE);
-        cycles[block->index] *= chance;
-        expected.in_lanes += wide.by_block[block->index];
-        if (rounds > 0 && lw_pressure(shapes, block) > unit->target->registers)
-            expected.in_lanes += rounds * lw_spills(shapes, block) * 2 * unit->costs->move / shapes->pack.lanes;
+        double alone = 0, in_lanes = 0;
+        add_omissions(shapes, block, &alone, &in_lanes);
+        cycles[block->index] = (cycles[block->index] + rounds * alone) * chance;
+        expected.in_lanes += wide.by_block[block->index] + rounds * in_lanes;
     }
     lw_each(struct lw_block *, block, blocks) {
         if (block->latch && !block->is_rare && is_innermost(shapes, block))

@@ -12,8 +12,9 @@ enum lw_recovery {
 struct lw_live_value {
     LLVMValueRef value;
     enum lw_recovery recovery;
-    unsigned cost;  /* of recomputing, in instructions */
-    unsigned place; /* for the caller: its index among kept values, or its offset in private memory */
+    unsigned cost;               /* of recomputing, in instructions */
+    unsigned place;              /* for the caller: its index among kept values, or its offset in private memory */
+    struct lw_live_value *owner; /* of a saved value: the first in lw_liveness.all that shares its place */
     bool is_needed;
 };
 

@@ -6,6 +6,7 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
+#include <stdlib.h> /*TEMP*/
 #include <string.h>
 
 #define TRIPLE "x86_64-unknown-linux-gnu"
@@ -46,6 +47,15 @@ void lw_prepare_code_generator(void)
 {
     static const char *const options[] = {"lanewise-cc", "-disable-x86-domain-reassignment"};
     LLVMParseCommandLineOptions(LW_COUNT(options), options, NULL);
+    if (getenv("LO")) {
+        char *s = strdup(getenv("LO"));
+        const char *o[20] = {"x"};
+        int n = 1;
+        for (char *t = strtok(s, ","); t; t = strtok(0, ","))
+            if (*t == '-')
+                o[n++] = t;
+        LLVMParseCommandLineOptions(n, o, NULL);
+    } /*TEMP*/
 }
 
 static void aim(LLVMValueRef function, const struct lw_specialization *specialization, const char *more_features)
@@ -65,9 +75,10 @@ static void aim(LLVMValueRef function, const struct lw_specialization *specializ
         LLVMCreateEnumAttribute(context, LLVMGetEnumAttributeKindForName("nounwind", strlen("nounwind")), 0));
 }
 
-/* Longer vectors would leave most of a short loop to its scalar rest. */
-void lw_aim_loop_vectorizer(LLVMValueRef function)
+/* Longer vectors would leave most of a short loop to its scalar rest, and LLVM thinks too well of gathers. */
+void lw_aim_loop_vectorizer(LLVMValueRef function, const struct lw_specialization *specialization)
 {
+    aim(function, specialization, ",+prefer-no-gather,+prefer-no-scatter");
     LLVMAddTargetDependentFunctionAttr(function, "prefer-vector-width", "256");
 }
 

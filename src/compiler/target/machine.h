@@ -13,7 +13,7 @@ void lw_prepare_code_generator(void);
 /* Gives a function the variant's instructions. */
 void lw_aim_function(LLVMValueRef function, const struct lw_specialization *specialization);
 /* Chooses the vectors that LLVM's own vectorizers make in the function. */
-void lw_aim_loop_vectorizer(LLVMValueRef function);
+void lw_aim_loop_vectorizer(LLVMValueRef function, const struct lw_specialization *specialization);
 /* lw_aim_function for a function that keeps all its caller's registers, and for a call of one. */
 void lw_aim_shield(LLVMValueRef function, const struct lw_specialization *specialization);
 void lw_aim_shield_call(LLVMValueRef call);

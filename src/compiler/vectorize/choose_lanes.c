@@ -7,8 +7,6 @@
 #include "compiler/vectorize/plan.h"
 #include "compiler/vectorize/vectorize.h"
 
-enum { FEWEST_LANES = 4 }; /* of the narrowest register */
-
 /* Dimension 0 is the one that tiles are long in, and that programs mean to be contiguous. Another must be better. */
 static const double FIRST_DIMENSION_BONUS = 0.9;
 /* Along a short dimension about two lanes in three are idle. */
@@ -33,7 +31,7 @@ bool lw_is_long(const struct lw_unit *unit, unsigned dimension, unsigned length)
 struct lw_pack lw_single_vector(const struct lw_unit *unit, unsigned dimension)
 {
     unsigned lanes = lw_width(unit), extent = unit->has_sub_groups ? 0 : lw_extent(unit, dimension);
-    while (extent && lanes > FEWEST_LANES && extent <= lanes / 2)
+    while (extent && lanes > LW_FEWEST_LANES && extent <= lanes / 2)
         lanes /= 2;
     return (struct lw_pack){.lanes = extent == 1 ? 1 : lanes,
                             .spans = 1,
@@ -71,7 +69,7 @@ static unsigned choose_dimension(struct lw_unit *unit)
     if (lw_width(unit) == 1 || unit->has_sub_groups || unit->linear || unit->flags & LW_CODE_PLAIN)
         return 0;
     for (unsigned dimension = 1; dimension < 3; dimension++) {
-        if (!lw_is_long(unit, dimension, FEWEST_LANES) || !uses_id(unit, dimension))
+        if (!lw_is_long(unit, dimension, LW_FEWEST_LANES) || !uses_id(unit, dimension))
             continue;
         least = least > 0 ? least : FIRST_DIMENSION_BONUS * cycles_along(unit, 0);
         double cycles = cycles_along(unit, dimension);

@@ -6,10 +6,8 @@
 
 #include <stdlib.h>
 
-/* Lanes must promise this much: the model does not see idle lanes, cache conflicts or the time to compile. */
-static const double LEAST_GAIN = 1.5;
-/* It is seldom wrong by more than this. */
-static const double DOUBT = 2;
+/* The model is seldom wrong by more than these factors, against lanes and for them. It does not see idle lanes. */
+static const double DOUBT_AGAINST = 1.6, DOUBT_FOR = 3;
 /* With few work-items, or in short rows, about so many lanes are on. */
 static const double LANES_OF_FEW = 3;
 /* Nanoseconds to compile: at least, and for each instruction of the plan's size. */
@@ -49,8 +47,7 @@ void lw_choose_width(struct lw_unit *unit)
     double with_few = expected.has_loops ? gain * LW_MIN(LANES_OF_FEW / plan->width, 1) : gain;
     bool is_few = unit->flags & LW_CODE_FEW_ITEMS && expected.has_loops;
     bool is_short = unit->groupless && !lw_is_long(unit, plan->lane_dimension, plan->width);
-    double least = expected.has_loops ? LEAST_GAIN : 1;
-    bool is_scalar = (is_few || is_short ? with_few : gain) < least && lw_apply(unit, LW_OPT_CHOOSE_WIDTH);
+    bool is_scalar = (is_few || is_short ? with_few : gain) < 1 && lw_apply(unit, LW_OPT_CHOOSE_WIDTH);
     if (getenv("FORCE")) {
         if (getenv("FORCE")[0] == 's')
             unit->prefers_scalar = "forced";
@@ -58,12 +55,13 @@ void lw_choose_width(struct lw_unit *unit)
     } /*TEMP*/
     lw_buffer_printf(unit->job->log, getenv("GAIN") ? "GAIN %s %.2f size %u few %d\n" : "", unit->job->kernel->name,
                      gain, plan->size, is_few || is_short);
+    bool is_close = gain * DOUBT_AGAINST > 1 && gain < DOUBT_FOR;
     if (is_scalar)
         unit->prefers_scalar = "lanes would gain too little";
-    if (expected.has_loops && !is_few && gain > least / DOUBT && gain < least * DOUBT && lw_apply(unit, LW_OPT_CONTEST))
+    if (expected.has_loops && !is_few && is_close && lw_apply(unit, LW_OPT_CONTEST))
         unit->code.rival_cost = LEAST_RIVAL_COST + (uint64_t)plan->size * (is_scalar ? WIDE_COST : SCALAR_COST);
-    if ((gain < least) == (with_few < least) && (!is_few || gain >= least * DOUBT || gain <= least / DOUBT))
+    if ((gain < 1) == (with_few < 1) && (!is_few || !is_close))
         unit->code.ignored_flags = LW_CODE_FEW_ITEMS;
-    if (is_scalar && gain < least)
+    if (is_scalar && gain < 1)
         unit->code.ignored_flags |= LW_CODE_STREAMS | (is_short ? 0 : SHAPE_HINTS);
 }

@@ -111,6 +111,27 @@ static void scatter_all(struct lw_widener *w, LLVMValueRef store)
     }
 }
 
+/* The instruction writes its lanes in order. */
+static void scatter_by_hardware(struct lw_widener *w, LLVMValueRef store)
+{
+    for (unsigned part = 0; part < lw_distinct_parts(w, store); part++) {
+        struct lw_places places = find_places(w, store, part, 0, false);
+        LLVMValueRef pointers =
+            places.base ? lw_element_at(w->unit, places.element, places.base, places.indices) : places.indices;
+        LLVMValueRef arguments[] = {lw_vector(w, LLVMGetOperand(store, 0), part), pointers, lw_int(w->unit->i32, 1),
+                                    lw_mask(w, part)};
+        lw_overloaded_intrinsic(w->unit, "llvm.masked.scatter",
+                                (LLVMTypeRef[]){LLVMTypeOf(arguments[0]), LLVMTypeOf(pointers)}, 2, arguments, 4);
+    }
+}
+
+bool lw_has_masked_scatter(const struct lw_widener *w, LLVMValueRef store)
+{
+    return w->masks && w->unit->target->abilities & LW_HAS_MASK_REGISTERS &&
+           lw_prefers_gather(w->unit->job->specialization) && lw_is_plain_access(w->unit, store) &&
+           lw_size_of(w->unit, lw_access_type(store)) >= 4 && w->lanes >= 8 && !LLVMGetVolatile(store);
+}
+
 void lw_scatter(struct lw_widener *w, LLVMValueRef store)
 {
     if (!w->masks) {
@@ -119,6 +140,10 @@ void lw_scatter(struct lw_widener *w, LLVMValueRef store)
     }
     if (lw_is_uniform(w->shapes, LLVMGetOperand(store, (unsigned)lw_pointer_index(store)))) {
         lw_lane_by_lane(w, store);
+        return;
+    }
+    if (lw_has_masked_scatter(w, store)) {
+        scatter_by_hardware(w, store);
         return;
     }
     struct lw_versions versions = lw_if_fast(w, lw_all_on(w), true);

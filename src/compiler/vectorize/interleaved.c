@@ -204,7 +204,7 @@ bool lw_widen_interleaved(struct lw_widener *w, LLVMValueRef access)
         move(w, group, access);
     else
         lw_each(LLVMValueRef, member, &group->members)
-            lw_lane_by_lane(w, member);
+            (lw_has_masked_scatter(w, member) ? lw_scatter : lw_lane_by_lane)(w, member);
     lw_end_versions(w, &versions);
     return true;
 }

@@ -3,6 +3,8 @@
 
 #include "compiler/analysis/divergence.h"
 
+enum { LW_FEWEST_LANES = 4 }; /* of the narrowest register */
+
 /* A tile is covered with fast packs; what they leave, or give up on, is covered with general ones. */
 struct lw_region_plan {
     const struct lw_graph *graph;

@@ -8,6 +8,7 @@ enum {
     MOST_GENERAL_PARTS = 4,       /* each has masks of its own to keep */
     DIVERGENT_PART_REGISTERS = 8, /* that each part of a loop with masks is taken to need */
     TOLERATED_PRESSURE = 4,       /* times the registers, where a spill costs less than a wait */
+    SPARE_REGISTERS = 2,          /* for what the lanes share */
     LONGEST_ROW = 64,             /* of a pack, where the tile's is not known */
     LEFT_OVER_SHARE = 8,          /* a pack may leave one part in so many of a row to general ones */
     LARGEST_FAST_SIZE = 3000,     /* instructions: more take too long to compile, and outgrow the decoded-code cache */
@@ -22,6 +23,8 @@ static const double EQUAL_PACK_MARGIN = 0.95;
 static const double SLACK_ALLOWANCE = 1.4;
 /* Below this slack, one vector keeps the CPU about half busy by itself. */
 static const double LEAST_SLACK = 2;
+/* Of the registers: what half the lanes may need, for most of the values to be 64 bits wide. */
+static const double HALVED_SHARE = 0.6;
 /* Work-items from one edge of a range to the next, in a small launch. */
 static const double TYPICAL_ROW = 200;
 
@@ -143,6 +146,22 @@ static const struct lw_shapes *plan_general(struct lw_unit *unit, const struct l
     return general;
 }
 
+/* A vector of doubles takes two registers. Half the lanes take one, which may be what keeps a block's values in them.
+ */
+static struct lw_pack fit_registers(struct lw_unit *unit, const struct lw_graph *graph, struct lw_pack pack)
+{
+    if (pack.lanes * sizeof(float) < unit->target->register_bytes || pack.lanes <= LW_FEWEST_LANES ||
+        unit->has_sub_groups || unit->callees.count || unit->flags & LW_CODE_PLAIN)
+        return pack;
+    struct lw_pack half = pack;
+    half.lanes /= 2;
+    unsigned needed = lw_cost_of(lw_find_shapes(unit, graph, pack)).registers;
+    if (needed + SPARE_REGISTERS <= unit->target->registers ||
+        lw_cost_of(lw_find_shapes(unit, graph, half)).registers > HALVED_SHARE * needed)
+        return pack;
+    return lw_apply(unit, LW_OPT_FEWER_LANES) ? half : pack;
+}
+
 static void plan_region(struct lw_unit *unit, struct lw_region_plan *region)
 {
     unsigned along = unit->plan->lane_dimension;
@@ -151,7 +170,7 @@ static void plan_region(struct lw_unit *unit, struct lw_region_plan *region)
         region->general = scalar_shapes(unit, region->graph);
         return;
     }
-    struct lw_pack pack = lw_single_vector(unit, along);
+    struct lw_pack pack = fit_registers(unit, region->graph, lw_single_vector(unit, along));
     if (pack.lanes > 1 && !(unit->flags & LW_CODE_PLAIN) && !unit->takes_turns && fits(unit, along, pack.lanes))
         region->fast = plan_fast(unit, region->graph, pack);
     const struct lw_pack *fast = region->fast ? &region->fast->pack : NULL;

@@ -102,6 +102,8 @@ struct lw_places {
 struct lw_places lw_find_places(struct lw_widener *w, LLVMValueRef access, unsigned part, int64_t start);
 LLVMValueRef lw_place_of_lane(struct lw_widener *w, struct lw_places *places, unsigned lane);
 void lw_gather(struct lw_widener *w, LLVMValueRef load);
+/* Whether one instruction makes the store for the lanes that are on, faster than a loop over them. */
+bool lw_has_masked_scatter(const struct lw_widener *w, LLVMValueRef store);
 void lw_scatter(struct lw_widener *w, LLVMValueRef store);
 
 /* interleaved.c: returns false if the access is in no group. */

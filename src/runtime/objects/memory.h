@@ -11,7 +11,7 @@ struct _cl_mem {
     cl_mem_flags flags;  /* with those inherited from the parent */
     unsigned char *data; /* aligned to LW_ALIGNMENT, unless it is the application's own */
     size_t size;
-    void *storage;         /* owned; `data`, unless that belongs to the application or the parent */
+    void *storage;         /* owned; `data`, unless that belongs to the application, the parent or a destructor */
     cl_mem parent;         /* retained; what a sub-buffer or an image was made from */
     size_t origin;         /* of a sub-buffer in its parent */
     struct lw_image image; /* images only */

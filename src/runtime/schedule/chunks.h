@@ -10,12 +10,13 @@ enum { LW_MAX_RANGES = 64 };
 
 struct lw_range {
     alignas(LW_CACHE_LINE) _Atomic uint64_t next;
-    uint64_t end;
+    uint64_t start, end;
 };
 
 struct lw_chunks {
     uint64_t least; /* steps that are worth taking */
     unsigned range_count;
+    bool is_backwards; /* each range is dealt out from its end */
     struct lw_range ranges[LW_MAX_RANGES];
 };
 
@@ -26,7 +27,8 @@ struct lw_taker {
     uint64_t most;
 };
 
-void lw_chunks_init(struct lw_chunks *chunks, uint64_t count, uint64_t least, unsigned threads);
+void lw_chunks_init(struct lw_chunks *chunks, uint64_t first, uint64_t end, uint64_t least, unsigned threads,
+                    bool is_backwards);
 struct lw_taker lw_chunks_taker(const struct lw_chunks *chunks);
 /* False when every step has been taken. */
 bool lw_chunks_take(struct lw_chunks *chunks, struct lw_taker *taker);

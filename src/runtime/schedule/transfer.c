@@ -65,7 +65,9 @@ static cl_int run(struct lw_command *command)
 {
     struct transfer *transfer = (struct transfer *)command;
     uint64_t blocks = LW_DIVIDE_UP(volume(transfer->box), BLOCK_BYTES);
-    lw_workers_share(&command->task, &(struct lw_loop){move_blocks, transfer, blocks, command->nanoseconds, false});
+    lw_workers_share(
+        &command->task,
+        &(struct lw_loop){.run = move_blocks, .data = transfer, .count = blocks, .nanoseconds = command->nanoseconds});
     return CL_SUCCESS;
 }
 

@@ -174,6 +174,8 @@ static void lead(struct job *job)
     pool.news++;
     unlock_and_wake(recruit());
 
+    if (job->loop->leads_with_first)
+        job->loop->run(job->loop->data, 0, 1);
     run_chunks(job, false);
 
     lw_lock(LW_LOCK_WORKERS);
@@ -214,7 +216,8 @@ static void share(const struct lw_task *task, const struct lw_loop *loop, unsign
     atomic_init(&job.helpers, 0);
     atomic_init(&job.drained, false);
     uint64_t least = loop->count / (loop->nanoseconds / NANOSECONDS_PER_CHUNK);
-    lw_chunks_init(&job.chunks, loop->count, LW_MAX(least, 1), loop->is_ordered ? 1 : threads);
+    lw_chunks_init(&job.chunks, loop->leads_with_first, loop->count, LW_MAX(least, 1), loop->is_ordered ? 1 : threads,
+                   loop->is_backwards);
 
     bool is_new_guest = sit_down();
     lead(&job);

@@ -26,8 +26,10 @@ struct lw_loop {
     void (*run)(void *data, uint64_t first, uint64_t end);
     void *data;
     uint64_t count;
-    uint64_t nanoseconds; /* a guess for all steps on one thread, or LW_UNKNOWN_COST */
-    bool is_ordered;      /* no step may begin before all earlier ones have been given to a thread */
+    uint64_t nanoseconds;  /* a guess for all steps on one thread, or LW_UNKNOWN_COST */
+    bool is_backwards;     /* each thread takes its share from the end */
+    bool leads_with_first; /* step 0 begins before other threads have had time to come */
+    bool is_ordered;       /* no step may begin before all earlier ones have been given to a thread */
 };
 
 #define LW_UNKNOWN_COST UINT64_MAX

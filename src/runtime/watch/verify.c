@@ -73,8 +73,11 @@ static bool run_reference(const struct lw_kernel_run *run, const struct lw_code 
         launch->tile_size[d] = 1;
         launch->tile_count[d] = launch->global_size[d];
     }
-    struct lw_loop loop = {backwards ? run_backwards : run_forwards, &reference,
-                           backwards ? 1 : lw_volume(launch->tile_count), LW_UNKNOWN_COST, code->waits};
+    struct lw_loop loop = {.run = backwards ? run_backwards : run_forwards,
+                           .data = &reference,
+                           .count = backwards ? 1 : lw_volume(launch->tile_count),
+                           .nanoseconds = LW_UNKNOWN_COST,
+                           .is_ordered = code->waits};
     lw_workers_share(&run->command.task, &loop);
     return !reference.starved;
 }

@@ -7,16 +7,16 @@ static bool keeps_signed_value(LLVMValueRef extension)
     return lw_opcode(extension) == LLVMSExt || (lw_opcode(extension) == LLVMZExt && LLVMGetNNeg(extension));
 }
 
-static void narrow(struct lw_unit *unit, LLVMValueRef gather)
+static void narrow(struct lw_unit *unit, LLVMValueRef gather, unsigned operand)
 {
-    LLVMValueRef pointers = LLVMGetOperand(gather, 0);
+    LLVMValueRef pointers = LLVMGetOperand(gather, operand);
     if (lw_opcode(pointers) != LLVMGetElementPtr || lw_operand_count(pointers) != 2)
         return;
     LLVMValueRef indices = LLVMGetOperand(pointers, 1);
     if (!keeps_signed_value(indices) || !lw_apply(unit, LW_OPT_NARROW_GATHERS))
         return;
     lw_build_before(unit, gather);
-    LLVMSetOperand(gather, 0,
+    LLVMSetOperand(gather, operand,
                    lw_element_at(unit, LLVMGetGEPSourceElementType(pointers), LLVMGetOperand(pointers, 0),
                                  LLVMGetOperand(indices, 0)));
 }
@@ -29,6 +29,8 @@ void lw_narrow_gathers(struct lw_unit *unit)
         struct lw_list all = lw_instructions(unit, function);
         lw_each(LLVMValueRef, call, &all)
             if (lw_is_intrinsic(call, "llvm.masked.gather"))
-                narrow(unit, call);
+                narrow(unit, call, 0);
+            else if (lw_is_intrinsic(call, "llvm.masked.scatter"))
+                narrow(unit, call, 1);
     }
 }

@@ -1,7 +1,8 @@
 /* Continuation-based synchronization (Meyer, Alpay, Hack and others): a function for each stretch of the kernel from
  * its entry or a barrier to the next barriers. Each returns where the work-item goes on. Where the analysis cannot
  * prove that a whole group reaches each barrier together, every work-item also remembers that for itself. */
-#include "compiler/analysis/liveness.h"
+#include "compiler/analysis/address.h"
+#include "compiler/analysis/coalescing.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/private_memory.h"
@@ -22,7 +23,7 @@ struct region {
     struct splitter *splitter;
     const struct lw_start *start;
     LLVMValueRef function;
-    struct lw_list blocks;
+    struct lw_list blocks, *saves;
     struct lw_map copy_of;     /* from the kernel's values and blocks */
     struct lw_map variable_of; /* from a live value to the alloca that holds it here */
 };
@@ -43,7 +44,9 @@ static void assign_places(struct splitter *splitter)
         if (carried->recovery == LW_REMATERIALIZED && carried->cost) {
             lw_apply(unit, LW_OPT_REMATERIALIZE);
         } else if (carried->recovery == LW_SAVED) {
-            carried->place = lw_reserve_private(unit, LLVMABISizeOfType(unit->layout, type), 4);
+            carried->place = carried->owner != carried
+                                 ? carried->owner->place
+                                 : lw_reserve_private(unit, LLVMABISizeOfType(unit->layout, type), 4);
         } else if (carried->recovery == LW_KEPT_ONCE) {
             carried->place = unit->kept_types.count;
             lw_list_add(unit->pool, &unit->kept_types, type);
@@ -103,7 +106,7 @@ static void save(const struct region *region, const struct lw_live_value *carrie
     }
     if (LLVMTypeOf(value) == unit->i1)
         value = LLVMBuildZExt(unit->builder, value, unit->i8, "");
-    lw_store(unit, value, saved_address(unit, carried), 1);
+    lw_list_add(unit->pool, region->saves, lw_store(unit, value, saved_address(unit, carried), 1));
 }
 
 static void build_exit(const struct region *region, const struct lw_start *next)
@@ -198,6 +201,22 @@ static void add_block(struct region *region, const struct lw_block *block)
     lw_list_add(unit->pool, &region->blocks, (void *)block);
 }
 
+/* A place changes only at a region's exits, so a value that comes from it need not go back. */
+static void drop_needless_saves(const struct region *region)
+{
+    struct lw_unit *unit = region->splitter->unit;
+    lw_each(LLVMValueRef, store, region->saves) {
+        LLVMValueRef value = LLVMGetOperand(store, 0);
+        while (LLVMIsAPHINode(value) && LLVMCountIncoming(value) == 1)
+            value = LLVMGetIncomingValue(value, 0);
+        if (!LLVMIsALoadInst(value))
+            continue;
+        LLVMValueRef from = lw_address_of(unit, value).root, to = lw_address_of(unit, store).root;
+        if (lw_primitive_of(unit, from) == LW_PRIVATE_AT && lw_primitive_number(from) == lw_primitive_number(to))
+            LLVMInstructionEraseFromParent(store);
+    }
+}
+
 /* Blocks are copied in the order in which a walk from the start finds them, so a definition comes before each use that
  * it dominates in the region. The other uses are of values that are live at the start, which have variables. */
 static LLVMValueRef build_region(struct splitter *splitter, const struct lw_start *start)
@@ -206,7 +225,7 @@ static LLVMValueRef build_region(struct splitter *splitter, const struct lw_star
     unsigned count = LLVMCountParams(unit->kernel);
     LLVMTypeRef *types = LW_NEW(unit->pool, LLVMTypeRef, count);
     LLVMGetParamTypes(LLVMGlobalGetValueType(unit->kernel), types);
-    struct region region = {.splitter = splitter, .start = start};
+    struct region region = {.splitter = splitter, .start = start, .saves = &(struct lw_list){0}};
     region.function = LLVMAddFunction(unit->module, "lw.region", LLVMFunctionType(unit->i32, types, count, false));
     for (unsigned i = 0; i < count; i++)
         lw_map_set(unit->pool, &region.copy_of, LLVMGetParam(unit->kernel, i), LLVMGetParam(region.function, i));
@@ -221,7 +240,9 @@ static LLVMValueRef build_region(struct splitter *splitter, const struct lw_star
         copy_block(&region, block);
     lw_each(struct lw_block *, block, &region.blocks)
         connect_phis(&region, block);
-    lw_transform(unit, region.function, "mem2reg,early-cse,adce");
+    lw_transform(unit, region.function, "mem2reg");
+    drop_needless_saves(&region);
+    lw_transform(unit, region.function, "early-cse,adce");
     return region.function;
 }
 
@@ -236,7 +257,9 @@ void lw_split_barriers(struct lw_unit *unit)
     const struct lw_shapes *shapes = lw_find_group_shapes(unit, splitter.graph);
     lw_each(struct lw_block *, block, &splitter.graph->blocks)
         unit->tracked |= lw_ends_region(unit, block) && !lw_is_full(shapes, block);
-    splitter.liveness = lw_find_live_values(shapes);
+    struct lw_liveness *liveness = lw_find_live_values(shapes);
+    splitter.liveness = liveness;
+    lw_coalesce_slots(liveness);
     assign_places(&splitter);
     lw_each(struct lw_start *, start, &splitter.liveness->starts) {
         lw_list_add(unit->pool, &unit->regions, build_region(&splitter, start));
