@@ -51,7 +51,7 @@ struct lw_code {
     uint64_t waits;       /* nonzero if a tile may wait for an earlier one, so that they must begin in order */
     uint64_t takes_turns; /* nonzero if `run` runs one sub-group at a time, and calls `pause` */
     /* Nonzero if the other of vector code and width 1 may well be faster, depending on the data: a guess of the
-     * nanoseconds that it would take to compile. */
+     * nanoseconds that it would take to compile, raised where that is unlikely. */
     uint64_t rival_cost;
     uint64_t ignored_flags;  /* the hints of enum lw_code_flag that would not change this code */
     uint64_t long_dimension; /* in which groupless tiles should be longest */

@@ -6,10 +6,9 @@
 
 #include <stdlib.h>
 
-/* The model is seldom wrong by more than these factors, against lanes and for them. It does not see idle lanes. */
-static const double DOUBT_AGAINST = 1.6, DOUBT_FOR = 3;
-/* With few work-items, or in short rows, about so many lanes are on. */
-static const double LANES_OF_FEW = 3;
+/* The model is seldom wrong by more than this factor. It sees neither idle lanes nor which loops are long. */
+static const double DOUBT = 5;
+static const double LANES_IN_SHORT_ROWS = 4; /* that are on */
 /* Nanoseconds to compile: at least, and for each instruction of the plan's size. */
 enum { LEAST_RIVAL_COST = 15000000, WIDE_COST = 100000, SCALAR_COST = 20000 };
 enum { SHAPE_HINTS = LW_CODE_SHORT_X | LW_CODE_SHORT_Y | LW_CODE_SHORT_Z };
@@ -37,31 +36,30 @@ static struct lw_expectation expect_all(struct lw_unit *unit)
 void lw_choose_width(struct lw_unit *unit)
 {
     if (!lw_may_choose_width(unit)) {
-        if (lw_width(unit) == 1 && !unit->code.ignored_flags && !(unit->applied >> LW_OPT_CHOOSE_WIDTH & 1))
-            unit->code.ignored_flags = SHAPE_HINTS | LW_CODE_FEW_ITEMS | LW_CODE_STREAMS;
+        if (lw_width(unit) == 1 && !(unit->applied >> LW_OPT_CHOOSE_WIDTH & 1))
+            unit->code.ignored_flags |= SHAPE_HINTS | LW_CODE_STREAMS;
         return;
     }
     const struct lw_plan *plan = unit->plan;
     struct lw_expectation expected = expect_all(unit);
     double gain = expected.in_lanes > 0 ? expected.alone / expected.in_lanes : plan->width;
-    double with_few = expected.has_loops ? gain * LW_MIN(LANES_OF_FEW / plan->width, 1) : gain;
-    bool is_few = unit->flags & LW_CODE_FEW_ITEMS && expected.has_loops;
-    bool is_short = unit->groupless && !lw_is_long(unit, plan->lane_dimension, plan->width);
-    bool is_scalar = (is_few || is_short ? with_few : gain) < 1 && lw_apply(unit, LW_OPT_CHOOSE_WIDTH);
+    bool is_short = expected.has_loops && unit->groupless && !lw_is_long(unit, plan->lane_dimension, plan->width);
+    gain *= is_short ? LANES_IN_SHORT_ROWS / plan->width : 1;
+    bool is_scalar = gain < 1 && lw_apply(unit, LW_OPT_CHOOSE_WIDTH);
     if (getenv("FORCE")) {
         if (getenv("FORCE")[0] == 's')
             unit->prefers_scalar = "forced";
         return;
     } /*TEMP*/
     lw_buffer_printf(unit->job->log, getenv("GAIN") ? "GAIN %s %.2f size %u few %d\n" : "", unit->job->kernel->name,
-                     gain, plan->size, is_few || is_short);
-    bool is_close = gain * DOUBT_AGAINST > 1 && gain < DOUBT_FOR;
-    if (is_scalar)
+                     gain, plan->size, is_short); /*TEMP*/
+    if (is_scalar) {
         unit->prefers_scalar = "lanes would gain too little";
-    if (expected.has_loops && !is_few && is_close && lw_apply(unit, LW_OPT_CONTEST))
-        unit->code.rival_cost = LEAST_RIVAL_COST + (uint64_t)plan->size * (is_scalar ? WIDE_COST : SCALAR_COST);
-    if ((gain < 1) == (with_few < 1) && (!is_few || !is_close))
-        unit->code.ignored_flags = LW_CODE_FEW_ITEMS;
-    if (is_scalar && gain < 1)
-        unit->code.ignored_flags |= LW_CODE_STREAMS | (is_short ? 0 : SHAPE_HINTS);
+        unit->code.ignored_flags = LW_CODE_FEW_ITEMS | LW_CODE_STREAMS | (is_short ? 0 : SHAPE_HINTS);
+    }
+    /* The surer the model, the longer the kernel must have run before it is doubted. */
+    double certainty = is_scalar ? 1 / gain : gain;
+    double cost = LEAST_RIVAL_COST + (double)plan->size * (is_scalar ? WIDE_COST : SCALAR_COST);
+    if (expected.has_loops && certainty < DOUBT && lw_apply(unit, LW_OPT_CONTEST))
+        unit->code.rival_cost = (uint64_t)(cost * LW_MAX(certainty / 2, 1));
 }

@@ -115,7 +115,7 @@ void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, c
     specialization->flags = memory_flags(kernel);
     specialization->tuning = lw_host()->tuning;
     specialization->gathers = lw_host()->gathers;
-    if (lw_volume(range->global_size) < (uint64_t)LW_SHORT_LIMIT * device->compute_units)
+    if (lw_volume(range->global_size) <= (uint64_t)LW_FEW_LIMIT * device->compute_units)
         specialization->flags |= LW_CODE_FEW_ITEMS;
     if (device->lanes == 1)
         specialization->flags |= LW_CODE_SCALAR;

@@ -6,14 +6,11 @@
 #include "compiler/passes/passes.h"
 #include "compiler/target/machine.h"
 
-#include <stdlib.h>
-#include <string.h>
 /* Instructions. Beyond them the time to compile counts for more, and that of SLP grows with the square of a block. */
 enum { LARGEST_PROGRAM = 20000, LONGEST_BLOCK = 4000 };
 
-#define PREPARE \
-    "early-cse<memssa>,gvn<no-pre;no-load-pre>,loop-mssa(licm),loop(indvars,loop-deletion),dse," LW_COMBINE \
-    ",simplifycfg"
+/* GVN is left out: it would carry every element that a loop may store from round to round, in registers that spill. */
+#define PREPARE "early-cse<memssa>,loop-mssa(licm),loop(indvars,loop-deletion),dse," LW_COMBINE ",simplifycfg"
 #define LOOPS "loop(loop-rotate),loop-vectorize,loop-load-elim," LW_COMBINE ",simplifycfg"
 #define STRAIGHT "slp-vectorizer,vector-combine," LW_COMBINE
 
@@ -22,13 +19,11 @@ static void vectorize_in(struct lw_unit *unit, LLVMValueRef function)
     lw_index_accesses(unit, function);
     lw_widen_recurrences(function);
     lw_aim_loop_vectorizer(function, unit->job->specialization);
-    const char *x = getenv("X") ? getenv("X") : "pls"; /*TEMP*/
-    if (strchr(x, 'p'))
-        lw_optimize(unit, function, PREPARE);
-    if (strchr(x, 'l'))
-        lw_optimize(unit, function, LOOPS);
-    if (strchr(x, 's') && lw_longest_block(function) <= LONGEST_BLOCK)
+    lw_optimize(unit, function, PREPARE);
+    /* First, since a record for each round is better kept whole than spread over the lanes of several vectors. */
+    if (lw_longest_block(function) <= LONGEST_BLOCK)
         lw_optimize(unit, function, STRAIGHT);
+    lw_optimize(unit, function, LOOPS);
     lw_aim_function(function, unit->job->specialization);
 }
 
