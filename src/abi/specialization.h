@@ -25,12 +25,13 @@ enum lw_code_flag {
     LW_CODE_NO_OFFSET = 1 << 12,   /* the global offset is zero */
     LW_CODE_UNANNOUNCED = 1 << 13, /* the log does not give its width */
     LW_CODE_FEW_ITEMS = 1 << 14,   /* a hint: the threads have at most LW_FEW_LIMIT work-items each */
+    LW_CODE_WHOLE_ROWS = 1 << 7,   /* the global size in dimension 0 is a multiple of LW_ROW_MULTIPLE */
     /* For a contest: the other side of what the cost model has chosen. */
     LW_CODE_FOR_LANES = 1 << 15,
     LW_CODE_AGAINST_LANES = 1 << 16,
 };
 
-enum { LW_SMALL_LIMIT = 0x7f000000, LW_SHORT_LIMIT = 8, LW_FEW_LIMIT = 2, LW_MAX_FACTS = 256 };
+enum { LW_SMALL_LIMIT = 0x7f000000, LW_SHORT_LIMIT = 8, LW_FEW_LIMIT = 2, LW_ROW_MULTIPLE = 64, LW_MAX_FACTS = 256 };
 
 /* What is known of an argument: an image's lw_image.format, a sampler's bits, or a number's bytes. */
 struct lw_fact {

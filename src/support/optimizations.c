@@ -40,6 +40,7 @@ const char *const lw_optimization_names[LW_OPT_COUNT] = {
     [LW_OPT_COALESCE_SLOTS] = "coalesce-slots",
     [LW_OPT_FEWER_LANES] = "fewer-lanes",
     [LW_OPT_TURN_BACK] = "turn-back",
+    [LW_OPT_WHOLE_ROWS] = "whole-rows",
 };
 
 #define SEPARATORS ", \t"

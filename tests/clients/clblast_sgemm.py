@@ -1,5 +1,8 @@
 #!/usr/bin/python3
-"""Times CLBlast's SGEMM on matrices of 1024 by 1024, and checks it against numpy. Needs libclblast1."""
+"""Times CLBlast's SGEMM on matrices of 1024 by 1024, and checks it against numpy. Needs libclblast1.
+
+Arguments such as MWG=64 replace parameters of its kernel, as the results of its tuner do.
+"""
 
 import ctypes
 import sys
@@ -8,13 +11,28 @@ import timeit
 import numpy as np
 import pyopencl as cl
 
-SIDE, ROW_MAJOR, NOT_TRANSPOSED = 1024, 101, 111
+SIDE, ROW_MAJOR, NOT_TRANSPOSED, SINGLE = 1024, 101, 111, 32
 
 context = cl.Context(cl.get_platforms()[0].get_devices()[:1])
 queue = cl.CommandQueue(context)
 sgemm = ctypes.CDLL("libclblast.so.1").CLBlastSgemm
 a, b, c = np.random.default_rng(1).random((3, SIDE, SIDE), np.float32)
 buffers = [cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=matrix) for matrix in (a, b, c)]
+
+
+def override(settings):
+    defaults = "GEMMK=0 KREG=1 KWG=16 KWI=2 MDIMA=8 MDIMC=8 MWG=32 NDIMB=8 NDIMC=8 NWG=32 SA=0 SB=0 STRM=0 STRN=0"
+    parameters = dict(word.split("=") for word in [*defaults.split(), "VWM=1", "VWN=1", *settings])
+    names = (ctypes.c_char_p * len(parameters))(*map(str.encode, parameters))
+    values = (ctypes.c_size_t * len(parameters))(*map(int, parameters.values()))
+    device, count = ctypes.c_void_p(queue.device.int_ptr), ctypes.c_size_t(len(parameters))
+    status = ctypes.CDLL("libclblast.so.1").CLBlastOverrideParameters(device, b"Xgemm", SINGLE, count, names, values)
+    if status:
+        sys.exit(f"CLBlast refuses the parameters with status {status}")
+
+
+if sys.argv[1:]:
+    override(sys.argv[1:])
 
 
 def multiply():

@@ -6,7 +6,6 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
-#include <stdlib.h> /*TEMP*/
 #include <string.h>
 
 #define TRIPLE "x86_64-unknown-linux-gnu"
@@ -47,15 +46,6 @@ void lw_prepare_code_generator(void)
 {
     static const char *const options[] = {"lanewise-cc", "-disable-x86-domain-reassignment"};
     LLVMParseCommandLineOptions(LW_COUNT(options), options, NULL);
-    if (getenv("LO")) {
-        char *s = strdup(getenv("LO"));
-        const char *o[20] = {"x"};
-        int n = 1;
-        for (char *t = strtok(s, ","); t; t = strtok(0, ","))
-            if (*t == '-')
-                o[n++] = t;
-        LLVMParseCommandLineOptions(n, o, NULL);
-    } /*TEMP*/
 }
 
 static void aim(LLVMValueRef function, const struct lw_specialization *specialization, const char *more_features)

@@ -172,7 +172,7 @@ static struct lw_code describe_code(const struct lw_unit *unit, const struct lw_
                             .waits = unit->waits,
                             .takes_turns = unit->takes_turns,
                             .rival_cost = unit->code.rival_cost,
-                            .ignored_flags = unit->code.ignored_flags,
+                            .ignored_flags = unit->code.ignored_flags | (plan->has_whole_rows ? 0 : LW_CODE_WHOLE_ROWS),
                             .long_dimension = plan->lane_dimension,
                             .step = {plan->step[0], plan->step[1], plan->step[2]},
                             .local_bytes = unit->local_bytes,

@@ -4,8 +4,6 @@
 #include "compiler/vectorize/plan.h"
 #include "compiler/vectorize/vectorize.h"
 
-#include <stdlib.h>
-
 /* The model is seldom wrong by more than this factor. It sees neither idle lanes nor which loops are long. */
 static const double DOUBT = 5;
 static const double LANES_IN_SHORT_ROWS = 4; /* that are on */
@@ -46,13 +44,6 @@ void lw_choose_width(struct lw_unit *unit)
     bool is_short = expected.has_loops && unit->groupless && !lw_is_long(unit, plan->lane_dimension, plan->width);
     gain *= is_short ? LANES_IN_SHORT_ROWS / plan->width : 1;
     bool is_scalar = gain < 1 && lw_apply(unit, LW_OPT_CHOOSE_WIDTH);
-    if (getenv("FORCE")) {
-        if (getenv("FORCE")[0] == 's')
-            unit->prefers_scalar = "forced";
-        return;
-    } /*TEMP*/
-    lw_buffer_printf(unit->job->log, getenv("GAIN") ? "GAIN %s %.2f size %u few %d\n" : "", unit->job->kernel->name,
-                     gain, plan->size, is_short); /*TEMP*/
     if (is_scalar) {
         unit->prefers_scalar = "lanes would gain too little";
         unit->code.ignored_flags = LW_CODE_FEW_ITEMS | LW_CODE_STREAMS | (is_short ? 0 : SHAPE_HINTS);

@@ -67,7 +67,7 @@ static void require_room(struct loops *loops, unsigned dimension, unsigned lengt
     struct lw_unit *unit = loops->unit;
     LLVMValueRef end = LLVMBuildNSWAdd(unit->builder, loops->site.position[dimension], lw_int(unit->i32, length), "");
     unsigned extent = lw_extent(unit, dimension);
-    if (length > 1 && (!extent || extent % length)) {
+    if (length > 1 && !unit->plan->has_whole_rows && (!extent || extent % length)) {
         LLVMBasicBlockRef inside = lw_new_block(unit, "inside");
         lw_branch_likely(unit, LLVMBuildICmp(unit->builder, LLVMIntSLE, end, loops->extent[dimension], ""), inside,
                          loops->site.give_up);

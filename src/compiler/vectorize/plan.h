@@ -18,6 +18,7 @@ struct lw_region_plan {
 struct lw_plan {
     struct lw_region_plan *regions;
     unsigned lane_dimension, row_dimension;
+    bool has_whole_rows; /* the code counts on LW_CODE_WHOLE_ROWS */
     bool has_rows;       /* the kernel asks for its id in the rows' dimension */
     unsigned width;      /* the most lanes in any region */
     unsigned step[3];    /* the largest pack's extent in each dimension */

@@ -1,5 +1,6 @@
 /* Chooses the packs in which each region runs, from a cost model that knows the target's registers. */
 #include "compiler/analysis/cost.h"
+#include "compiler/ir/divide.h"
 #include "compiler/vectorize/plan.h"
 #include "compiler/vectorize/vectorize.h"
 
@@ -9,6 +10,7 @@ enum {
     DIVERGENT_PART_REGISTERS = 8, /* that each part of a loop with masks is taken to need */
     TOLERATED_PRESSURE = 4,       /* times the registers, where a spill costs less than a wait */
     SPARE_REGISTERS = 2,          /* for what the lanes share */
+    SMALL_KERNEL = 200,           /* instructions */
     LONGEST_ROW = 64,             /* of a pack, where the tile's is not known */
     LEFT_OVER_SHARE = 8,          /* a pack may leave one part in so many of a row to general ones */
     LARGEST_FAST_SIZE = 3000,     /* instructions: more take too long to compile, and outgrow the decoded-code cache */
@@ -162,6 +164,18 @@ static struct lw_pack fit_registers(struct lw_unit *unit, const struct lw_graph 
     return lw_apply(unit, LW_OPT_FEWER_LANES) ? half : pack;
 }
 
+/* Code for the ends of rows doubles the time to compile, or puts masks on everything. A small kernel gets it all the
+ * same, so as to serve any range. */
+static bool needs_no_row_ends(struct lw_unit *unit, const struct lw_region_plan *region, struct lw_pack pack)
+{
+    const struct lw_shapes *fast = region->fast;
+    if (!unit->groupless || !(unit->flags & LW_CODE_WHOLE_ROWS) || pack.lane_dimension || pack.lanes == 1 ||
+        (fast &&
+         (fast->speculations || fast->pack.rows > 1 || LW_ROW_MULTIPLE % (fast->pack.lanes * fast->pack.spans))))
+        return false;
+    return lw_count_instructions(region->graph->function) > SMALL_KERNEL && lw_apply(unit, LW_OPT_WHOLE_ROWS);
+}
+
 static void plan_region(struct lw_unit *unit, struct lw_region_plan *region)
 {
     unsigned along = unit->plan->lane_dimension;
@@ -174,9 +188,13 @@ static void plan_region(struct lw_unit *unit, struct lw_region_plan *region)
     if (pack.lanes > 1 && !(unit->flags & LW_CODE_PLAIN) && !unit->takes_turns && fits(unit, along, pack.lanes))
         region->fast = plan_fast(unit, region->graph, pack);
     const struct lw_pack *fast = region->fast ? &region->fast->pack : NULL;
-    if (!fast || region->fast->speculations || !divides(unit, along, fast->spans * fast->lanes) ||
-        !divides(unit, fast->row_dimension, fast->rows))
+    if (needs_no_row_ends(unit, region, pack)) {
+        unit->plan->has_whole_rows = true;
+        region->general = fast ? NULL : lw_find_shapes(unit, region->graph, pack);
+    } else if (!fast || region->fast->speculations || !divides(unit, along, fast->spans * fast->lanes) ||
+               !divides(unit, fast->row_dimension, fast->rows)) {
         region->general = plan_general(unit, region, pack);
+    }
 }
 
 static void add_up(struct lw_plan *plan, const struct lw_shapes *shapes, bool *has_loops)

@@ -117,6 +117,8 @@ void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, c
     specialization->gathers = lw_host()->gathers;
     if (lw_volume(range->global_size) <= (uint64_t)LW_FEW_LIMIT * device->compute_units)
         specialization->flags |= LW_CODE_FEW_ITEMS;
+    if (range->global_size[0] % LW_ROW_MULTIPLE == 0)
+        specialization->flags |= LW_CODE_WHOLE_ROWS;
     if (device->lanes == 1)
         specialization->flags |= LW_CODE_SCALAR;
     if (lw_volume(range->global_size) >= SMALLEST_STREAM / 64 && outgrows_caches(kernel))

@@ -16,7 +16,7 @@ static const char usage[] =
     "  --local-size=X,Y,Z   unknown unless given\n"
     "  --set=FLAG, --clear=FLAG   of the launch; the first four are set unless cleared:\n"
     "                       small-range small-buffers distinct no-offset streams short-x short-y short-z\n"
-    "                       scalar plain checked\n"
+    "                       few-items whole-rows scalar plain checked\n"
     "  --disable=NAME,...   optimizations, beside those of LANEWISE_DISABLE\n";
 
 static const struct {
@@ -31,6 +31,8 @@ static const struct {
     {"short-x", LW_CODE_SHORT_X},
     {"short-y", LW_CODE_SHORT_Y},
     {"short-z", LW_CODE_SHORT_Z},
+    {"few-items", LW_CODE_FEW_ITEMS},
+    {"whole-rows", LW_CODE_WHOLE_ROWS},
     {"scalar", LW_CODE_SCALAR},
     {"plain", LW_CODE_PLAIN},
     {"checked", LW_CODE_CHECKED},

@@ -1,6 +1,7 @@
 /* LLVM's clean-up before widening. Left out: its vectorizers; jump threading, which tangles the control flow that masks
  * follow; and anything that makes induction variables 64 bits wide. */
 #include "compiler/ir/divide.h"
+#include "compiler/ir/module.h"
 #include "compiler/passes/passes.h"
 
 /* For each loop that it changes, LLVM updates its analyses of the whole function. */
@@ -11,8 +12,19 @@ enum { MOST_LOOPS = 300 };
     "loop-mssa(loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm),simplifycfg," LW_COMBINE "," LW_UNROLL
 #define AFTER_LOOPS "sroa,early-cse<memssa>,correlated-propagation,adce,simplifycfg"
 
+/* Nobody else can see a private variable. Programs make one volatile to steer some other compiler's registers. */
+static void drop_private_volatiles(LLVMValueRef function)
+{
+    lw_each_block(block, function)
+        lw_each_instruction(access, block)
+            if ((LLVMIsALoadInst(access) || LLVMIsAStoreInst(access)) &&
+                lw_space_of(LLVMGetOperand(access, (unsigned)lw_pointer_index(access))) == LW_SPACE_PRIVATE)
+                LLVMSetVolatile(access, false);
+}
+
 static void simplify(struct lw_unit *unit, LLVMValueRef function)
 {
+    drop_private_volatiles(function);
     if (lw_count_loops(function) <= MOST_LOOPS) {
         lw_optimize(unit, function, BEFORE_LOOPS "," LOOPS "," AFTER_LOOPS);
         return;
