@@ -11,6 +11,8 @@ SEEDS = range(512)
 KERNELS_AN_OPTIMIZATION = 2
 # The driver lowers a variant that the host lacks, so these fire only on a CPU with the given flag.
 NEEDS = {"narrow-gathers": "avx512vl"}
+# The runtime applies these to a launch, so the compiler's log never names them. Their tests are in tests/programs.
+OF_THE_RUNTIME = {"turn-back"}
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +53,7 @@ def test_every_optimization_is_reached(build_dir, runs):
     with open("/proc/cpuinfo") as info:
         flags = set(info.read().split())
     possible = [name for name in optimization_names(build_dir) if NEEDS.get(name, "sse2") in flags]
-    assert [name for name in possible if not smallest_with(runs, name)] == []
+    assert [name for name in possible if name not in OF_THE_RUNTIME and not smallest_with(runs, name)] == []
 
 
 def test_kernels_are_right_without_any_one_optimization(build_dir, runs):

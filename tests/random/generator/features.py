@@ -1,9 +1,10 @@
 """What only some kernels have. A kernel takes few features, so that each gets a large share of it."""
 
+import random
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from . import functions, habits, halves, images, inexact, links, locks, overlays, sweeps
+from . import call_trees, functions, habits, halves, images, inexact, links, locks, nests, overlays, sweeps
 from .types import DOUBLE, FLOAT, HALF
 
 # Each adds up to three arguments, and the reference takes 28 in all.
@@ -19,6 +20,7 @@ class Feature:
     leanness: float = 0  # the chance that it keeps the kernel small
     types: tuple = ()  # scalars that it needs
     excludes: tuple = ()  # abilities
+    is_apart: bool = False  # drawn from a stream of its own, so that the seeds without it keep their kernels
 
 
 FEATURES = {
@@ -40,6 +42,9 @@ FEATURES = {
     "infinities": Feature(habits.install_infinities, 0.02),
     "long_long": Feature(habits.install_long_long, 0.02),
     "locks": Feature(locks.install, 0.025, leanness=0.5, excludes=("sub_groups",)),
+    "call_trees": Feature(call_trees.install, 0.08, inexact_chance=0.12, leanness=0.5, is_apart=True),
+    "nests": Feature(nests.install, 0.07, leanness=0.9, excludes=("streams", "sub_groups"), is_apart=True),
+    "long_chains": Feature(sweeps.install_long_chains, 0.015, leanness=0.8, is_apart=True),
 }
 
 
@@ -53,5 +58,10 @@ def random_features(style):
             return 0
         return feature.chance if mode.is_exact or feature.inexact_chance is None else feature.inexact_chance
 
-    names = [name for name, feature in FEATURES.items() if style.random.random() < chance(name, feature)]
-    return set(style.random.sample(names, min(len(names), MOST_FEATURES)))
+    def is_drawn(name, feature):
+        stream = random.Random(f"{style.seed} {name}") if feature.is_apart else style.random
+        return stream.random() < chance(name, feature)
+
+    drawn = [name for name, feature in FEATURES.items() if is_drawn(name, feature)]
+    apart, others = ([name for name in drawn if FEATURES[name].is_apart == kind] for kind in (True, False))
+    return set((apart + style.random.sample(others, min(len(others), MOST_FEATURES)))[:MOST_FEATURES])

@@ -109,22 +109,27 @@ def install_walks(storage):
 # Chains
 
 
-def install_chains(storage):
+def install_chains(storage, base=UINT):
     def chains(scope):
         """Each step works on all 16 components, so that more values are live than there are registers."""
         factors = ", ".join(str(scope.random.getrandbits(16)) for _ in range(16))
         names = [scope.name("w")]
-        steps = [Text(f"const uint16 {names[0]} = (uint16)({factors}) * (uint)$0;\n", storage.ids.item)]
+        steps = [Text(f"const {base}16 {names[0]} = ({base}16)({factors}) * (uint)$0;\n", storage.ids.item)]
         for _ in range(scope.random.randint(4, 7)):
             name, other, sign = scope.name("w"), scope.random.choice(names), scope.one_of("+", "-", "^")
-            text = f"const uint16 {name} = {names[-1]} * (uint)$0 {sign} ({other} >> {scope.random.randint(1, 9)});"
+            text = f"const {base}16 {name} = {names[-1]} * (uint)$0 {sign} ({other} >> {scope.random.randint(1, 9)});"
             steps.append(Text(text + "\n", index(scope, depth=0)))
             names.append(name)
         total = " + ".join(f"({names[-1]}.s{i:x} ^ {names[1]}.s{i:x})" for i in range(16))
-        result = effects.add_somewhere(scope, Value(UINT, f"({total})", level=Level.ITEM))
+        result = effects.add_somewhere(scope, Value(base, f"({total})", level=Level.ITEM))
         return statement("{\n$0$1}", lines(*steps), result)
 
     storage.openings.append(chains)
+
+
+def install_long_chains(storage):
+    """A vector of 64-bit values takes two registers, so these fit better with half the lanes."""
+    install_chains(storage, ULONG)
 
 
 # Copies
