@@ -31,6 +31,7 @@ enum lw_code_flag {
     LW_CODE_AGAINST_LANES = 1 << 16,
 };
 
+/* LW_ROW_MULTIPLE work-items fill the vectors in flight of every variant. */
 enum { LW_SMALL_LIMIT = 0x7f000000, LW_SHORT_LIMIT = 8, LW_FEW_LIMIT = 2, LW_ROW_MULTIPLE = 64, LW_MAX_FACTS = 256 };
 
 /* What is known of an argument: an image's lw_image.format, a sampler's bits, or a number's bytes. */

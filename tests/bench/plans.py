@@ -18,6 +18,7 @@ from workload import load_suite
 
 HERE = Path(__file__).parent
 FILE = HERE / "plans.txt"
+WORKLOADS = load_suite(HERE) | load_suite(HERE / "more") | load_suite(HERE / "hard")
 VARIANTS = ("sse4.2", "avx2", "avx512")
 # Nothing else of the host reaches a plan. Streaming depends on the size of its caches, and a contest on its speed.
 PINNED = {"LANEWISE_CONFIG": os.devnull, "LANEWISE_RECORD": os.devnull, "LANEWISE_TUNING": "generic",
@@ -31,7 +32,7 @@ LEGEND = """\
 
 def launch_all():
     context = cl.Context(cl.get_platforms()[0].get_devices())
-    for name, load in (load_suite(HERE) | load_suite(HERE / "more")).items():
+    for name, load in WORKLOADS.items():
         Launch(cl.CommandQueue(context), name, *load()).run()
 
 

@@ -35,6 +35,10 @@ def access(chance: random.Random) -> str:
     return f"    {a} += in[i + {chance.randrange(ITEMS)}] * {b}; out[i + {ITEMS * chance.randrange(4)}] ^= {a};\n"
 
 
+def index_step(chance: random.Random) -> str:
+    return f"    i = (i + (i & {chance.randrange(1, ITEMS)})) & {ITEMS - 1}; a += in[i];\n"
+
+
 def branch(chance: random.Random) -> str:
     return f"    if ({chance.choice('abcd')} & {1 << chance.randrange(31)}) {{\n{access(chance)}    }}\n"
 
@@ -81,6 +85,22 @@ def chained_calls(chance: random.Random, size: int) -> str:
     return steps + kernel(0, "".join(f"    a = step{number}(a);\n" for number in range(next(numbers))))
 
 
+def call_tree(chance: random.Random, size: int) -> str:
+    """Each function calls the one before in two places, of which a work-item takes one."""
+    numbers = itertools.count()
+
+    def level() -> str:
+        n, mixing = next(numbers), "".join(arithmetic(chance) for _ in range(4))
+        return f"""uint level{n + 1}(uint a, uint b, uint c, uint d)
+{{
+{mixing}    return a & 64 ? level{n}(a, b, c, d) + 1 : level{n}(d, c, b, a) ^ b;
+}}
+"""
+
+    leaf = "uint level0(uint a, uint b, uint c, uint d) { return a + b + c + d + get_global_id(0); }\n"
+    return leaf + repeated(level, size) + kernel(0, f"    a = level{next(numbers)}(a, b, c, d);\n")
+
+
 def long_kernel(statement: Statement) -> Callable[[random.Random, int], str]:
     return lambda chance, size: kernel(0, repeated(lambda: statement(chance), size))
 
@@ -88,6 +108,8 @@ def long_kernel(statement: Statement) -> Callable[[random.Random, int], str]:
 SHAPES = {
     "kernels": many_kernels,
     "calls": chained_calls,
+    "tree": call_tree,
+    "indices": long_kernel(index_step),
     "arithmetic": long_kernel(arithmetic),
     "accesses": long_kernel(access),
     "branches": long_kernel(branch),

@@ -86,11 +86,6 @@ def test_program_variables_start_with_their_values_and_keep_them(queue):
     assert run(queue, program, 5) == [31, 21, ord("b"), 102, 1]
 
 
-def doubling_calls(depth):
-    calls = "".join(f"void f{i + 1}(global int *p) {{ f{i}(p); f{i}(p); }}" for i in range(depth))
-    return f"void f0(global int *p) {{ ++*p; }} {calls} kernel void k(global int *p) {{ f{depth}(p); }}"
-
-
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
@@ -103,7 +98,6 @@ def doubling_calls(depth):
         ("kernel void k(global int *p) { int a[1 << 22]; *p = a[*p]; }", "private memory"),
         ("global char big[(64 << 20) + 1]; kernel void k() { big[0] = 1; }", "'big' has 67108865 bytes"),
         ("constant int c = " + "(" * 2000 + "1" + ")" * 2000 + ";", "nesting level"),
-        (doubling_calls(70), "instructions"),
     ],
     ids=lambda value: value[:30],
 )

@@ -51,11 +51,20 @@ def test_local_memory_is_usable_up_to_the_limit(queue):
     assert failure.value.code == cl.status_code.OUT_OF_RESOURCES
 
 
-def test_too_much_code_that_must_be_inlined_fails_the_launch(queue):
-    calls = "".join(f"void f{i + 1}(global int *p) {{ f{i}(p); f{i}(p); }}" for i in range(20))
-    leaf = "void f0(global int *p) { p[get_global_id(0)]++; }"
-    program = build(queue, leaf + calls + "kernel void k(global int *p) { f20(p); }")
+def doubling_calls(leaf, levels):
+    calls = "".join(f"void f{i + 1}(global int *p) {{ f{i}(p); f{i}(p); }}" for i in range(levels))
+    return f"void f0(global int *p) {{ {leaf} }} {calls} kernel void k(global int *p) {{ f{levels}(p); }}"
+
+
+def test_a_call_tree_has_no_limit_without_barriers(queue):
+    assert run(queue, build(queue, doubling_calls("p[get_global_id(0)]++;", 24))) == [1 << 24]
+
+
+def test_too_much_code_that_must_be_inlined_fails_the_launch_or_the_build(queue):
+    leaf = "p[get_global_id(0)]++; barrier(CLK_GLOBAL_MEM_FENCE);"
+    program = build(queue, doubling_calls(leaf, 20))
     with pytest.raises(cl.Error) as failure:
         run(queue, program)
     assert failure.value.code == cl.status_code.OUT_OF_RESOURCES
     assert "more than 4000000 instructions" in log_of(queue, program)
+    assert "limit of 50000000 instructions" in refusal(queue, doubling_calls(leaf, 30))

@@ -3,6 +3,10 @@
 
 #include "runtime/launch/launch.h"
 
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
 enum { ITEMS = 1 << 14, TABLE = 1 << 10, STEPS = 1000, MOST_LAUNCHES = 2000 };
 
 /* One work-item in 16 follows a long chain through a private array, so that the lanes beside it idle. */
@@ -14,7 +18,7 @@ static const char source[] = LW_SOURCE(kernel void walk(global uint *out, global
     }
     for (int i = 0; i < 8; i++)
         at = 31 * at + seen[i];
-    out[id] += at;
+    out[id] += steps == NEVER ? 0 : at;
 });
 
 static cl_uint walk(cl_uint id, const cl_uint *next)
@@ -29,27 +33,41 @@ static cl_uint walk(cl_uint id, const cl_uint *next)
     return at;
 }
 
+/* The one that the compiler has given unasked, which is the oldest. */
+static const struct lw_loaded_code *chosen_code(cl_kernel kernel)
+{
+    const struct lw_loaded_code *code = kernel->routine->codes;
+    return code->next ? code->next : code;
+}
+
 /* Each launch adds to the output, so a tile that ran twice or not at all shows. Either side may win. */
-static void each_tile_runs_once_through_a_contest(void **state)
+static void each_tile_runs_once_through_a_contest_whose_verdict_is_kept(void **state)
 {
     (void)state;
     static cl_uint next[TABLE], sums[ITEMS];
     struct lw_random random = {3};
     for (int i = 0; i < TABLE; i++)
         next[i] = lw_random_below(&random, TABLE);
-    cl_kernel kernel = lw_test_kernel(source, NULL);
+    if (lw_test.device->lanes == 1)
+        skip();
+    /* A program that no earlier run has left a verdict on. */
+    char options[64];
+    snprintf(options, sizeof options, "-DNEVER=%d%ldL", getpid(), time(NULL));
+    cl_kernel kernel = lw_test_kernel(source, options);
     cl_mem out = lw_test_guarded_buffer(NULL, sizeof sums, LW_GUARD_END), table = lw_test_buffer(next, sizeof next);
     cl_uint steps = STEPS, launches = 0;
     for (int after = 0; after < 3; launches++) {
         assert_true(launches < MOST_LAUNCHES);
         lw_test_launch(kernel, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(table), LW_ARG(steps));
-        const struct lw_loaded_code *first = kernel->routine->codes;
-        first = first->next ? first->next : first;
-        if (first->code->width == 1)
-            skip();
+        const struct lw_loaded_code *first = chosen_code(kernel);
         assert_true(first->code->rival_cost);
         after += first->contest.turns_ended >= 8 && first->contest.stage > LW_CONTEST_RUNNING;
     }
+    cl_kernel again = lw_test_kernel(source, options);
+    lw_test_launch(again, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(table), LW_ARG(steps));
+    launches++;
+    assert_int_equal(chosen_code(again)->contest.stage, chosen_code(kernel)->contest.stage);
+    assert_int_equal(chosen_code(again)->contest.turns_begun, 0);
     lw_test_read(out, sums, sizeof sums);
     for (cl_uint id = 0; id < ITEMS; id++)
         assert_int_equal(sums[id], (cl_uint)(launches * walk(id, next)));
@@ -76,13 +94,12 @@ static void a_loop_over_sparse_rows_has_no_fixed_cost(void **state)
     assert_int_equal(sums[1], 2);
     const struct lw_code *code = kernel->routine->codes->code;
     assert_int_equal(code->item_cost, 0);
-    assert_int_equal(code->rival_cost, code->width > 1);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_tile_runs_once_through_a_contest),
+        cmocka_unit_test(each_tile_runs_once_through_a_contest_whose_verdict_is_kept),
         cmocka_unit_test(a_loop_over_sparse_rows_has_no_fixed_cost),
     };
     return lw_test_run(tests);

@@ -39,6 +39,8 @@ static bool passes_with(const char *variable, const char *value, const char *nam
 
 int lw_on_each_variant(int (*run)(const char *name, void *context), void *context)
 {
+    /* A contest may pick the vector code of any kernel, so that is what has to be right. */
+    setenv("LANEWISE_DISABLE", "choose-width", 0);
     if (getenv("LANEWISE_VARIANT") || getenv("LANEWISE_VECTORIZE"))
         return run("as set", context) != 0;
     int failures = 0;

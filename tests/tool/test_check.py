@@ -50,6 +50,29 @@ def test_the_report_as_text(tool):
     )
 
 
+CALL_TREE = (
+    "void level0(global int *p, int *own, int n) {\n own[n] = 1;\n p[get_global_id(0)] += 1;\n}\n"
+    + "".join(
+        f"void level{i + 1}(global int *p, int *own, int n) {{ if (n > 9) level{i}(p, own, 1); level{i}(p, own, n); }}"
+        for i in range(30)
+    )
+    + """kernel void shifted(global int *a, int n) { int own[4]; level30(a + 1, own, n); a[get_global_id(0)] = 7; }
+    kernel void indexed(global int *a, int n) { int own[4]; level30(a, own, n); }"""
+)
+CALL_TREE_LAUNCHES = """
+    a = buffer([0] * 8)
+    assert not launch("shifted", (8,), None, a, np.int32(3))
+    queue = cl.CommandQueue(context)
+    assert read(a)[7] == 1
+    assert not launch("indexed", (8,), None, a, np.int32(4))"""
+
+
+def test_a_fault_deep_in_calls_that_stay_names_its_object_and_ends_the_work_item(tool):
+    faults = faults_of(tool, CALL_TREE, CALL_TREE_LAUNCHES)
+    assert has(faults["shifted"], line=line_of(CALL_TREE, "+= 1"), work_item=[7], work_items=1, object="a", offset=32)
+    assert has(faults["indexed"], line=line_of(CALL_TREE, "own[n]"), work_items=8, object="own", offset=16, size=16)
+
+
 OVERRUNS = """
 constant int table[3] = {1, 2, 3};
 struct view { global int *data; };

@@ -44,6 +44,13 @@ def test_gdb_stops_in_a_kernel_and_shows_its_source(options):
     assert f"\n{line}\t    steps[get_global_id(0)] =" in shown
 
 
+def test_gdb_stops_in_a_function_that_stays_a_call():
+    command = client(SOURCE.replace("int step_of", "__attribute__((noinline)) int step_of"), LAUNCH.format(5), "-g")
+    shown = debug(command, "break step_of", "run", "backtrace 2")
+    assert "\n#0  step_of" in shown or " in step_of" in shown
+    assert f".cl:{line_of(SOURCE, 'step_of(n) +')}" in shown
+
+
 def test_gdb_stops_at_a_line_of_an_included_file(tmp_path):
     (tmp_path / "kernels.cl").write_text(SOURCE)
     command = client('#include "kernels.cl"', LAUNCH.format(5), f"-g -cl-opt-disable -I {tmp_path}")

@@ -19,8 +19,10 @@ static const double LOOP_LANES_USED = 0.7;
 /* Cycles. Alone, a work-item moves a run of its own in vectors, from lines that are prefetched; lanes must transpose
  * it, from as many streams as there are lanes. Fitted to the benchmarks on a Xeon. */
 static const double OWN_RUN_SURCHARGE = 2, GATHER_SURCHARGE = 0.6, STORE_FACTOR = 1.5, NARROW_FACTOR = 0.5;
+/* Lanes have the start of each such loop at hand when the last one ends with a mispredicted branch. */
+static const double OUTLINED_SHARE = 0.85;
 enum {
-    OUTLINED_LOOP = 100, /* cycles of one that runs lane by lane, and so costs the same either way */
+    OUTLINED_LOOP = 100, /* cycles of one that runs lane by lane */
     CACHE_LINE = 64,
     LOOP_VECTOR_BYTES = 32,
     DEEPEST = 16, /* of a chain of operations from one round to the next */
@@ -145,7 +147,7 @@ static void add_omissions(const struct lw_shapes *shapes, const struct lw_block 
             *alone += 2 * unit->costs->lane_move;
         if (lw_defined_callee(value) && !lw_find_callee(unit, lw_callee(value))) {
             *alone += OUTLINED_LOOP;
-            *in_lanes += OUTLINED_LOOP - unit->costs->lane_call;
+            *in_lanes += OUTLINED_SHARE * OUTLINED_LOOP - unit->costs->lane_call;
         }
     }
     bool is_exit = block->loop && block->successor_count == 2 &&

@@ -72,6 +72,11 @@ void lw_aim_loop_vectorizer(LLVMValueRef function, const struct lw_specializatio
     LLVMAddTargetDependentFunctionAttr(function, "prefer-vector-width", "256");
 }
 
+void lw_aim_at_baseline(LLVMValueRef function)
+{
+    LLVMAddTargetDependentFunctionAttr(function, "target-features", lw_target_of(&lw_variants[LW_SSE2])->features);
+}
+
 void lw_aim_function(LLVMValueRef function, const struct lw_specialization *specialization)
 {
     aim(function, specialization, "");

@@ -14,6 +14,8 @@ void lw_prepare_code_generator(void);
 void lw_aim_function(LLVMValueRef function, const struct lw_specialization *specialization);
 /* Chooses the vectors that LLVM's own vectorizers make in the function. */
 void lw_aim_loop_vectorizer(LLVMValueRef function, const struct lw_specialization *specialization);
+/* Tells LLVM's passes that the function has only what every variant has. */
+void lw_aim_at_baseline(LLVMValueRef function);
 /* lw_aim_function for a function that keeps all its caller's registers, and for a call of one. */
 void lw_aim_shield(LLVMValueRef function, const struct lw_specialization *specialization);
 void lw_aim_shield_call(LLVMValueRef call);

@@ -158,8 +158,11 @@ static struct lw_pack fit_registers(struct lw_unit *unit, const struct lw_graph 
     struct lw_pack half = pack;
     half.lanes /= 2;
     unsigned needed = lw_cost_of(lw_find_shapes(unit, graph, pack)).registers;
-    if (needed + SPARE_REGISTERS <= unit->target->registers ||
-        lw_cost_of(lw_find_shapes(unit, graph, half)).registers > HALVED_SHARE * needed)
+    if (needed + SPARE_REGISTERS <= unit->target->registers)
+        return pack;
+    /* Where two short vectors would be wanted to hide latency, one long one does that with fewer instructions. */
+    struct lw_cost cost = lw_cost_of(lw_find_shapes(unit, graph, half));
+    if (cost.registers > HALVED_SHARE * needed || choose_parts(unit, &cost) > 1)
         return pack;
     return lw_apply(unit, LW_OPT_FEWER_LANES) ? half : pack;
 }

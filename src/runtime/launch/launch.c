@@ -9,8 +9,6 @@
 #include "runtime/launch/turns.h"
 #include "runtime/launch/variables.h"
 #include "runtime/objects/error.h"
-#include "support/optimizations.h"
-#include "support/settings.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -29,18 +27,6 @@ static void run_tiles(void *data, uint64_t first, uint64_t end)
         atomic_fetch_add_explicit(&run->busy_nanoseconds, lw_now() - start, memory_order_relaxed);
 }
 
-/* What a launch has touched last is still in the caches, so the next begins at that end. Programs count on an order
- * of their groups, which nothing promises them, only if they know of groups or use atomics. */
-static bool turns_back(const struct lw_kernel_run *run)
-{
-    static atomic_bool ended_at_back;
-    bool may_turn = run->loaded->code->groupless && !run->loaded->code->waits && !run->routine->info->uses &&
-                    !lw_launch_supervisor && !(lw_settings()->disable >> LW_OPT_TURN_BACK & 1);
-    bool turns = may_turn && atomic_load_explicit(&ended_at_back, memory_order_relaxed);
-    atomic_store_explicit(&ended_at_back, !turns, memory_order_relaxed);
-    return turns;
-}
-
 static cl_int run_kernel(struct lw_command *command)
 {
     struct lw_kernel_run *run = (struct lw_kernel_run *)command;
@@ -49,7 +35,7 @@ static cl_int run_kernel(struct lw_command *command)
                             .data = run,
                             .count = lw_volume(run->launch.tile_count),
                             .nanoseconds = run->nanoseconds,
-                            .is_backwards = turns_back(run),
+                            .is_backwards = !lw_launch_supervisor && lw_turns_back(run->loaded->code, info),
                             /* Programs let work-item 0 clear a result, and take a barrier for one across groups. */
                             .leads_with_first = !run->loaded->code->groupless,
                             .is_ordered = run->loaded->code->waits};

@@ -1,10 +1,11 @@
 #include "runtime/launch/tiling.h"
 
 #include "runtime/schedule/workers.h"
+#include "support/optimizations.h"
+#include "support/settings.h"
 
 enum {
     GROUP_PRIVATE_BYTES = 8 << 20, /* the most that a group's work-items should need together */
-    ROW_MULTIPLE = 64,             /* fills the vectors in flight of every variant */
     CHOSEN_GROUP_ITEMS = 1024,
     TILE_ITEMS = 4096,
     TILES_PER_THREAD = 16, /* so that threads end at about the same time */
@@ -38,7 +39,7 @@ static uint64_t largest_divisor(uint64_t number, uint64_t step, uint64_t limit)
 /* Rather fewer groups than rows that leave most lanes idle. */
 static uint64_t choose_row(uint64_t length, uint64_t wanted, uint64_t most, unsigned lanes)
 {
-    uint64_t row = largest_divisor(length, ROW_MULTIPLE, wanted);
+    uint64_t row = largest_divisor(length, LW_ROW_MULTIPLE, wanted);
     if (!row)
         row = largest_divisor(length, lanes, wanted);
     if (!row)
@@ -62,7 +63,7 @@ void lw_choose_local_size(struct lw_launch *range, const struct lw_kernel_info *
         return;
     }
     uint64_t most = LW_MIN(lw_largest_group(kernel), CHOSEN_GROUP_ITEMS);
-    uint64_t wanted = LW_MIN(LW_MAX(items_to_share(range, device), ROW_MULTIPLE), most);
+    uint64_t wanted = LW_MIN(LW_MAX(items_to_share(range, device), LW_ROW_MULTIPLE), most);
     local[0] = choose_row(range->global_size[0], wanted, most, device->lanes);
     for (int d = 1; d < 3; d++) {
         wanted /= local[d - 1];
@@ -124,4 +125,16 @@ void lw_remember_run(struct lw_loaded_code *loaded, uint64_t signature, uint64_t
 {
     uint64_t run = (signature & ~TIME_BITS) | LW_MIN(nanoseconds, TIME_BITS);
     atomic_store_explicit(&loaded->last_run, run, memory_order_relaxed);
+}
+
+/* Programs count on an order of their groups, which nothing promises them, only if they know of groups, use atomics
+ * or print. */
+bool lw_turns_back(const struct lw_code *code, const struct lw_kernel_info *kernel)
+{
+    static atomic_bool ended_at_back;
+    bool may_turn =
+        code->groupless && !code->waits && !kernel->uses && !(lw_settings()->disable >> LW_OPT_TURN_BACK & 1);
+    bool turns = may_turn && atomic_load_explicit(&ended_at_back, memory_order_relaxed);
+    atomic_store_explicit(&ended_at_back, !turns, memory_order_relaxed);
+    return turns;
 }

@@ -24,6 +24,11 @@ static void vectorize_in(struct lw_unit *unit, LLVMValueRef function)
     if (lw_longest_block(function) <= LONGEST_BLOCK)
         lw_optimize(unit, function, STRAIGHT);
     lw_optimize(unit, function, LOOPS);
+    /* Without mask registers, the idle lanes of a masked load may fault: see target.h. */
+    if (!(unit->target->abilities & LW_HAS_MASK_REGISTERS)) {
+        lw_aim_at_baseline(function);
+        lw_transform(unit, function, "scalarize-masked-mem-intrin");
+    }
     lw_aim_function(function, unit->job->specialization);
 }
 
