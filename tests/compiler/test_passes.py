@@ -14,6 +14,8 @@ import pytest
 
 FOLDER = Path(__file__).parent / "passes"
 DECLARATIONS = re.findall(r"^(declare .*(@.*\().*\n)", (FOLDER / "declarations.inc").read_text(), re.MULTILINE)
+# The runtime applies these to a launch, so no IR shows them. Their tests are in tests/programs.
+OF_THE_RUNTIME = {"turn-back"}
 
 
 @dataclass
@@ -79,4 +81,5 @@ def test_switching_off_any_optimization_fails_a_case_in_its_file(build_dir, fail
     def is_guarded(name):
         return any(failure_of(case, name) and not failure_of(case) for case in CASES if case.subject == name)
 
-    assert [name for name in listed(build_dir, "optimization") if not is_guarded(name)] == []
+    names = [name for name in listed(build_dir, "optimization") if name not in OF_THE_RUNTIME]
+    assert [name for name in names if not is_guarded(name)] == []

@@ -30,3 +30,20 @@ loop:
 done:
   ret void
 }
+
+;--- volatile
+; Nobody else sees a private variable, so it need not be volatile. Global and local memory stay so.
+; RUN: lanewise-opt --passes=simplify %s | FileCheck %s
+; CHECK-NOT: alloca
+; CHECK: store volatile i32 %n, ptr addrspace(3) %tile
+; CHECK: [[Y:%.*]] = load volatile i32, ptr addrspace(3) %tile
+; CHECK: store volatile i32 [[Y]], ptr addrspace(1) %out
+define spir_kernel void @k(ptr addrspace(1) %out, ptr addrspace(3) %tile, i32 %n) {
+  %v = alloca i32
+  store volatile i32 %n, ptr %v
+  %x = load volatile i32, ptr %v
+  store volatile i32 %x, ptr addrspace(3) %tile
+  %y = load volatile i32, ptr addrspace(3) %tile
+  store volatile i32 %y, ptr addrspace(1) %out
+  ret void
+}

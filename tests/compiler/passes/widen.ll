@@ -130,3 +130,43 @@ define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noali
   store float 1.0, ptr addrspace(1) %to
   ret void
 }
+
+;--- masked-scatter
+; AVX-512 has an instruction for a scatter under a mask. AVX2 goes lane by lane.
+; RUN: lanewise-opt --passes=arrange-work-items:widen --local-size=16 --variant=avx512 %s | FileCheck %s
+; CHECK: call void @llvm.masked.scatter.v16i32
+; RUN: lanewise-opt --passes=arrange-work-items:widen --local-size=16 %s | FileCheck %s --check-prefix=AVX2 --implicit-check-not=masked.scatter
+; AVX2: store i32 {{.*}}, ptr addrspace(1)
+define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in) {
+entry:
+  %id = call i32 @lw_local_id.32(i32 0)
+  %from = getelementptr i32, ptr addrspace(1) %in, i32 %id
+  %i = load i32, ptr addrspace(1) %from
+  %is_inside = icmp ult i32 %i, 100
+  br i1 %is_inside, label %then, label %done
+then:
+  %to = getelementptr i32, ptr addrspace(1) %out, i32 %i
+  store i32 1, ptr addrspace(1) %to
+  br label %done
+done:
+  ret void
+}
+
+;--- masked-scatter-of-bytes
+; The instruction takes no elements below 32 bits.
+; RUN: lanewise-opt --passes=arrange-work-items:widen --local-size=16 --variant=avx512 %s | FileCheck %s --implicit-check-not=masked.scatter
+; CHECK: store i8 {{.*}}, ptr addrspace(1)
+define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in) {
+entry:
+  %id = call i32 @lw_local_id.32(i32 0)
+  %from = getelementptr i32, ptr addrspace(1) %in, i32 %id
+  %i = load i32, ptr addrspace(1) %from
+  %is_inside = icmp ult i32 %i, 100
+  br i1 %is_inside, label %then, label %done
+then:
+  %to = getelementptr i8, ptr addrspace(1) %out, i32 %i
+  store i8 1, ptr addrspace(1) %to
+  br label %done
+done:
+  ret void
+}
