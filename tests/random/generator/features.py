@@ -45,6 +45,8 @@ FEATURES = {
     "call_trees": Feature(call_trees.install, 0.08, inexact_chance=0.12, leanness=0.5, is_apart=True),
     "nests": Feature(nests.install, 0.07, leanness=0.9, excludes=("streams", "sub_groups"), is_apart=True),
     "long_chains": Feature(sweeps.install_long_chains, 0.015, leanness=0.8, is_apart=True),
+    # Its chains make the kernel large enough to lose the code for the ends of rows.
+    "whole_rows": Feature(sweeps.install_chains, 0.05, leanness=0.9, excludes=("groups", *TEAMWORK), is_apart=True),
 }
 
 

@@ -16,6 +16,7 @@ HUGE_OFFSETS = ((1 << 31) - 20, (1 << 32) - 20, 1 << 40)
 # The driver streams from 2^17 work-items on.
 STREAMING_SIZES = ((1 << 17,), (131200,), (131101,), (512, 256), (1024, 129), (333, 400), (64, 64, 32))
 PLANE_ROWS, PLANE_HEIGHTS = (16, 32, 33, 48, 64, 67, 96), (16, 17, 19, 24, 32, 37)
+WHOLE_ROWS = (64, 64, 128, 192, 320, 512)
 MAX_ITEMS, MAX_GROUP_SIZE = 3000, 256
 
 
@@ -53,11 +54,13 @@ def random_size(rng, abilities):
         return rng.choice(STREAMING_SIZES)
     if "rows" in abilities:
         return random_shape(rng, 2, PLANE_ROWS, PLANE_HEIGHTS, MAX_ITEMS)
+    if "whole_rows" in abilities:
+        return (rng.choice(WHOLE_ROWS), *rng.choice(((), (), (3,), (2, 2))))
     return random_shape(rng, rng.choice((1, 1, 1, 2, 2, 2, 3)), ROWS, HEIGHTS, MAX_ITEMS)
 
 
 def random_launch(rng, abilities):
-    needs_groups, may_pad = "groups" in abilities, not abilities & {"barriers", "sub_groups"}
+    needs_groups, may_pad = "groups" in abilities, not abilities & {"barriers", "sub_groups", "whole_rows"}
     size, local_size = random_size(rng, abilities), None
     dimensions = len(size)
     if needs_groups or (rng.random() < 0.4 and "streams" not in abilities):
