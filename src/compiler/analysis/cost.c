@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/interleaving.h"
+#include "compiler/analysis/pattern.h"
 #include "compiler/analysis/speculation.h"
 #include "compiler/ir/calls.h"
 #include "compiler/ir/primitive.h"
@@ -39,6 +40,8 @@ static double access_cost(const struct lw_shapes *shapes, const struct lw_map *g
         return pointer.varying || pointer.stride ? lanes * 2 * costs->lane_move : ATOMIC_MOVES * costs->move;
     if (llabs(pointer.stride) == (int64_t)lw_size_of(shapes->unit, lw_access_type(access)))
         return registers * costs->move;
+    if (!group && lw_find_butterfly(shapes, access, &(struct lw_butterfly){0}))
+        return registers * RUN_MOVES * costs->move;
     if (!group && lw_likely_stride(shapes, access) == (int64_t)lw_size_of(shapes->unit, lw_access_type(access)))
         return registers * costs->move + TEST_OPERATIONS * costs->vector;
     if (group && group->is_dense)

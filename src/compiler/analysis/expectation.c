@@ -3,6 +3,7 @@
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/cost.h"
 #include "compiler/analysis/interleaving.h"
+#include "compiler/analysis/pattern.h"
 #include "compiler/analysis/speculation.h"
 #include "compiler/analysis/stride.h"
 #include "compiler/ir/calls.h"
@@ -126,7 +127,8 @@ static double surcharge(const struct lw_shapes *shapes, const struct lw_map *gro
     const struct lw_block *loop = lw_block_of(shapes->graph, access)->loop;
     int64_t size = (int64_t)lw_size_of(unit, lw_access_type(access));
     if ((!shape.varying && llabs(shape.stride) <= LW_COALESCED_STRIDE) || (group && group->is_dense && size < 8) ||
-        (!group && lw_likely_stride(shapes, access) == size))
+        (!group &&
+         (lw_likely_stride(shapes, access) == size || lw_find_butterfly(shapes, access, &(struct lw_butterfly){0}))))
         return 0;
     int64_t step = loop ? lw_stride_in_loop(unit, shapes->graph, loop, pointer) : 0;
     bool is_own_run =

@@ -1,6 +1,8 @@
 #include "compiler/analysis/pattern.h"
 
+#include "compiler/analysis/address.h"
 #include "compiler/analysis/stride.h"
+#include "compiler/ir/indexed.h"
 
 enum { DEEPEST = 12 };
 
@@ -102,4 +104,37 @@ const struct lw_pattern *lw_pattern_of(const struct lw_shapes *shapes, LLVMValue
     return LLVMTypeOf(value) == shapes->unit->i32 && lw_is_enabled(shapes->unit, LW_OPT_PATTERNS)
                ? find(shapes, value, 0)
                : NULL;
+}
+
+/* Returns the other operand, or NULL if neither is the same in all lanes of a row. */
+static LLVMValueRef take_flat_operand(const struct lw_shapes *shapes, LLVMValueRef value, LLVMValueRef *flat)
+{
+    for (unsigned i = 0; i < 2; i++) {
+        struct lw_shape shape = lw_shape_of(shapes, *flat = LLVMGetOperand(value, i));
+        if (!shape.varying && !shape.stride)
+            return LLVMGetOperand(value, !i);
+    }
+    return NULL;
+}
+
+/* Under a mask the run may only lie in scratch memory, within whose margin a lane that is on keeps the whole row. */
+bool lw_find_butterfly(const struct lw_shapes *shapes, LLVMValueRef access, struct lw_butterfly *found)
+{
+    struct lw_unit *unit = shapes->unit;
+    LLVMValueRef base = lw_address_of(unit, access).base;
+    if (!lw_is_indexed(unit, base) || !lw_is_uniform(shapes, LLVMGetOperand(base, 0)) || LLVMGetVolatile(access) ||
+        !lw_is_enabled(unit, LW_OPT_PATTERNS) || !(unit->target->abilities & LW_HAS_VARIABLE_PERMUTE) ||
+        lw_size_of(unit, lw_access_type(access)) < 4 ||
+        lw_size_of(unit, lw_access_type(access)) != lw_size_of(unit, LLVMGetGEPSourceElementType(base)) ||
+        (!lw_is_full(shapes, lw_block_of(shapes->graph, access)) &&
+         (shapes->pack.rows > 1 || !lw_is_scratch(unit, access))))
+        return false;
+    LLVMValueRef index = LLVMGetOperand(base, 1);
+    *found = (struct lw_butterfly){0};
+    if (lw_opcode(index) == LLVMAdd)
+        index = take_flat_operand(shapes, index, &found->addend);
+    if (!index || lw_opcode(index) != LLVMXor || !(found->id = take_flat_operand(shapes, index, &found->partner)))
+        return false;
+    struct lw_shape id = lw_shape_of(shapes, found->id);
+    return !id.varying && id.stride == 1 && id.zeros >= __builtin_ctz(shapes->pack.lanes * shapes->pack.spans);
 }

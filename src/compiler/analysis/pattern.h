@@ -13,3 +13,11 @@ struct lw_pattern {
 
 /* NULL unless the value is a 32-bit integer with a pattern. */
 const struct lw_pattern *lw_pattern_of(const struct lw_shapes *shapes, LLVMValueRef value);
+
+/* An access at root[addend + (id ^ partner)], with a partner that is only known at run time. Each vector then covers
+ * one aligned run of memory, in another order. */
+struct lw_butterfly {
+    LLVMValueRef id, partner, addend; /* the last may be NULL */
+};
+
+bool lw_find_butterfly(const struct lw_shapes *shapes, LLVMValueRef access, struct lw_butterfly *found);

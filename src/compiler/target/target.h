@@ -13,7 +13,8 @@ enum lw_ability {
     LW_HAS_MASKED_STORE = 1 << 3,   /* and load, of 4 and 8 bytes a lane; they are slow, and the load may fault */
     LW_HAS_MASK_REGISTERS = 1 << 4, /* any access can be masked for nothing */
     LW_HAS_GATHER = 1 << 5,
-    LW_HAS_WIDE_PERMUTE = 1 << 6, /* one shuffle picks from two whole registers */
+    LW_HAS_VARIABLE_PERMUTE = 1 << 7, /* one shuffle takes its order from a register */
+    LW_HAS_WIDE_PERMUTE = 1 << 6,     /* one shuffle picks from two whole registers */
 };
 
 /* The operations that exist only on whole registers. */

@@ -289,7 +289,7 @@ void lw_widen_access(struct lw_widener *w, LLVMValueRef access)
         lw_lane_by_lane(w, access);
     } else if (pointer.stride == size || pointer.stride == -size) {
         access_contiguous(w, access);
-    } else if (!lw_widen_interleaved(w, access)) {
+    } else if (!lw_widen_interleaved(w, access) && !lw_widen_butterfly(w, access)) {
         access_anywhere(w, access, size);
     }
 }

@@ -106,6 +106,9 @@ void lw_gather(struct lw_widener *w, LLVMValueRef load);
 bool lw_has_masked_scatter(const struct lw_widener *w, LLVMValueRef store);
 void lw_scatter(struct lw_widener *w, LLVMValueRef store);
 
+/* butterflies.c: returns false if the access is none. */
+bool lw_widen_butterfly(struct lw_widener *w, LLVMValueRef access);
+
 /* interleaved.c: returns false if the access is in no group. */
 bool lw_widen_interleaved(struct lw_widener *w, LLVMValueRef access);
 
