@@ -1,6 +1,7 @@
 #!/usr/bin/python3
-"""Draws the ratios in the output of `compare kernels`, or the first ones of `compare programs`. Needs python3-matplotlib.
+"""Draws the ratios in the output of `compare kernels`, or the first ones of `compare programs`.
 
+Needs python3-matplotlib.
 Usage: chart.py PICTURE.svg < OUTPUT
 """
 
@@ -9,7 +10,9 @@ import sys
 
 import matplotlib.pyplot as plt
 
-rows = re.findall(r"^(\w+(?: \w+)?)(?: +\|)?(?: +(?:[\d.]+|FAILED))+ +([\d.]+)(?: \||$)", sys.stdin.read(), re.MULTILINE)
+ROW = r"^(\w+(?: \w+)?)(?: +\|)?(?: +(?:[\d.]+|FAILED))+ +([\d.]+)(?: \||$)"
+
+rows = re.findall(ROW, sys.stdin.read(), re.MULTILINE)
 names, ratios = zip(*sorted(((name, float(ratio)) for name, ratio in rows), key=lambda row: row[1]))
 
 plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "", "axes.spines.top": False, "axes.spines.right": False})

@@ -26,3 +26,20 @@ define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noali
   store float %x, ptr addrspace(1) %to
   ret void
 }
+
+;--- butterfly
+; With a partner that is an argument, a vector of aligned ids is still one load. Below AVX2 nothing can permute it.
+; RUN: lanewise-opt --passes=arrange-work-items:widen --local-size=64 %s | FileCheck %s
+; CHECK: ; kernel k:{{.*}} 0 gathers
+; RUN: lanewise-opt --passes=arrange-work-items:widen --local-size=64 --variant=sse2 --disable=speculate,test-strides %s | FileCheck %s --check-prefix=SSE
+; SSE: ; kernel k:{{.*}} 1 gathers
+; RUN: lanewise-opt --passes=arrange-work-items:widen --local-size=64 --disable=speculate,test-strides %s | FileCheck %s
+define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in, i32 %partner) {
+  %id = call i32 @lw_local_id.32(i32 0)
+  %other = xor i32 %id, %partner
+  %from = getelementptr i32, ptr addrspace(1) %in, i32 %other
+  %x = load i32, ptr addrspace(1) %from
+  %to = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  store i32 %x, ptr addrspace(1) %to
+  ret void
+}

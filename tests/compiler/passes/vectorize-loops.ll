@@ -51,3 +51,32 @@ done:
   store float %total, ptr addrspace(1) %out
   ret void
 }
+
+;--- conditional-load
+; Only with mask registers may a load stay masked: elsewhere its idle lanes can fault.
+; RUN: lanewise-opt --passes=arrange-work-items,vectorize-loops --set=few-items %s | FileCheck %s
+; CHECK-NOT: call {{.*}}@llvm.masked.load
+; RUN: lanewise-opt --passes=arrange-work-items,vectorize-loops --set=few-items --variant=avx512 %s | FileCheck %s --check-prefix=MASKS
+; MASKS: call {{.*}}@llvm.masked.load
+define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %j = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %to = getelementptr i32, ptr addrspace(1) %out, i32 %j
+  %old = load i32, ptr addrspace(1) %to
+  %wanted = icmp ne i32 %old, 0
+  br i1 %wanted, label %copy, label %latch
+copy:
+  %from = getelementptr i32, ptr addrspace(1) %in, i32 %j
+  %x = load i32, ptr addrspace(1) %from
+  br label %latch
+latch:
+  %new = phi i32 [ %x, %copy ], [ 7, %loop ]
+  store i32 %new, ptr addrspace(1) %to
+  %next = add nuw nsw i32 %j, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
