@@ -19,7 +19,7 @@ define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noali
 ; CHECK: 1 gathers
 define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in, i32 %n) {
   %id = call i32 @lw_local_id.32(i32 0)
-  %i = xor i32 %id, %n
+  %i = or i32 %id, %n
   %from = getelementptr float, ptr addrspace(1) %in, i32 %i
   %x = load float, ptr addrspace(1) %from
   %to = getelementptr float, ptr addrspace(1) %out, i32 %id
