@@ -77,3 +77,16 @@ def test_one_function_reads_images_of_two_formats(queue):
     images = image(cl.channel_type.FLOAT, np.float32(ITEMS)), image(cl.channel_type.UNORM_INT8, np.uint8(ITEMS))
     run(queue, source, (200,), None, out, *images)
     assert_allclose(out, ITEMS + ITEMS / 255, rtol=1e-6)
+
+
+def test_a_sub_group_waits_for_a_later_one_in_a_call(queue):
+    out = np.zeros(64, np.int32)
+    source = f"""{KEPT} int await(volatile local int *flag) {{ while (!*flag) continue; return *flag; }}
+        kernel void k(global int *out) {{
+            local int flag;
+            flag = 0;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (get_sub_group_id() == get_num_sub_groups() - 1) atomic_xchg(&flag, 5);
+            out[get_global_id(0)] = await(&flag); }}"""
+    run(queue, source, (64,), (64,), out, options="-cl-std=CL3.0")
+    assert_array_equal(out, 5)

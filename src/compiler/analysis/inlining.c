@@ -46,6 +46,9 @@ static void note(struct lw_unit *unit, const struct lw_map *summaries, struct su
     summary->asks_format |= primitive == LW_FORMAT_OF;
     summary->needs_kernel |= primitive && !lw_is_context(primitive) && !lw_is_on_registers(primitive) &&
                              primitive != LW_FORMAT_OF && primitive != LW_UNSET;
+    /* Sub-groups may wait for each other, and only the kernel itself can let another one run. */
+    summary->needs_kernel |= unit->job->kernel->uses & LW_USES_SUB_GROUPS && lw_pointer_index(value) >= 0 &&
+                             (lw_is_atomic(value) || LLVMGetVolatile(value));
     summary->asks_constant |= callee && strcmp(lw_symbol_of(callee), "lw_is_constant") == 0;
     if (!inner)
         return;
