@@ -138,7 +138,10 @@ static void run_regions(struct lw_unit *unit, struct lw_frame *frame)
     for (unsigned i = 0; i < unit->regions.count; i++)
         starts[i] = lw_new_block(unit, "region");
     LLVMBasicBlockRef end = lw_new_block(unit, "end");
-    LLVMBuildBr(unit->builder, starts[0]);
+    if (unit->plan->guards.count)
+        LLVMBuildCondBr(unit->builder, lw_clip_tile(unit, frame), starts[0], end);
+    else
+        LLVMBuildBr(unit->builder, starts[0]);
     for (unsigned i = 0; i < unit->regions.count; i++) {
         LLVMPositionBuilderAtEnd(unit->builder, starts[i]);
         LLVMBuildStore(unit->builder, lw_int(unit->i32, LW_KERNEL_END), frame->next_region);

@@ -25,6 +25,9 @@ struct lw_frame {
 /* The 64-bit field of struct lw_launch at this offset. */
 LLVMValueRef lw_launch_field(struct lw_unit *unit, const struct lw_frame *frame, size_t offset, LLVMTypeRef type);
 
+/* Shortens the tile's sizes. Returns whether anything is left to do in it. */
+LLVMValueRef lw_clip_tile(struct lw_unit *unit, struct lw_frame *frame);
+
 /* Where in the tile a pack runs, and how it ends. */
 struct lw_pack_site {
     LLVMValueRef position[3];  /* of its first work-item */

@@ -1,5 +1,7 @@
 /* Finds that only the first work-items of each row have anything to do in a region, as under `if (lid < step)`, and
- * adds a call of LW_LIMIT, which shortens the loop over them. */
+ * adds a call of LW_LIMIT, which shortens the loop over them. In a groupless kernel, finds the guards that
+ * shorten its tiles. */
+#include "compiler/analysis/guards.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/vectorize/plan.h"
 #include "compiler/vectorize/vectorize.h"
@@ -78,6 +80,11 @@ static bool limit(const struct lw_shapes *shapes, unsigned dimension)
 
 void lw_limit_regions(struct lw_unit *unit)
 {
+    if (unit->groupless && !(unit->flags & LW_CODE_PLAIN)) {
+        struct lw_list guards = lw_find_guards(unit, unit->plan->regions[0].graph);
+        if (guards.count && lw_apply(unit, LW_OPT_LIMIT_REGIONS))
+            unit->plan->guards = guards;
+    }
     for (unsigned i = 0; i < unit->regions.count && lw_is_enabled(unit, LW_OPT_LIMIT_REGIONS); i++) {
         struct lw_region_plan *region = &unit->plan->regions[i];
         region->is_limited =

@@ -18,13 +18,14 @@ struct lw_region_plan {
 struct lw_plan {
     struct lw_region_plan *regions;
     unsigned lane_dimension, row_dimension;
-    bool has_whole_rows; /* the code counts on LW_CODE_WHOLE_ROWS */
-    bool has_rows;       /* the kernel asks for its id in the rows' dimension */
-    unsigned width;      /* the most lanes in any region */
-    unsigned step[3];    /* the largest pack's extent in each dimension */
-    unsigned most_items; /* in a pack */
-    unsigned size;       /* the sum of the regions' lw_cost.size */
-    double item_cycles;  /* 0 if a loop hides it */
+    struct lw_list guards; /* struct lw_guard: tiles that one of them idles are skipped */
+    bool has_whole_rows;   /* the code counts on LW_CODE_WHOLE_ROWS */
+    bool has_rows;         /* the kernel asks for its id in the rows' dimension */
+    unsigned width;        /* the most lanes in any region */
+    unsigned step[3];      /* the largest pack's extent in each dimension */
+    unsigned most_items;   /* in a pack */
+    unsigned size;         /* the sum of the regions' lw_cost.size */
+    double item_cycles;    /* 0 if a loop hides it */
 };
 
 /* How many work-items the loops take in this dimension of every tile, or 0 if it is not known. */

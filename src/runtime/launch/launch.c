@@ -14,6 +14,9 @@
 #include <string.h>
 #include <xxhash.h>
 
+/* Nanoseconds. All that a shorter launch touches stays in the caches anyway. */
+enum { SHORTEST_TURNED = 50000 };
+
 cl_int (*lw_launch_supervisor)(struct lw_kernel_run *run, lw_runner *runner);
 
 static void run_tiles(void *data, uint64_t first, uint64_t end)
@@ -35,7 +38,8 @@ static cl_int run_kernel(struct lw_command *command)
                             .data = run,
                             .count = lw_volume(run->launch.tile_count),
                             .nanoseconds = run->nanoseconds,
-                            .is_backwards = !lw_launch_supervisor && lw_turns_back(run->loaded->code, info),
+                            .is_backwards = !lw_launch_supervisor && run->nanoseconds > SHORTEST_TURNED &&
+                                            lw_turns_back(run->loaded->code, info),
                             /* Programs let work-item 0 clear a result, and take a barrier for one across groups. */
                             .leads_with_first = !run->loaded->code->groupless,
                             .is_ordered = run->loaded->code->waits};

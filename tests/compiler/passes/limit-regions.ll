@@ -35,3 +35,41 @@ done:
   store i32 %id, ptr addrspace(1) %also
   ret void
 }
+
+;--- leading-guard
+; A groupless kernel that begins with a test of its id against an argument has its tiles cut there.
+; RUN: lanewise-opt --passes=arrange-work-items:build-entry %s | FileCheck %s
+; CHECK: optimizations:{{.*}} limit-regions
+; CHECK: define {{.*}} @k.kernel
+; CHECK: call i32 @llvm.smin.i32
+define spir_kernel void @k(ptr addrspace(1) %out, i32 %n) {
+entry:
+  %id = call i32 @lw_global_id.32(i32 0)
+  %inside = icmp slt i32 %id, %n
+  br i1 %inside, label %work, label %done
+work:
+  %to = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  store i32 1, ptr addrspace(1) %to
+  br label %done
+done:
+  ret void
+}
+
+;--- store-before-guard
+; Not if every work-item has something to do before the test.
+; RUN: lanewise-opt --passes=arrange-work-items:build-entry %s | FileCheck %s
+; CHECK: optimizations:
+; CHECK-NOT: limit-regions
+define spir_kernel void @k(ptr addrspace(1) %out, i32 %n) {
+entry:
+  %id = call i32 @lw_global_id.32(i32 0)
+  %to = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  store i32 0, ptr addrspace(1) %to
+  %inside = icmp slt i32 %id, %n
+  br i1 %inside, label %work, label %done
+work:
+  store i32 1, ptr addrspace(1) %to
+  br label %done
+done:
+  ret void
+}

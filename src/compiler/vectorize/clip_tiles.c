@@ -1,0 +1,52 @@
+/* Cuts from each tile of a groupless kernel what its guards (analysis/guards.h) leave idle. */
+#include "compiler/analysis/guards.h"
+#include "compiler/ir/llvm_extra.h"
+#include "compiler/vectorize/frame.h"
+#include "compiler/vectorize/plan.h"
+
+static LLVMValueRef in_entry(struct lw_unit *unit, const struct lw_frame *frame, LLVMValueRef value)
+{
+    for (unsigned i = 0; LLVMIsAArgument(value); i++)
+        if (LLVMGetParam(unit->kernel, i) == value)
+            return frame->arguments[i];
+    if (!LLVMIsAInstruction(value))
+        return value;
+    LLVMValueRef copy = LLVMInstructionClone(value);
+    for (unsigned i = 0; i < lw_operand_count(value); i++)
+        LLVMSetOperand(copy, i, in_entry(unit, frame, LLVMGetOperand(value, i)));
+    LLVMInsertIntoBuilder(unit->builder, copy);
+    lw_drop_promises(copy);
+    return copy;
+}
+
+/* The first id above those that pass an upper guard, or the first that passes a lower one, from the tile's start. */
+static LLVMValueRef edge_of(struct lw_unit *unit, const struct lw_frame *frame, const struct lw_guard *guard)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMValueRef bound = LLVMBuildFreeze(builder, in_entry(unit, frame, guard->bound), "");
+    bound = LLVMBuildIntCast2(builder, bound, unit->i64, guard->is_signed, "");
+    bound = lw_intrinsic2(unit, guard->is_signed ? "llvm.smin" : "llvm.umin", bound, lw_int(unit->i64, LW_SMALL_LIMIT));
+    bound = lw_intrinsic2(unit, "llvm.smax", bound, lw_int(unit->i64, -1));
+    bound = LLVMBuildAdd(builder, bound, lw_int(unit->i64, guard->is_upper != guard->is_strict), "");
+    return LLVMBuildTrunc(builder, LLVMBuildSub(builder, bound, frame->first_id[guard->dimension], ""), unit->i32, "");
+}
+
+/* Packs begin at multiples of their length, and a whole one is faster than a masked one: so the cut is a generous one.
+ */
+LLVMValueRef lw_clip_tile(struct lw_unit *unit, struct lw_frame *frame)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMValueRef is_busy = lw_int(unit->i1, 1);
+    lw_each(struct lw_guard *, guard, &unit->plan->guards) {
+        LLVMValueRef edge = edge_of(unit, frame, guard), *size = &frame->size[guard->dimension];
+        LLVMValueRef passes = guard->is_upper ? LLVMBuildICmp(builder, LLVMIntSGT, edge, lw_int(unit->i32, 0), "")
+                                              : LLVMBuildICmp(builder, LLVMIntSLT, edge, *size, "");
+        is_busy = LLVMBuildAnd(builder, is_busy, passes, "");
+        int64_t step = unit->plan->step[guard->dimension];
+        edge = LLVMBuildAnd(builder, LLVMBuildAdd(builder, edge, lw_int(unit->i32, step - 1), ""),
+                            lw_int(unit->i32, -step), "");
+        if (guard->is_upper)
+            *size = lw_intrinsic2(unit, "llvm.smin", *size, edge);
+    }
+    return is_busy;
+}
