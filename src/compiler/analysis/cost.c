@@ -46,7 +46,8 @@ static double access_cost(const struct lw_shapes *shapes, const struct lw_map *g
         return registers * costs->move + TEST_OPERATIONS * costs->vector;
     if (group && group->is_dense)
         return registers * RUN_MOVES * costs->move * lw_cover_group(shapes, group, 0).count / group->members.count;
-    if (lw_opcode(access) == LLVMStore && !lw_is_full(shapes, lw_block_of(shapes->graph, access)))
+    if (lw_opcode(access) == LLVMStore && !lw_is_full(shapes, lw_block_of(shapes->graph, access)) &&
+        !lw_prefers_masked_scatter(shapes->unit->job->specialization, lw_size_of(shapes->unit, lw_access_type(access))))
         return lanes * 2 * costs->lane_move + costs->misprediction;
     return lanes * (group && group->places ? costs->move : costs->lane_move) /
            (group ? LW_MIN(group->members.count, MOST_SHARING) : 1);
@@ -180,6 +181,12 @@ static double weight_of(const struct lw_shapes *shapes, const struct lw_block *b
     return weight;
 }
 
+static bool is_scatter(const struct lw_shapes *shapes, LLVMValueRef store)
+{
+    return LLVMIsAStoreInst(store) && lw_shape_of(shapes, LLVMGetOperand(store, 1)).varying &&
+           !lw_is_scratch(shapes->unit, store) && !lw_likely_stride(shapes, store);
+}
+
 struct lw_cost lw_cost_of(const struct lw_shapes *shapes)
 {
     const struct lw_pack *pack = &shapes->pack;
@@ -202,6 +209,7 @@ struct lw_cost lw_cost_of(const struct lw_shapes *shapes)
             const struct lw_interleaved *group = lw_map_get(&groups, value);
             cost.has_streams |=
                 block->loop && group && !group->is_dense && group->length * group->size >= SHORTEST_STREAM;
+            cost.has_streams |= block->loop && !group && is_scatter(shapes, value);
             cost.has_calls |= lw_defined_callee(value) != NULL;
             cost.has_wide_calls |= lw_find_callee(shapes->unit, lw_callee(value)) != NULL;
             if (is_hot && shape.varying)

@@ -25,6 +25,8 @@ static const double OUTLINED_SHARE = 0.85;
 enum {
     OUTLINED_LOOP = 100, /* cycles of one that runs lane by lane */
     CACHE_LINE = 64,
+    LOAD_LATENCY = 6,      /* cycles, from the first-level cache and with the index extended */
+    MOST_RECURRENCES = 16, /* a loop with more has enough to do while it waits */
     LOOP_VECTOR_BYTES = 32,
     DEEPEST = 16, /* of a chain of operations from one round to the next */
 };
@@ -40,35 +42,45 @@ static bool is_real(LLVMValueRef value)
     return kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
 }
 
-/* The operations on the longest way from a header's phi to the value, or a negative number if there is none. */
-static int steps_from(const struct lw_shapes *shapes, LLVMValueRef phi, LLVMValueRef value, struct lw_map *known,
-                      unsigned depth)
+static double latency_of(const struct lw_costs *costs, LLVMValueRef value)
+{
+    if (LLVMIsALoadInst(value))
+        return LOAD_LATENCY;
+    if (LLVMIsAPHINode(value) || LLVMIsAGetElementPtrInst(value))
+        return 0;
+    return is_real(value) || LLVMIsAFCmpInst(value) ? costs->latency : costs->integer_latency;
+}
+
+/* The cycles on the longest way from a header's phi to the value, or a negative number if there is none. */
+static double cycles_from(const struct lw_shapes *shapes, LLVMValueRef phi, LLVMValueRef value, struct lw_map *known,
+                          unsigned depth)
 {
     const struct lw_block *header = lw_block_of(shapes->graph, phi), *block = lw_block_of(shapes->graph, value);
     if (value == phi || depth > DEEPEST || !lw_in_loop(block, header) || (block == header && LLVMIsAPHINode(value)))
         return value == phi ? 0 : -1;
-    int *steps = lw_map_get(known, value);
-    if (steps)
-        return *steps;
-    lw_map_set(shapes->unit->pool, known, value, steps = LW_NEW(shapes->unit->pool, int, 1));
-    *steps = -1;
+    double *cycles = lw_map_get(known, value);
+    if (cycles)
+        return *cycles;
+    lw_map_set(shapes->unit->pool, known, value, cycles = LW_NEW(shapes->unit->pool, double, 1));
+    *cycles = -1;
     for (unsigned i = 0; i < lw_operand_count(value); i++) {
-        int before = steps_from(shapes, phi, LLVMGetOperand(value, i), known, depth + 1);
-        *steps = before < 0 ? *steps : LW_MAX(*steps, before + (is_real(value) && !LLVMIsAPHINode(value)));
+        double before = cycles_from(shapes, phi, LLVMGetOperand(value, i), known, depth + 1);
+        *cycles = before < 0 ? *cycles : LW_MAX(*cycles, before + latency_of(shapes->unit->costs, value));
     }
-    return *steps;
+    return *cycles;
 }
 
-/* The cycles for which a round waits for the floats of the one before. */
-static double recurrence_of(const struct lw_shapes *shapes, const struct lw_block *header)
+double lw_recurrence_of(const struct lw_shapes *shapes, const struct lw_block *header)
 {
-    int steps = 0;
-    lw_each_phi(phi, header->ref)
-        if (is_real(phi)) {
-            int own = steps_from(shapes, phi, lw_incoming(phi, header->latch->ref), &(struct lw_map){0}, 0);
-            steps = LW_MAX(steps, own);
-        }
-    return steps * shapes->unit->costs->latency;
+    double longest = 0;
+    unsigned count = 0;
+    lw_each_phi(phi, header->ref) {
+        if (++count > MOST_RECURRENCES)
+            break;
+        double own = cycles_from(shapes, phi, lw_incoming(phi, header->latch->ref), &(struct lw_map){0}, 0);
+        longest = LW_MAX(longest, own);
+    }
+    return longest;
 }
 
 /* How many rounds of an innermost loop LLVM is likely to run at once. */
@@ -112,7 +124,7 @@ static void weigh_loop(const struct lw_shapes *shapes, const struct lw_block *he
         sum += cycles[i];
         cycles[i] = 0;
     }
-    cycles[header->index] = LW_MAX(sum / rounds_at_once(shapes, header), rounds * recurrence_of(shapes, header));
+    cycles[header->index] = LW_MAX(sum / rounds_at_once(shapes, header), rounds * lw_recurrence_of(shapes, header));
 }
 
 /* What an access costs each lane beyond lw_cost_of's figure, set against the same access of a work-item alone. */

@@ -10,5 +10,8 @@ struct lw_expectation {
     bool has_loops;
 };
 
+/* The cycles for which one work-item's round of a loop waits for the round before. */
+double lw_recurrence_of(const struct lw_shapes *shapes, const struct lw_block *header);
+
 /* `shapes` are those of a pack with several lanes. */
 struct lw_expectation lw_expect(const struct lw_shapes *shapes);

@@ -65,3 +65,9 @@ bool lw_prefers_gather(const struct lw_specialization *specialization)
         return specialization->variant == LW_AVX512;
     return specialization->gathers == LW_GATHERS_FAST && targets[specialization->variant].abilities & LW_HAS_GATHER;
 }
+
+bool lw_prefers_masked_scatter(const struct lw_specialization *specialization, uint64_t bytes)
+{
+    return targets[specialization->variant].abilities & LW_HAS_MASK_REGISTERS && lw_prefers_gather(specialization) &&
+           bytes >= 4;
+}

@@ -55,5 +55,8 @@ const struct lw_tuning *lw_tuning_for(const struct lw_specialization *specializa
 /* Whether a gather instruction beats a scalar load for each lane. */
 bool lw_prefers_gather(const struct lw_specialization *specialization);
 
+/* Whether a scatter instruction beats a loop over the lanes that are on, for values of this size. */
+bool lw_prefers_masked_scatter(const struct lw_specialization *specialization, uint64_t bytes);
+
 /* Orders the stores that bypass the caches before all later ones. */
 extern const char lw_stream_fence[];

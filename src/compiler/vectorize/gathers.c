@@ -127,9 +127,8 @@ static void scatter_by_hardware(struct lw_widener *w, LLVMValueRef store)
 
 bool lw_has_masked_scatter(const struct lw_widener *w, LLVMValueRef store)
 {
-    return w->masks && w->unit->target->abilities & LW_HAS_MASK_REGISTERS &&
-           lw_prefers_gather(w->unit->job->specialization) && lw_is_plain_access(w->unit, store) &&
-           lw_size_of(w->unit, lw_access_type(store)) >= 4 && w->lanes >= 8 && !LLVMGetVolatile(store);
+    return w->masks && lw_is_plain_access(w->unit, store) && w->lanes >= 8 && !LLVMGetVolatile(store) &&
+           lw_prefers_masked_scatter(w->unit->job->specialization, lw_size_of(w->unit, lw_access_type(store)));
 }
 
 void lw_scatter(struct lw_widener *w, LLVMValueRef store)

@@ -1,6 +1,7 @@
 /* Moves the loops in which lanes do not pay, such as one over a sparse row, into functions. The wide code around such a
  * loop calls it lane by lane, and clean-up inlines it again. */
 #include "compiler/analysis/cost.h"
+#include "compiler/analysis/expectation.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 #include "compiler/target/machine.h"
@@ -150,7 +151,9 @@ static void outline_in(struct lw_unit *unit, LLVMValueRef region)
     /* From the last loop back, since outlining one splits the blocks next to it. */
     for (unsigned i = graph->blocks.count; i-- > 0;) {
         const struct lw_block *header = graph->blocks.items[i];
-        if (!header->latch || header->outer || cycles_in(&narrow, header) >= cycles_in(&wide, header) ||
+        if (!header->latch || header->outer ||
+            LW_MAX(cycles_in(&narrow, header), LW_ASSUMED_ROUNDS * lw_recurrence_of(shapes, header)) >=
+                cycles_in(&wide, header) ||
             is_coalesced(shapes, header))
             continue;
         const struct lw_block *exit = only_exit(unit, graph, header);
