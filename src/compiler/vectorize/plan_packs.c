@@ -14,6 +14,7 @@ enum {
     LONGEST_ROW = 64,             /* of a pack, where the tile's is not known */
     LEFT_OVER_SHARE = 8,          /* a pack may leave one part in so many of a row to general ones */
     LARGEST_FAST_SIZE = 3000,     /* instructions: more take too long to compile, and outgrow the decoded-code cache */
+    LARGEST_STRAIGHT_SIZE = 250,  /* of a region without loops, of which a kernel with barriers has many */
     LARGEST_PRIVATE = 32 << 10,   /* bytes of a pack's private arrays, to stay in the first-level cache */
 };
 
@@ -59,9 +60,10 @@ static unsigned choose_parts(const struct lw_unit *unit, const struct lw_cost *c
     if (cost->has_divergent_loops)
         parts = registers / DIVERGENT_PART_REGISTERS;
     uint64_t private_bytes = unit->has_barriers ? 0 : unit->item_bytes * lw_width(unit);
+    unsigned largest = cost->has_loops || !unit->has_barriers ? LARGEST_FAST_SIZE : LARGEST_STRAIGHT_SIZE;
     while (parts > 1 &&
            (parts * cost->registers > (parts < SLACK_ALLOWANCE * cost->slack ? TOLERATED_PRESSURE : 1) * registers ||
-            parts * cost->size > LARGEST_FAST_SIZE || parts * private_bytes > LARGEST_PRIVATE))
+            parts * cost->size > largest || parts * private_bytes > LARGEST_PRIVATE))
         parts /= 2;
     return parts;
 }
