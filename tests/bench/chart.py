@@ -17,9 +17,9 @@ names, ratios = zip(*sorted(((name, float(ratio)) for name, ratio in rows), key=
 
 plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "", "axes.spines.top": False, "axes.spines.right": False})
 figure, axes = plt.subplots(figsize=(7, 0.8 + 0.22 * len(rows)), layout="constrained")
-axes.bar_label(axes.barh(names, [ratio - 1 for ratio in ratios], left=1), [f"{r:.1f}" for r in ratios], padding=3)
+axes.bar_label(axes.barh(names, [ratio - 1 for ratio in ratios], left=1), [f"{r:.2f}" for r in ratios], padding=3)
 axes.axvline(1, color="black", linewidth=0.8)
-axes.set(xscale="log", xlim=(0.7, 1.4 * ratios[-1]), ymargin=0.01)
+axes.set(xscale="log", xlim=(0.7 * min(1, ratios[0]), 1.6 * ratios[-1]), ymargin=0.01)
 axes.set_xlabel("Speed of Lanewise over the faster of Intel's runtime and pocl")
 axes.xaxis.set_major_formatter("{x:g}")
 figure.savefig(sys.argv[1], metadata={"Date": None, "Creator": None} if sys.argv[1].endswith(".svg") else None)
