@@ -2,7 +2,7 @@
 
 #include "support/macros.h"
 
-#include <stddef.h>
+#include <string.h>
 
 /* Joined by spaces, the names must stay below 2,048 bytes: fosphor reads them into an array of that size. */
 const struct lw_feature lw_extensions[] = {
@@ -65,6 +65,14 @@ const struct lw_feature lw_language_versions[] = {
 const struct lw_feature lw_il_versions[] = {
     {"SPIR-V", 1, 0}, {"SPIR-V", 1, 1}, {"SPIR-V", 1, 2}, {"SPIR-V", 1, 3}, {"SPIR-V", 1, 4}, {0},
 };
+
+bool lw_needs_translator(const struct lw_feature *feature)
+{
+    if (strcmp(feature->name, "OpenCL C") == 0)
+        return feature->major == 3 && feature->minor > 0;
+    return strcmp(feature->name, "SPIR-V") == 0 || strstr(feature->name, "spirv") ||
+           strstr(feature->name, "il_program");
+}
 
 const char *const lw_spirv_instruction_sets[] = {"OpenCL.std", NULL};
 

@@ -3,6 +3,7 @@
 #include "api/platform.h"
 #include "cpu/host.h"
 #include "runtime/base/watcher.h"
+#include "runtime/build/translator.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -168,7 +169,7 @@ static cl_int answer_uuid(struct lw_query query, const char *name)
 static cl_int answer_il_version(struct lw_query query)
 {
     struct lw_buffer text = {0};
-    for (const struct lw_feature *il = lw_il_versions; il->name; il++)
+    for (const struct lw_feature *il = lw_il_versions; il->name && lw_translator(); il++)
         lw_buffer_printf(&text, "%s%s_%u.%u", text.size ? " " : "", il->name, il->major, il->minor);
     lw_buffer_append(&text, "", 1);
     return lw_answer_buffer(query, &text);
@@ -184,6 +185,10 @@ static cl_int answer_pointers(struct lw_query query, const char *const *names)
 
 static cl_int answer_features(struct lw_query query, cl_device_info name)
 {
+    bool asks_of_spirv =
+        name >= CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR && name <= CL_DEVICE_SPIRV_CAPABILITIES_KHR;
+    if (asks_of_spirv && !lw_translator())
+        return lw_answer(query, NULL, 0);
     switch (name) {
     case CL_DEVICE_EXTENSIONS:
         return lw_answer_names(query, lw_extensions);

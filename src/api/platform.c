@@ -1,14 +1,22 @@
 #include "api/platform.h"
 
+#include "runtime/build/translator.h"
+
 #include "api/icd.h"
 
 #include <stdio.h>
+
+static bool is_offered(const struct lw_feature *feature)
+{
+    return !lw_needs_translator(feature) || lw_translator();
+}
 
 cl_int lw_answer_names(struct lw_query query, const struct lw_feature *features)
 {
     struct lw_buffer text = {0};
     for (; features->name; features++)
-        lw_buffer_printf(&text, "%s%s", text.size ? " " : "", features->name);
+        if (is_offered(features))
+            lw_buffer_printf(&text, "%s%s", text.size ? " " : "", features->name);
     lw_buffer_append(&text, "", 1);
     return lw_answer_buffer(query, &text);
 }
@@ -19,7 +27,8 @@ cl_int lw_answer_versions(struct lw_query query, const struct lw_feature *featur
     for (; features->name; features++) {
         cl_name_version entry = {.version = CL_MAKE_VERSION(features->major, features->minor, 0)};
         snprintf(entry.name, sizeof entry.name, "%s", features->name);
-        lw_buffer_append(&array, &entry, sizeof entry);
+        if (is_offered(features))
+            lw_buffer_append(&array, &entry, sizeof entry);
     }
     return lw_answer_buffer(query, &array);
 }

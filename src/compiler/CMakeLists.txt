@@ -1,7 +1,4 @@
 find_program(LANEWISE_LLVM_CONFIG NAMES llvm-config-19 REQUIRED)
-# LLVM 19 reads the bitcode of every earlier version.
-find_program(LANEWISE_SPIRV_TRANSLATOR NAMES llvm-spirv-19 llvm-spirv-18 llvm-spirv-17 llvm-spirv-16 llvm-spirv-15
-    llvm-spirv REQUIRED)
 foreach(place includedir libdir bindir)
     execute_process(COMMAND ${LANEWISE_LLVM_CONFIG} --${place} OUTPUT_VARIABLE llvm_${place}
         OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
@@ -27,8 +24,6 @@ list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/server/main.c)
 add_library(lw_compiler STATIC ${sources})
 target_link_libraries(lw_compiler PUBLIC lw_abi lw_builtins lw_llvm m)
 target_include_directories(lw_compiler PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-set_source_files_properties(frontend/translate.c PROPERTIES
-    COMPILE_DEFINITIONS LW_SPIRV_TRANSLATOR="${LANEWISE_SPIRV_TRANSLATOR}")
 target_compile_options(lw_compiler PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
 set_target_properties(lw_compiler PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 

@@ -123,6 +123,13 @@ static const char *parse_log(struct lw_settings *settings, const char *value, vo
     return NULL;
 }
 
+static const char *parse_program(struct lw_settings *settings, const char *value, void *field)
+{
+    static const char *const names[] = {"none", NULL};
+    return value[0] == '/' ? parse_text(settings, value, field)
+                           : parse_choice(settings, value, field, names, "expected auto, none or an absolute path");
+}
+
 #define FIELD(name) #name, offsetof(struct lw_settings, name)
 
 static const struct setting {
@@ -141,6 +148,7 @@ static const struct setting {
     {FIELD(record), "LANEWISE_RECORD", parse_text},
     {FIELD(build_seconds), "LANEWISE_BUILD_SECONDS", parse_count},
     {FIELD(build_memory), "LANEWISE_BUILD_MEMORY", parse_size},
+    {FIELD(spirv_translator), "LANEWISE_SPIRV_TRANSLATOR", parse_program},
     {FIELD(disable), "LANEWISE_DISABLE", parse_optimizations},
 };
 

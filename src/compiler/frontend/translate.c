@@ -27,6 +27,7 @@
 enum { NOT_STARTED = 127 };
 
 struct translation {
+    const char *translator;
     struct lw_named_memory input;
     int output, complaints;
     uint32_t megabytes;
@@ -34,14 +35,8 @@ struct translation {
 
 static _Noreturn void become_translator(const struct translation *translation)
 {
-    const char *arguments[] = {LW_SPIRV_TRANSLATOR,
-                               "-r",
-                               "--spirv-target-env=CL2.0",
-                               "--spirv-ext=+all",
-                               "--spirv-gen-kernel-arg-name-md",
-                               "-o=-",
-                               translation->input.path,
-                               NULL};
+    const char *arguments[] = {translation->translator,          "-r",   "--spirv-target-env=CL2.0", "--spirv-ext=+all",
+                               "--spirv-gen-kernel-arg-name-md", "-o=-", translation->input.path,    NULL};
     const char *environment[] = {"LLVM_DISABLE_SYMBOLIZATION=1", NULL};
     rlim_t bytes = (rlim_t)translation->megabytes << 20;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -56,12 +51,12 @@ static _Noreturn void become_translator(const struct translation *translation)
 static bool report_failure(const struct translation *translation, int status, struct lw_buffer *log)
 {
     if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_STARTED)
-        return lw_reject(log, "SPIR-V needs " LW_SPIRV_TRANSLATOR ", which cannot be started; is it installed?");
+        return lw_reject(log, "the SPIR-V translator %s cannot be started", translation->translator);
     struct lw_buffer complaints = {0};
     lw_read_back(translation->complaints, &complaints);
     const char *text = lw_buffer_text(&complaints);
-    lw_reject(log, "the SPIR-V module is invalid, or beyond " LW_SPIRV_TRANSLATOR ": %.*s", (int)strcspn(text, "\n"),
-              text);
+    lw_reject(log, "the SPIR-V module is invalid, or beyond %s: %.*s", translation->translator,
+              (int)strcspn(text, "\n"), text);
     lw_buffer_free(&complaints);
     return false;
 }
@@ -84,6 +79,7 @@ static bool translate(const struct lw_request *request, struct lw_buffer *bitcod
 {
     struct lw_buffer words = {0};
     struct translation translation = {
+        .translator = request->translator,
         .output = memfd_create("bitcode", MFD_CLOEXEC),
         .complaints = memfd_create("complaints", MFD_CLOEXEC),
         .megabytes = request->megabytes ? request->megabytes : LW_DEFAULT_BUILD_MEGABYTES,
@@ -121,6 +117,10 @@ static void adopt(LLVMModuleRef module, const struct lw_options *options)
 LLVMModuleRef lw_translate_spirv(LLVMContextRef context, const struct lw_request *request,
                                  const struct lw_options *options, struct lw_buffer *log)
 {
+    if (!*request->translator) {
+        lw_reject(log, "SPIR-V needs the translator llvm-spirv; `lanewise doctor` says which one");
+        return NULL;
+    }
     struct lw_bytes spirv = request->inputs[0].contents;
     const char *fault = spirv.size > LW_MAX_SOURCE_BYTES ? "it is past the size limit" : lw_spirv_fault(spirv);
     if (fault) {
