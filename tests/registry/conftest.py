@@ -17,8 +17,8 @@ class Root:
         (path / "etc").mkdir(parents=True)
         (path / "var/lib").mkdir(parents=True)
 
-    def run(self, *words, code=0, **variables):
-        command = [self.tool, *words, "--root", self.path]
+    def run(self, *words, code=0, wrapper=(), **variables):
+        command = [*wrapper, self.tool, *words, "--root", self.path]
         result = subprocess.run(command, capture_output=True, text=True, env=os.environ | variables)
         assert result.returncode == code, result
         return result

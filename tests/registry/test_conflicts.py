@@ -39,6 +39,18 @@ def test_without_pocl_every_other_driver_stays_ahead(root):
     assert root.order() == [*before, "lanewise"]
 
 
+@pytest.mark.parametrize("place", [None, "/dev/shm"], ids=["disk", "tmpfs"])
+def test_a_gpu_driver_that_comes_later_is_first_for_the_khronos_loader_too(make_root, place):
+    """That loader does not sort by devices: it takes the files as they are listed."""
+    with tempfile.TemporaryDirectory(dir=place) as directory:
+        root = make_root(Path(directory))
+        root.register_untested()
+        for name in ("nvidia.icd", "rusticl.icd", "amdocl64.icd"):
+            root.add_driver(name, "gpu")
+            root.register_untested()
+            assert root.order()[-1] == "lanewise"
+
+
 def test_prefer_names_the_command_when_the_order_of_files_cannot_help(root):
     root.add_driver("pocl.icd", "pocl")
     assert "sudo lanewise conflicts exclusive" in root.register_untested().stdout

@@ -79,6 +79,21 @@ def test_damaged_and_doubled_entries_are_mended(root):
     assert [path.read_bytes() for path in root.vendors.iterdir()] == [good]
 
 
+@pytest.mark.parametrize("was_there", [False, True], ids=["installation", "upgrade"])
+def test_with_a_read_only_var_it_registers_and_the_next_boot_does_the_rest(root, was_there):
+    """As in a scriptlet of rpm-ostree."""
+    script = 'mount --bind -o ro "$0" "$0" && exec "$@"'
+    sandbox = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, root.path / "var"]
+    if subprocess.run([*sandbox, "true"], check=False).returncode:
+        pytest.skip("this user may not make a mount namespace")
+    if was_there:
+        root.record.parent.mkdir()
+    assert "left for the next boot" in root.run("register", wrapper=sandbox).stdout
+    assert root.order() == ["lanewise"] and not root.record.exists()
+    assert "passed the self-test" in root.run("register", "--refresh").stdout
+    assert "variant = " in root.record.read_text()
+
+
 def test_a_missing_root_is_not_made(root):
     shutil.rmtree(root.path)
     assert "No such file" in root.run("register", code=1).stderr

@@ -1,5 +1,7 @@
 /* On Debian pocl.icd is a conffile. If it were simply renamed, pocl's next upgrade would stop at a prompt, so it gets a
- * local diversion. Elsewhere an upgrade brings the file back, and a trigger renames it again. */
+ * local diversion. Elsewhere an upgrade brings the file back, and a trigger renames it again.
+ *
+ * A maintainer script may not touch the diversion. It brings pocl back by a symbolic link to the diverted file. */
 #include "tool/registry/hiding.h"
 
 #include "support/files.h"
@@ -83,6 +85,25 @@ static bool divert(const struct lw_site *site, const char *action)
     return done;
 }
 
+static bool link_diverted(const struct lw_site *site)
+{
+    char path[PATH_MAX];
+    lw_path(path, "%s" PACKAGED, site->root);
+    if (symlink(basename(DIVERTED), path) != 0)
+        return errno == EEXIST || lw_site_failure("make", path, errno);
+    puts("pocl is visible again, through a link. Your diversion stays; to end it:\n"
+         "  sudo rm " PACKAGED " && sudo dpkg-divert --rename --remove " PACKAGED);
+    return true;
+}
+
+static bool unlink_diverted(const struct lw_site *site)
+{
+    char path[PATH_MAX], target[PATH_MAX] = "";
+    lw_path(path, "%s" PACKAGED, site->root);
+    bool is_our_link = readlink(path, target, sizeof target - 1) > 0 && strcmp(target, basename(DIVERTED)) == 0;
+    return !is_our_link || unlink(path) == 0 || lw_site_failure("remove", path, errno);
+}
+
 struct file {
     const struct lw_site *site;
     const char *library;
@@ -130,17 +151,27 @@ static int delete_if_purged(const struct file *file)
     return no_package_owns_it(file->site) ? unlink(file->path) : 0;
 }
 
-/* The diversion is made even before pocl is installed, so that it is the administrator's act and not a trigger's. */
+/* The diversion is made even before pocl is installed, since the trigger that sees pocl come may not make it. */
 bool lw_hide_pocl(const struct lw_site *site)
 {
+    if (!unlink_diverted(site))
+        return false;
     bool wants_diversion = dpkg_installs_at(site, PACKAGED) && !(exists(site, PACKAGED) && no_package_owns_it(site));
+    if (wants_diversion && !site->may_divert)
+        return true;
     return (!wants_diversion || divert(site, "--add")) && each_file(site, ".icd", "hide", hide_file);
+}
+
+static bool undo_diversion(const struct lw_site *site)
+{
+    if (!dpkg_installs_at(site, DIVERTED))
+        return unlink_diverted(site);
+    return site->may_divert ? unlink_diverted(site) && divert(site, "--remove") : link_diverted(site);
 }
 
 bool lw_restore_pocl(const struct lw_site *site)
 {
-    return (!dpkg_installs_at(site, DIVERTED) || divert(site, "--remove")) &&
-           each_file(site, LW_RENAMED_SUFFIX, "restore", restore_file);
+    return undo_diversion(site) && each_file(site, LW_RENAMED_SUFFIX, "restore", restore_file);
 }
 
 bool lw_delete_orphans(const struct lw_site *site)

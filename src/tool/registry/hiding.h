@@ -7,6 +7,7 @@
 #define LW_RENAMED_SUFFIX ".lanewise-hidden"
 #define LW_DIVERTED_SUFFIX ".lanewise-diverted"
 
+/* Leaves pocl visible if that takes a diversion, and the site may not make one. */
 bool lw_hide_pocl(const struct lw_site *site);
 bool lw_restore_pocl(const struct lw_site *site);
 /* Deletes the hidden files that the removal of pocl has left behind. */

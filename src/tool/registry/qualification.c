@@ -8,6 +8,7 @@
 #include "tool/registry/registration.h"
 #include "tool/selftest/selftest.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 /* The best variant that passes, or NULL. `fault` gets what went wrong with the last one that did not. */
@@ -54,9 +55,13 @@ static bool write_record(const struct lw_site *site, const struct lw_cpu *cpu, c
     }
     struct lw_buffer text = {0};
     lw_format_record(&text, cpu, variant, gathers);
-    int error = lw_update_file(site->record, &text);
+    int error = lw_make_directories(site->state, 0755);
+    if (!error)
+        error = lw_update_file(site->record, &text);
     lw_buffer_free(&text);
-    return !error || lw_site_failure("write", site->record, error);
+    if (error == EROFS)
+        printf("%s is read-only, so the record is left for the next boot.\n", site->state);
+    return !error || error == EROFS || lw_site_failure("write", site->record, error);
 }
 
 /* A record that was edited may name a variant that the CPU cannot run. */
@@ -131,6 +136,7 @@ bool lw_test_and_register(const struct lw_registration_request *request)
         return false;
     if (request->refresh && !lw_is_enrolled(&site))
         return true;
+    site.may_divert &= !request->refresh;
     warn_of_configuration(&site);
     struct lw_cpu cpu;
     lw_identify_cpu(&cpu);

@@ -68,7 +68,10 @@ static const char *state_file(char path[PATH_MAX], const struct lw_site *site, c
 
 bool lw_is_enrolled(const struct lw_site *site)
 {
-    return access(site->state, F_OK) == 0;
+    struct lw_vendors vendors = lw_list_vendors(site->vendors, ".icd");
+    bool has_entry = lw_first_vendor(&vendors, LW_VENDOR_LANEWISE) != NULL;
+    lw_vendors_free(&vendors);
+    return has_entry || access(site->state, F_OK) == 0;
 }
 
 bool lw_enrol(const struct lw_site *site)
@@ -76,9 +79,9 @@ bool lw_enrol(const struct lw_site *site)
     char path[PATH_MAX];
     int error = lw_make_directories(site->state, 0755);
     if (error)
-        return lw_site_failure("make", site->state, error);
+        return error == EROFS || lw_site_failure("make", site->state, error);
     int lock = open(state_file(path, site, LOCK), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-    return (lock >= 0 && flock(lock, LOCK_EX) == 0) || lw_site_failure("lock", path, errno);
+    return (lock >= 0 && flock(lock, LOCK_EX) == 0) || errno == EROFS || lw_site_failure("lock", path, errno);
 }
 
 static bool make_vendors(const struct lw_site *site)
@@ -87,7 +90,7 @@ static bool make_vendors(const struct lw_site *site)
     if (access(site->vendors, F_OK) == 0)
         return true;
     int error = lw_make_directories(site->vendors, 0755);
-    if (!error)
+    if (!error && access(site->state, W_OK) == 0)
         error = lw_replace_file(state_file(path, site, MADE_VENDORS), "", 0, 0644);
     return !error || lw_site_failure("make", site->vendors, error);
 }
@@ -122,7 +125,8 @@ bool lw_unpublish(const struct lw_site *site)
     int error = lw_remove_entries(site->vendors);
     if (error)
         return lw_site_failure("remove the .icd file from", site->vendors, error);
-    return unlink(site->record) == 0 || errno == ENOENT || lw_site_failure("remove", site->record, errno);
+    return access(site->record, F_OK) != 0 || unlink(site->record) == 0 ||
+           lw_site_failure("remove", site->record, errno);
 }
 
 /* rmdir() spares a directory that holds anything of others'. */

@@ -17,9 +17,10 @@ struct lw_standing lw_find_standing(const struct lw_site *site);
 /* Prints one line about pocl, with the command that helps if the policy is not met. */
 void lw_print_standing(const struct lw_standing *standing);
 
-/* Waits until no other Lanewise process is changing the site, and keeps it so until this one ends. From now until
- * lw_withdraw(), lw_is_enrolled() is true. */
+/* Waits until no other Lanewise process is changing the site, and keeps it so until this one ends. A read-only /var
+ * cannot be locked, which is no failure. */
 bool lw_enrol(const struct lw_site *site);
+/* True from `register` until `unregister`, also if the self-test failed, or only the .icd file could be written. */
 bool lw_is_enrolled(const struct lw_site *site);
 
 /* Writes our .icd file, and arranges it and pocl's as `standing->policy` says. Brings `standing` up to date. */

@@ -9,9 +9,10 @@
 struct lw_site {
     char root[PATH_MAX]; /* empty for the running system */
     char vendors[PATH_MAX];
-    char state[PATH_MAX]; /* the record's directory, which exists from `register` until `unregister` */
+    char state[PATH_MAX]; /* the record's directory; read-only, and perhaps absent, for rpm-ostree's scriptlets */
     char record[PATH_MAX];
     char policy[PATH_MAX];
+    bool may_divert; /* only the administrator's own command may add or remove a local diversion: Debian Policy 3.9 */
 };
 
 /* `root` may be NULL. Returns false, after a message, if it is no directory. */
