@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* Most versions have no patch level. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+
 /* Joined by spaces, the names must stay below 2,048 bytes: fosphor reads them into an array of that size. */
 const struct lw_feature lw_extensions[] = {
     {"cl_khr_byte_addressable_store", 1, 0},
@@ -27,8 +30,10 @@ const struct lw_feature lw_extensions[] = {
     {"cl_khr_subgroup_shuffle_relative", 1, 0},
     {"cl_khr_extended_bit_ops", 1, 0},
     {"cl_khr_integer_dot_product", 2, 0},
-    {"cl_khr_icd", 1, 0},
+    {"cl_khr_icd", 2, 0},
     {"cl_khr_create_command_queue", 1, 0},
+    {"cl_intel_unified_shared_memory", 1, 2},
+    {"cl_ext_buffer_device_address", 1, 0, 2},
     {"cl_khr_device_uuid", 1, 0},
     {"cl_khr_extended_versioning", 1, 0},
     {"cl_khr_il_program", 1, 0},

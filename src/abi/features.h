@@ -6,7 +6,7 @@
 
 struct lw_feature {
     const char *name;
-    unsigned char major, minor;
+    unsigned char major, minor, patch;
 };
 
 extern const struct lw_feature lw_extensions[];

@@ -13,7 +13,7 @@ enum lw_code_flag {
     LW_CODE_SMALL_RANGE = 1 << 3,
     /* Every pointer and image argument is NULL or lies in an object below LW_SMALL_LIMIT bytes. */
     LW_CODE_SMALL_BUFFERS = 1 << 4,
-    /* No two buffer or image arguments overlap, and none is a shared virtual memory pointer. */
+    /* No two buffer or image arguments overlap. A pointer stands for its whole allocation. */
     LW_CODE_DISTINCT_BUFFERS = 1 << 5,
     LW_CODE_CHECKED = 1 << 6, /* with the checks of abi/check.h */
     /* A hint for groupless code: the range is below LW_SHORT_LIMIT in this dimension, but not in all. */
@@ -29,6 +29,8 @@ enum lw_code_flag {
     /* For a contest: the other side of what the cost model has chosen. */
     LW_CODE_FOR_LANES = 1 << 15,
     LW_CODE_AGAINST_LANES = 1 << 16,
+    /* The application has said that pointers in memory lead to other objects, of any size, or to the arguments'. */
+    LW_CODE_FOLLOWS_POINTERS = 1 << 20,
 };
 
 /* LW_ROW_MULTIPLE work-items fill the vectors in flight of every variant. */

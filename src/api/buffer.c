@@ -1,7 +1,7 @@
 /* Buffers and sub-buffers, and the commands on a run of their bytes. */
 #include "abi/launch.h"
+#include "api/commands.h"
 #include "api/memory_checks.h"
-#include "runtime/objects/svm.h"
 #include "runtime/schedule/prefault.h"
 
 #include <string.h>
@@ -13,20 +13,48 @@ static cl_int check_size(size_t size, const unsigned char *used_memory)
         return lw_fail(CL_INVALID_BUFFER_SIZE, "a buffer has from 1 to %lu bytes, not %zu", limit, size);
     struct lw_svm_extent svm = used_memory ? lw_svm_find(used_memory) : (struct lw_svm_extent){0};
     if (svm.start && size > svm.size - (size_t)(used_memory - svm.start))
-        return lw_fail(CL_INVALID_BUFFER_SIZE, "the buffer's %zu bytes reach past the end of the SVM allocation", size);
+        return lw_fail(CL_INVALID_BUFFER_SIZE, "the buffer's %zu bytes reach past the end of their allocation", size);
     return CL_SUCCESS;
+}
+
+static cl_int check_properties(const cl_mem_properties *properties, size_t *length)
+{
+    for (const cl_mem_properties *property = properties; property && *property; property += 2) {
+        if (*property != CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT)
+            return lw_fail(CL_INVALID_PROPERTY, "0x%lx is not a property of buffers", *property);
+        if (property[1] != CL_TRUE && property[1] != CL_FALSE)
+            return lw_fail(CL_INVALID_PROPERTY, "CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT is neither CL_TRUE nor CL_FALSE");
+    }
+    return lw_check_property_names(properties, CL_INVALID_PROPERTY, length);
+}
+
+/* Launches look up the extent behind an address. Memory of the application's own may overlap other such. */
+static bool keep_properties(cl_mem buffer, const cl_mem_properties *properties, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        buffer->properties[i] = properties[i];
+    buffer->property_length = length;
+    buffer->has_address = buffer->properties[1];
+    if (!buffer->has_address || !buffer->storage)
+        return true;
+    return buffer->is_listed = lw_svm_add_buffer((struct lw_svm_extent){buffer->data, buffer->size});
 }
 
 static cl_int create(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t size,
                      void *host_pointer, cl_mem *buffer)
 {
-    LW_TRY(lw_check_new_memory(context, properties, flags, host_pointer));
+    size_t length = 0;
+    LW_TRY(lw_check_new_memory(context, flags, host_pointer));
+    LW_TRY(check_properties(properties, &length));
     void *used_memory = flags & CL_MEM_USE_HOST_PTR ? host_pointer : NULL;
     LW_TRY(check_size(size, used_memory));
     *buffer = lw_memory_new(context, CL_MEM_OBJECT_BUFFER, flags, size, used_memory);
     if (!*buffer)
         return lw_out_of_storage(size);
-    (*buffer)->has_properties = properties;
+    if (!keep_properties(*buffer, properties, length)) {
+        lw_release(*buffer);
+        return lw_out_of_memory();
+    }
     if (flags & CL_MEM_COPY_HOST_PTR)
         memcpy((*buffer)->data, host_pointer, size);
     else
@@ -67,6 +95,7 @@ static cl_int create_part(cl_mem parent, cl_mem_flags flags, cl_buffer_create_ty
         return lw_out_of_memory();
     (*part)->parent = lw_retain(parent);
     (*part)->origin = region->origin;
+    (*part)->has_address = parent->has_address;
     return CL_SUCCESS;
 }
 

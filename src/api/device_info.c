@@ -23,6 +23,9 @@ enum {
                   CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES,
     ALL_SVM = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_SYSTEM |
               CL_DEVICE_SVM_ATOMICS,
+    ALL_USM = CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL | CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL |
+              CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL |
+              CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL,
 };
 
 struct constant {
@@ -45,8 +48,6 @@ struct constant {
 static const struct constant constants[] = {
     ULONG(CL_DEVICE_TYPE, CL_DEVICE_TYPE_CPU),
     TEXT(CL_DEVICE_PROFILE, LW_PROFILE),
-    TEXT(CL_DEVICE_VERSION, LW_OPENCL_VERSION),
-    UINT(CL_DEVICE_NUMERIC_VERSION, LW_OPENCL_NUMERIC_VERSION),
     TEXT(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 " LW_NAME),
     UINT(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR, CL_MAKE_VERSION(1, 2, 0)),
     /* The form that means "none". */
@@ -105,6 +106,11 @@ static const struct constant constants[] = {
     SIZE(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, LW_MAX_VARIABLE_BYTES),
     SIZE(CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, LW_MAX_VARIABLE_BYTES),
     ULONG(CL_DEVICE_SVM_CAPABILITIES, ALL_SVM),
+    ULONG(CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, ALL_USM),
+    ULONG(CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL, ALL_USM),
+    ULONG(CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, ALL_USM),
+    ULONG(CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, ALL_USM),
+    ULONG(CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL, ALL_USM),
     ULONG(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, ALL_ATOMICS),
     ULONG(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, ALL_ATOMICS | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM),
     UINT(CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT, 64),
@@ -219,6 +225,10 @@ static cl_int answer_host(struct lw_query query, cl_device_info name)
     switch (name) {
     case CL_DEVICE_PLATFORM:
         return lw_answer_handle(query, lw_platform());
+    case CL_DEVICE_VERSION:
+        return lw_answer_text(query, lw_version_text());
+    case CL_DEVICE_NUMERIC_VERSION:
+        return LW_ANSWER(query, cl_version, lw_version());
     case CL_DRIVER_VERSION:
         /* Applications keep binaries by this version, and those from outside a check lack its line tables. */
         return lw_answer_text(query, lw_watch_mode == LW_WATCH_CHECK ? LW_VERSION "+check" : LW_VERSION);
@@ -231,7 +241,7 @@ static cl_int answer_host(struct lw_query query, cl_device_info name)
     case CL_DEVICE_UUID_KHR:
         return answer_uuid(query, host->cpu.signature);
     case CL_DRIVER_UUID_KHR:
-        return answer_uuid(query, LW_OPENCL_VERSION);
+        return answer_uuid(query, LW_NAME " " LW_VERSION);
     case CL_DEVICE_MAX_CLOCK_FREQUENCY:
         return LW_ANSWER(query, cl_uint, lw_host_clock());
     case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE:

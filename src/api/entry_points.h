@@ -1,7 +1,7 @@
 /* Every entry point, once: Khronos's name and ours. Ours is lw_api_NAME and has the same type. */
 #pragma once
 
-#include <CL/cl_icd.h>
+#include "api/newer_names.h"
 
 /* Those with a slot in the dispatch table. */
 #define LW_ENTRY_POINTS(X) \
@@ -135,8 +135,28 @@
     X(clCreateImageWithProperties, create_image_with_properties) \
     X(clSetContextDestructorCallback, set_context_destructor_callback)
 
-/* Those that applications find by name, with clGetExtensionFunctionAddressForPlatform. */
+/* Those that have no slot in Debian 12's headers. Applications find them by name. */
 #define LW_EXTENSION_ENTRY_POINTS(X) \
+    LW_USM_ENTRY_POINTS(X) \
+    X(clGetKernelSuggestedLocalWorkSize, get_kernel_suggested_local_work_size) \
+    X(clSetKernelArgDevicePointerEXT, set_kernel_arg_device_pointer)
+
+#define LW_USM_ENTRY_POINTS(X) \
+    X(clHostMemAllocINTEL, host_mem_alloc) \
+    X(clDeviceMemAllocINTEL, device_mem_alloc) \
+    X(clSharedMemAllocINTEL, shared_mem_alloc) \
+    X(clMemFreeINTEL, mem_free) \
+    X(clMemBlockingFreeINTEL, mem_blocking_free) \
+    X(clGetMemAllocInfoINTEL, get_mem_alloc_info) \
+    X(clSetKernelArgMemPointerINTEL, set_kernel_arg_mem_pointer) \
+    X(clEnqueueMemFillINTEL, enqueue_mem_fill) \
+    X(clEnqueueMemsetINTEL, enqueue_memset) \
+    X(clEnqueueMemcpyINTEL, enqueue_memcpy) \
+    X(clEnqueueMigrateMemINTEL, enqueue_migrate_mem) \
+    X(clEnqueueMemAdviseINTEL, enqueue_mem_advise)
+
+/* The names that entry points have in extensions, beside their own. */
+#define LW_ALIASES(X) \
     X(clIcdGetPlatformIDsKHR, get_platform_ids) \
     X(clCreateCommandQueueWithPropertiesKHR, create_command_queue_with_properties) \
     X(clCreateProgramWithILKHR, create_program_with_il) \
@@ -145,5 +165,7 @@
 
 #define LW_DECLARE_ENTRY_POINT(khronos, ours) __typeof__(khronos) lw_api_##ours;
 LW_ENTRY_POINTS(LW_DECLARE_ENTRY_POINT)
+LW_USM_ENTRY_POINTS(LW_DECLARE_ENTRY_POINT)
 LW_DECLARE_ENTRY_POINT(clGetKernelSuggestedLocalWorkSizeKHR, get_kernel_suggested_local_work_size)
 LW_DECLARE_ENTRY_POINT(clCreateSubDevicesEXT, create_sub_devices_ext)
+cl_int lw_api_set_kernel_arg_device_pointer(cl_kernel kernel, cl_uint index, cl_ulong address);

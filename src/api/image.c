@@ -139,13 +139,15 @@ cl_mem lw_api_create_image_with_properties(cl_context context, const cl_mem_prop
 {
     struct plan plan = {.flags = flags, .source.start = host_pointer};
     cl_mem image = NULL;
-    cl_int status = lw_check_new_memory(context, properties, flags, host_pointer);
+    cl_int status = lw_check_new_memory(context, flags, host_pointer);
+    if (status == CL_SUCCESS && properties && properties[0])
+        status = lw_fail(CL_INVALID_PROPERTY, "0x%lx is not a property of images", properties[0]);
     if (status == CL_SUCCESS)
         status = make_plan(&plan, context, format, description);
     if (status == CL_SUCCESS)
         status = build(&plan, context, &image);
     if (image)
-        image->has_properties = properties;
+        image->property_length = properties ? 1 : 0;
     return lw_created(image, status, status_out);
 }
 

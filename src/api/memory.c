@@ -1,6 +1,6 @@
 /* The entry points that take a buffer or an image alike. */
 #include "api/memory_checks.h"
-#include "runtime/objects/svm.h"
+#include "runtime/objects/context.h"
 
 cl_int lw_api_retain_mem_object(cl_mem memory)
 {
@@ -20,6 +20,17 @@ cl_int lw_api_set_mem_object_destructor_callback(cl_mem memory, void(CL_CALLBACK
         return lw_fail(CL_INVALID_VALUE, "the callback is NULL");
     return lw_destructors_add(&memory->destructors,
                               (struct lw_destructor){.of_memory = callback, .user_data = user_data});
+}
+
+/* One for each device of the context. */
+static cl_int answer_addresses(struct lw_query query, cl_mem memory)
+{
+    if (!memory->has_address)
+        return lw_fail(CL_INVALID_OPERATION, "the object was not made with CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT");
+    struct lw_buffer addresses = {0};
+    for (cl_uint i = 0; i < memory->object.context->device_count; i++)
+        lw_buffer_append(&addresses, &(cl_ulong){(uintptr_t)memory->data}, sizeof(cl_ulong));
+    return lw_answer_buffer(query, &addresses);
 }
 
 cl_int lw_api_get_mem_object_info(cl_mem memory, cl_mem_info name, size_t size, void *value, size_t *size_out)
@@ -47,9 +58,11 @@ cl_int lw_api_get_mem_object_info(cl_mem memory, cl_mem_info name, size_t size, 
     case CL_MEM_OFFSET:
         return LW_ANSWER(query, size_t, memory->origin);
     case CL_MEM_USES_SVM_POINTER:
-        return LW_ANSWER(query, cl_bool, host_pointer && lw_svm_find(host_pointer).start);
+        return LW_ANSWER(query, cl_bool, host_pointer && lw_allocation_of(host_pointer).allocator == LW_BY_SVM);
     case CL_MEM_PROPERTIES:
-        return lw_answer(query, &(cl_mem_properties){0}, memory->has_properties ? sizeof(cl_mem_properties) : 0);
+        return lw_answer(query, memory->properties, memory->property_length * sizeof *memory->properties);
+    case CL_MEM_DEVICE_ADDRESS_EXT:
+        return answer_addresses(query, memory);
     default:
         return lw_unknown_query(name);
     }

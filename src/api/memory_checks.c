@@ -16,12 +16,9 @@ cl_int lw_check_memory_flags(cl_mem_flags flags)
     return CL_SUCCESS;
 }
 
-cl_int lw_check_new_memory(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
-                           const void *host_pointer)
+cl_int lw_check_new_memory(cl_context context, cl_mem_flags flags, const void *host_pointer)
 {
     LW_TRY(lw_check(context, LW_CONTEXT));
-    if (properties && properties[0])
-        return lw_fail(CL_INVALID_PROPERTY, "0x%lx is not a property of memory objects", properties[0]);
     LW_TRY(lw_check_memory_flags(flags));
     bool needs_pointer = flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
     if (needs_pointer && !host_pointer)
@@ -48,6 +45,27 @@ cl_int lw_inherit_flags(cl_mem parent, cl_mem_flags *flags)
 cl_int lw_out_of_storage(size_t size)
 {
     return lw_fail(CL_MEM_OBJECT_ALLOCATION_FAILURE, "the system has no room for an object of %zu bytes", size);
+}
+
+cl_int lw_check_allocation(size_t size, cl_uint alignment)
+{
+    cl_ulong limit = lw_root_device()->max_allocation;
+    if (size == 0 || size > limit)
+        return lw_fail(CL_INVALID_BUFFER_SIZE, "an allocation has from 1 to %lu bytes, not %zu", limit, size);
+    if (several(alignment) || alignment > LW_MAX_SVM_ALIGNMENT)
+        return lw_fail(CL_INVALID_VALUE, "alignment %u is not a power of two up to %d", alignment,
+                       LW_MAX_SVM_ALIGNMENT);
+    return CL_SUCCESS;
+}
+
+cl_int lw_check_pointer(const void *pointer, size_t size)
+{
+    if (!pointer)
+        return lw_fail(CL_INVALID_VALUE, "a pointer is NULL");
+    struct lw_svm_extent extent = lw_svm_find(pointer);
+    if (extent.start && size > extent.size - (size_t)((const unsigned char *)pointer - extent.start))
+        return lw_fail(CL_INVALID_VALUE, "%zu bytes at %p reach past the end of their allocation", size, pointer);
+    return CL_SUCCESS;
 }
 
 cl_int lw_check_buffer(cl_command_queue queue, cl_mem buffer)

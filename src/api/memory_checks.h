@@ -13,11 +13,15 @@ enum {
 
 cl_int lw_check_memory_flags(cl_mem_flags flags);
 /* What clCreateBuffer and clCreateImage are both given. */
-cl_int lw_check_new_memory(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
-                           const void *host_pointer);
+cl_int lw_check_new_memory(cl_context context, cl_mem_flags flags, const void *host_pointer);
 /* Checks the flags of a view of `parent`, and adds those that it inherits. */
 cl_int lw_inherit_flags(cl_mem parent, cl_mem_flags *flags);
 cl_int lw_out_of_storage(size_t size);
+
+/* Of shared virtual memory and unified shared memory. */
+cl_int lw_check_allocation(size_t size, cl_uint alignment);
+/* That the bytes lie within their allocation. The size of memory that the driver did not allocate is unknown. */
+cl_int lw_check_pointer(const void *pointer, size_t size);
 
 /* That the handle is a buffer, or an image, of the queue's context. */
 cl_int lw_check_buffer(cl_command_queue queue, cl_mem buffer);

@@ -6,8 +6,10 @@
 
 #define LW_NAME "Lanewise"
 #define LW_PROFILE "FULL_PROFILE"
-#define LW_OPENCL_VERSION "OpenCL 3.0 " LW_NAME " " LW_VERSION
-#define LW_OPENCL_NUMERIC_VERSION CL_MAKE_VERSION(3, 0, 0)
+
+/* Of OpenCL. */
+cl_version lw_version(void);
+const char *lw_version_text(void);
 
 /* The names with spaces between them. */
 cl_int lw_answer_names(struct lw_query query, const struct lw_feature *features);

@@ -44,12 +44,14 @@ cl_int lw_api_build_program(cl_program program, cl_uint count, const cl_device_i
     return report(program, lw_program_build(program, options), callback);
 }
 
-static cl_int check_headers(cl_uint count, const cl_program *headers, const char **names)
+static cl_int check_headers(cl_context context, cl_uint count, const cl_program *headers, const char **names)
 {
     if (!count != !headers || !count != !names)
         return lw_fail(CL_INVALID_VALUE, "num_input_headers is %u, which does not suit the lists", count);
     for (cl_uint i = 0; i < count; i++) {
         LW_TRY(lw_check(headers[i], LW_PROGRAM));
+        if (headers[i]->object.context != context)
+            return lw_fail(CL_INVALID_CONTEXT, "header %u belongs to another context", i);
         if (!names[i])
             return lw_fail(CL_INVALID_VALUE, "header %u has no name", i);
         if (headers[i]->origin != LW_FROM_SOURCE)
@@ -65,17 +67,19 @@ cl_int lw_api_compile_program(cl_program program, cl_uint count, const cl_device
     struct callback callback = {notify, user_data};
     LW_TRY(check_build(program, count, devices, callback));
     if (program->origin == LW_FROM_SOURCE)
-        LW_TRY(check_headers(header_count, headers, header_names));
+        LW_TRY(check_headers(program->object.context, header_count, headers, header_names));
     else if (program->origin != LW_FROM_IL)
         return lw_fail(CL_INVALID_OPERATION, "the program has no source or IL to compile");
     return report(program, lw_program_compile(program, options, headers, header_names, header_count), callback);
 }
 
 /* The caller releases the modules, even after a failure. */
-static cl_int gather_modules(cl_uint count, const cl_program *inputs, struct lw_module **modules)
+static cl_int gather_modules(cl_context context, cl_uint count, const cl_program *inputs, struct lw_module **modules)
 {
     for (cl_uint i = 0; i < count; i++) {
         LW_TRY(lw_check(inputs[i], LW_PROGRAM));
+        if (inputs[i]->object.context != context)
+            return lw_fail(CL_INVALID_CONTEXT, "input program %u belongs to another context", i);
         modules[i] = lw_program_module(inputs[i]);
         if (!modules[i] || lw_module_is_executable(modules[i]))
             return lw_fail(CL_INVALID_OPERATION, "input program %u is neither a compiled object nor a library", i);
@@ -92,7 +96,7 @@ static cl_int link_into(cl_program program, const char *options, cl_uint count, 
         free(modules);
         return lw_out_of_memory();
     }
-    cl_int status = gather_modules(count, inputs, modules);
+    cl_int status = gather_modules(program->object.context, count, inputs, modules);
     if (status == CL_SUCCESS)
         status = lw_program_link(program, options, modules, count);
     for (cl_uint i = 0; i < count; i++)

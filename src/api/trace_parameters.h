@@ -159,5 +159,18 @@
 #define LW_SHOW_clCreateImageWithProperties \
     "context properties:o flags:m image_format:f image_desc:g host_ptr errcode_ret:E"
 #define LW_SHOW_clSetContextDestructorCallback "context pfn_notify user_data"
-#define LW_SHOW_clGetKernelSuggestedLocalWorkSizeKHR \
+#define LW_SHOW_clGetKernelSuggestedLocalWorkSize \
     "queue kernel:k work_dim:u global_work_offset:d global_work_size:d suggested_local_work_size:D"
+#define LW_SHOW_clHostMemAllocINTEL "context properties:o size:z alignment:u errcode_ret:E"
+#define LW_SHOW_clDeviceMemAllocINTEL "context device properties:o size:z alignment:u errcode_ret:E"
+#define LW_SHOW_clSharedMemAllocINTEL "context device properties:o size:z alignment:u errcode_ret:E"
+#define LW_SHOW_clMemFreeINTEL "context ptr"
+#define LW_SHOW_clMemBlockingFreeINTEL "context ptr"
+#define LW_SHOW_clGetMemAllocInfoINTEL "context ptr param_name:n" LW_QUERY
+#define LW_SHOW_clSetKernelArgMemPointerINTEL "kernel:k arg_index:u arg_value"
+#define LW_SHOW_clEnqueueMemFillINTEL "queue dst_ptr pattern pattern_size:z size:z" LW_ORDER
+#define LW_SHOW_clEnqueueMemsetINTEL "queue dst_ptr value:i size:z" LW_ORDER
+#define LW_SHOW_clEnqueueMemcpyINTEL "queue blocking:u dst_ptr src_ptr size:z" LW_ORDER
+#define LW_SHOW_clEnqueueMigrateMemINTEL "queue ptr size:z flags:z" LW_ORDER
+#define LW_SHOW_clEnqueueMemAdviseINTEL "queue ptr size:z advice:u" LW_ORDER
+#define LW_SHOW_clSetKernelArgDevicePointerEXT "kernel:k arg_index:u arg_value"

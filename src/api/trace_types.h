@@ -185,4 +185,21 @@ typedef void lw_context_callback(cl_context, void *);
       const cl_image_format *, const cl_image_desc *, void *, cl_int *) \
     X(set_context_destructor_callback, cl_int, cl_context, lw_context_callback *, void *) \
     X(get_kernel_suggested_local_work_size, cl_int, cl_command_queue, cl_kernel, cl_uint, const size_t *, \
-      const size_t *, size_t *)
+      const size_t *, size_t *) \
+    X(host_mem_alloc, void *, cl_context, const cl_mem_properties_intel *, size_t, cl_uint, cl_int *) \
+    X(device_mem_alloc, void *, cl_context, cl_device_id, const cl_mem_properties_intel *, size_t, cl_uint, cl_int *) \
+    X(shared_mem_alloc, void *, cl_context, cl_device_id, const cl_mem_properties_intel *, size_t, cl_uint, cl_int *) \
+    X(mem_free, cl_int, cl_context, void *) \
+    X(mem_blocking_free, cl_int, cl_context, void *) \
+    X(get_mem_alloc_info, cl_int, cl_context, const void *, cl_mem_info_intel, size_t, void *, size_t *) \
+    X(set_kernel_arg_mem_pointer, cl_int, cl_kernel, cl_uint, const void *) \
+    X(enqueue_mem_fill, cl_int, cl_command_queue, void *, const void *, size_t, size_t, cl_uint, const cl_event *, \
+      cl_event *) \
+    X(enqueue_memset, cl_int, cl_command_queue, void *, cl_int, size_t, cl_uint, const cl_event *, cl_event *) \
+    X(enqueue_memcpy, cl_int, cl_command_queue, cl_bool, void *, const void *, size_t, cl_uint, const cl_event *, \
+      cl_event *) \
+    X(enqueue_migrate_mem, cl_int, cl_command_queue, const void *, size_t, cl_mem_migration_flags, cl_uint, \
+      const cl_event *, cl_event *) \
+    X(enqueue_mem_advise, cl_int, cl_command_queue, const void *, size_t, cl_mem_advice_intel, cl_uint, \
+      const cl_event *, cl_event *) \
+    X(set_kernel_arg_device_pointer, cl_int, cl_kernel, cl_uint, cl_ulong)

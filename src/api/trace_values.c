@@ -11,7 +11,7 @@ enum { MOST_ITEMS = 16, MOST_BYTES = 32, LONGEST_NAME = 64 };
 
 static const struct {
     cl_uint value;
-    char name[LONGEST_NAME];
+    const char *name;
 } constants[] = {
 #include "constant_names.inc"
 };

@@ -42,7 +42,7 @@
     static union lw_word call_##ours(const union lw_word *end); \
     static const struct lw_traced entry_##ours = {#khronos, LW_SHOW_##khronos, call_##ours};
 LW_ENTRY_POINTS(DESCRIBE)
-DESCRIBE(clGetKernelSuggestedLocalWorkSizeKHR, get_kernel_suggested_local_work_size)
+LW_EXTENSION_ENTRY_POINTS(DESCRIBE)
 
 #define WRAP(ours, result, ...) \
     static union lw_word call_##ours(const union lw_word *end) \
@@ -83,12 +83,14 @@ void *lw_traced_twin(void *function)
     if (function == (void *)lw_api_##ours) \
         return (void *)traced_##ours;
     LW_EXTENSION_ENTRY_POINTS(TRY_TWIN)
+    LW_ALIASES(TRY_TWIN)
     return function;
 }
 
 void lw_trace_install(void)
 {
-#define INSTALL(khronos, ours) lw_dispatch.khronos = traced_##ours;
+#define INSTALL(khronos, ours) lw_dispatch.named.khronos = traced_##ours;
     LW_ENTRY_POINTS(INSTALL)
+    lw_dispatch.slots[LW_SUGGESTED_SIZE_SLOT] = (void *)traced_get_kernel_suggested_local_work_size;
     lw_error_observer = lw_trace_error;
 }

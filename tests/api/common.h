@@ -25,6 +25,16 @@ enum { COMPUTE_UNITS = 4 };
         answer_; \
     })
 
+/* An extension's function, of the type that Khronos's headers give it. */
+#define extension(name) ((__typeof__(name) *)find_extension(#name))
+
+static inline void *find_extension(const char *name)
+{
+    void *function = clGetExtensionFunctionAddressForPlatform(lw_test.platform, name);
+    assert_non_null(function);
+    return function;
+}
+
 #define device_info(type, name) info(type, clGetDeviceInfo, lw_test.device, name)
 
 /* These two call a function whose last parameter takes the error code. */

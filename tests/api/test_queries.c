@@ -29,8 +29,8 @@ static void the_platform_has_one_cpu_device(void **state)
     assert_cl(clGetPlatformInfo(lw_test.platform, CL_PLATFORM_NAME, sizeof text, text, NULL));
     assert_string_equal(text, "Lanewise");
     assert_cl(clGetPlatformInfo(lw_test.platform, CL_PLATFORM_VERSION, sizeof text, text, NULL));
-    assert_memory_equal(text, "OpenCL 3.0 ", 11);
-    assert_memory_equal(device_text(CL_DEVICE_VERSION), "OpenCL 3.0 ", 11);
+    assert_memory_equal(text, "OpenCL 3.1 ", 11);
+    assert_memory_equal(device_text(CL_DEVICE_VERSION), "OpenCL 3.1 ", 11);
     assert_ptr_equal(device_info(cl_platform_id, CL_DEVICE_PLATFORM), lw_test.platform);
     assert_int_equal(device_info(cl_device_type, CL_DEVICE_TYPE), CL_DEVICE_TYPE_CPU);
 
@@ -169,6 +169,45 @@ static void the_dispatch_table_lacks_only_direct3d(void **state)
     }
 }
 
+/* As a loader of OpenCL 3.1 does, with a driver of cl_khr_icd 1.0 and with one of 2.0. */
+static void both_ways_of_dispatch_reach_the_function_of_opencl_3_1(void **state)
+{
+    (void)state;
+    void *const *table = *(void *const **)lw_test.platform;
+    void *(*find)(cl_platform_id, const char *) = find_extension("clIcdGetFunctionAddressForPlatformKHR");
+    __typeof__(clGetKernelSuggestedLocalWorkSizeKHR) *ways[] = {
+        table[offsetof(cl_icd_dispatch, clSetContextDestructorCallback) / sizeof(void *) + 1],
+        find(lw_test.platform, "clGetKernelSuggestedLocalWorkSize")};
+    cl_kernel kernel =
+        lw_test_kernel("__attribute__((reqd_work_group_size(6, 1, 1))) kernel void k(local int *l) {}", NULL);
+    assert_cl(clSetKernelArg(kernel, 0, 0, NULL));
+    for (size_t i = 0; i < LW_COUNT(ways); i++) {
+        size_t local = 0;
+        assert_cl(ways[i](lw_test.queue, kernel, 1, NULL, &(size_t){60}, &local));
+        assert_int_equal(local, 6);
+    }
+    assert_memory_equal(&table[0], "13LCNEPO", 8);
+    assert_memory_equal(&table[offsetof(cl_icd_dispatch, clUnloadCompiler) / sizeof(void *)], "13LCNEPO", 8);
+    assert_cl(((cl_int(*)(void))find(lw_test.platform, "clUnloadCompiler"))());
+    assert_cl(clUnloadCompiler());
+    assert_ptr_equal(find(lw_test.platform, "clFinish"), ((const cl_icd_dispatch *)table)->clFinish);
+    assert_null(find(lw_test.platform, "clGetDeviceIDsFromD3D10KHR"));
+}
+
+static void every_object_bears_the_loader_s_data(void **state)
+{
+    (void)state;
+    cl_int (*set)(cl_platform_id, void *) = find_extension("clIcdSetPlatformDispatchDataKHR");
+    /* A copy of the table serves the loader as well, if it does look there. */
+    static void *data[sizeof(cl_icd_dispatch) / sizeof(void *) + 1];
+    memcpy(data, *(void **)lw_test.platform, sizeof(cl_icd_dispatch));
+    assert_cl(set(lw_test.platform, data));
+    void *objects[] = {lw_test.platform, lw_test.device, new_queue(0), new_user_event(), new_buffer(0, 4, NULL)};
+    for (size_t i = 0; i < LW_COUNT(objects); i++)
+        assert_ptr_equal(((void **)objects[i])[1], data);
+    assert_int_equal(set(NULL, data), CL_INVALID_PLATFORM);
+}
+
 static void pipes_device_queues_and_opengl_are_absent(void **state)
 {
     (void)state;
@@ -221,6 +260,8 @@ int main(void)
         cmocka_unit_test(every_language_feature_has_its_macro),
         cmocka_unit_test(extension_functions_are_found_by_name),
         cmocka_unit_test(the_dispatch_table_lacks_only_direct3d),
+        cmocka_unit_test(both_ways_of_dispatch_reach_the_function_of_opencl_3_1),
+        cmocka_unit_test(every_object_bears_the_loader_s_data),
         cmocka_unit_test(pipes_device_queues_and_opengl_are_absent),
         cmocka_unit_test(a_context_and_a_queue_return_what_made_them),
     };

@@ -79,7 +79,6 @@ static void wrong_arguments_get_their_error_codes(void **state)
         {0, CL_SUCCESS, 8, &none},
         {0, CL_SUCCESS, 8, NULL},
         {1, CL_INVALID_ARG_VALUE, 8, &buffer},
-        {1, CL_INVALID_ARG_SIZE, 0, NULL},
         {2, CL_INVALID_ARG_SIZE, 6, &buffer},
         {2, CL_INVALID_ARG_VALUE, 8, NULL},
         {3, CL_INVALID_MEM_OBJECT, 8, &buffer},

@@ -1,5 +1,6 @@
 /* Another vendor's driver. Words in the name of its file choose how it behaves, so a test copies it to plant a fault:
- * aborts, hangs, jealous (aborts beside another jealous one), absent (no platform), empty (no devices), pocl, gpu. */
+ * aborts, hangs, jealous (aborts beside another jealous one), absent (no platform), empty (no devices), pocl, gpu,
+ * tagged (has only the dispatch of cl_khr_icd 2.0). */
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
 #include <stdbool.h>
@@ -11,7 +12,10 @@
 #define EXPORTED __attribute__((visibility("default")))
 
 static cl_icd_dispatch calls;
-static const cl_icd_dispatch *platform = &calls, *devices[] = {&calls, &calls};
+static struct {
+    const cl_icd_dispatch *table;
+    void *loader_data;
+} platform = {&calls, NULL}, devices[] = {{&calls, NULL}, {&calls, NULL}};
 
 static bool is(const char *word)
 {
@@ -74,8 +78,29 @@ static cl_int get_platform_ids(cl_uint room, cl_platform_id *out, cl_uint *count
     return is("absent") ? CL_PLATFORM_NOT_FOUND_KHR : CL_SUCCESS;
 }
 
+static void *get_function(cl_platform_id self, const char *name)
+{
+    (void)self;
+    if (strcmp(name, "clGetPlatformInfo") == 0)
+        return (void *)get_platform_info;
+    if (strcmp(name, "clGetDeviceIDs") == 0)
+        return (void *)get_device_ids;
+    return strcmp(name, "clGetDeviceInfo") == 0 ? (void *)get_device_info : NULL;
+}
+
+static cl_int set_dispatch_data(cl_platform_id self, void *data)
+{
+    (void)self;
+    platform.loader_data = devices[0].loader_data = devices[1].loader_data = data;
+    return CL_SUCCESS;
+}
+
 EXPORTED void *clGetExtensionFunctionAddress(const char *name)
 {
+    if (is("tagged") && strcmp(name, "clIcdGetFunctionAddressForPlatformKHR") == 0)
+        return (void *)get_function;
+    if (is("tagged") && strcmp(name, "clIcdSetPlatformDispatchDataKHR") == 0)
+        return (void *)set_dispatch_data;
     if (strcmp(name, "clGetPlatformInfo") == 0)
         return (void *)get_platform_info;
     return strcmp(name, "clIcdGetPlatformIDsKHR") == 0 ? (void *)get_platform_ids : NULL;
@@ -86,6 +111,9 @@ __attribute__((constructor)) static void load(void)
     calls.clGetPlatformInfo = get_platform_info;
     calls.clGetDeviceIDs = get_device_ids;
     calls.clGetDeviceInfo = get_device_info;
+    if (is("tagged"))
+        calls = (cl_icd_dispatch){.clGetPlatformIDs = (void *)0x4F50454E434C3331,
+                                  .clUnloadCompiler = (void *)0x4F50454E434C3331};
     if (is("aborts") || (is("jealous") && getenv("STAND_IN_LOADED"))) {
         fputs("Option 'h' registered more than once!\n", stderr);
         abort();

@@ -67,6 +67,17 @@ static void clear(struct lw_command *command)
     lw_module_release(run->module);
 }
 
+/* A pointer may lie just past the end of what the kernel uses. */
+static bool may_use(const struct lw_command *command, struct lw_svm_extent memory)
+{
+    const struct lw_kernel_run *run = (const struct lw_kernel_run *)command;
+    memory.size++;
+    for (uint32_t i = 0; i < run->binding_count; i++)
+        if (lw_extent_holds(memory, run->bindings[i].address))
+            return true;
+    return run->follows_svm_pointers;
+}
+
 /* Returns NULL after putting the reason in the build log. */
 static struct lw_loaded_code *find_code(cl_kernel kernel, cl_device_id device, const struct lw_launch *range,
                                         cl_int *status)
@@ -108,9 +119,12 @@ static void copy_arguments(struct lw_kernel_run *run, cl_kernel kernel)
 /* A kernel that waits in a loop for the host must not run in the host's thread, however short its last run was. */
 static bool may_wait_for_host(const struct lw_kernel_run *run)
 {
-    const struct lw_loaded_code *loaded = run->loaded;
-    return !loaded->code->item_cost &&
-           ((run->routine->info->uses & LW_USES_ATOMICS) || !(loaded->specialization.flags & LW_CODE_SMALL_BUFFERS));
+    if (run->loaded->code->item_cost)
+        return false;
+    bool may_hear_host = run->follows_svm_pointers || (run->routine->info->uses & LW_USES_ATOMICS);
+    for (uint32_t i = 0; i < run->binding_count; i++)
+        may_hear_host |= run->bindings[i].is_svm;
+    return may_hear_host;
 }
 
 static void plan(struct lw_kernel_run *run, cl_device_id device)
@@ -135,11 +149,14 @@ static cl_int enqueue_code(const struct lw_order *order, cl_command_type type, c
         return lw_out_of_memory();
     run->command.run = lw_launch_supervisor ? run_supervised : run_kernel;
     run->command.clear = clear;
+    run->command.may_use = may_use;
     run->module = lw_module_retain(kernel->module);
     run->routine = kernel->routine;
     run->chosen = chosen;
     run->loaded = lw_contest_choose(kernel->routine, chosen);
-    run->follows_svm_pointers = kernel->follows_svm_pointers;
+    run->follows_svm_pointers = kernel->reach;
+    run->reaches_system_memory = kernel->reach & LW_REACH_SYSTEM;
+    run->binding_count = info->argument_count;
     run->launch = *range;
     run->launch.variables = kernel->module->variables;
     run->launch.print = lw_print;

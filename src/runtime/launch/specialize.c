@@ -3,6 +3,7 @@
 #include "cpu/host.h"
 #include "runtime/base/watcher.h"
 #include "runtime/launch/tiling.h"
+#include "runtime/objects/svm.h"
 
 #include <string.h>
 
@@ -28,33 +29,44 @@ static uint32_t short_dimensions(const struct lw_launch *range)
     return flags == (LW_CODE_SHORT_X | LW_CODE_SHORT_Y | LW_CODE_SHORT_Z) ? flags & ~LW_CODE_SHORT_X : flags;
 }
 
-static bool overlap(cl_mem a, cl_mem b)
+/* The object that an argument points into. It has no start if there is none, or if the driver does not know it. */
+static struct lw_svm_extent object_of(const struct lw_binding *binding)
 {
-    return (uintptr_t)a->data < (uintptr_t)b->data + b->size && (uintptr_t)b->data < (uintptr_t)a->data + a->size;
+    if (binding->memory)
+        return (struct lw_svm_extent){binding->memory->data, binding->memory->size};
+    return binding->is_svm ? lw_svm_find(binding->address) : (struct lw_svm_extent){0};
 }
 
-static uint32_t memory_flags(cl_kernel kernel)
+static bool overlaps_earlier(cl_kernel kernel, uint32_t index, struct lw_svm_extent object)
 {
-    uint32_t flags = kernel->follows_svm_pointers ? 0 : LW_CODE_SMALL_BUFFERS | LW_CODE_DISTINCT_BUFFERS;
-    for (uint32_t i = 0; i < kernel->routine->info->argument_count; i++) {
-        cl_mem memory = kernel->bindings[i].memory;
-        if (kernel->bindings[i].is_svm)
-            return 0;
-        if (memory && memory->size >= LW_SMALL_LIMIT)
-            flags &= ~LW_CODE_SMALL_BUFFERS;
-        for (uint32_t j = 0; memory && j < i && (flags & LW_CODE_DISTINCT_BUFFERS); j++)
-            if (kernel->bindings[j].memory && overlap(memory, kernel->bindings[j].memory))
-                flags &= ~LW_CODE_DISTINCT_BUFFERS;
+    for (uint32_t i = 0; i < index; i++) {
+        const struct lw_binding *earlier = &kernel->bindings[i];
+        /* Two allocations are the same or apart, which saves looking the earlier one up. */
+        bool needs_size = earlier->memory || (earlier->is_svm && kernel->bindings[index].memory);
+        if (lw_extent_holds(object, earlier->address) ||
+            (needs_size && lw_extent_holds(object_of(earlier), object.start)))
+            return true;
     }
-    return flags;
+    return false;
 }
 
-static bool outgrows_caches(cl_kernel kernel)
+static uint32_t memory_flags(cl_kernel kernel, const struct lw_launch *range)
 {
+    uint32_t flags = LW_CODE_SMALL_BUFFERS | LW_CODE_DISTINCT_BUFFERS;
     uint64_t bytes = 0;
-    for (uint32_t i = 0; i < kernel->routine->info->argument_count; i++)
-        bytes += kernel->bindings[i].memory ? kernel->bindings[i].memory->size : 0;
-    return bytes > LW_MAX(lw_host()->cache_size, SMALLEST_STREAM);
+    for (uint32_t i = 0; i < kernel->routine->info->argument_count; i++) {
+        struct lw_svm_extent object = object_of(&kernel->bindings[i]);
+        bytes += object.size;
+        if (!object.start && kernel->bindings[i].is_svm)
+            flags = 0;
+        if (object.size >= LW_SMALL_LIMIT)
+            flags &= ~LW_CODE_SMALL_BUFFERS;
+        if (object.start && (flags & LW_CODE_DISTINCT_BUFFERS) && overlaps_earlier(kernel, i, object))
+            flags &= ~LW_CODE_DISTINCT_BUFFERS;
+    }
+    if (lw_volume(range->global_size) >= SMALLEST_STREAM / 64 && bytes > LW_MAX(lw_host()->cache_size, SMALLEST_STREAM))
+        flags |= LW_CODE_STREAMS;
+    return flags | (kernel->reach ? LW_CODE_FOLLOWS_POINTERS : 0);
 }
 
 static void add_facts(struct lw_specialization *specialization, cl_kernel kernel)
@@ -112,7 +124,7 @@ void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, c
 {
     memset(specialization, 0, offsetof(struct lw_specialization, facts));
     specialization->variant = device->variant->id;
-    specialization->flags = memory_flags(kernel);
+    specialization->flags = memory_flags(kernel, range);
     specialization->tuning = lw_host()->tuning;
     specialization->gathers = lw_host()->gathers;
     if (lw_volume(range->global_size) <= (uint64_t)LW_FEW_LIMIT * device->compute_units)
@@ -121,8 +133,6 @@ void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, c
         specialization->flags |= LW_CODE_WHOLE_ROWS;
     if (device->lanes == 1)
         specialization->flags |= LW_CODE_SCALAR;
-    if (lw_volume(range->global_size) >= SMALLEST_STREAM / 64 && outgrows_caches(kernel))
-        specialization->flags |= LW_CODE_STREAMS;
     if (lw_watch_mode == LW_WATCH_CHECK)
         specialization->flags |= LW_CODE_CHECKED | LW_CODE_PLAIN;
     if (!(range->global_offset[0] | range->global_offset[1] | range->global_offset[2]))

@@ -17,6 +17,11 @@ cl_platform_id lw_platform(void)
     return &platform;
 }
 
+void lw_set_dispatch_data(void *data)
+{
+    lw_dispatch_data = platform.object.dispatch_data = root.object.dispatch_data = data;
+}
+
 static void describe_root(void)
 {
     const struct lw_host *host = lw_host();

@@ -37,6 +37,8 @@ struct _cl_device_id {
 
 cl_platform_id lw_platform(void);
 cl_device_id lw_root_device(void);
+/* For these two, and for all objects that are made from now on. */
+void lw_set_dispatch_data(void *data);
 
 /* `partition` has `length` entries and is copied. NULL if memory runs out. */
 cl_device_id lw_sub_device_new(cl_device_id parent, unsigned compute_units,

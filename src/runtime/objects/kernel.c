@@ -41,7 +41,7 @@ cl_int lw_kernel_clone(cl_kernel source, cl_kernel *clone)
     cl_int status = lw_kernel_new(source->program, source->module, source->routine, clone);
     if (status == CL_SUCCESS) {
         memcpy((*clone)->bindings, source->bindings, tail_bytes(source->routine->info));
-        (*clone)->follows_svm_pointers = source->follows_svm_pointers;
+        (*clone)->reach = source->reach;
     }
     return status;
 }

@@ -2,12 +2,15 @@
 
 #include "runtime/base/lock.h"
 #include "runtime/objects/storage.h"
+#include "runtime/objects/svm.h"
 
 #include <stdlib.h>
 
 static void destroy(void *object)
 {
     cl_mem memory = object;
+    if (memory->is_listed)
+        lw_svm_free(memory->data, LW_BY_BUFFER);
     lw_destructors_run(&memory->destructors, memory);
     free(memory->maps);
     free(memory->storage);

@@ -5,6 +5,9 @@
 #include "runtime/objects/destructors.h"
 #include "runtime/objects/object.h"
 
+/* CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, its value, and the final 0. */
+enum { LW_MAX_MEMORY_PROPERTIES = 3 };
+
 struct _cl_mem {
     struct lw_object object;
     cl_mem_object_type type;
@@ -15,8 +18,11 @@ struct _cl_mem {
     cl_mem parent;         /* retained; what a sub-buffer or an image was made from */
     size_t origin;         /* of a sub-buffer in its parent */
     struct lw_image image; /* images only */
-    bool has_properties;   /* it was made with an empty property list rather than with none */
-    void **maps;           /* owned; the pointers that are mapped; guarded by LW_LOCK_MEMORY */
+    cl_mem_properties properties[LW_MAX_MEMORY_PROPERTIES]; /* as the application gave them */
+    size_t property_length;
+    bool has_address; /* the application may ask where it lies */
+    bool is_listed;   /* among the allocations of svm.h */
+    void **maps;      /* owned; the pointers that are mapped; guarded by LW_LOCK_MEMORY */
     size_t map_count, map_capacity;
     lw_destructors destructors;
 };

@@ -4,13 +4,14 @@
 
 #include <stdlib.h>
 
-cl_icd_dispatch lw_dispatch;
+union lw_dispatch lw_dispatch;
+_Atomic(void *) lw_dispatch_data;
 
 void *lw_object_new(size_t size, enum lw_kind kind, cl_context context, void (*destroy)(void *object))
 {
     struct lw_object *object = calloc(1, size);
     if (object)
-        *object = (struct lw_object){&lw_dispatch, kind, 1, lw_retain(context), destroy};
+        *object = (struct lw_object){&lw_dispatch, lw_dispatch_data, kind, 1, lw_retain(context), destroy};
     return object;
 }
 

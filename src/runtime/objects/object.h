@@ -4,6 +4,7 @@
 #include <CL/cl_icd.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 /* The values are unlikely to be met behind a wrong pointer. */
 enum lw_kind {
@@ -18,9 +19,18 @@ enum lw_kind {
     LW_KERNEL,
 };
 
+/* Of OpenCL 3.1's one function. It follows those of OpenCL 3.0, where older headers end the table. */
+enum { LW_SUGGESTED_SIZE_SLOT = offsetof(cl_icd_dispatch, clSetContextDestructorCallback) / sizeof(void *) + 1 };
+
+union lw_dispatch {
+    cl_icd_dispatch named;
+    void *slots[LW_SUGGESTED_SIZE_SLOT + 1];
+};
+
 /* The first member of every object. */
 struct lw_object {
-    const cl_icd_dispatch *dispatch;
+    const union lw_dispatch *dispatch;
+    void *dispatch_data; /* a loader of cl_khr_icd 2.0 calls through this instead */
     enum lw_kind kind;
     atomic_uint references;
     cl_context context;            /* retained; NULL in platforms, devices and contexts */
@@ -28,7 +38,9 @@ struct lw_object {
 };
 
 /* The table that loaders call through. The API fills it before it hands out the platform. */
-extern cl_icd_dispatch lw_dispatch;
+extern union lw_dispatch lw_dispatch;
+/* What new objects get. */
+extern _Atomic(void *) lw_dispatch_data;
 
 /* A zeroed object of `size` bytes with one reference, or NULL. */
 void *lw_object_new(size_t size, enum lw_kind kind, cl_context context, void (*destroy)(void *object));

@@ -2,15 +2,15 @@
 
 #include "runtime/base/lock.h"
 #include "runtime/objects/error.h"
+#include "runtime/objects/object.h"
 #include "runtime/objects/storage.h"
 
 #include <search.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
 struct allocation {
-    struct lw_svm_extent extent;
-    void *block; /* owned */
+    struct lw_allocation facts;
+    void *block; /* owned; NULL where a buffer owns the memory */
 };
 
 /* A search tree that owns its allocations; guarded by LW_LOCK_MEMORY. */
@@ -40,44 +40,65 @@ static bool remember(struct allocation *allocation)
 
 static void discard(struct allocation *allocation)
 {
+    cl_context context = allocation->facts.context;
     free(allocation->block);
     free(allocation);
+    lw_release(context);
 }
 
-void *lw_svm_allocate(size_t size, size_t alignment)
+void *lw_svm_allocate(struct lw_allocation wanted, size_t alignment)
 {
     struct allocation *allocation = malloc(sizeof *allocation);
     if (!allocation)
         return NULL;
-    void *start = lw_storage_allocate(size, alignment, &allocation->block);
-    allocation->extent = (struct lw_svm_extent){start, size};
-    if (start && remember(allocation))
-        return start;
+    wanted.extent.start = lw_storage_allocate(wanted.extent.size, alignment, &allocation->block);
+    allocation->facts = wanted;
+    lw_retain(wanted.context);
+    if (wanted.extent.start && remember(allocation))
+        return wanted.extent.start;
     discard(allocation);
     return NULL;
 }
 
-cl_int lw_svm_free(void *pointer)
+bool lw_svm_add_buffer(struct lw_svm_extent extent)
+{
+    struct allocation *allocation = malloc(sizeof *allocation);
+    if (!allocation)
+        return false;
+    *allocation = (struct allocation){.facts = {.extent = extent, .allocator = LW_BY_BUFFER}};
+    if (remember(allocation))
+        return true;
+    discard(allocation);
+    return false;
+}
+
+cl_int lw_svm_free(void *pointer, enum lw_allocator allocator)
 {
     if (!pointer)
         return CL_SUCCESS;
     lw_lock(LW_LOCK_MEMORY);
     struct allocation *allocation = holder_of(pointer);
-    bool found = allocation && allocation->extent.start == pointer;
+    bool found = allocation && allocation->facts.extent.start == pointer && allocation->facts.allocator == allocator;
     if (found)
         tdelete(allocation, &allocations, compare);
     lw_unlock(LW_LOCK_MEMORY);
     if (!found)
-        return lw_fail(CL_INVALID_VALUE, "%p does not come from clSVMAlloc, or has been freed", pointer);
+        return lw_fail(CL_INVALID_VALUE, "%p does not come from %s, or has been freed", pointer,
+                       allocator == LW_BY_SVM ? "clSVMAlloc" : "an allocation of unified shared memory");
     discard(allocation);
     return CL_SUCCESS;
 }
 
-struct lw_svm_extent lw_svm_find(const void *pointer)
+struct lw_allocation lw_allocation_of(const void *pointer)
 {
     lw_lock(LW_LOCK_MEMORY);
     const struct allocation *allocation = holder_of(pointer);
-    struct lw_svm_extent extent = allocation ? allocation->extent : (struct lw_svm_extent){0};
+    struct lw_allocation facts = allocation ? allocation->facts : (struct lw_allocation){0};
     lw_unlock(LW_LOCK_MEMORY);
-    return extent;
+    return facts;
+}
+
+struct lw_svm_extent lw_svm_find(const void *pointer)
+{
+    return lw_allocation_of(pointer).extent;
 }

@@ -35,6 +35,12 @@ void *lw_command_new(size_t size, cl_command_queue queue, cl_command_type type)
     return command;
 }
 
+bool lw_may_use_anything(const struct lw_command *command, struct lw_svm_extent memory)
+{
+    (void)command, (void)memory;
+    return true;
+}
+
 static bool can_run_here(const struct lw_command *command)
 {
     cl_command_type type = command->event.type;

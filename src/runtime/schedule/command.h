@@ -1,6 +1,7 @@
 /* The way of a command from a queue to the thread that runs it. */
 #pragma once
 
+#include "runtime/objects/svm.h"
 #include "runtime/schedule/event.h"
 #include "runtime/schedule/queue.h"
 #include "runtime/schedule/workers.h"
@@ -28,6 +29,8 @@ struct lw_command {
     /* The maker sets these; all may stay zero. */
     cl_int (*run)(struct lw_command *command); /* returns CL_SUCCESS, or the result of lw_fail */
     void (*clear)(struct lw_command *command); /* called once, even if it never ran, before the event ends */
+    /* Whether it may touch this memory. Called under LW_LOCK_EVENTS, and perhaps after `clear`. */
+    bool (*may_use)(const struct lw_command *command, struct lw_svm_extent memory);
     uint64_t nanoseconds; /* a guess for one thread, or LW_UNKNOWN_COST; a short command may run in the caller */
 
     /* The rest is the scheduler's, under LW_LOCK_EVENTS. */
@@ -41,6 +44,8 @@ struct lw_command {
     cl_int refusal;     /* why it must not run */
     bool faulted;       /* it fails, and not because the application has failed a user event */
 };
+
+bool lw_may_use_anything(const struct lw_command *command, struct lw_svm_extent memory);
 
 /* A zeroed command of `size` bytes, or NULL. It must be given to lw_enqueue. */
 void *lw_command_new(size_t size, cl_command_queue queue, cl_command_type type);

@@ -59,6 +59,7 @@ cl_int lw_enqueue_native_call(const struct lw_order *order, const struct lw_nati
     native->function = call->function;
     native->command.run = call_native;
     native->command.clear = clear_native;
+    native->command.may_use = lw_may_use_anything;
     native->command.nanoseconds = LW_UNKNOWN_COST;
     return lw_enqueue(order, &native->command);
 }
@@ -80,7 +81,7 @@ static cl_int free_pointers(struct lw_command *command)
     }
     cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; i < freeing->count; i++)
-        if (lw_svm_free(freeing->pointers[i]) != CL_SUCCESS)
+        if (lw_svm_free(freeing->pointers[i], LW_BY_SVM) != CL_SUCCESS)
             status = CL_INVALID_VALUE;
     return status;
 }

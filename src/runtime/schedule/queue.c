@@ -3,6 +3,7 @@
 #include "runtime/base/lock.h"
 #include "runtime/objects/error.h"
 #include "runtime/schedule/command.h"
+#include "support/buffer.h"
 
 #include <pthread.h>
 
@@ -68,6 +69,35 @@ cl_int lw_queue_finish(cl_command_queue queue)
         lw_release(command);
     }
     return lw_queue_report_failure(queue);
+}
+
+static void gather_users(cl_command_queue queue, struct lw_svm_extent memory, struct lw_buffer *users)
+{
+    for (struct lw_command *command = queue->oldest; command; command = command->newer) {
+        bool is_user = command->may_use && command->may_use(command, memory);
+        cl_event *place = is_user ? lw_buffer_extend(users, sizeof *place) : NULL;
+        if (place)
+            *place = lw_retain(command);
+    }
+}
+
+cl_int lw_wait_for_users(cl_context context, struct lw_svm_extent memory)
+{
+    struct lw_buffer users = {0};
+    lw_lock(LW_LOCK_EVENTS);
+    for (cl_command_queue queue = LIST_FIRST(&queues); queue; queue = LIST_NEXT(queue, link))
+        if (queue->object.context == context)
+            gather_users(queue, memory, &users);
+    lw_unlock(LW_LOCK_EVENTS);
+
+    cl_event *events = (cl_event *)users.data;
+    for (size_t i = 0; i < users.size / sizeof *events; i++) {
+        lw_event_wait(events[i]);
+        lw_release(events[i]);
+    }
+    bool is_complete = !users.failed;
+    lw_buffer_free(&users);
+    return is_complete ? CL_SUCCESS : lw_out_of_memory();
 }
 
 cl_int lw_queue_report_failure(cl_command_queue queue)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/objects/device.h"
+#include "runtime/objects/svm.h"
 
 #include <sys/queue.h>
 
@@ -28,6 +29,8 @@ struct _cl_command_queue {
 /* NULL if memory runs out. */
 cl_command_queue lw_queue_new(cl_context context, cl_device_id device, cl_command_queue_properties flags);
 cl_int lw_queue_finish(cl_command_queue queue);
+/* Waits for the commands, in all queues of the context, that may touch this memory. */
+cl_int lw_wait_for_users(cl_context context, struct lw_svm_extent memory);
 
 /* Fails, once, if a command has failed since the last call: most applications never look at its event. */
 cl_int lw_queue_report_failure(cl_command_queue queue);

@@ -78,6 +78,12 @@ static void clear(struct lw_command *command)
     lw_release(transfer->from.memory);
 }
 
+static bool may_use(const struct lw_command *command, struct lw_svm_extent memory)
+{
+    const struct transfer *transfer = (const struct transfer *)command;
+    return lw_extent_holds(memory, transfer->to.start) || lw_extent_holds(memory, transfer->from.start);
+}
+
 static bool is_dense(struct lw_place place, struct lw_box box)
 {
     return !place.start || ((box.rows == 1 || place.row_pitch == box.width) &&
@@ -99,6 +105,7 @@ static struct transfer *transfer_new(cl_command_queue queue, cl_command_type typ
     transfer->box = box;
     transfer->command.run = run;
     transfer->command.clear = clear;
+    transfer->command.may_use = may_use;
     transfer->command.nanoseconds = volume(box) / BYTES_PER_NANOSECOND + box.rows * box.slices * NANOSECONDS_PER_ROW;
     return transfer;
 }

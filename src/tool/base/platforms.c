@@ -12,30 +12,68 @@ enum { MOST_HANDLES = 256, LONGEST_TEXT = 4096, LONGEST_LAST_WORDS = 400 };
 
 typedef __typeof__(clGetPlatformIDs) platform_lister;
 
-/* The ICD extension has every handle begin with its driver's table. */
-static const cl_icd_dispatch *calls_of(const void *handle)
+typedef void *function_finder(cl_platform_id platform, const char *name);
+
+/* A driver's ways in, or the loader's. */
+struct driver {
+    platform_lister *list;
+    function_finder *find; /* of cl_khr_icd 2.0, or NULL */
+};
+
+struct calls {
+    __typeof__(clGetPlatformInfo) *get_platform_info;
+    __typeof__(clGetDeviceIDs) *get_device_ids;
+    __typeof__(clGetDeviceInfo) *get_device_info;
+};
+
+static const struct driver loader = {.list = clGetPlatformIDs};
+static const intptr_t ICD2_TAG = 0x4F50454E434C3331;
+
+/* The ICD extension has every handle begin with its driver's table. From version 2.0 on, that may hold only a tag. */
+static const cl_icd_dispatch *table_of(cl_platform_id platform)
 {
-    return *(const cl_icd_dispatch *const *)handle;
+    return *(const cl_icd_dispatch *const *)platform;
 }
 
-static void set_device_text(json_object *object, const char *key, cl_device_id device, cl_device_info property)
+static struct calls calls_of(const struct driver *driver, cl_platform_id platform)
+{
+    const cl_icd_dispatch *table = table_of(platform);
+    if (driver == &loader)
+        return (struct calls){clGetPlatformInfo, clGetDeviceIDs, clGetDeviceInfo};
+    if (driver->find && (intptr_t)table->clGetPlatformIDs == ICD2_TAG)
+        return (struct calls){driver->find(platform, "clGetPlatformInfo"), driver->find(platform, "clGetDeviceIDs"),
+                              driver->find(platform, "clGetDeviceInfo")};
+    return (struct calls){table->clGetPlatformInfo, table->clGetDeviceIDs, table->clGetDeviceInfo};
+}
+
+static const char *library_of(cl_platform_id platform)
+{
+    const cl_icd_dispatch *table = table_of(platform);
+    Dl_info place = {0};
+    dladdr(table->clGetDeviceIDs ? (const void *)table->clGetDeviceIDs : table, &place);
+    return place.dli_fname;
+}
+
+static void set_device_text(const struct calls *calls, json_object *object, const char *key, cl_device_id device,
+                            cl_device_info property)
 {
     char text[LONGEST_TEXT] = "";
-    calls_of(device)->clGetDeviceInfo(device, property, sizeof text - 1, text, NULL);
+    calls->get_device_info(device, property, sizeof text - 1, text, NULL);
     lw_json_set_text(object, key, text);
 }
 
-static void set_platform_text(json_object *object, const char *key, cl_platform_id platform, cl_platform_info property)
+static void set_platform_text(const struct calls *calls, json_object *object, const char *key, cl_platform_id platform,
+                              cl_platform_info property)
 {
     char text[LONGEST_TEXT] = "";
-    calls_of(platform)->clGetPlatformInfo(platform, property, sizeof text - 1, text, NULL);
+    calls->get_platform_info(platform, property, sizeof text - 1, text, NULL);
     lw_json_set_text(object, key, text);
 }
 
-static cl_ulong device_number(cl_device_id device, cl_device_info property, size_t size)
+static cl_ulong device_number(const struct calls *calls, cl_device_id device, cl_device_info property, size_t size)
 {
     cl_ulong number = 0;
-    calls_of(device)->clGetDeviceInfo(device, property, size, &number, NULL);
+    calls->get_device_info(device, property, size, &number, NULL);
     return number;
 }
 
@@ -48,57 +86,59 @@ static const char *type_name(cl_device_type type)
     return type & CL_DEVICE_TYPE_ACCELERATOR ? "accelerator" : "custom";
 }
 
-static json_object *describe_device(cl_device_id device)
+static json_object *describe_device(const struct calls *calls, cl_device_id device)
 {
     json_object *object = lw_json_object();
-    set_device_text(object, "name", device, CL_DEVICE_NAME);
-    lw_json_set_text(object, "type", type_name(device_number(device, CL_DEVICE_TYPE, sizeof(cl_device_type))));
-    set_device_text(object, "version", device, CL_DEVICE_VERSION);
-    set_device_text(object, "driver_version", device, CL_DRIVER_VERSION);
+    set_device_text(calls, object, "name", device, CL_DEVICE_NAME);
+    lw_json_set_text(object, "type", type_name(device_number(calls, device, CL_DEVICE_TYPE, sizeof(cl_device_type))));
+    set_device_text(calls, object, "version", device, CL_DEVICE_VERSION);
+    set_device_text(calls, object, "driver_version", device, CL_DRIVER_VERSION);
     lw_json_set_number(object, "compute_units",
-                       (int64_t)device_number(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint)));
-    lw_json_set_number(object, "memory", (int64_t)device_number(device, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong)));
+                       (int64_t)device_number(calls, device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint)));
+    lw_json_set_number(object, "memory",
+                       (int64_t)device_number(calls, device, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong)));
     return object;
 }
 
-static json_object *describe_platform(cl_platform_id platform)
+static json_object *describe_platform(const struct calls *calls, cl_platform_id platform)
 {
     json_object *object = lw_json_object();
-    set_platform_text(object, "name", platform, CL_PLATFORM_NAME);
-    set_platform_text(object, "vendor", platform, CL_PLATFORM_VENDOR);
-    set_platform_text(object, "version", platform, CL_PLATFORM_VERSION);
-    Dl_info place = {0};
-    dladdr((void *)calls_of(platform)->clGetDeviceIDs, &place);
-    lw_json_set_text(object, "library", place.dli_fname);
+    set_platform_text(calls, object, "name", platform, CL_PLATFORM_NAME);
+    set_platform_text(calls, object, "vendor", platform, CL_PLATFORM_VENDOR);
+    set_platform_text(calls, object, "version", platform, CL_PLATFORM_VERSION);
+    lw_json_set_text(object, "library", library_of(platform));
 
     json_object *list = lw_json_set(object, "devices", lw_json_array());
     cl_device_id devices[MOST_HANDLES];
     cl_uint count = 0;
-    if (calls_of(platform)->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_HANDLES, devices, &count) == CL_SUCCESS)
+    if (calls->get_device_ids(platform, CL_DEVICE_TYPE_ALL, MOST_HANDLES, devices, &count) == CL_SUCCESS)
         for (cl_uint i = 0; i < LW_MIN(count, MOST_HANDLES); i++)
-            lw_json_append(list, describe_device(devices[i]));
+            lw_json_append(list, describe_device(calls, devices[i]));
     return object;
 }
 
-static void describe_platforms(platform_lister *lister, json_object *list)
+static void describe_platforms(const struct driver *driver, json_object *list)
 {
     cl_platform_id platforms[MOST_HANDLES];
     cl_uint count = 0;
-    if (lister(0, NULL, &count) != CL_SUCCESS || count == 0)
+    if (driver->list(0, NULL, &count) != CL_SUCCESS || count == 0)
         return;
     count = LW_MIN(count, MOST_HANDLES);
-    if (lister(count, platforms, NULL) == CL_SUCCESS)
-        for (cl_uint i = 0; i < count; i++)
-            lw_json_append(list, describe_platform(platforms[i]));
+    if (driver->list(count, platforms, NULL) != CL_SUCCESS)
+        return;
+    for (cl_uint i = 0; i < count; i++) {
+        struct calls calls = calls_of(driver, platforms[i]);
+        lw_json_append(list, describe_platform(&calls, platforms[i]));
+    }
 }
 
-/* Returns NULL after writing the reason. */
-static platform_lister *open_driver(const char *library, FILE *report)
+/* Returns zeros after writing the reason. */
+static struct driver open_driver(const char *library, FILE *report)
 {
     void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
     if (!handle) {
         fputs(dlerror(), report);
-        return NULL;
+        return (struct driver){0};
     }
     void *(*find)(const char *) = (void *(*)(const char *))dlsym(handle, "clGetExtensionFunctionAddress");
     void *lister = find ? find("clIcdGetPlatformIDsKHR") : NULL;
@@ -106,7 +146,7 @@ static platform_lister *open_driver(const char *library, FILE *report)
         lister = dlsym(handle, "clIcdGetPlatformIDsKHR");
     if (!lister)
         fprintf(report, "%s is not an OpenCL driver: it lacks clIcdGetPlatformIDsKHR", library);
-    return (platform_lister *)lister;
+    return (struct driver){lister, find ? find("clIcdGetFunctionAddressForPlatformKHR") : NULL};
 }
 
 /* The report is a JSON array or, if a library is of no use, the reason. */
@@ -114,12 +154,12 @@ static int list_in_child(const void *context, FILE *report)
 {
     json_object *list = lw_json_array();
     if (!context)
-        describe_platforms(clGetPlatformIDs, list);
+        describe_platforms(&loader, list);
     for (const char *const *library = context; library && *library; library++) {
-        platform_lister *lister = open_driver(*library, report);
-        if (!lister)
+        struct driver driver = open_driver(*library, report);
+        if (!driver.list)
             return 0;
-        describe_platforms(lister, list);
+        describe_platforms(&driver, list);
     }
     fputs(json_object_to_json_string(list), report);
     return 0;

@@ -27,7 +27,10 @@ static bool has_foreign_pointers(struct lw_unit *unit)
 
 void lw_separate_arguments(struct lw_unit *unit)
 {
-    if (has_foreign_pointers(unit) || !lw_apply(unit, LW_OPT_SEPARATE_ARGUMENTS))
+    bool has_foreign = has_foreign_pointers(unit);
+    if (has_foreign && unit->flags & LW_CODE_FOLLOWS_POINTERS)
+        unit->flags &= ~(LW_CODE_SMALL_BUFFERS | LW_CODE_DISTINCT_BUFFERS);
+    if (has_foreign || !lw_apply(unit, LW_OPT_SEPARATE_ARGUMENTS))
         return;
     for (unsigned i = 0; i < unit->job->kernel->argument_count; i++) {
         enum lw_argument_kind kind = unit->job->kernel->arguments[i].kind;
