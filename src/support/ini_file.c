@@ -1,17 +1,21 @@
 #include "support/ini_file.h"
 
 #include "support/files.h"
+#include "support/typed_text.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <ini.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
-enum { FILE_LIMIT = 1 << 20, LINE_LIMIT = INI_MAX_LINE - 3 };
+enum { FILE_LIMIT = 1 << 20, LINE_LIMIT = INI_MAX_LINE - 3, SHOWN_BYTES = 60 };
 
 struct reader {
     lw_ini_handler *handle;
     void *context;
+    char exact[INI_MAX_LINE], plain[INI_MAX_LINE]; /* the current line's value: as written, and with plain spaces */
     const char *reason; /* why the current line is wrong */
     bool unknown_version;
 };
@@ -28,56 +32,82 @@ const char *lw_parse_switch(const char *value, bool *on)
     return "expected 1 or 0";
 }
 
+static const char *take_value(struct reader *reader, const char *name, const char *value)
+{
+    if (strcasecmp(name, "version") != 0)
+        return reader->handle(reader->context, name, value);
+    reader->unknown_version = strcmp(value, "1") != 0 && strcmp(value, "1.0") != 0;
+    return reader->unknown_version ? "this release reads only version 1, and ignores the rest of the file" : NULL;
+}
+
+/* A value that is right as it stands, such as a path, keeps its unusual spaces and its `#`. Any other loses them. */
 static int take_pair(void *user, const char *section, const char *name, const char *value)
 {
-    (void)section;
+    (void)section, (void)value;
     struct reader *reader = user;
-    if (strcasecmp(name, "version") != 0) {
-        reader->reason = reader->handle(reader->context, name, value);
-    } else if (strcmp(value, "1") != 0) {
-        reader->reason = "this release reads only version 1, and ignores the rest of the file";
-        reader->unknown_version = true;
-    }
+    reader->reason = take_value(reader, name, reader->exact);
+    size_t length = strcspn(reader->plain, "#;");
+    while (length && isblank((unsigned char)reader->plain[length - 1]))
+        length--;
+    reader->plain[length] = '\0';
+    if (reader->reason && length && strcmp(reader->plain, reader->exact) != 0)
+        reader->reason = take_value(reader, name, reader->plain);
     return 1;
 }
 
-/* inih gets one line at a time: it reports only a file's first fault, and joins an indented line to the last one. */
-static const char *take_line(struct reader *reader, const char *line)
+/* inih gets one line at a time: it reports only a file's first fault, and joins an indented line to the last one. It
+ * knows no quotes, so the value is found here. `plain` is `line` with plain spaces. */
+static const char *take_line(struct reader *reader, const char *line, char *plain)
 {
-    if (line[0] == '#' || line[0] == ';')
+    if (plain[0] == '#' || plain[0] == ';')
         return NULL;
-    if (strlen(line) > LINE_LIMIT)
+    size_t head = strcspn(plain, "=:");
+    if (plain[head++] && plain[0] != '[') {
+        struct lw_typed_value value;
+        const char *reason = lw_find_value(plain + head, &value);
+        if (reason)
+            return reason;
+        snprintf(reader->exact, sizeof reader->exact, "%.*s", (int)value.length, line + head + value.start);
+        snprintf(reader->plain, sizeof reader->plain, "%.*s", (int)value.length, plain + head + value.start);
+        plain[head + value.end] = '\0';
+    }
+    if (strlen(plain) > LINE_LIMIT)
         return "the line is longer than 197 bytes";
     reader->reason = NULL;
-    return ini_parse_string(line, take_pair, reader) ? "expected \"name = value\"" : reader->reason;
+    return ini_parse_string(plain, take_pair, reader) ? "expected \"name = value\"" : reader->reason;
 }
 
-static void take_lines(struct reader *reader, const char *path, char *text, struct lw_buffer *problems)
+static void take_lines(struct reader *reader, const char *path, const char *text, char *plain, struct lw_buffer *problems)
 {
-    for (int number = 1; *text && !reader->unknown_version; number++) {
-        char *line = text + strspn(text, " \t");
-        char *end = line + strcspn(line, "\r\n");
-        text = end + (end[0] != '\0') + (end[0] == '\r' && end[1] == '\n');
-        *end = '\0';
-        const char *reason = take_line(reader, line);
+    lw_plain_spaces(plain);
+    size_t next = 0;
+    for (int number = 1; text[next] && !reader->unknown_version; number++) {
+        size_t start = next + strspn(plain + next, " \t"), end = start + strcspn(plain + start, "\r\n");
+        next = end + (text[end] != '\0') + (text[end] == '\r' && text[end + 1] == '\n');
+        plain[end] = '\0';
+        const char *reason = take_line(reader, text + start, plain + start);
         if (reason)
-            lw_buffer_printf(problems, "%s:%d: %.60s: %s\n", path, number, line, reason);
+            lw_buffer_printf(problems, "%s:%d: %.*s: %s\n", path, number, (int)LW_MIN(end - start, SHOWN_BYTES),
+                             text + start, reason);
     }
 }
 
 int lw_read_ini_file(const char *path, lw_ini_handler *handle, void *context, struct lw_buffer *problems)
 {
-    struct lw_buffer text = {0};
+    struct lw_buffer text = {0}, plain = {0};
     int error = lw_read_file(path, FILE_LIMIT, &text);
+    lw_buffer_append(&plain, lw_buffer_text(&text), text.size);
+    if (!error && plain.failed)
+        error = ENOMEM;
     if (error && error != ENOENT) {
         lw_buffer_printf(problems, "%s: %s\n", path, strerror(error));
     } else if (strlen(lw_buffer_text(&text)) != text.size) {
         lw_buffer_printf(problems, "%s:1: the file is UTF-16 or binary; save it as UTF-8\n", path);
-    } else if (text.size) {
+    } else if (plain.size) {
         struct reader reader = {.handle = handle, .context = context};
-        bool has_mark = strncmp(text.data, "\xEF\xBB\xBF", 3) == 0;
-        take_lines(&reader, path, text.data + (has_mark ? 3 : 0), problems);
+        take_lines(&reader, path, text.data, plain.data, problems);
     }
     lw_buffer_free(&text);
+    lw_buffer_free(&plain);
     return error;
 }

@@ -3,7 +3,7 @@
 
 #include "support/buffer.h"
 
-/* Returns NULL, or why the line is wrong. */
+/* Returns NULL, or why the line is wrong. It may then get the line again, without what could be a comment. */
 typedef const char *lw_ini_handler(void *context, const char *name, const char *value);
 
 /* Reads 1, yes, on or true, or their opposites. Returns NULL, or why the value is wrong. */

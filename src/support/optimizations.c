@@ -1,5 +1,6 @@
 #include "support/optimizations.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -43,21 +44,34 @@ const char *const lw_optimization_names[LW_OPT_COUNT] = {
     [LW_OPT_WHOLE_ROWS] = "whole-rows",
 };
 
-#define SEPARATORS ", \t"
+#define SEPARATORS ",; \t"
+
+static unsigned find_optimization(const char *name, size_t length)
+{
+    unsigned id = 0;
+    while (id < LW_OPT_COUNT &&
+           (strncasecmp(name, lw_optimization_names[id], length) != 0 || lw_optimization_names[id][length]))
+        id++;
+    return id;
+}
 
 const char *lw_parse_optimizations(const char *text, uint64_t *set)
 {
+    static _Thread_local char reason[256];
+    char unknown[120] = "";
     uint64_t found = 0;
     for (size_t length; *(text += strspn(text, SEPARATORS)); text += length) {
-        unsigned id = 0;
         length = strcspn(text, SEPARATORS);
-        while (id < LW_OPT_COUNT &&
-               (strncasecmp(text, lw_optimization_names[id], length) != 0 || lw_optimization_names[id][length]))
-            id++;
-        if (id == LW_OPT_COUNT)
-            return "expected names of optimizations, as lanewise.conf(5) lists them";
-        found |= (uint64_t)1 << id;
+        unsigned id = find_optimization(text, length);
+        size_t used = strlen(unknown);
+        if (id < LW_OPT_COUNT)
+            found |= (uint64_t)1 << id;
+        else
+            snprintf(unknown + used, sizeof unknown - used, "%s%.*s", used ? ", " : "", (int)length, text);
     }
-    *set = found;
-    return NULL;
+    if (found || !*unknown)
+        *set = found;
+    snprintf(reason, sizeof reason, "lanewise.conf(5) lists no optimization %s%s", unknown,
+             found ? "; the other names hold" : "");
+    return *unknown ? reason : NULL;
 }

@@ -46,5 +46,6 @@ enum lw_optimization {
 
 extern const char *const lw_optimization_names[LW_OPT_COUNT];
 
-/* Reads names with commas between them into a set of bits. Returns NULL, or why the text is wrong. */
+/* Reads names with commas between them into a set of bits. Returns NULL, or which names are unknown; the
+ * others hold then, and if there are none the set stays as it was. */
 const char *lw_parse_optimizations(const char *text, uint64_t *set);

@@ -74,7 +74,7 @@ static const char *parse_size(struct lw_settings *settings, const char *value, v
     uint64_t number;
     const char *unit = read_number(value, &number);
     for (size_t power = 0; unit && power < LW_COUNT(units); power++) {
-        if (is_one_of(unit + strspn(unit, " "), units[power]) && number <= UINT64_MAX >> (10 * power)) {
+        if (is_one_of(unit + strspn(unit, " \t"), units[power]) && number <= UINT64_MAX >> (10 * power)) {
             *(uint64_t *)field = number << (10 * power);
             return NULL;
         }
@@ -164,10 +164,18 @@ static const char *apply(struct lw_settings *settings, const struct setting *set
     return value && *value ? setting->parse(settings, value, (char *)settings + setting->offset) : NULL;
 }
 
+static bool is_named(const struct setting *setting, const char *name)
+{
+    size_t same = 0;
+    while (name[same] && (name[same] == '-' ? '_' : tolower((unsigned char)name[same])) == setting->name[same])
+        same++;
+    return (!name[same] && !setting->name[same]) || strcasecmp(name, setting->variable) == 0;
+}
+
 static const char *apply_line(void *settings, const char *name, const char *value)
 {
     for (size_t row = 0; row < LW_COUNT(table); row++)
-        if (strcasecmp(name, table[row].name) == 0)
+        if (is_named(&table[row], name))
             return apply(settings, &table[row], value);
     return "no such setting";
 }

@@ -1,4 +1,5 @@
 #include "support/files.h"
+#include "support/optimizations.h"
 #include "support/settings.h"
 
 #include <setjmp.h>
@@ -108,17 +109,96 @@ static void files_as_editors_save_them_mean_the_same(void **state)
     }
 }
 
+static void values_as_people_type_them_mean_the_same(void **state)
+{
+    (void)state;
+    /* What stands before the name, between it and the value, and after the value. */
+    static const char *const forms[][3] = {
+        {"", " = ", " # a comment"},
+        {"", " = ", "\t## it's \"one\" = more; or less"},
+        {"", " = ", " #"},
+        {"", " = \"", "\""},
+        {"", " = '", "' # it's mine"},
+        {"", ":\"", "\";note"},
+        {"", " = \u201C", "\u201D"},
+        {"", " = \u201E", "\u201C"},
+        {"", " = \u2018", "\u2019"},
+        {"\u00A0", "\u00A0=\u00A0", "\u00A0"},
+        {"\uFEFF", "\u202F=\u3000", "\u200B\u00A0#\u00A0note"},
+        {"\xA0", "\xA0=\xA0", "\xA0"},
+    };
+    static const char *const lines[][2] = {{"version", "1"},
+                                           {"threads", "5"},
+                                           {"cache-size", "2\u00A0G"},
+                                           {"LANEWISE_CACHE_DIR", "/d\u00E0/my\u00A0own #1"},
+                                           {"disable", "rows,\u00A0spans"}};
+    for (size_t form = 0; form < LW_COUNT(forms); form++) {
+        struct lw_buffer text = {0};
+        for (size_t i = 0; i < LW_COUNT(lines); i++)
+            lw_buffer_printf(&text, "%s%s%s%s%s\n", forms[form][0], lines[i][0], forms[form][1], lines[i][1],
+                             forms[form][2]);
+        read_text(text.data);
+        lw_buffer_free(&text);
+        assert_string_equal(lw_buffer_text(&settings.problems), "");
+        assert_int_equal(settings.threads, 5);
+        assert_int_equal(settings.cache_size, 2ull << 30);
+        assert_string_equal(settings.cache_dir, lines[3][1]);
+        assert_int_equal(settings.disable, 1ull << LW_OPT_ROWS | 1ull << LW_OPT_SPANS);
+    }
+}
+
+static void only_a_path_keeps_a_mark_that_touches_a_word(void **state)
+{
+    (void)state;
+    read_text("version = 1.0#first\nthreads = 5 #five\nvectorize = 0;\ndisable = rows #spans\nvariant = # none\n"
+              "cache_dir = /a#b;c #d\nlog = \"/a # b ; c\"\nrecord = /it's\n");
+    assert_string_equal(lw_buffer_text(&settings.problems), "");
+    assert_int_equal(settings.threads, 5);
+    assert_false(settings.vectorize);
+    assert_int_equal(settings.disable, 1ull << LW_OPT_ROWS);
+    assert_string_equal(settings.cache_dir, "/a#b;c #d");
+    assert_string_equal(settings.log, "/a # b ; c");
+    assert_string_equal(settings.record, "/it's");
+}
+
+static void a_comment_after_a_value_may_be_long(void **state)
+{
+    (void)state;
+    char text[512] = "threads = 5 # ";
+    memset(text + strlen(text), 'x', 300);
+    read_text(text);
+    assert_int_equal(settings.threads, 5);
+}
+
+static void an_unknown_optimization_leaves_the_others_in_force(void **state)
+{
+    (void)state;
+    read_text("disable = rows, spnas, stream\n");
+    assert_int_equal(settings.disable, 1ull << LW_OPT_ROWS | 1ull << LW_OPT_STREAM);
+    assert_problem(1,
+                   "disable = rows, spnas, stream: lanewise.conf(5) lists no optimization spnas; the other names hold");
+    setenv("LANEWISE_DISABLE", "new,spans", 1);
+    read_text("disable = rows\n");
+    assert_int_equal(settings.disable, 1ull << LW_OPT_SPANS);
+    setenv("LANEWISE_DISABLE", "new,newer", 1);
+    read_text("disable = rows\n");
+    assert_int_equal(settings.disable, 1ull << LW_OPT_ROWS);
+    assert_non_null(strstr(lw_buffer_text(&settings.problems), "no optimization new, newer\n"));
+}
+
 static void each_wrong_line_is_named_and_the_others_hold(void **state)
 {
     (void)state;
     read_text("thraeds = 2\r\nnonsense\r\nvariant = avx3\r\n\r\nthreads = -1\r\ncache_size = 99999999999T\r\n"
-              "log = relative\r\nvectorize = 0\r\n");
+              "log = relative\r\nvectorize = 0\r\ncache_dir = \"/a\r\nthreads = 4 cores # all\r\n");
     assert_problem(1, "thraeds = 2: no such setting");
     assert_problem(2, "nonsense: expected");
     assert_problem(3, "variant = avx3: expected");
     assert_problem(5, "threads = -1: expected");
     assert_problem(6, "cache_size = 99999999999T: expected");
     assert_problem(7, "log = relative: expected");
+    assert_problem(9, "cache_dir = \"/a: expected a closing quote");
+    assert_problem(10, "threads = 4 cores # all: expected");
     assert_false(settings.vectorize);
     settings.vectorize = true;
     assert_defaults();
@@ -141,6 +221,8 @@ static void utf16_and_later_versions_are_refused(void **state)
     assert_problem(1, "the file is UTF-16");
     read_text("version = 2\nthreads = 5\n");
     assert_problem(1, "version = 2: this release reads only version 1");
+    assert_defaults();
+    read_text("version = \"2\" # not 1\nthreads = 5\n");
     assert_defaults();
 }
 
@@ -166,6 +248,10 @@ int main(void)
         cmocka_unit_test_setup(the_shipped_file_shows_the_defaults, start_clean),
         cmocka_unit_test_setup(no_file_is_no_problem, start_clean),
         cmocka_unit_test_setup(files_as_editors_save_them_mean_the_same, start_clean),
+        cmocka_unit_test_setup(values_as_people_type_them_mean_the_same, start_clean),
+        cmocka_unit_test_setup(only_a_path_keeps_a_mark_that_touches_a_word, start_clean),
+        cmocka_unit_test_setup(a_comment_after_a_value_may_be_long, start_clean),
+        cmocka_unit_test_setup(an_unknown_optimization_leaves_the_others_in_force, start_clean),
         cmocka_unit_test_setup(each_wrong_line_is_named_and_the_others_hold, start_clean),
         cmocka_unit_test_setup(a_long_line_is_refused_whole, start_clean),
         cmocka_unit_test_setup(utf16_and_later_versions_are_refused, start_clean),
