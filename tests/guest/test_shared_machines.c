@@ -1,11 +1,16 @@
 /* The device is the process's share of the machine. */
 #include "guest/guest.h"
 
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
 #include <sys/mount.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 
 /* Leaves this thread the last `count` of its cores. */
 static cpu_set_t keep_cores(int count)
@@ -64,6 +69,42 @@ static void a_pinned_thread_does_not_pin_the_workers(void)
     assert_all_threads_on(&cores);
 }
 
+/* sched_setaffinity fails from now on, unless its first argument is this. */
+static void allow_affinity_only_of(uint32_t thread)
+{
+    struct sock_filter rules[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_sched_setaffinity, 0, 3),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[0])),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, thread, 1, 0),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){LW_COUNT(rules), rules}) != 0)
+        exit(SKIPPED);
+    cpu_set_t cores;
+    assert_int_equal(sched_getaffinity(0, sizeof cores, &cores), 0);
+    assert_int_equal(sched_setaffinity(getpid(), sizeof cores, &cores), -1);
+}
+
+/* This is snapd's rule. */
+static void workers_get_all_cores_where_a_thread_may_move_only_itself(void)
+{
+    allow_affinity_only_of(0);
+    a_pinned_thread_does_not_pin_the_workers();
+}
+
+static void workers_start_where_no_thread_may_move(void)
+{
+    cpu_set_t cores = keep_cores(2);
+    allow_affinity_only_of(UINT32_MAX);
+    lw_test_open(NULL);
+    start_all_workers();
+    compute();
+    assert_all_threads_on(&cores);
+}
+
 /* The limits are made up, on a file system that only this process sees. tests/cpu checks how they are read. */
 static void the_device_follows_cgroup_limits(void)
 {
@@ -94,6 +135,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         APPLICATION(compute_units_and_workers_follow_the_affinity_mask),
         APPLICATION(a_pinned_thread_does_not_pin_the_workers),
+        APPLICATION(workers_get_all_cores_where_a_thread_may_move_only_itself),
+        APPLICATION(workers_start_where_no_thread_may_move),
         APPLICATION(the_device_follows_cgroup_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

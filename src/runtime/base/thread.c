@@ -1,5 +1,6 @@
 #include "runtime/base/thread.h"
 
+#include "cpu/resources.h"
 #include "support/macros.h"
 
 #include <pthread.h>
@@ -20,6 +21,16 @@ static void block_all_but_faults(sigset_t *previous)
     pthread_sigmask(SIG_SETMASK, &blocked, previous);
 }
 
+/* The thread that started this one may be pinned to one core. A thread widens its own mask, since seccomp filters such
+ * as snapd's let none set another's. */
+static void *run(void *main)
+{
+    cpu_set_t cores[LW_MOST_CORES / CPU_SETSIZE];
+    if (sched_getaffinity(getpid(), sizeof cores, cores) == 0)
+        sched_setaffinity(0, sizeof cores, cores);
+    return ((void *(*)(void *))main)(NULL);
+}
+
 int lw_thread_start(void *(*main)(void *))
 {
     pthread_attr_t attributes;
@@ -28,15 +39,11 @@ int lw_thread_start(void *(*main)(void *))
         return error;
     pthread_attr_setstacksize(&attributes, WORKER_STACK_BYTES);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    /* The calling thread may be pinned to one core, which the workers must not inherit. */
-    cpu_set_t cores;
-    if (sched_getaffinity(getpid(), sizeof cores, &cores) == 0)
-        pthread_attr_setaffinity_np(&attributes, sizeof cores, &cores);
 
     sigset_t previous;
     pthread_t thread;
     block_all_but_faults(&previous);
-    error = pthread_create(&thread, &attributes, main, NULL);
+    error = pthread_create(&thread, &attributes, run, (void *)main);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     pthread_attr_destroy(&attributes);
     return error;
