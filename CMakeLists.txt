@@ -38,10 +38,14 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+# Only compiled kernels link to SLEEF.
+pkg_check_modules(SLEEF REQUIRED sleef>=3.5)
+include(cmake/llvm.cmake)
 
 foreach(part support cpu abi builtins compiler runtime api tool)
     add_subdirectory(src/${part})
 endforeach()
+include(cmake/search_paths.cmake)
 include(cmake/install.cmake)
 if(BUILD_TESTING)
     add_subdirectory(tests)

@@ -6,6 +6,15 @@ find_program(LANEWISE_PYTHON python3 HINTS /usr/bin REQUIRED)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 include_directories(.)
 
+# The tests find this build's own Clang and FileCheck beside their programs.
+find_program(llvm_filecheck NAMES FileCheck-${llvm_major} FileCheck NAMES_PER_DIR NO_CACHE
+    HINTS ${llvm_bindir} ${llvm_bindir}/../libexec/llvm)
+file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+file(CREATE_LINK ${llvm_clang} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/clang SYMBOLIC)
+if(llvm_filecheck)
+    file(CREATE_LINK ${llvm_filecheck} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/FileCheck SYMBOLIC)
+endif()
+
 # lw_add_test(NAME COMMAND...) runs a command on the driver of this build tree, with a cache in the tree.
 function(lw_add_test name)
     add_test(NAME ${name} COMMAND ${ARGN})

@@ -3,3 +3,7 @@ pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(lw_abi STATIC ${sources})
 target_link_libraries(lw_abi PUBLIC lw_cpu PkgConfig::XXHASH)
+# The rest of the code reads these from release.h, and so is the same for every LLVM.
+string(REGEX MATCH "^[0-9]+" sleef_major ${SLEEF_VERSION})
+target_compile_definitions(lw_abi PRIVATE LW_LLVM_MAJOR=${llvm_major} LW_SLEEF_MAJOR=${sleef_major}
+    LW_SLEEF_SONAME="libsleef.so.${sleef_major}" LW_DRIVER_VERSION="${PROJECT_VERSION}+llvm${llvm_major}")

@@ -13,7 +13,7 @@ struct header {
     uint64_t size;
 };
 
-static const struct header own_header = {.signature = "lanewise " LW_VERSION " protocol " PROTOCOL};
+static const struct header own_header = {.signature = "lanewise " LW_DRIVER_VERSION " protocol " PROTOCOL};
 
 static enum lw_frame_result transfer(int socket, short direction, char *data, size_t size, int timeout_ms)
 {

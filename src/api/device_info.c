@@ -1,10 +1,12 @@
 /* What clGetDeviceInfo answers. */
 #include "abi/launch.h"
+#include "abi/release.h"
 #include "api/platform.h"
 #include "cpu/host.h"
 #include "runtime/base/watcher.h"
 #include "runtime/build/translator.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -219,6 +221,15 @@ static cl_int answer_features(struct lw_query query, cl_device_info name)
     }
 }
 
+/* Applications keep binaries by this version. Those of a newer LLVM do not load, and those from outside a check lack
+ * its line tables. */
+static cl_int answer_driver_version(struct lw_query query)
+{
+    char version[64];
+    snprintf(version, sizeof version, "%s%s", lw_driver_version, lw_watch_mode == LW_WATCH_CHECK ? "+check" : "");
+    return lw_answer_text(query, version);
+}
+
 static cl_int answer_host(struct lw_query query, cl_device_info name)
 {
     const struct lw_host *host = lw_host();
@@ -230,8 +241,7 @@ static cl_int answer_host(struct lw_query query, cl_device_info name)
     case CL_DEVICE_NUMERIC_VERSION:
         return LW_ANSWER(query, cl_version, lw_version());
     case CL_DRIVER_VERSION:
-        /* Applications keep binaries by this version, and those from outside a check lack its line tables. */
-        return lw_answer_text(query, lw_watch_mode == LW_WATCH_CHECK ? LW_VERSION "+check" : LW_VERSION);
+        return answer_driver_version(query);
     case CL_DEVICE_NAME:
         return lw_answer_text(query, host->cpu.brand);
     case CL_DEVICE_VENDOR:

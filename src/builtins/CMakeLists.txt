@@ -1,7 +1,4 @@
 # Every .cl file here becomes bitcode and a list of its symbols, which lw_builtins holds.
-foreach(program clang llvm-nm)
-    find_program(LANEWISE_${program} ${program}-19 REQUIRED)
-endforeach()
 
 # Clang's built-in declarations hide behind our definitions of the same name; those of opencl-c.h do not.
 set(flags --target=spir64 -cl-std=CL3.0 -cl-no-stdinc -include opencl-c.h -I${PROJECT_SOURCE_DIR}/src
@@ -17,8 +14,8 @@ foreach(source ${sources} ${called})
     string(REPLACE / _ part ${source})
     set(stem ${CMAKE_CURRENT_BINARY_DIR}/${part})
     add_custom_command(OUTPUT ${stem}.bc ${stem}.symbols
-        COMMAND ${LANEWISE_clang} ${flags} -MD -MF ${stem}.d -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${stem}.bc
-        COMMAND ${LANEWISE_llvm-nm} --defined-only --extern-only --just-symbol-name ${stem}.bc > ${stem}.symbols
+        COMMAND ${llvm_clang} ${flags} -MD -MF ${stem}.d -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${stem}.bc
+        COMMAND ${llvm_nm} --defined-only --extern-only --just-symbol-name ${stem}.bc > ${stem}.symbols
         DEPENDS ${source} DEPFILE ${stem}.d COMMAND_EXPAND_LISTS VERBATIM)
     list(APPEND parts ${part})
     list(APPEND files ${stem}.bc ${stem}.symbols)

@@ -1,20 +1,3 @@
-find_program(LANEWISE_LLVM_CONFIG NAMES llvm-config-19 REQUIRED)
-foreach(place includedir libdir bindir)
-    execute_process(COMMAND ${LANEWISE_LLVM_CONFIG} --${place} OUTPUT_VARIABLE llvm_${place}
-        OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-endforeach()
-execute_process(COMMAND ${llvm_bindir}/clang -print-resource-dir OUTPUT_VARIABLE clang_resources
-    OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-
-add_library(lw_llvm INTERFACE)
-target_include_directories(lw_llvm SYSTEM INTERFACE ${llvm_includedir})
-target_link_directories(lw_llvm INTERFACE ${llvm_libdir})
-if(LANEWISE_PORTABLE)
-    include(${PROJECT_SOURCE_DIR}/cmake/portable/llvm.cmake)
-else()
-    target_link_libraries(lw_llvm INTERFACE lldELF lldCommon clang-cpp LLVM z zstd)
-endif()
-
 file(READ ${clang_resources}/include/opencl-c-base.h base_header HEX)
 string(REGEX REPLACE "(..)" "0x\\1," base_header ${base_header})
 file(CONFIGURE OUTPUT opencl-c-base.inc CONTENT "${base_header}\n")

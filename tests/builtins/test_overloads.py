@@ -10,18 +10,19 @@ import pytest
 PRIMITIVES = Path(__file__).parents[2] / "src/builtins/primitives.h"
 
 
-def clang(device, standard, source, *arguments):
+def clang(build_dir, device, standard, source, *arguments):
     offered = device.extensions.split() + [feature.name for feature in device.opencl_c_features if standard == "CL3.0"]
-    command = ["clang-19", "--target=spir64", f"-cl-std={standard}", "-U__SPIR__", "-w", "-ferror-limit=0"]
+    command = [build_dir / "tests/bin/clang", "--target=spir64", f"-cl-std={standard}", "-U__SPIR__", "-w"]
+    command += ["-ferror-limit=0"]
     command += ["-Xclang", "-cl-ext=-all,+" + ",+".join(offered), *(f"-D{name}" for name in offered)]
     return subprocess.run(
         [*command, *arguments, "-xcl", "-"], input=source, capture_output=True, text=True, check=False
     )
 
 
-def declared_overloads(device, standard):
+def declared_overloads(build_dir, device, standard):
     """The header only suggests names. The overloads are what Clang's own table offers to a call that fits none."""
-    header = clang(device, standard, "", "-E", "-P", "-cl-no-stdinc", "-include", "opencl-c.h").stdout
+    header = clang(build_dir, device, standard, "", "-E", "-P", "-cl-no-stdinc", "-include", "opencl-c.h").stdout
     names = set(re.findall(r"\)\) *(\w+) *\(", header)) - {"__attribute__", "printf"}
     calls = "".join(f"{name}(x);" for name in sorted(names))
     source = f"struct unfit {{ int i; }}; void probe(struct unfit x) {{ {calls} }}"
@@ -33,7 +34,7 @@ def declared_overloads(device, standard):
         return {"qualType": node["qualType"]} if "qualType" in node else None
 
     dump = ["-fsyntax-only", "-fno-caret-diagnostics", "-Xclang", "-ast-dump=json", "-Xclang", "-ast-dump-filter=probe"]
-    json.loads(clang(device, standard, source, *dump).stdout, object_hook=collect)
+    json.loads(clang(build_dir, device, standard, source, *dump).stdout, object_hook=collect)
     # These belong to cl_ext_float_atomics, which Clang offers unasked.
     return sorted(
         each for each in overloads if not re.match(r"atomic_fetch_(min|max)\w* (float|double)", " ".join(each))
@@ -69,11 +70,11 @@ def assert_links(build_dir, path, variant):
 
 @pytest.mark.parametrize(("standard", "variant"), [("CL1.2", "sse2"), ("CL3.0", "avx512")])
 def test_every_declared_overload_links(queue, build_dir, tmp_path, standard, variant):
-    overloads = declared_overloads(queue.device, standard)
+    overloads = declared_overloads(build_dir, queue.device, standard)
     assert len(overloads) > 10_000
     source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
     source += "".join(caller(index, *overload) for index, overload in enumerate(overloads))
-    compiled = clang(queue.device, standard, source, "-c", "-emit-llvm", "-O0", "-o", tmp_path / "calls.bc")
+    compiled = clang(build_dir, queue.device, standard, source, "-c", "-emit-llvm", "-O0", "-o", tmp_path / "calls.bc")
     assert compiled.returncode == 0, compiled.stderr[:2000]
     assert_links(build_dir, tmp_path / "calls.bc", variant)
 

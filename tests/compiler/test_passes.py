@@ -47,7 +47,7 @@ def failure_of(build_dir, tmp_path):
         commands = re.findall(r"^; RUN: (.*)", case.text, re.MULTILINE)
         assert commands
         for command in commands:
-            script = command.replace("%s", "case.ll").replace("FileCheck", "FileCheck-19")
+            script = command.replace("%s", "case.ll")
             process = subprocess.run(["bash", "-o", "pipefail", "-c", script], cwd=tmp_path, check=False, text=True,
                                      env=environment | {"LANEWISE_DISABLE": disabled}, capture_output=True)  # fmt: skip
             if process.returncode:

@@ -14,6 +14,7 @@ endforeach()
 foreach(source result.c frontend/options.c frontend/spirv_rewrite.c)
     target_sources(lw_fuzzed PRIVATE ${PROJECT_SOURCE_DIR}/src/compiler/${source})
 endforeach()
+target_compile_definitions(lw_fuzzed PRIVATE $<TARGET_PROPERTY:lw_abi,COMPILE_DEFINITIONS>)
 target_link_libraries(lw_fuzzed PUBLIC lw_runtime)
 
 add_custom_target(fuzzers)

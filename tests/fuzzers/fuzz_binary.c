@@ -25,7 +25,13 @@ static void decode(struct lw_bytes bytes)
         return;
     struct lw_buffer again = {0};
     lw_binary_encode(&binary, &again);
-    assert(is_round_trip(bytes, &again));
+    /* The label may differ: it names the format and the LLVM of this build. */
+    struct lw_binary same;
+    assert(!lw_binary_decode(lw_bytes_of(&again), &same) && same.product == binary.product);
+    assert(same.info.size == binary.info.size && memcmp(same.info.data, binary.info.data, same.info.size) == 0);
+    assert(same.bitcode.size == binary.bitcode.size &&
+           memcmp(same.bitcode.data, binary.bitcode.data, same.bitcode.size) == 0);
+    lw_buffer_free(&again);
     load(&binary);
 }
 

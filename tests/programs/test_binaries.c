@@ -1,5 +1,10 @@
+#include "abi/release.h"
 #include "programs/common.h"
+#include "runtime/build/binary.h"
+#include "runtime/build/seal.h"
 #include "support/files.h"
+
+#include <stdio.h>
 
 #define ANSWER "kernel void answer(global int *out) { *out = 42; }"
 
@@ -67,6 +72,42 @@ static void any_changed_missing_or_added_byte_is_noticed(void **state)
     assert_null(from_binary(bytes, size + 1, CL_INVALID_BINARY));
 }
 
+/* The same binary, as if another LLVM had made it. */
+static struct lw_bytes made_by(uint32_t llvm, const unsigned char *bytes, size_t size)
+{
+    enum { LLVM_OFFSET = 12, SEAL_BYTES = 8 };
+    struct lw_buffer changed = {0};
+    lw_buffer_append(&changed, bytes, size - SEAL_BYTES);
+    assert_memory_equal(changed.data + LLVM_OFFSET, &lw_llvm_major, sizeof llvm);
+    memcpy(changed.data + LLVM_OFFSET, &llvm, sizeof llvm);
+    lw_seal(&changed);
+    lw_test_own(changed.data, free);
+    return lw_bytes_of(&changed);
+}
+
+static void a_binary_of_a_newer_llvm_is_refused_with_the_reason(void **state)
+{
+    (void)state;
+    size_t size;
+    unsigned char *bytes = binary_of(lw_test_program(ANSWER, NULL), &size);
+    struct lw_bytes older = made_by(lw_llvm_major - 1, bytes, size), newer = made_by(lw_llvm_major + 1, bytes, size);
+    assert_cl(clReleaseProgram(from_binary((const unsigned char *)older.data, size, CL_SUCCESS)));
+    assert_null(from_binary((const unsigned char *)newer.data, size, CL_INVALID_BINARY));
+    char reason[100];
+    snprintf(reason, sizeof reason, "made with LLVM %u, and this Lanewise has LLVM %u", lw_llvm_major + 1,
+             lw_llvm_major);
+    assert_non_null(strstr(lw_binary_decode(newer, &(struct lw_binary){0}), reason));
+}
+
+static void the_driver_s_version_names_its_llvm(void **state)
+{
+    (void)state;
+    char version[64], expected[64];
+    assert_cl(clGetDeviceInfo(lw_test.device, CL_DRIVER_VERSION, sizeof version, version, NULL));
+    snprintf(expected, sizeof expected, LW_VERSION "+llvm%u", lw_llvm_major);
+    assert_string_equal(version, expected);
+}
+
 /* version_1.bin was made from version_1.cl, and is never made again. */
 static void the_kept_binary_of_version_1_runs(void **state)
 {
@@ -105,6 +146,8 @@ int main(void)
         cmocka_unit_test(an_executable_comes_back_unchanged),
         cmocka_unit_test(an_object_is_linked_when_it_is_built),
         cmocka_unit_test(any_changed_missing_or_added_byte_is_noticed),
+        cmocka_unit_test(a_binary_of_a_newer_llvm_is_refused_with_the_reason),
+        cmocka_unit_test(the_driver_s_version_names_its_llvm),
         cmocka_unit_test(the_kept_binary_of_version_1_runs),
     };
     return lw_test_run(tests);

@@ -86,13 +86,13 @@ def test_unloading_the_compiler_ends_the_helper(lanewise):
 
 
 def test_the_application_s_library_path_does_not_reach_the_helper(lanewise):
-    (lanewise.root / "libLLVM.so.19.1").write_text("not the library that the helper needs")
+    (lanewise.root / "libstdc++.so.6").write_text("not the library that the helper needs")
     assert lanewise.run("run=1", LD_LIBRARY_PATH=lanewise.root).results == [1]
 
 
 def test_another_llvm_may_be_in_the_process(lanewise):
-    libraries = filter(None, (ctypes.util.find_library(f"LLVM-{release}") for release in (15, 19)))
-    library = next(libraries, "libLLVM.so.19.1")
+    libraries = filter(None, (ctypes.util.find_library(f"LLVM-{release}") for release in range(15, 24)))
+    library = next(libraries, "libLLVM.so")
     assert lanewise.run(f"load={library}", "run=(int)lgamma(10.0f + (i < 0))").results == [12]
 
 

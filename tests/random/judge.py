@@ -13,7 +13,7 @@ from generator.types import PREAMBLE
 
 HERE = Path(__file__).parent
 # The sanitizer turns a slip of the generator into a trap in the reference, instead of a false alarm.
-REFERENCE_BUILD = ["clang-19", "-x", "cl", "-cl-std=CL3.0", "-cl-no-stdinc", "-O0", "-w", "-fPIC", "-shared",
+REFERENCE_BUILD = ["-x", "cl", "-cl-std=CL3.0", "-cl-no-stdinc", "-O0", "-w", "-fPIC", "-shared",
                    "-fsanitize=integer-divide-by-zero,array-bounds,float-cast-overflow", "-fsanitize-trap=all",
                    "-fwrapv", "-fmax-type-align=1", "-include", HERE / "reference_builtins.cl"]  # fmt: skip
 WALL_SECONDS = 900
@@ -92,7 +92,8 @@ class Judge:
             return verdicts
 
         if mode.is_exact:
-            subprocess.run([*REFERENCE_BUILD, source, "-o", library, "-lm"], check=True)
+            clang = self.build_dir / "tests/bin/clang"
+            subprocess.run([clang, *REFERENCE_BUILD, source, "-o", library, "-lm"], check=True)
             return run("host", library)
         pairs = zip(run("record", folder, **SETTINGS["scalar"], LANEWISE_LOG="0"), run("replay", folder))
         return [wide if narrow.state == "right" else Verdict(narrow.state, f"at width 1: {narrow.details}")

@@ -1,5 +1,6 @@
 #include "compiler/backend/shared_object.h"
 
+#include "abi/release.h"
 #include "compiler/backend/lld.h"
 #include "compiler/named_memory.h"
 #include "compiler/result.h"
@@ -7,12 +8,13 @@
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #define SLEEF_PREFIX "Sleef_"
-#define SLEEF_SONAME "libsleef.so.3"
 
 static const char *const outside_symbols[] = {"memcpy", "memmove", "memset", "_GLOBAL_OFFSET_TABLE_"};
 
@@ -71,7 +73,9 @@ static bool link_with_sleef(const struct lw_named_memory *object, struct lw_buff
 {
     struct lw_buffer namesake = {0};
     struct lw_named_memory library = {0};
-    bool linked = link_to_memory(object, "--soname=" SLEEF_SONAME, &namesake, log) &&
+    char naming[NAME_MAX];
+    snprintf(naming, sizeof naming, "--soname=%s", lw_sleef_soname);
+    bool linked = link_to_memory(object, naming, &namesake, log) &&
                   lw_named_memory_open(&library, lw_bytes_of(&namesake), log) &&
                   link_to_memory(object, library.path, output, log);
     lw_named_memory_close(&library);

@@ -7,13 +7,13 @@ extern "C" {
 #include "compiler/ir/module.h"
 }
 
+#include "compiler/compat/clang.h"
 #include "compiler/frontend/own_overloads.h"
 
 #include <clang/Basic/TargetInfo.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -195,14 +195,11 @@ bool configure(CompilerInstance &compiler, const lw_clang_job &job, raw_ostream 
     std::vector<const char *> arguments;
     for (size_t at = 0; at < job.arguments.size; at += strlen(arguments.back()) + 1)
         arguments.push_back(job.arguments.data + at);
-    auto *defaults = new DiagnosticOptions;
-    DiagnosticsEngine complaints(new DiagnosticIDs, defaults, new TextDiagnosticPrinter(log, defaults));
-    if (!CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments, complaints))
+    if (!compat::parseArguments(compiler, arguments, log))
         return false;
     compiler.getFrontendOpts().Inputs = {sourceOf(job.inputs[0])};
-    compiler.createDiagnostics(new TextDiagnosticPrinter(log, &compiler.getDiagnosticOpts()));
     compiler.setVerboseOutputStream(log);
-    compiler.createFileManager(filesOf(job));
+    compat::connect(compiler, filesOf(job), log);
     return true;
 }
 

@@ -1,5 +1,7 @@
 #include "compiler/frontend/opaque_types.h"
 
+#include "compiler/compat/llvm_cxx.h"
+
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
@@ -68,7 +70,7 @@ void retype(Function &old, FunctionType *type)
 {
     Function *fresh = Function::Create(type, old.getLinkage(), old.getAddressSpace());
     old.getParent()->getFunctionList().insert(old.getIterator(), fresh);
-    fresh->setIsNewDbgInfoFormat(old.IsNewDbgInfoFormat);
+    compat::copyDebugFormat(old, *fresh);
     fresh->copyAttributesFrom(&old);
     fresh->splice(fresh->begin(), &old);
     for (auto [from, to] : zip(old.args(), fresh->args())) {

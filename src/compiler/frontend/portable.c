@@ -1,5 +1,6 @@
 #include "compiler/frontend/portable.h"
 
+#include "compiler/compat/llvm.h"
 #include "compiler/frontend/opaque_types.h"
 #include "compiler/ir/ir.h"
 #include "compiler/ir/module.h"
@@ -34,6 +35,7 @@ static void remove_attributes(LLVMValueRef function)
 
 void lw_make_portable(LLVMModuleRef module, const struct lw_options *options)
 {
+    lw_merge_kernel_stubs(module);
     lw_remap_opaque_types(module);
     lw_each_function(function, module) {
         /* Without optimization, Clang marks every function so. */

@@ -1,6 +1,7 @@
 /* Short ways to read and to build IR. Builders insert where unit->builder stands. */
 #pragma once
 
+#include "compiler/compat/llvm.h"
 #include "compiler/ir/llvm_extra.h"
 #include "compiler/ir/unit.h"
 

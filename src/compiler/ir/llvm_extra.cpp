@@ -1,5 +1,8 @@
 #include "compiler/ir/llvm_extra.h"
 
+#include "compiler/compat/llvm_cxx.h"
+
+#include <llvm-c/Core.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
@@ -9,7 +12,6 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/KnownBits.h>
 #include <llvm/Target/TargetMachine.h>
-#include <llvm/Transforms/Scalar/Scalarizer.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
@@ -20,9 +22,7 @@ static bool parse_scalarize(StringRef name, FunctionPassManager &manager, ArrayR
 {
     if (name != "scalarize")
         return false;
-    ScalarizerPass pass;
-    pass.setScalarizeLoadStore(true);
-    manager.addPass(ScalarizerPass(pass));
+    manager.addPass(compat::scalarizerOfAccessesToo());
     return true;
 }
 
@@ -107,7 +107,8 @@ bool lw_comes_before(LLVMValueRef instruction, LLVMValueRef other)
 
 void lw_move_before(LLVMValueRef instruction, LLVMValueRef position)
 {
-    unwrap<Instruction>(instruction)->moveBefore(unwrap<Instruction>(position));
+    auto *next = unwrap<Instruction>(position);
+    unwrap<Instruction>(instruction)->moveBefore(*next->getParent(), next->getIterator());
 }
 
 void lw_ask_to_unroll(LLVMValueRef branch, unsigned rounds)
@@ -168,19 +169,19 @@ LLVMValueRef lw_wide_intrinsic(LLVMValueRef call, unsigned lanes)
     if (!isTriviallyVectorizable(id) || !VectorType::isValidElementType(scalar->getType()))
         return nullptr;
     SmallVector<Type *> overloads;
-    if (isVectorIntrinsicWithOverloadTypeAtArg(id, -1))
+    if (compat::isOverloadedOn(id, -1))
         overloads.push_back(FixedVectorType::get(scalar->getType(), lanes));
     for (unsigned i = 0; i < scalar->arg_size(); i++) {
         Type *type = scalar->getArgOperand(i)->getType();
-        if (isVectorIntrinsicWithOverloadTypeAtArg(id, static_cast<int>(i)))
-            overloads.push_back(isVectorIntrinsicWithScalarOpAtArg(id, i) ? type : FixedVectorType::get(type, lanes));
+        if (compat::isOverloadedOn(id, static_cast<int>(i)))
+            overloads.push_back(compat::staysScalar(id, i) ? type : FixedVectorType::get(type, lanes));
     }
-    return wrap(Intrinsic::getDeclaration(scalar->getModule(), id, overloads));
+    return LLVMGetIntrinsicDeclaration(wrap(scalar->getModule()), id, wrap(overloads.data()), overloads.size());
 }
 
 bool lw_stays_scalar(LLVMValueRef call, unsigned argument)
 {
-    return isVectorIntrinsicWithScalarOpAtArg(unwrap<CallInst>(call)->getIntrinsicID(), argument);
+    return compat::staysScalar(unwrap<CallInst>(call)->getIntrinsicID(), argument);
 }
 
 LLVMValueRef lw_build_atomic_update(LLVMBuilderRef builder, LLVMValueRef atomic, LLVMValueRef old, LLVMValueRef value)

@@ -2,6 +2,8 @@
  * where two rounds in a row both use it, both indices lie in one small object, and the step between them is exact. */
 #include "compiler/ir/recurrences.h"
 
+#include "compiler/compat/llvm_cxx.h"
+
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
@@ -24,7 +26,7 @@ class Widener
     explicit Widener(Function &function)
         : layout(function.getDataLayout()), dominators(function), loops(dominators), assumptions(function),
           library(Triple(function.getParent()->getTargetTriple())), calls(library),
-          evolution(function, calls, assumptions, dominators, loops), expander(evolution, layout, "")
+          evolution(function, calls, assumptions, dominators, loops), expander(compat::expanderOf(evolution))
     {
     }
 

@@ -1,12 +1,14 @@
 #include "compiler/target/target.h"
 
+#include "abi/release.h"
 #include "cpu/tuning.h"
+
 #define SSE2 "+sse2"
 #define SSSE3 SSE2 ",+sse3,+ssse3"
 #define SSE42 SSSE3 ",+sse4.1,+sse4.2,+popcnt"
 #define AVX SSE42 ",+avx"
 #define AVX2 AVX ",+avx2,+fma,+f16c,+bmi,+bmi2,+lzcnt,+movbe"
-#define AVX512 AVX2 ",+avx512f,+avx512dq,+avx512cd,+avx512bw,+avx512vl,+evex512"
+#define AVX512 AVX2 ",+avx512f,+avx512dq,+avx512cd,+avx512bw,+avx512vl"
 
 enum {
     OF_AVX = LW_HAS_ROUNDING | LW_HAS_MASKED_STORE,
@@ -25,12 +27,12 @@ static const struct lw_intrinsic_form zmm[LW_INSTRUCTION_COUNT] = {{"llvm.x86.av
 const char lw_stream_fence[] = "llvm.x86.sse.sfence";
 
 static const struct lw_target targets[LW_VARIANT_COUNT] = {
-    [LW_SSE2] = {SSE2, 0, 16, 16, "cinz", "sse2", xmm},
-    [LW_SSSE3] = {SSSE3, 0, 16, 16, "cinz", "sse2", xmm},
-    [LW_SSE42] = {SSE42, LW_HAS_ROUNDING, 16, 16, "cinz", "sse4", xmm},
-    [LW_AVX] = {AVX, OF_AVX, 32, 16, "cinz", "avx", ymm},
-    [LW_AVX2] = {AVX2, OF_AVX2, 32, 16, "finz", "avx2", ymm},
-    [LW_AVX512] = {AVX512, OF_AVX512, 64, 32, "finz", "avx512f", zmm},
+    [LW_SSE2] = {SSE2, 0, 16, 16, "sse2", xmm},
+    [LW_SSSE3] = {SSSE3, 0, 16, 16, "sse2", xmm},
+    [LW_SSE42] = {SSE42, LW_HAS_ROUNDING, 16, 16, "sse4", xmm},
+    [LW_AVX] = {AVX, OF_AVX, 32, 16, "avx", ymm},
+    [LW_AVX2] = {AVX2, OF_AVX2, 32, 16, "avx2", ymm},
+    [LW_AVX512] = {AVX512, OF_AVX512, 64, 32, "avx512f", zmm},
 };
 
 /* In the order of struct lw_costs. An Atom has fewer units, and splits 256-bit operations in two. */
@@ -51,6 +53,15 @@ const struct lw_target *lw_target_of(const struct lw_variant *variant)
 bool lw_target_has(const struct lw_variant *variant, enum lw_ability ability)
 {
     return targets[variant->id].abilities & ability;
+}
+
+/* SLEEF 4 has one form of each function. Below AVX2 it has no vectors, unless it was built to emulate FMA on SSE2. */
+struct lw_sleef_form lw_sleef_form_of(const struct lw_target *target)
+{
+    if (lw_sleef_major < 4)
+        return (struct lw_sleef_form){target->abilities & LW_HAS_FMA ? "finz_" : "cinz_", target->sleef_suffix, false};
+    bool is_scalar = !(target->abilities & LW_HAS_FMA);
+    return (struct lw_sleef_form){"", is_scalar ? "purec" : target->sleef_suffix, is_scalar};
 }
 
 const struct lw_tuning *lw_tuning_for(const struct lw_specialization *specialization)

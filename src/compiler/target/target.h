@@ -29,8 +29,14 @@ struct lw_target {
     const char *features; /* in LLVM's words */
     unsigned abilities;   /* enum lw_ability */
     unsigned register_bytes, registers;
-    const char *sleef_prefix, *sleef_suffix; /* of the entry points whose lanes do not affect each other */
+    const char *sleef_suffix;
     const struct lw_intrinsic_form *intrinsics;
+};
+
+/* The names of SLEEF's entry points whose lanes do not affect each other. */
+struct lw_sleef_form {
+    const char *prefix, *suffix;
+    bool is_scalar; /* else they take a register */
 };
 
 /* Rough throughputs, in cycles. They only have to rank packs. */
@@ -51,6 +57,7 @@ struct lw_tuning {
 
 const struct lw_target *lw_target_of(const struct lw_variant *variant);
 bool lw_target_has(const struct lw_variant *variant, enum lw_ability ability);
+struct lw_sleef_form lw_sleef_form_of(const struct lw_target *target);
 const struct lw_tuning *lw_tuning_for(const struct lw_specialization *specialization);
 /* Whether a gather instruction beats a scalar load for each lane. */
 bool lw_prefers_gather(const struct lw_specialization *specialization);

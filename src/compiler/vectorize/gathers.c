@@ -75,9 +75,7 @@ static LLVMValueRef gather_part(struct lw_widener *w, LLVMValueRef load, unsigne
         struct lw_places places = find_places(w, load, part, 0, false);
         LLVMValueRef pointers =
             places.base ? lw_element_at(w->unit, places.element, places.base, places.indices) : places.indices;
-        LLVMValueRef arguments[] = {pointers, lw_int(w->unit->i32, alignment), lw_mask(w, part), LLVMConstNull(wide)};
-        return lw_overloaded_intrinsic(w->unit, "llvm.masked.gather", (LLVMTypeRef[]){wide, LLVMTypeOf(pointers)}, 2,
-                                       arguments, 4);
+        return lw_build_masked_load(w->builder, wide, pointers, alignment, lw_mask(w, part));
     }
     struct lw_places places = lw_find_places(w, load, part, 0);
     LLVMValueRef vector = LLVMGetPoison(wide);
@@ -118,10 +116,8 @@ static void scatter_by_hardware(struct lw_widener *w, LLVMValueRef store)
         struct lw_places places = find_places(w, store, part, 0, false);
         LLVMValueRef pointers =
             places.base ? lw_element_at(w->unit, places.element, places.base, places.indices) : places.indices;
-        LLVMValueRef arguments[] = {lw_vector(w, LLVMGetOperand(store, 0), part), pointers, lw_int(w->unit->i32, 1),
-                                    lw_mask(w, part)};
-        lw_overloaded_intrinsic(w->unit, "llvm.masked.scatter",
-                                (LLVMTypeRef[]){LLVMTypeOf(arguments[0]), LLVMTypeOf(pointers)}, 2, arguments, 4);
+        LLVMValueRef values = lw_vector(w, LLVMGetOperand(store, 0), part);
+        lw_build_masked_store(w->builder, values, pointers, 1, lw_mask(w, part));
     }
 }
 

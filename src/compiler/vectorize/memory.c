@@ -106,13 +106,6 @@ enum masking {
     BY_HARDWARE,
 };
 
-static LLVMValueRef masked_access(struct lw_widener *w, LLVMValueRef *arguments, LLVMTypeRef type, bool is_load)
-{
-    static const char *const names[] = {"llvm.masked.store", "llvm.masked.load"};
-    LLVMTypeRef overloads[] = {type, LLVMTypeOf(arguments[!is_load])};
-    return lw_overloaded_intrinsic(w->unit, names[is_load], overloads, 2, arguments, 4);
-}
-
 static LLVMValueRef access_vector(struct lw_widener *w, LLVMValueRef access, LLVMValueRef at, unsigned part,
                                   enum masking masking)
 {
@@ -120,19 +113,17 @@ static LLVMValueRef access_vector(struct lw_widener *w, LLVMValueRef access, LLV
     LLVMTypeRef type = lw_wide_type(w, lw_access_type(access));
     unsigned alignment = (unsigned)LW_MIN(LLVMGetAlignment(access), lw_size_of(w->unit, lw_access_type(access)));
     LLVMValueRef mask = masking > STREAMED ? in_memory_order(w, w->masks[part], stride) : NULL, result;
-    LLVMValueRef aligned = lw_int(w->unit->i32, alignment);
     at = lw_offset(w->unit, at, stride * (part % w->spans * w->lanes + (stride > 0 ? 0 : w->lanes - 1)));
     if (lw_opcode(access) == LLVMLoad) {
         if (masking == BY_HARDWARE)
-            return in_memory_order(
-                w, masked_access(w, (LLVMValueRef[]){at, aligned, mask, LLVMConstNull(type)}, type, true), stride);
+            return in_memory_order(w, lw_build_masked_load(w->builder, type, at, alignment, mask), stride);
         result = lw_load(w->unit, type, at, alignment);
         LLVMSetVolatile(result, LLVMGetVolatile(access));
         return in_memory_order(w, result, stride);
     }
     LLVMValueRef value = in_memory_order(w, lw_vector(w, LLVMGetOperand(access, 0), part), stride);
     if (masking == BY_HARDWARE)
-        return masked_access(w, (LLVMValueRef[]){value, at, aligned, mask}, type, false);
+        return lw_build_masked_store(w->builder, value, at, alignment, mask);
     if (masking == BLENDED) {
         /* Volatile, or LLVM would make this a masked store again, which some CPUs are slow at. */
         LLVMValueRef old = lw_load(w->unit, type, at, alignment);

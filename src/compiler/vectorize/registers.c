@@ -16,21 +16,36 @@ static LLVMValueRef run_instruction(struct lw_unit *unit, enum lw_primitive prim
     return lw_intrinsic(unit, form->name, arguments, form->arguments);
 }
 
-static LLVMValueRef call_sleef(struct lw_unit *unit, LLVMValueRef call, LLVMValueRef *arguments)
+static LLVMValueRef call_entry_point(struct lw_unit *unit, LLVMValueRef call, LLVMValueRef *arguments)
 {
     size_t length;
     const char *name = LLVMGetValueName2(lw_callee(call), &length) + strlen("lw_sleef_");
     const char *accuracy = strrchr(name, '_');
     LLVMTypeRef type = LLVMTypeOf(arguments[0]);
     struct lw_buffer symbol = {0};
-    lw_buffer_printf(&symbol, "Sleef_%s_%.*s%c%u%s%s", unit->target->sleef_prefix, (int)(accuracy - name), name,
-                     LLVMTypeOf(call) == unit->f32 ? 'f' : 'd', LLVMGetVectorSize(type), accuracy,
-                     unit->target->sleef_suffix);
+    struct lw_sleef_form form = lw_sleef_form_of(unit->target);
+    lw_buffer_printf(&symbol, "Sleef_%s%.*s%c%u%s%s", form.prefix, (int)(accuracy - name), name,
+                     LLVMTypeOf(call) == unit->f32 ? 'f' : 'd', form.is_scalar ? 1 : LLVMGetVectorSize(type), accuracy,
+                     form.suffix);
     LLVMValueRef result = lw_call(unit, lw_buffer_text(&symbol), type, arguments, lw_operand_count(call));
     lw_buffer_free(&symbol);
     lw_add_attribute(unit, lw_callee(result), LLVMAttributeFunctionIndex, "memory", 0);
     lw_add_attribute(unit, lw_callee(result), LLVMAttributeFunctionIndex, "nounwind", 0);
     lw_add_attribute(unit, lw_callee(result), LLVMAttributeFunctionIndex, "willreturn", 0);
+    return result;
+}
+
+static LLVMValueRef call_sleef(struct lw_unit *unit, LLVMValueRef call, LLVMValueRef *arguments)
+{
+    if (!lw_sleef_form_of(unit->target).is_scalar)
+        return call_entry_point(unit, call, arguments);
+    LLVMValueRef result = LLVMGetPoison(LLVMTypeOf(arguments[0]));
+    for (unsigned lane = 0; lane < LLVMGetVectorSize(LLVMTypeOf(result)); lane++) {
+        LLVMValueRef index = lw_int(unit->i64, lane), scalars[2] = {0};
+        for (unsigned i = 0; i < lw_operand_count(call); i++)
+            scalars[i] = LLVMBuildExtractElement(unit->builder, arguments[i], index, "");
+        result = LLVMBuildInsertElement(unit->builder, result, call_entry_point(unit, call, scalars), index, "");
+    }
     return result;
 }
 

@@ -9,7 +9,7 @@ struct lw_binary {
     struct lw_bytes bitcode;
 };
 
-/* `out` must be empty. */
+/* `out` must be empty. The binary names this build's LLVM as the oldest that can read it. */
 void lw_binary_encode(const struct lw_binary *binary, struct lw_buffer *out);
 /* Returns NULL, or why these bytes are no binary. `binary` points into them. */
 const char *lw_binary_decode(struct lw_bytes bytes, struct lw_binary *binary);

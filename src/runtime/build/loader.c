@@ -1,6 +1,7 @@
 /* dlopen returns the library that it already has under a path, so each object must come by a path of its own. */
 #include "runtime/build/loader.h"
 
+#include "abi/release.h"
 #include "runtime/build/cache.h"
 #include "support/files.h"
 
@@ -134,10 +135,21 @@ static void *load_from_anywhere(struct lw_bytes object, struct lw_buffer *reason
     return library ? library : load_from_cache(object, reasons);
 }
 
+/* The driver's own search path may lead to SLEEF, as in a portable package. A kernel has none, but takes a library that
+ * is loaded already. Returns NULL if the kernel needs none. */
+static void *open_sleef_for(struct lw_bytes object, struct lw_buffer *reasons)
+{
+    bool needed = memmem(object.data, object.size, lw_sleef_soname, strlen(lw_sleef_soname) + 1);
+    return needed ? open_library(lw_sleef_soname, reasons) : NULL;
+}
+
 void *lw_load_object(struct lw_bytes object, struct lw_buffer *log)
 {
     struct lw_buffer reasons = {0};
+    void *sleef = open_sleef_for(object, &reasons);
     void *library = load_from_anywhere(object, &reasons);
+    if (sleef)
+        lw_unload_object(sleef);
     if (!library)
         lw_buffer_printf(log, "error: machine code cannot be loaded:\n%s", lw_buffer_text(&reasons));
     lw_buffer_free(&reasons);

@@ -1,11 +1,14 @@
 /* Khronos's llvm-spirv, without which there is no SPIR-V and no OpenCL 3.1. */
 #pragma once
 
+#include "abi/release.h"
+
 #include <limits.h>
 #include <stdbool.h>
 
 /* Our LLVM reads the bitcode of every earlier version, and of no later one. */
-enum { LW_OLDEST_TRANSLATOR = 15, LW_NEWEST_TRANSLATOR = LW_LLVM_VERSION };
+#define LW_OLDEST_TRANSLATOR 15
+#define LW_NEWEST_TRANSLATOR lw_llvm_major
 
 struct lw_translator {
     char path[PATH_MAX];

@@ -145,11 +145,12 @@ int main(int count, char **arguments)
                                                       .flags = LW_CODE_SMALL_RANGE | LW_CODE_SMALL_BUFFERS |
                                                                LW_CODE_DISTINCT_BUFFERS | LW_CODE_NO_OFFSET};
     const char *passes = read_options(count, arguments, &specialization);
+    LLVMContextRef context = LLVMContextCreate();
     LLVMMemoryBufferRef file = NULL;
     LLVMModuleRef module = NULL;
     char *message = NULL;
     if (LLVMCreateMemoryBufferWithContentsOfFile(arguments[optind], &file, &message) ||
-        LLVMParseIRInContext(LLVMGetGlobalContext(), file, &module, &message))
+        LLVMParseIRInContext(context, file, &module, &message))
         fail(message);
     LLVMValueRef kernel = LLVMGetFirstFunction(module);
     while (kernel && !lw_is_kernel_function(kernel))
@@ -167,5 +168,6 @@ int main(int count, char **arguments)
     free(info.name);
     LLVMDisposeTargetMachine(job.machine);
     LLVMDisposeModule(module);
+    LLVMContextDispose(context);
     return ran ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,0 +1,62 @@
+#include "compiler/compat/llvm.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+/* The alignment is an operand up to LLVM 21, and then an attribute. The builder knows which. */
+LLVMValueRef lw_build_masked_load(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef from, unsigned alignment,
+                                  LLVMValueRef mask)
+{
+    Value *place = unwrap(from), *zeros = Constant::getNullValue(unwrap(type));
+    if (place->getType()->isVectorTy())
+        return wrap(unwrap(builder)->CreateMaskedGather(unwrap(type), place, Align(alignment), unwrap(mask), zeros));
+    return wrap(unwrap(builder)->CreateMaskedLoad(unwrap(type), place, Align(alignment), unwrap(mask), zeros));
+}
+
+LLVMValueRef lw_build_masked_store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef to, unsigned alignment,
+                                   LLVMValueRef mask)
+{
+    if (unwrap(to)->getType()->isVectorTy())
+        return wrap(unwrap(builder)->CreateMaskedScatter(unwrap(value), unwrap(to), Align(alignment), unwrap(mask)));
+    return wrap(unwrap(builder)->CreateMaskedStore(unwrap(value), unwrap(to), Align(alignment), unwrap(mask)));
+}
+
+static void take_body(Function &kernel, Function &body)
+{
+    while (!kernel.empty()) {
+        for (BasicBlock &block : kernel)
+            block.dropAllReferences();
+        kernel.back().eraseFromParent();
+    }
+    kernel.splice(kernel.begin(), &body);
+    for (auto [from, to] : zip(body.args(), kernel.args())) {
+        from.replaceAllUsesWith(&to);
+        to.takeName(&from);
+    }
+    kernel.setSubprogram(body.getSubprogram());
+    if (body.getSubprogram())
+        body.getSubprogram()->replaceLinkageName(nullptr);
+}
+
+/* Calls keep the convention of a function, since these releases forbid a kernel's. */
+void lw_merge_kernel_stubs(LLVMModuleRef module)
+{
+    for (Function &body : make_early_inc_range(*unwrap(module))) {
+        StringRef name = body.getName();
+        if (!name.consume_front("__clang_ocl_kern_imp_"))
+            continue;
+        Function *kernel = unwrap(module)->getFunction(name);
+        if (!kernel && body.isDeclaration()) {
+            body.setName(name.str());
+            body.setCallingConv(CallingConv::SPIR_KERNEL);
+        } else if (kernel && kernel->getFunctionType() == body.getFunctionType()) {
+            if (!body.isDeclaration())
+                take_body(*kernel, body);
+            body.replaceAllUsesWith(kernel);
+            body.eraseFromParent();
+        }
+    }
+}

@@ -1,0 +1,21 @@
+/* What differs between the releases of LLVM. Only this folder asks which one it is. */
+#pragma once
+
+#include <llvm-c/Core.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Of vectors. A vector of pointers makes them a gather and a scatter. Idle lanes load zeros. */
+LLVMValueRef lw_build_masked_load(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef from, unsigned alignment,
+                                  LLVMValueRef mask);
+LLVMValueRef lw_build_masked_store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef to, unsigned alignment,
+                                   LLVMValueRef mask);
+
+/* Clang from 21 on makes a kernel a stub that calls its body. Afterwards it is one function, as from earlier ones. */
+void lw_merge_kernel_stubs(LLVMModuleRef module);
+
+#ifdef __cplusplus
+}
+#endif
