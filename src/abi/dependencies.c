@@ -70,3 +70,17 @@ bool lw_dependencies_hold(struct lw_bytes dependencies)
     }
     return !reader.failed;
 }
+
+const char *lw_next_file_read(struct lw_reader *dependencies)
+{
+    while (dependencies->rest.size && !dependencies->failed) {
+        enum kind kind = lw_get_below(dependencies, KINDS);
+        const char *path = kind == MOMENT ? NULL : lw_get_text(dependencies);
+        if (kind == PRESENT) {
+            lw_get_u64(dependencies);
+            lw_get_raw(dependencies, &(XXH128_hash_t){0}, sizeof(XXH128_hash_t));
+            return dependencies->failed ? NULL : path;
+        }
+    }
+    return NULL;
+}

@@ -11,3 +11,5 @@ void lw_depend_on_moment(struct lw_buffer *dependencies);
 
 /* Whether the same request, with the current directory, would compile to the same result now. */
 bool lw_dependencies_hold(struct lw_bytes dependencies);
+/* The path of the next file that was read, or NULL at the end. */
+const char *lw_next_file_read(struct lw_reader *dependencies);

@@ -3,6 +3,7 @@
 #include "abi/release.h"
 #include "api/platform.h"
 #include "cpu/host.h"
+#include "runtime/base/ledger.h"
 #include "runtime/base/watcher.h"
 #include "runtime/build/translator.h"
 
@@ -226,7 +227,8 @@ static cl_int answer_features(struct lw_query query, cl_device_info name)
 static cl_int answer_driver_version(struct lw_query query)
 {
     char version[64];
-    snprintf(version, sizeof version, "%s%s", lw_driver_version, lw_watch_mode == LW_WATCH_CHECK ? "+check" : "");
+    snprintf(version, sizeof version, "%s%s%s", lw_driver_version, lw_watch_mode == LW_WATCH_CHECK ? "+check" : "",
+             lw_ledger() ? "+capture" : "");
     return lw_answer_text(query, version);
 }
 

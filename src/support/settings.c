@@ -65,21 +65,26 @@ static const char *parse_count(struct lw_settings *settings, const char *value, 
     return NULL;
 }
 
-static const char *parse_size(struct lw_settings *settings, const char *value, void *field)
+const char *lw_parse_size(const char *value, uint64_t *bytes)
 {
     static const char *const units[][4] = {
         {"", "B"}, {"K", "KB", "KiB"}, {"M", "MB", "MiB"}, {"G", "GB", "GiB"}, {"T", "TB", "TiB"},
     };
-    (void)settings;
     uint64_t number;
     const char *unit = read_number(value, &number);
     for (size_t power = 0; unit && power < LW_COUNT(units); power++) {
         if (is_one_of(unit + strspn(unit, " \t"), units[power]) && number <= UINT64_MAX >> (10 * power)) {
-            *(uint64_t *)field = number << (10 * power);
+            *bytes = number << (10 * power);
             return NULL;
         }
     }
     return "expected a size such as 500M or 2G";
+}
+
+static const char *parse_size(struct lw_settings *settings, const char *value, void *field)
+{
+    (void)settings;
+    return lw_parse_size(value, field);
 }
 
 /* One of `names`, or "auto", which is stored as NULL. */

@@ -37,3 +37,6 @@ void lw_settings_read(struct lw_settings *settings, const char *path);
 void lw_settings_free(struct lw_settings *settings);
 /* The configuration file that lw_settings() reads. */
 const char *lw_config_path(void);
+
+/* Reads a size such as 500M. Returns NULL, or what is expected instead. */
+const char *lw_parse_size(const char *value, uint64_t *bytes);

@@ -1,5 +1,6 @@
 #include "tool/base/json_fields.h"
 #include "tool/base/output.h"
+#include "tool/capturing.h"
 #include "tool/commands.h"
 #include "tool/watcher.h"
 
@@ -126,21 +127,13 @@ static int slowest_first(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
-static json_object *values_of(json_object *object)
-{
-    json_object *values = lw_json_array();
-    for (struct lh_entry *entry = json_object_get_object(object)->head; entry; entry = entry->next)
-        lw_json_append(values, json_object_get(lh_entry_v(entry)));
-    return values;
-}
-
 static bool summarize(void *state, json_object *summary)
 {
     struct trace *trace = state;
     lw_json_set_number(summary, "calls", trace->calls);
     lw_json_set_number(summary, "errors", trace->errors);
-    json_object_array_sort(lw_json_set(summary, "kernels", values_of(trace->kernels)), slowest_first);
-    lw_json_set(summary, "unfinished", values_of(trace->running));
+    json_object_array_sort(lw_json_set(summary, "kernels", lw_json_values(trace->kernels)), slowest_first);
+    lw_json_set(summary, "unfinished", lw_json_values(trace->running));
     return false;
 }
 
@@ -191,10 +184,11 @@ const struct lw_subcommand lw_trace_command = {
     .description = "Runs COMMAND on Lanewise alone, and logs every OpenCL call with its arguments, its\n"
                    "result, the reason for an error, and build logs. Ends with the time by kernel.\n"
                    "Lines from other threads than a process's first begin with the thread's id.\n",
-    .exit_codes = "  1    the report or the timeline cannot be written\n" LW_WATCHER_EXIT_CODES,
+    .exit_codes = "  1    the report, the timeline or the capture cannot be written\n" LW_WATCHER_EXIT_CODES,
     .options =
         (const struct lw_option[]){
             {"timeline", "FILE", "also write calls and launches as Chrome trace JSON, for Perfetto", 0},
+            LW_CAPTURE_OPTIONS("every launch"),
             LW_WATCHER_OPTIONS,
             {0},
         },

@@ -5,6 +5,7 @@
 #include "tool/base/json_fields.h"
 #include "tool/base/layout.h"
 #include "tool/base/output.h"
+#include "tool/capturing.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -25,6 +26,7 @@ struct watching {
     bool as_json;
     int listener;
     long long shown, launches;
+    struct lw_capturing capturing;
 };
 
 bool lw_is_first(json_object *seen, json_object *report, const char *const fields[])
@@ -85,7 +87,7 @@ static const char *one_line(json_object *object)
 static void handle(struct watching *watching, json_object *report)
 {
     watching->launches += lw_field_is(report, "type", "launch");
-    if (!watching->watcher->receive(watching->state, report))
+    if (lw_receive_captured(&watching->capturing, report) || !watching->watcher->receive(watching->state, report))
         return;
     if (watching->as_json)
         fprintf(watching->out, "%s\n%s", watching->shown++ ? "," : "", one_line(report));
@@ -177,19 +179,21 @@ static void print_summary(const struct watching *watching, json_object *summary)
         return;
     }
     watching->watcher->print_summary(watching->out, summary);
+    lw_print_capture(watching->out, summary);
     int ending = (int)lw_number_field(summary, "signal");
     if (ending)
         fprintf(watching->out, "The command died of signal %d (%s).\n", ending, strsignal(ending));
 }
 
-static int conclude(const struct watching *watching, int status)
+static int conclude(struct watching *watching, int status)
 {
     int code = WIFSIGNALED(status) ? SIGNAL_EXIT_BASE + WTERMSIG(status) : WEXITSTATUS(status);
     json_object *summary = lw_json_object();
     lw_json_set_number(summary, "launches", watching->launches);
     lw_json_set_number(summary, "exit_code", code);
     lw_json_set_number(summary, "signal", WIFSIGNALED(status) ? WTERMSIG(status) : 0);
-    bool failed = watching->watcher->summarize(watching->state, summary);
+    bool failed = watching->watcher->summarize(watching->state, summary) || watching->capturing.has_failed;
+    lw_end_capturing(&watching->capturing, summary);
     print_summary(watching, summary);
     json_object_put(summary);
     return failed ? LW_EXIT_FAILED : code;
@@ -201,6 +205,9 @@ int lw_watch(const struct lw_watcher *watcher, void *state, const struct lw_argu
     setvbuf(stderr, NULL, _IOFBF, BUFSIZ);
     const char *path = lw_option_value(arguments, "output");
     struct watching watching = {.watcher = watcher, .state = state, .as_json = lw_has_option(arguments, "json")};
+    int refusal = lw_begin_capturing(&watching.capturing, arguments);
+    if (refusal)
+        return refusal;
     watching.out = path ? fopen(path, "we") : watching.as_json ? stdout : stderr;
     if (!watching.out)
         return lw_error("cannot write %s: %s", path, strerror(errno));

@@ -51,6 +51,7 @@ void lw_module_release(struct lw_module *module)
     free(module->routines);
     free(module->variables);
     lw_program_info_free(&module->info);
+    lw_buffer_free(&module->recipe);
     lw_buffer_free(&module->bytes);
     free(module);
 }

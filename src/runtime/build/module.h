@@ -13,7 +13,9 @@ struct lw_module {
     struct lw_program_info info;
     struct lw_routine *routines; /* owned; one for each kernel of `info` */
     struct lw_routine initializer;
-    _Atomic(void *) variables; /* owned; NULL before the first launch */
+    _Atomic(void *) variables;        /* owned; NULL before the first launch */
+    _Atomic uint64_t first_variables; /* a hash of them as they were then */
+    struct lw_buffer recipe;          /* see recipe.h; empty unless the tool needs it */
 };
 
 /* Copies the binary's parts. NULL if its description of the kernels is damaged, or memory runs out. */

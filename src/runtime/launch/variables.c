@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 static bool initialize(const struct lw_code *code, void *variables)
 {
@@ -34,8 +35,11 @@ bool lw_prepare_variables(struct lw_module *module, cl_device_id device, struct 
                  initialize(loaded->code, memset(variables, 0, size));
     if (!ready)
         lw_buffer_printf(log, "error: no memory for the program's variables\n");
+    uint64_t hash = ready ? XXH3_64bits(variables, size) : 0;
     /* Another thread may have been quicker. */
     if (!ready || !atomic_compare_exchange_strong(&module->variables, &none, variables))
         free(variables);
+    else
+        module->first_variables = hash;
     return ready;
 }

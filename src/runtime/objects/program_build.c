@@ -4,6 +4,7 @@
 #include "runtime/base/lock.h"
 #include "runtime/build/cache.h"
 #include "runtime/build/compiler.h"
+#include "runtime/build/recipe.h"
 #include "runtime/objects/device.h"
 #include "runtime/objects/error.h"
 
@@ -61,12 +62,17 @@ static cl_int refuse(cl_program program, const char *options, struct lw_module *
     return status;
 }
 
-static cl_int take_reply(cl_program program, const char *options, const struct lw_reply *reply,
-                         const struct codes *codes)
+static struct lw_module *module_of(const struct lw_reply *reply)
 {
-    struct lw_module *module = NULL;
-    if (reply->status == LW_STATUS_OK)
-        module = lw_module_new(&(struct lw_binary){reply->product, reply->info, reply->output});
+    return reply->status == LW_STATUS_OK
+               ? lw_module_new(&(struct lw_binary){reply->product, reply->info, reply->output})
+               : NULL;
+}
+
+/* Takes the reply's module over. */
+static cl_int take_reply(cl_program program, const char *options, const struct lw_reply *reply,
+                         struct lw_module *module, const struct codes *codes)
+{
     struct lw_buffer unfit = {0};
     if (module && !lw_check_sub_group_sizes(&module->info, program->devices[0]->lanes, &unfit))
         return refuse(program, options, module, &unfit, codes);
@@ -98,8 +104,9 @@ static struct lw_response ask(struct lw_request request)
     return response;
 }
 
-/* `options` are those to remember; the request has those to use. */
-static cl_int run(cl_program program, const char *options, struct lw_request request, const struct codes *codes)
+/* `options` are those to remember; the request has those to use. `linked` are the inputs of a link. */
+static cl_int run(cl_program program, const char *options, struct lw_request request, struct lw_module *const *linked,
+                  const struct codes *codes)
 {
     struct lw_buffer constants = {0};
     cl_int status = begin(program, &constants);
@@ -112,7 +119,10 @@ static cl_int run(cl_program program, const char *options, struct lw_request req
         request.constants = (struct lw_constant *)constants.data;
         request.constant_count = constants.size / sizeof *request.constants;
         struct lw_response response = ask(request);
-        status = take_reply(program, options, &response.reply, codes);
+        struct lw_module *module = module_of(&response.reply);
+        if (module)
+            lw_record_recipe(module, &request, response.reply.dependencies, linked);
+        status = take_reply(program, options, &response.reply, module, codes);
         lw_buffer_free(&response.storage);
     }
     lw_buffer_free(&constants);
@@ -127,7 +137,7 @@ static cl_int renew_executable(cl_program program, const char *options, const st
     lw_buffer_free(&constants);
     struct lw_reply same = {
         .product = binary->product, .log = {"", 0}, .info = binary->info, .output = binary->bitcode};
-    return status == CL_SUCCESS ? take_reply(program, options, &same, &build_codes) : status;
+    return status == CL_SUCCESS ? take_reply(program, options, &same, module_of(&same), &build_codes) : status;
 }
 
 /* The options are for a compiler that has already run. */
@@ -137,7 +147,7 @@ static cl_int build_binary(cl_program program, const char *options)
     struct lw_input input = {.contents = module->binary.bitcode};
     struct lw_request link = {.kind = LW_REQUEST_LINK, .inputs = &input, .input_count = 1};
     cl_int status = lw_module_is_executable(module) ? renew_executable(program, options, &module->binary)
-                                                    : run(program, options, link, &build_codes);
+                                                    : run(program, options, link, &module, &build_codes);
     lw_module_release(module);
     return status;
 }
@@ -157,7 +167,7 @@ cl_int lw_program_build(cl_program program, const char *options)
     struct lw_input input;
     struct lw_request request = request_for_text(program, options, &input);
     request.flags = LW_REQUEST_EXECUTABLE;
-    return run(program, options, request, &build_codes);
+    return run(program, options, request, NULL, &build_codes);
 }
 
 cl_int lw_program_compile(cl_program program, const char *options, const cl_program *headers,
@@ -169,7 +179,7 @@ cl_int lw_program_compile(cl_program program, const char *options, const cl_prog
     struct lw_request request = request_for_text(program, options, inputs);
     for (cl_uint i = 0; i < header_count && program->origin == LW_FROM_SOURCE; i++)
         inputs[request.input_count++] = (struct lw_input){header_names[i], lw_bytes_of(&headers[i]->text)};
-    cl_int status = run(program, options, request, &compile_codes);
+    cl_int status = run(program, options, request, NULL, &compile_codes);
     free(inputs);
     return status;
 }
@@ -182,7 +192,7 @@ cl_int lw_program_link(cl_program program, const char *options, struct lw_module
     for (cl_uint i = 0; i < count; i++)
         inputs[i].contents = modules[i]->binary.bitcode;
     struct lw_request request = {.kind = LW_REQUEST_LINK, .options = options, .inputs = inputs, .input_count = count};
-    cl_int status = run(program, options, request, &link_codes);
+    cl_int status = run(program, options, request, modules, &link_codes);
     free(inputs);
     return status;
 }

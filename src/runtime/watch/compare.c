@@ -69,6 +69,9 @@ static double number_of(const struct scalar *type, uint64_t bits)
         float single;
         double twice;
     } value = {bits};
+    uint64_t sign = type->notation == SIGNED ? UINT64_C(1) << (8 * type->size - 1) : 0;
+    if (type->notation != FLOATING)
+        return (double)(int64_t)((bits ^ sign) - sign);
     return type->size == sizeof(float) ? value.single : value.twice;
 }
 
@@ -87,7 +90,7 @@ static void format(char *text, size_t room, const struct scalar *type, uint64_t 
 static bool is_same_pointer(const struct pair *pair, size_t offset, const struct lw_replica *expected)
 {
     offset -= offset % sizeof(void *);
-    if (pair->size - offset < sizeof(void *))
+    if (!expected || pair->size - offset < sizeof(void *))
         return false;
     void *moved = lw_replica_address(expected, bits_at(pair->actual + offset, sizeof(void *)));
     return moved && (uintptr_t)moved == bits_at(pair->expected + offset, sizeof(void *));
@@ -128,6 +131,19 @@ static void compare_values(const struct pair *pair, const struct lw_replica *exp
         format(difference->expected, sizeof difference->expected, type, wanted);
     }
     difference->is_rounding = is_rounding(type, spread);
+    difference->is_floating = type->notation == FLOATING;
+    difference->error = spread.error;
+    difference->scale = spread.scale;
+}
+
+struct lw_difference lw_compare_values(const char *type_name, const void *actual, const void *expected, size_t size)
+{
+    struct pair pair = {.actual = actual, .expected = expected, .size = size};
+    struct lw_difference difference = {0};
+    find_type(&pair, type_name);
+    if (memcmp(actual, expected, size) != 0)
+        compare_values(&pair, NULL, &difference);
+    return difference;
 }
 
 static struct pair describe(const struct lw_kernel_run *run, uint32_t index)

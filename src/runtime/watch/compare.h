@@ -8,6 +8,8 @@ struct lw_difference {
     uint64_t offset;   /* of the first value that differs */
     uint64_t values;   /* that differ in this argument; 0 if nothing differs anywhere */
     bool is_rounding;  /* they are all floating-point numbers that differ in their last bits */
+    bool is_floating;
+    double error, scale; /* the largest difference between numbers, and the largest of those that differ */
     char actual[48], expected[48];
 };
 
@@ -15,3 +17,6 @@ struct lw_difference {
  * launch's own memory. */
 struct lw_difference lw_compare(const struct lw_kernel_run *run, const struct lw_replica *actual,
                                 const struct lw_replica *expected);
+
+/* The same for plain memory, as values of a type that is named as an argument's is. */
+struct lw_difference lw_compare_values(const char *type_name, const void *actual, const void *expected, size_t size);

@@ -2,6 +2,7 @@
 
 #include "runtime/base/clock.h"
 #include "runtime/base/watcher.h"
+#include "runtime/watch/capture.h"
 
 #include <string.h>
 
@@ -33,11 +34,13 @@ cl_int lw_run_watched(struct lw_kernel_run *run, lw_runner *runner)
     struct lw_buffer report = lw_kernel_report("begin", run);
     lw_watch_send(&report);
 
+    struct lw_capture *capture = lw_watch_mode == LW_WATCH_TRACE ? lw_begin_capture(run, NULL) : NULL;
     int64_t start = (int64_t)lw_now();
     cl_int status = lw_watch_mode == LW_WATCH_CHECK    ? lw_run_checked(run, runner)
                     : lw_watch_mode == LW_WATCH_VERIFY ? lw_run_verified(run, runner)
                                                        : runner(&run->command);
     int64_t end = (int64_t)lw_now();
+    lw_end_capture(capture, status == CL_SUCCESS, (uint64_t)(end - start));
 
     report = lw_kernel_report("launch", run);
     lw_report_number(&report, "start", start);

@@ -107,6 +107,14 @@ json_object *lw_json_append(json_object *array, json_object *value)
     return value;
 }
 
+json_object *lw_json_values(json_object *object)
+{
+    json_object *values = lw_json_array();
+    for (struct lh_entry *entry = json_object_get_object(object)->head; entry; entry = entry->next)
+        lw_json_append(values, json_object_get(lh_entry_v(entry)));
+    return values;
+}
+
 void lw_json_set_text(json_object *object, const char *key, const char *text)
 {
     lw_json_set(object, key, lw_json_text(text));

@@ -27,6 +27,8 @@ json_object *lw_json_text(const char *text);
 /* These take over `value`, and return it. */
 json_object *lw_json_set(json_object *object, const char *key, json_object *value);
 json_object *lw_json_append(json_object *array, json_object *value);
+/* An array of an object's values, in the order in which they were added. */
+json_object *lw_json_values(json_object *object);
 void lw_json_set_text(json_object *object, const char *key, const char *text);
 void lw_json_set_number(json_object *object, const char *key, int64_t number);
 void lw_json_set_flag(json_object *object, const char *key, bool flag);
