@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(lanewise VERSION 1.0.0 LANGUAGES C CXX)
+project(lanewise VERSION 1.1.0 LANGUAGES C CXX)
 
 include(GNUInstallDirs)
 include(CTest)
@@ -19,7 +19,7 @@ file(RELATIVE_PATH libdir ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_LIBDIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${libdir})
 
 option(LANEWISE_WERROR "Treat warnings as errors" OFF)
-option(LANEWISE_PORTABLE "Link LLVM statically and bring libcpuid along, for systems with glibc 2.34 or later" OFF)
+option(LANEWISE_PORTABLE "Bring LLVM and the other libraries along, for systems with glibc 2.34 or later" OFF)
 set(LANEWISE_SANITIZE "" CACHE STRING "Sanitizers for the C code, such as address,undefined or thread")
 
 # -march=x86-64 overrides a distribution's higher default: only kernels may use more than the baseline.

@@ -31,13 +31,6 @@ install(CODE "
         [[${PROJECT_BINARY_DIR}/installed/lanewise.icd]] @ONLY)")
 install(FILES ${PROJECT_BINARY_DIR}/installed/lanewise.icd DESTINATION ${private}/vendors)
 
-# libcpuid changes its soname with every release, and its static archive cannot go into a shared library.
 if(LANEWISE_PORTABLE)
-    get_target_property(cpuid_link PkgConfig::CPUID INTERFACE_LINK_LIBRARIES)
-    file(REAL_PATH ${cpuid_link} cpuid_file)
-    string(REGEX MATCH "libcpuid\\.so\\.[0-9]+" cpuid_soname ${cpuid_file})
-    install(FILES ${cpuid_file} RENAME ${cpuid_soname} DESTINATION ${private})
-    set_target_properties(lanewise PROPERTIES INSTALL_RPATH $ORIGIN/lanewise)
-    set_target_properties(lanewise-cc PROPERTIES INSTALL_RPATH $ORIGIN)
-    set_target_properties(lanewise-tool PROPERTIES INSTALL_RPATH $ORIGIN/../${private})
+    include(${CMAKE_CURRENT_LIST_DIR}/portable/libraries.cmake)
 endif()

@@ -1,25 +1,39 @@
-%global llvm 19
+# --with portable: see scripts/build-rpm. --define 'llvm N': another LLVM than the system's.
+%bcond_with portable
+%{!?system_llvm: %global system_llvm %(llvm-config --version 2>/dev/null | grep -oE '^[0-9]+' || echo 19)}
+%{!?llvm: %global llvm %{system_llvm}}
+%global sleef_major %(pkg-config --modversion sleef 2>/dev/null | grep -oE '^[0-9]+' || echo 3)
+
+%if %{with portable}
+# The libraries that it brings are its own affair.
+%global __provides_exclude_from ^%{_libdir}/lanewise/
+%global __requires_exclude ^lib(cpuid|sleef)[.]
+%endif
 
 Name:           lanewise
-Version:        1.0.0
+Version:        1.1.0
 Release:        1%{?dist}
-Summary:        OpenCL 3.0 driver for x86-64 CPUs
+Summary:        OpenCL driver for x86-64 CPUs
 
 # The compiler holds Clang's OpenCL headers.
-License:        MIT AND Apache-2.0 WITH LLVM-exception
+License:        MIT AND Apache-2.0 WITH LLVM-exception%{?with_portable: AND BSD-2-Clause AND BSD-3-Clause AND BSL-1.0}
 # scripts/build-rpm makes this from the project's tree.
 Source0:        %{name}-%{version}.tar.gz
 
 ExclusiveArch:  x86_64
 
-BuildRequires:  clang%{llvm}
-BuildRequires:  clang%{llvm}-devel
+%if %{llvm} == %{system_llvm}
+BuildRequires:  clang-devel >= 19
+BuildRequires:  lld-devel >= 19
+BuildRequires:  llvm-devel >= 19
+%else
+BuildRequires:  clang-devel(major) = %{llvm}
+BuildRequires:  lld-devel(major) = %{llvm}
+BuildRequires:  llvm-devel(major) = %{llvm}
+%endif
 BuildRequires:  cmake >= 3.22
 BuildRequires:  gcc
 BuildRequires:  gcc-c++
-BuildRequires:  lld%{llvm}-devel
-BuildRequires:  llvm%{llvm}
-BuildRequires:  llvm%{llvm}-devel
 BuildRequires:  ninja-build
 BuildRequires:  opencl-headers
 BuildRequires:  pkgconfig(inih)
@@ -30,13 +44,20 @@ BuildRequires:  pkgconfig(libzstd)
 BuildRequires:  pkgconfig(OpenCL)
 BuildRequires:  pkgconfig(sleef)
 BuildRequires:  pkgconfig(zlib)
-BuildRequires:  %{_bindir}/llvm-spirv
 BuildRequires:  systemd-rpm-macros
 
+%if %{with portable}
+# Distributions package it under different names. The driver passes over one that is newer than its LLVM.
+Recommends:     %{_bindir}/llvm-spirv
+%else
 Requires:       opencl-filesystem
 # Only compiled kernels load it.
-Requires:       libsleef.so.3()(64bit)
-Recommends:     %{_bindir}/llvm-spirv
+Requires:       libsleef.so.%{sleef_major}()(64bit)
+# LLVM reads no bitcode that is newer than itself, and Fedora's one translator is of the system's LLVM.
+%if %{llvm} >= %{system_llvm}
+Requires:       spirv-llvm-translator-tools < %[%{llvm} + 1]
+%endif
+%endif
 Suggests:       clinfo
 
 %description
@@ -49,7 +70,7 @@ its place beside pocl.
 %autosetup
 
 %build
-%cmake -G Ninja -DBUILD_TESTING=OFF
+%cmake -G Ninja -DBUILD_TESTING=OFF -DLANEWISE_LLVM=%{llvm} -DLANEWISE_PORTABLE=%{with portable}
 %cmake_build
 
 %install
@@ -86,7 +107,7 @@ fi
 
 %files
 %license LICENSE
-%doc README.md docs/*.md docs/*.svg
+%doc README.md CHANGELOG.md docs/*.md docs/*.svg
 %{_bindir}/lanewise
 %{_libdir}/liblanewise.so.1{,.*}
 %{_libdir}/lanewise/
@@ -95,6 +116,9 @@ fi
 %{_mandir}/man1/lanewise.1*
 %{_mandir}/man5/lanewise.conf.5*
 %{bash_completions_dir}/lanewise
+%if %{with portable}
+%license %{_datadir}/lanewise/
+%endif
 %dir %{_sysconfdir}/lanewise
 %config(noreplace) %{_sysconfdir}/lanewise/lanewise.conf
 %ghost %attr(0644,root,root) %{_sysconfdir}/lanewise/conflicts.conf
@@ -103,5 +127,8 @@ fi
 %ghost %attr(0644,root,root) %{_sharedstatedir}/lanewise/record
 
 %changelog
+* Tue Dec 29 2026 The Lanewise authors <maintainers@lanewise.invalid> - 1.1.0-1
+- New release; see CHANGELOG.md
+
 * Fri Dec 25 2026 The Lanewise authors <maintainers@lanewise.invalid> - 1.0.0-1
 - First release

@@ -5,13 +5,14 @@ set -euo pipefail
 project=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 version=$(sed -nE 's/^project\(lanewise VERSION ([0-9.]+).*/\1/p' "$project/CMakeLists.txt")
 
-build_packages=(build-essential cmake ninja-build pkgconf clang-19 llvm-19-dev libclang-19-dev libclang-cpp19-dev
-    liblld-19-dev zlib1g-dev libzstd-dev libsleef-dev libcpuid-dev libinih-dev libjson-c-dev libxxhash-dev
+# NN stands for LLVM's major version.
+build_packages=(build-essential cmake ninja-build pkgconf clang-NN llvm-NN-dev libclang-NN-dev libclang-cppNN-dev
+    liblld-NN-dev zlib1g-dev libzstd-dev libsleef-dev libcpuid-dev libinih-dev libjson-c-dev libxxhash-dev
     ocl-icd-opencl-dev)
 # CMake looks for these whenever it configures the tests.
 test_build_packages=(libcmocka-dev python3)
 test_packages=(python3-pytest python3-pyopencl python3-numpy clinfo gdb spirv-tools mandoc bash-completion
-    llvm-19-tools)
+    llvm-NN-tools)
 
 die() {
     echo "${0##*/}: $*" >&2
@@ -47,22 +48,67 @@ need_packages() {
     apt_get install --no-install-recommends "${missing[@]}"
 }
 
-# Installs what the build needs, and the given packages.
-need_build_packages() {
-    need_packages "${build_packages[@]}" "$@"
-    command -v apt-get >/dev/null || return 0
-    compgen -G '/usr/bin/llvm-spirv-1[5-9]' >/dev/null && return
-    # The newest SPIR-V translator whose output LLVM 19 can read.
-    apt_get update || true
-    need_packages "$(apt-cache search --names-only '^llvm-spirv-1[5-9]$' | cut -d ' ' -f 1 | sort | tail -n 1)"
+llvm_releases() {
+    sed -nE 's/^set\(llvm_releases ([0-9 ]+)\)$/\1/p' "$project/cmake/llvm.cmake" | tr ' ' '\n'
 }
 
-# configure DIRECTORY [CMAKE-OPTION...] keeps the generator of a tree that exists.
+# first_available PATTERN NUMBER... prints the first number that, put for NN, names a package which apt can install.
+first_available() {
+    local number known
+    known=$(apt-cache search --names-only "^${1/NN/[0-9]+}\$")
+    for number in "${@:2}"; do
+        [[ $'\n'$known != *$'\n'"${1/NN/$number} "* ]] || { echo "$number" && return; }
+    done
+    return 1
+}
+
+# The same, but reads the package lists anew before it gives up.
+find_available() {
+    first_available "$@" && return
+    apt_get update || true
+    first_available "$@"
+}
+
+# Prints the LLVM to build with: $LANEWISE_LLVM, or the distribution's own, or else the oldest that will do.
+choose_llvm() {
+    local releases own
+    mapfile -t releases < <(llvm_releases)
+    if [[ ${LANEWISE_LLVM:-} ]]; then
+        [[ " ${releases[*]} " == *" $LANEWISE_LLVM "* ]] ||
+            die "LANEWISE_LLVM is '$LANEWISE_LLVM', and must be one of ${releases[*]}"
+        releases=("$LANEWISE_LLVM")
+    fi
+    apt-cache show llvm-dev &>/dev/null || apt_get update || true
+    own=$(apt-cache depends llvm-dev 2>/dev/null | sed -nE '0,/.*Depends: llvm-([0-9]+)-dev$/s//\1/p') || true
+    [[ " ${releases[*]} " == *" $own "* ]] || own=${releases[0]}
+    find_available llvm-NN-dev "$own" "${releases[@]}" ||
+        die "this system has no LLVM ${releases[*]}; install the portable package instead (see docs/install.md)"
+}
+
+# Installs what the build needs, and the given packages. Under apt it sets $llvm.
+need_build_packages() {
+    command -v apt-get >/dev/null || return 0
+    local packages=("${build_packages[@]}" "$@") translator
+    llvm=$(choose_llvm)
+    # LLVM reads no bitcode that is newer than itself.
+    # shellcheck disable=SC2046
+    translator=$(find_available llvm-spirv-NN $(seq "$llvm" -1 15)) ||
+        die "this system has no llvm-spirv of version 15 to $llvm"
+    need_packages "${packages[@]//NN/$llvm}" "llvm-spirv-$translator"
+}
+
+# configure DIRECTORY [CMAKE-OPTION...] keeps the generator of a tree that exists, and its LLVM unless one is asked for.
 configure() {
-    local directory=$1 generator=()
+    local directory=$1 options=(${LANEWISE_LLVM:+"-DLANEWISE_LLVM=$LANEWISE_LLVM"})
     shift
-    [[ -f $directory/CMakeCache.txt ]] || generator=(-G Ninja)
-    cmake "${generator[@]}" -S "$project" -B "$directory" --log-level=WARNING "$@" >&2
+    [[ -f $directory/CMakeCache.txt ]] || options=(-G Ninja "-DLANEWISE_LLVM=${LANEWISE_LLVM:-${llvm:-}}")
+    cmake "${options[@]}" -S "$project" -B "$directory" --log-level=WARNING "$@" >&2
+}
+
+# The portable packages hold the newest LLVM that can be had, which can use the most SPIR-V translators.
+prefer_newest_llvm() {
+    # shellcheck disable=SC2046
+    LANEWISE_LLVM=${LANEWISE_LLVM:-$(find_available llvm-NN-dev $(llvm_releases | tac))}
 }
 
 # build DIRECTORY [TARGET...]

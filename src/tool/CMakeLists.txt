@@ -1,4 +1,4 @@
-pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
+pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET GLOBAL json-c)
 pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)

@@ -91,7 +91,7 @@ static bool link_diverted(const struct lw_site *site)
     lw_path(path, "%s" PACKAGED, site->root);
     if (symlink(basename(DIVERTED), path) != 0)
         return errno == EEXIST || lw_site_failure("make", path, errno);
-    puts("pocl is visible again, through a link. Your diversion stays; to end it:\n"
+    puts("Your diversion of pocl.icd stays, and a link now leads around it. To end it:\n"
          "  sudo rm " PACKAGED " && sudo dpkg-divert --rename --remove " PACKAGED);
     return true;
 }
