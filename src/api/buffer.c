@@ -31,7 +31,7 @@ static cl_int check_properties(const cl_mem_properties *properties, size_t *leng
 /* Launches look up the extent behind an address. Memory of the application's own may overlap other such. */
 static bool keep_properties(cl_mem buffer, const cl_mem_properties *properties, size_t length)
 {
-    for (size_t i = 0; i < length; i++)
+    for (size_t i = 0; properties && i < length; i++)
         buffer->properties[i] = properties[i];
     buffer->property_length = length;
     buffer->has_address = buffer->properties[1];
@@ -117,7 +117,7 @@ static cl_int locate(const struct lw_order *order, cl_mem buffer, size_t offset,
 cl_int lw_api_enqueue_read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size,
                                   void *pointer, cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, blocking};
+    struct lw_order order = {queue, wait_count, wait_list, event, blocking, NULL};
     struct lw_place place = {0}, host = {.start = pointer};
     LW_TRY(locate(&order, buffer, offset, size, &place));
     return lw_enqueue_host_transfer(&order, CL_COMMAND_READ_BUFFER, CL_MAP_READ, place, host,
@@ -127,42 +127,54 @@ cl_int lw_api_enqueue_read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool
 cl_int lw_api_enqueue_write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size,
                                    const void *pointer, cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, blocking};
+    struct lw_order order = {queue, wait_count, wait_list, event, blocking, NULL};
     struct lw_place place = {0}, host = {.start = (unsigned char *)pointer};
     LW_TRY(locate(&order, buffer, offset, size, &place));
     return lw_enqueue_host_transfer(&order, CL_COMMAND_WRITE_BUFFER, CL_MAP_WRITE, place, host,
                                     (struct lw_box){size, 1, 1});
 }
 
+cl_int lw_copy_buffer(const struct lw_order *order, cl_mem source, cl_mem target, size_t source_offset,
+                      size_t target_offset, size_t size)
+{
+    struct lw_place from = {0}, to = {0};
+    struct lw_box box = {size, 1, 1};
+    LW_TRY(locate(order, source, source_offset, size, &from));
+    LW_TRY(locate(order, target, target_offset, size, &to));
+    LW_TRY(lw_check_apart(to, from, box));
+    return lw_enqueue_copy(order, CL_COMMAND_COPY_BUFFER, to, from, box);
+}
+
 cl_int lw_api_enqueue_copy_buffer(cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset,
                                   size_t target_offset, size_t size, cl_uint wait_count, const cl_event *wait_list,
                                   cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, false};
-    struct lw_place from = {0}, to = {0};
-    struct lw_box box = {size, 1, 1};
-    LW_TRY(locate(&order, source, source_offset, size, &from));
-    LW_TRY(locate(&order, target, target_offset, size, &to));
-    LW_TRY(lw_check_apart(to, from, box));
-    return lw_enqueue_copy(&order, CL_COMMAND_COPY_BUFFER, to, from, box);
+    struct lw_order order = {queue, wait_count, wait_list, event, false, NULL};
+    return lw_copy_buffer(&order, source, target, source_offset, target_offset, size);
+}
+
+cl_int lw_fill_buffer(const struct lw_order *order, cl_mem buffer, const void *pattern, size_t pattern_size,
+                      size_t offset, size_t size)
+{
+    struct lw_place place = {0};
+    LW_TRY(locate(order, buffer, offset, size, &place));
+    LW_TRY(lw_check_pattern(pattern, pattern_size, offset, size));
+    return lw_enqueue_fill(order, CL_COMMAND_FILL_BUFFER, place, (struct lw_box){size, 1, 1}, pattern, pattern_size);
 }
 
 cl_int lw_api_enqueue_fill_buffer(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size,
                                   size_t offset, size_t size, cl_uint wait_count, const cl_event *wait_list,
                                   cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, false};
-    struct lw_place place = {0};
-    LW_TRY(locate(&order, buffer, offset, size, &place));
-    LW_TRY(lw_check_pattern(pattern, pattern_size, offset, size));
-    return lw_enqueue_fill(&order, CL_COMMAND_FILL_BUFFER, place, (struct lw_box){size, 1, 1}, pattern, pattern_size);
+    struct lw_order order = {queue, wait_count, wait_list, event, false, NULL};
+    return lw_fill_buffer(&order, buffer, pattern, pattern_size, offset, size);
 }
 
 void *lw_api_enqueue_map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags,
                                 size_t offset, size_t size, cl_uint wait_count, const cl_event *wait_list,
                                 cl_event *event, cl_int *status_out)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, blocking};
+    struct lw_order order = {queue, wait_count, wait_list, event, blocking, NULL};
     struct lw_place place = {0};
     cl_int status = locate(&order, buffer, offset, size, &place);
     if (status == CL_SUCCESS)

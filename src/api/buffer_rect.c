@@ -1,4 +1,5 @@
 /* The commands on a rectangle of a buffer. */
+#include "api/commands.h"
 #include "api/memory_checks.h"
 
 /* One side of the transfer, as the application gives it. */
@@ -64,7 +65,7 @@ cl_int lw_api_enqueue_read_buffer_rect(cl_command_queue queue, cl_mem buffer, cl
                                        size_t slice_pitch, size_t host_row_pitch, size_t host_slice_pitch,
                                        void *pointer, cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, blocking};
+    struct lw_order order = {queue, wait_count, wait_list, event, blocking, NULL};
     return transfer(&order, CL_MAP_READ, buffer, (struct rectangle){origin, row_pitch, slice_pitch}, pointer,
                     (struct rectangle){host_origin, host_row_pitch, host_slice_pitch}, region);
 }
@@ -75,10 +76,29 @@ cl_int lw_api_enqueue_write_buffer_rect(cl_command_queue queue, cl_mem buffer, c
                                         const void *pointer, cl_uint wait_count, const cl_event *wait_list,
                                         cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, blocking};
+    struct lw_order order = {queue, wait_count, wait_list, event, blocking, NULL};
     return transfer(&order, CL_MAP_WRITE, buffer, (struct rectangle){origin, row_pitch, slice_pitch},
                     (unsigned char *)pointer, (struct rectangle){host_origin, host_row_pitch, host_slice_pitch},
                     region);
+}
+
+cl_int lw_copy_buffer_rect(const struct lw_order *order, cl_mem source, cl_mem target, const size_t *source_origin,
+                           const size_t *target_origin, const size_t *region, size_t source_row_pitch,
+                           size_t source_slice_pitch, size_t target_row_pitch, size_t target_slice_pitch)
+{
+    struct lw_box box = {0};
+    struct lw_place from = {0}, to = {0};
+    LW_TRY(lw_check_order(order));
+    LW_TRY(lw_check_buffer(order->queue, source));
+    LW_TRY(lw_check_buffer(order->queue, target));
+    LW_TRY(read_region(region, &box));
+    LW_TRY(
+        locate_in_buffer(source, (struct rectangle){source_origin, source_row_pitch, source_slice_pitch}, box, &from));
+    LW_TRY(locate_in_buffer(target, (struct rectangle){target_origin, target_row_pitch, target_slice_pitch}, box, &to));
+    if (source == target && from.row_pitch != to.row_pitch && from.slice_pitch != to.slice_pitch)
+        return lw_fail(CL_INVALID_VALUE, "within one buffer, source and destination must have the same pitches");
+    LW_TRY(lw_check_apart(to, from, box));
+    return lw_enqueue_copy(order, CL_COMMAND_COPY_BUFFER_RECT, to, from, box);
 }
 
 cl_int lw_api_enqueue_copy_buffer_rect(cl_command_queue queue, cl_mem source, cl_mem target,
@@ -87,18 +107,7 @@ cl_int lw_api_enqueue_copy_buffer_rect(cl_command_queue queue, cl_mem source, cl
                                        size_t target_slice_pitch, cl_uint wait_count, const cl_event *wait_list,
                                        cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, false};
-    struct lw_box box = {0};
-    struct lw_place from = {0}, to = {0};
-    LW_TRY(lw_check_order(&order));
-    LW_TRY(lw_check_buffer(queue, source));
-    LW_TRY(lw_check_buffer(queue, target));
-    LW_TRY(read_region(region, &box));
-    LW_TRY(
-        locate_in_buffer(source, (struct rectangle){source_origin, source_row_pitch, source_slice_pitch}, box, &from));
-    LW_TRY(locate_in_buffer(target, (struct rectangle){target_origin, target_row_pitch, target_slice_pitch}, box, &to));
-    if (source == target && from.row_pitch != to.row_pitch && from.slice_pitch != to.slice_pitch)
-        return lw_fail(CL_INVALID_VALUE, "within one buffer, source and destination must have the same pitches");
-    LW_TRY(lw_check_apart(to, from, box));
-    return lw_enqueue_copy(&order, CL_COMMAND_COPY_BUFFER_RECT, to, from, box);
+    struct lw_order order = {queue, wait_count, wait_list, event, false, NULL};
+    return lw_copy_buffer_rect(&order, source, target, source_origin, target_origin, region, source_row_pitch,
+                               source_slice_pitch, target_row_pitch, target_slice_pitch);
 }

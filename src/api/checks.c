@@ -15,6 +15,8 @@ static const struct {
     [LW_SAMPLER - LW_PLATFORM] = {CL_INVALID_SAMPLER, "sampler"},
     [LW_PROGRAM - LW_PLATFORM] = {CL_INVALID_PROGRAM, "program"},
     [LW_KERNEL - LW_PLATFORM] = {CL_INVALID_KERNEL, "kernel"},
+    [LW_COMMAND_BUFFER - LW_PLATFORM] = {CL_INVALID_COMMAND_BUFFER_KHR, "command buffer"},
+    [LW_MUTABLE_COMMAND - LW_PLATFORM] = {CL_INVALID_MUTABLE_COMMAND_KHR, "mutable command"},
 };
 
 cl_int lw_check(const void *handle, enum lw_kind kind)
@@ -39,12 +41,17 @@ cl_int lw_check_and_release(void *handle, enum lw_kind kind)
     return CL_SUCCESS;
 }
 
+cl_int lw_check_list(const void *list, cl_uint length, cl_int code, const char *name)
+{
+    if ((length == 0) == (list == NULL))
+        return CL_SUCCESS;
+    return lw_fail(code, "the %s is %sNULL, but its length is %u", name, list ? "not " : "", length);
+}
+
 cl_int lw_check_order(const struct lw_order *order)
 {
     LW_TRY(lw_check(order->queue, LW_QUEUE));
-    if ((order->wait_count == 0) != (order->wait_list == NULL))
-        return lw_fail(CL_INVALID_EVENT_WAIT_LIST, "the wait list is %sNULL, but its length is %u",
-                       order->wait_list ? "not " : "", order->wait_count);
+    LW_TRY(lw_check_list(order->wait_list, order->wait_count, CL_INVALID_EVENT_WAIT_LIST, "wait list"));
     for (cl_uint i = 0; i < order->wait_count; i++) {
         if (!lw_is(order->wait_list[i], LW_EVENT))
             return lw_fail(CL_INVALID_EVENT_WAIT_LIST, "entry %u of the wait list is no event", i);

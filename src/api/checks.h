@@ -19,6 +19,8 @@ cl_int lw_check(const void *handle, enum lw_kind kind);
 cl_int lw_check_and_retain(void *handle, enum lw_kind kind);
 cl_int lw_check_and_release(void *handle, enum lw_kind kind);
 
+/* That the list is NULL just if its length is 0. */
+cl_int lw_check_list(const void *list, cl_uint length, cl_int code, const char *name);
 /* The queue and the wait list. */
 cl_int lw_check_order(const struct lw_order *order);
 /* That a valid object belongs to the queue's context. */

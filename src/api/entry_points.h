@@ -1,7 +1,7 @@
 /* Every entry point, once: Khronos's name and ours. Ours is lw_api_NAME and has the same type. */
 #pragma once
 
-#include "api/newer_names.h"
+#include "api/command_buffer_calls.h"
 
 /* Those with a slot in the dispatch table. */
 #define LW_ENTRY_POINTS(X) \
@@ -138,6 +138,7 @@
 /* Those that have no slot in Debian 12's headers. Applications find them by name. */
 #define LW_EXTENSION_ENTRY_POINTS(X) \
     LW_USM_ENTRY_POINTS(X) \
+    LW_COMMAND_BUFFER_ENTRY_POINTS(X) \
     X(clGetKernelSuggestedLocalWorkSize, get_kernel_suggested_local_work_size) \
     X(clSetKernelArgDevicePointerEXT, set_kernel_arg_device_pointer)
 
@@ -154,6 +155,27 @@
     X(clEnqueueMemcpyINTEL, enqueue_memcpy) \
     X(clEnqueueMigrateMemINTEL, enqueue_migrate_mem) \
     X(clEnqueueMemAdviseINTEL, enqueue_mem_advise)
+
+#define LW_COMMAND_BUFFER_ENTRY_POINTS(X) \
+    X(clCreateCommandBufferKHR, create_command_buffer) \
+    X(clRetainCommandBufferKHR, retain_command_buffer) \
+    X(clReleaseCommandBufferKHR, release_command_buffer) \
+    X(clFinalizeCommandBufferKHR, finalize_command_buffer) \
+    X(clEnqueueCommandBufferKHR, enqueue_command_buffer) \
+    X(clGetCommandBufferInfoKHR, get_command_buffer_info) \
+    X(clCommandBarrierWithWaitListKHR, command_barrier) \
+    X(clCommandCopyBufferKHR, command_copy_buffer) \
+    X(clCommandCopyBufferRectKHR, command_copy_buffer_rect) \
+    X(clCommandCopyBufferToImageKHR, command_copy_buffer_to_image) \
+    X(clCommandCopyImageKHR, command_copy_image) \
+    X(clCommandCopyImageToBufferKHR, command_copy_image_to_buffer) \
+    X(clCommandFillBufferKHR, command_fill_buffer) \
+    X(clCommandFillImageKHR, command_fill_image) \
+    X(clCommandSVMMemcpyKHR, command_svm_memcpy) \
+    X(clCommandSVMMemFillKHR, command_svm_mem_fill) \
+    X(clCommandNDRangeKernelKHR, command_nd_range_kernel) \
+    X(clUpdateMutableCommandsKHR, update_mutable_commands) \
+    X(clGetMutableCommandInfoKHR, get_mutable_command_info)
 
 /* The names that entry points have in extensions, beside their own. */
 #define LW_ALIASES(X) \

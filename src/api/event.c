@@ -111,7 +111,7 @@ cl_int lw_api_get_event_profiling_info(cl_event event, cl_profiling_info name, s
 cl_int lw_api_enqueue_marker_with_wait_list(cl_command_queue queue, cl_uint wait_count, const cl_event *wait_list,
                                             cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, false};
+    struct lw_order order = {queue, wait_count, wait_list, event, false, NULL};
     LW_TRY(lw_check_order(&order));
     return lw_enqueue_nothing(&order, CL_COMMAND_MARKER);
 }
@@ -119,7 +119,7 @@ cl_int lw_api_enqueue_marker_with_wait_list(cl_command_queue queue, cl_uint wait
 cl_int lw_api_enqueue_barrier_with_wait_list(cl_command_queue queue, cl_uint wait_count, const cl_event *wait_list,
                                              cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, false};
+    struct lw_order order = {queue, wait_count, wait_list, event, false, NULL};
     LW_TRY(lw_check_order(&order));
     return lw_enqueue_nothing(&order, CL_COMMAND_BARRIER);
 }

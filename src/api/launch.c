@@ -1,5 +1,6 @@
 /* Launching kernels. */
 #include "runtime/launch/launch.h"
+#include "api/commands.h"
 #include "api/program_checks.h"
 #include "runtime/launch/tiling.h"
 
@@ -25,7 +26,7 @@ static cl_int check_kernel(cl_command_queue queue, cl_kernel kernel)
     LW_TRY(lw_check_same_context(queue, kernel));
     for (cl_device_id device = queue->device; device; device = device->parent)
         if (lw_program_has_device(kernel->program, device))
-            return check_arguments(kernel);
+            return CL_SUCCESS;
     return lw_fail(CL_INVALID_PROGRAM_EXECUTABLE, "the program is not for the queue's device");
 }
 
@@ -82,14 +83,23 @@ static cl_int read_local_size(const struct lw_kernel_info *info, const size_t *l
     return check_local_size(info, range);
 }
 
-static cl_int launch(const struct lw_order *order, cl_command_type type, cl_kernel kernel, cl_uint dimensions,
-                     const size_t *offset, const size_t *global, const size_t *local)
+cl_int lw_check_launch(cl_command_queue queue, cl_kernel kernel, struct lw_given_range given)
+{
+    struct lw_launch range = {.global_size = {1, 1, 1}};
+    LW_TRY(check_kernel(queue, kernel));
+    LW_TRY(read_range(given.dimensions, given.offset, given.global, &range));
+    return read_local_size(kernel->routine->info, given.local, &range);
+}
+
+cl_int lw_launch_kernel(const struct lw_order *order, cl_command_type type, cl_kernel kernel,
+                        struct lw_given_range given)
 {
     struct lw_launch range = {.global_size = {1, 1, 1}};
     LW_TRY(lw_check_order(order));
     LW_TRY(check_kernel(order->queue, kernel));
-    LW_TRY(read_range(dimensions, offset, global, &range));
-    LW_TRY(read_local_size(kernel->routine->info, local, &range));
+    LW_TRY(check_arguments(kernel));
+    LW_TRY(read_range(given.dimensions, given.offset, given.global, &range));
+    LW_TRY(read_local_size(kernel->routine->info, given.local, &range));
     return lw_enqueue_kernel(order, type, kernel, &range);
 }
 
@@ -97,16 +107,17 @@ cl_int lw_api_enqueue_nd_range_kernel(cl_command_queue queue, cl_kernel kernel, 
                                       const size_t *offset, const size_t *global, const size_t *local,
                                       cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, false};
-    return launch(&order, CL_COMMAND_NDRANGE_KERNEL, kernel, dimensions, offset, global, local);
+    struct lw_order order = {queue, wait_count, wait_list, event, false, NULL};
+    return lw_launch_kernel(&order, CL_COMMAND_NDRANGE_KERNEL, kernel,
+                            (struct lw_given_range){dimensions, offset, global, local});
 }
 
 cl_int lw_api_enqueue_task(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count, const cl_event *wait_list,
                            cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, false};
+    struct lw_order order = {queue, wait_count, wait_list, event, false, NULL};
     size_t one = 1;
-    return launch(&order, CL_COMMAND_TASK, kernel, 1, NULL, &one, &one);
+    return lw_launch_kernel(&order, CL_COMMAND_TASK, kernel, (struct lw_given_range){1, NULL, &one, &one});
 }
 
 cl_int lw_api_get_kernel_suggested_local_work_size(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
@@ -115,6 +126,7 @@ cl_int lw_api_get_kernel_suggested_local_work_size(cl_command_queue queue, cl_ke
     struct lw_launch range = {.global_size = {1, 1, 1}};
     LW_TRY(lw_check(queue, LW_QUEUE));
     LW_TRY(check_kernel(queue, kernel));
+    LW_TRY(check_arguments(kernel));
     LW_TRY(read_range(dimensions, offset, global, &range));
     if (!lw_volume(range.global_size))
         return lw_fail(CL_INVALID_GLOBAL_WORK_SIZE, "the global size is NULL or holds a 0");

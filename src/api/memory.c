@@ -71,7 +71,7 @@ cl_int lw_api_get_mem_object_info(cl_mem memory, cl_mem_info name, size_t size, 
 cl_int lw_api_enqueue_unmap_mem_object(cl_command_queue queue, cl_mem memory, void *pointer, cl_uint wait_count,
                                        const cl_event *wait_list, cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, false};
+    struct lw_order order = {queue, wait_count, wait_list, event, false, NULL};
     LW_TRY(lw_check_order(&order));
     LW_TRY(lw_check(memory, LW_MEMORY));
     LW_TRY(lw_check_same_context(queue, memory));
@@ -87,7 +87,7 @@ cl_int lw_api_enqueue_migrate_mem_objects(cl_command_queue queue, cl_uint count,
                                           cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list,
                                           cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, false};
+    struct lw_order order = {queue, wait_count, wait_list, event, false, NULL};
     LW_TRY(lw_check_order(&order));
     if (count == 0 || !objects)
         return lw_fail(CL_INVALID_VALUE, "the list of memory objects is empty");

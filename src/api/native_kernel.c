@@ -24,7 +24,7 @@ cl_int lw_api_enqueue_native_kernel(cl_command_queue queue, void(CL_CALLBACK *fu
                                     size_t size, cl_uint buffer_count, const cl_mem *buffers, const void **places,
                                     cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, false};
+    struct lw_order order = {queue, wait_count, wait_list, event, false, NULL};
     struct lw_native_call call = {function, arguments, size, buffer_count, buffers, places};
     LW_TRY(lw_check_order(&order));
     LW_TRY(check_call(queue, &call));

@@ -32,11 +32,9 @@ void lw_api_svm_free(cl_context context, void *pointer)
 cl_int lw_api_enqueue_svm_free(cl_command_queue queue, cl_uint count, void *pointers[], lw_free_callback callback,
                                void *user_data, cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, false};
+    struct lw_order order = {queue, wait_count, wait_list, event, false, NULL};
     LW_TRY(lw_check_order(&order));
-    if ((count == 0) != (pointers == NULL))
-        return lw_fail(CL_INVALID_VALUE, "the list of pointers is %sNULL, but its length is %u", pointers ? "not " : "",
-                       count);
+    LW_TRY(lw_check_list(pointers, count, CL_INVALID_VALUE, "list of pointers"));
     return lw_enqueue_svm_free(&order, count, pointers, callback, user_data);
 }
 
@@ -55,7 +53,7 @@ cl_int lw_copy_pointers(const struct lw_order *order, cl_command_type type, void
 cl_int lw_api_enqueue_svm_memcpy(cl_command_queue queue, cl_bool blocking, void *target, const void *source,
                                  size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, blocking};
+    struct lw_order order = {queue, wait_count, wait_list, event, blocking, NULL};
     return lw_copy_pointers(&order, CL_COMMAND_SVM_MEMCPY, target, source, size);
 }
 
@@ -72,14 +70,14 @@ cl_int lw_fill_pointer(const struct lw_order *order, cl_command_type type, void 
 cl_int lw_api_enqueue_svm_mem_fill(cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size,
                                    size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, false};
+    struct lw_order order = {queue, wait_count, wait_list, event, false, NULL};
     return lw_fill_pointer(&order, CL_COMMAND_SVM_MEMFILL, pointer, pattern, pattern_size, size);
 }
 
 cl_int lw_api_enqueue_svm_map(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void *pointer, size_t size,
                               cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, blocking};
+    struct lw_order order = {queue, wait_count, wait_list, event, blocking, NULL};
     LW_TRY(lw_check_order(&order));
     LW_TRY(lw_check_pointer(pointer, size));
     LW_TRY(lw_check_map_flags(flags));
@@ -89,7 +87,7 @@ cl_int lw_api_enqueue_svm_map(cl_command_queue queue, cl_bool blocking, cl_map_f
 cl_int lw_api_enqueue_svm_unmap(cl_command_queue queue, void *pointer, cl_uint wait_count, const cl_event *wait_list,
                                 cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, false};
+    struct lw_order order = {queue, wait_count, wait_list, event, false, NULL};
     LW_TRY(lw_check_order(&order));
     LW_TRY(lw_check_pointer(pointer, 0));
     return lw_enqueue_nothing(&order, CL_COMMAND_SVM_UNMAP);
@@ -99,7 +97,7 @@ cl_int lw_api_enqueue_svm_migrate_mem(cl_command_queue queue, cl_uint count, con
                                       cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list,
                                       cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, false};
+    struct lw_order order = {queue, wait_count, wait_list, event, false, NULL};
     LW_TRY(lw_check_order(&order));
     if (count == 0 || !pointers)
         return lw_fail(CL_INVALID_VALUE, "the list of pointers is empty");

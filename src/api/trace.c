@@ -12,7 +12,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_PARAMETERS = 14, LONGEST_PARAMETER = 32 };
+enum { MOST_PARAMETERS = 16, LONGEST_PARAMETER = 32 };
 
 typedef union lw_word word;
 

@@ -6,6 +6,9 @@
 #define LW_GIVES_NOTHING "! "
 
 #define LW_ORDER " num_events_in_wait_list:u event_wait_list:l event:H"
+#define LW_RECORDED(own) \
+    "command_buffer queue properties:o " own \
+    " num_sync_points_in_wait_list:u sync_point_wait_list:y sync_point:U mutable_handle:H"
 #define LW_QUERY " param_value_size:z param_value:A param_value_size_ret:S"
 
 #define LW_SHOW_clGetPlatformIDs "num_entries:u platforms:L num_platforms:C"
@@ -174,3 +177,25 @@
 #define LW_SHOW_clEnqueueMigrateMemINTEL "queue ptr size:z flags:z" LW_ORDER
 #define LW_SHOW_clEnqueueMemAdviseINTEL "queue ptr size:z advice:u" LW_ORDER
 #define LW_SHOW_clSetKernelArgDevicePointerEXT "kernel:k arg_index:u arg_value"
+#define LW_SHOW_clCreateCommandBufferKHR "num_queues:u queues:l properties:o errcode_ret:E"
+#define LW_SHOW_clRetainCommandBufferKHR "command_buffer"
+#define LW_SHOW_clReleaseCommandBufferKHR "command_buffer"
+#define LW_SHOW_clFinalizeCommandBufferKHR "command_buffer"
+#define LW_SHOW_clEnqueueCommandBufferKHR "num_queues:u queues:l command_buffer" LW_ORDER
+#define LW_SHOW_clGetCommandBufferInfoKHR "command_buffer param_name:n" LW_QUERY
+#define LW_SHOW_clCommandBarrierWithWaitListKHR LW_RECORDED("")
+#define LW_SHOW_clCommandCopyBufferKHR LW_RECORDED("src_buffer dst_buffer src_offset:z dst_offset:z size:z")
+#define LW_SHOW_clCommandCopyBufferRectKHR \
+    LW_RECORDED("src_buffer dst_buffer src_origin:3 dst_origin:3 region:3 src_row_pitch:z src_slice_pitch:z " \
+                "dst_row_pitch:z dst_slice_pitch:z")
+#define LW_SHOW_clCommandCopyBufferToImageKHR LW_RECORDED("src_buffer dst_image src_offset:z dst_origin:3 region:3")
+#define LW_SHOW_clCommandCopyImageKHR LW_RECORDED("src_image dst_image src_origin:3 dst_origin:3 region:3")
+#define LW_SHOW_clCommandCopyImageToBufferKHR LW_RECORDED("src_image dst_buffer src_origin:3 region:3 dst_offset:z")
+#define LW_SHOW_clCommandFillBufferKHR LW_RECORDED("buffer pattern pattern_size:z offset:z size:z")
+#define LW_SHOW_clCommandFillImageKHR LW_RECORDED("image fill_color origin:3 region:3")
+#define LW_SHOW_clCommandSVMMemcpyKHR LW_RECORDED("dst_ptr src_ptr size:z")
+#define LW_SHOW_clCommandSVMMemFillKHR LW_RECORDED("svm_ptr pattern pattern_size:z size:z")
+#define LW_SHOW_clCommandNDRangeKernelKHR \
+    LW_RECORDED("kernel:k work_dim:u global_work_offset:d global_work_size:d local_work_size:d")
+#define LW_SHOW_clUpdateMutableCommandsKHR "command_buffer num_configs:u config_types:y configs:l"
+#define LW_SHOW_clGetMutableCommandInfoKHR "command param_name:n" LW_QUERY

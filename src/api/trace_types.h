@@ -202,4 +202,43 @@ typedef void lw_context_callback(cl_context, void *);
       const cl_event *, cl_event *) \
     X(enqueue_mem_advise, cl_int, cl_command_queue, const void *, size_t, cl_mem_advice_intel, cl_uint, \
       const cl_event *, cl_event *) \
-    X(set_kernel_arg_device_pointer, cl_int, cl_kernel, cl_uint, cl_ulong)
+    X(set_kernel_arg_device_pointer, cl_int, cl_kernel, cl_uint, cl_ulong) \
+    X(create_command_buffer, cl_command_buffer_khr, cl_uint, const cl_command_queue *, const cl_properties *, \
+      cl_int *) \
+    X(retain_command_buffer, cl_int, cl_command_buffer_khr) \
+    X(release_command_buffer, cl_int, cl_command_buffer_khr) \
+    X(finalize_command_buffer, cl_int, cl_command_buffer_khr) \
+    X(enqueue_command_buffer, cl_int, cl_uint, cl_command_queue *, cl_command_buffer_khr, cl_uint, const cl_event *, \
+      cl_event *) \
+    X(get_command_buffer_info, cl_int, cl_command_buffer_khr, cl_uint, size_t, void *, size_t *) \
+    X(command_barrier, cl_int, cl_command_buffer_khr, cl_command_queue, const cl_properties *, cl_uint, \
+      const cl_sync_point_khr *, cl_sync_point_khr *, cl_mutable_command_khr *) \
+    X(command_copy_buffer, cl_int, cl_command_buffer_khr, cl_command_queue, const cl_properties *, cl_mem, cl_mem, \
+      size_t, size_t, size_t, cl_uint, const cl_sync_point_khr *, cl_sync_point_khr *, cl_mutable_command_khr *) \
+    X(command_copy_buffer_rect, cl_int, cl_command_buffer_khr, cl_command_queue, const cl_properties *, cl_mem, \
+      cl_mem, const size_t *, const size_t *, const size_t *, size_t, size_t, size_t, size_t, cl_uint, \
+      const cl_sync_point_khr *, cl_sync_point_khr *, cl_mutable_command_khr *) \
+    X(command_copy_buffer_to_image, cl_int, cl_command_buffer_khr, cl_command_queue, const cl_properties *, cl_mem, \
+      cl_mem, size_t, const size_t *, const size_t *, cl_uint, const cl_sync_point_khr *, cl_sync_point_khr *, \
+      cl_mutable_command_khr *) \
+    X(command_copy_image, cl_int, cl_command_buffer_khr, cl_command_queue, const cl_properties *, cl_mem, cl_mem, \
+      const size_t *, const size_t *, const size_t *, cl_uint, const cl_sync_point_khr *, cl_sync_point_khr *, \
+      cl_mutable_command_khr *) \
+    X(command_copy_image_to_buffer, cl_int, cl_command_buffer_khr, cl_command_queue, const cl_properties *, cl_mem, \
+      cl_mem, const size_t *, const size_t *, size_t, cl_uint, const cl_sync_point_khr *, cl_sync_point_khr *, \
+      cl_mutable_command_khr *) \
+    X(command_fill_buffer, cl_int, cl_command_buffer_khr, cl_command_queue, const cl_properties *, cl_mem, \
+      const void *, size_t, size_t, size_t, cl_uint, const cl_sync_point_khr *, cl_sync_point_khr *, \
+      cl_mutable_command_khr *) \
+    X(command_fill_image, cl_int, cl_command_buffer_khr, cl_command_queue, const cl_properties *, cl_mem, \
+      const void *, const size_t *, const size_t *, cl_uint, const cl_sync_point_khr *, cl_sync_point_khr *, \
+      cl_mutable_command_khr *) \
+    X(command_svm_memcpy, cl_int, cl_command_buffer_khr, cl_command_queue, const cl_properties *, void *, \
+      const void *, size_t, cl_uint, const cl_sync_point_khr *, cl_sync_point_khr *, cl_mutable_command_khr *) \
+    X(command_svm_mem_fill, cl_int, cl_command_buffer_khr, cl_command_queue, const cl_properties *, void *, \
+      const void *, size_t, size_t, cl_uint, const cl_sync_point_khr *, cl_sync_point_khr *, cl_mutable_command_khr *) \
+    X(command_nd_range_kernel, cl_int, cl_command_buffer_khr, cl_command_queue, const cl_properties *, cl_kernel, \
+      cl_uint, const size_t *, const size_t *, const size_t *, cl_uint, const cl_sync_point_khr *, \
+      cl_sync_point_khr *, cl_mutable_command_khr *) \
+    X(update_mutable_commands, cl_int, cl_command_buffer_khr, cl_uint, const cl_uint *, const void **) \
+    X(get_mutable_command_info, cl_int, cl_mutable_command_khr, cl_uint, size_t, void *, size_t *)

@@ -93,6 +93,14 @@ static void show_list(struct lw_buffer *text, const uint64_t *items, size_t coun
     lw_buffer_printf(text, "%s}", count > MOST_ITEMS ? ", ..." : "");
 }
 
+static void show_narrow_list(struct lw_buffer *text, const uint32_t *items, size_t count)
+{
+    uint64_t wide[MOST_ITEMS];
+    for (size_t i = 0; i < LW_MIN(count, MOST_ITEMS); i++)
+        wide[i] = items[i];
+    show_list(text, wide, count, show_decimal);
+}
+
 static void show_properties(struct lw_buffer *text, const uint64_t *properties)
 {
     size_t count = 0;
@@ -187,6 +195,9 @@ static void show_target(struct lw_buffer *text, char kind, const union lw_word *
         break;
     case 'l':
         show_list(text, target, count, show_hex);
+        break;
+    case 'y':
+        show_narrow_list(text, target, count);
         break;
     case 'L': /* handles, with their count in the next argument */
         show_list(text, target, LW_MIN(count, *(const cl_uint *)word[1].pointer), show_hex);

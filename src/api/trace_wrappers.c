@@ -22,10 +22,12 @@
 #define EACH_12(F, type, ...) F(type, 12), EACH_11(F, __VA_ARGS__)
 #define EACH_13(F, type, ...) F(type, 13), EACH_12(F, __VA_ARGS__)
 #define EACH_14(F, type, ...) F(type, 14), EACH_13(F, __VA_ARGS__)
-#define FIFTEENTH(a, b, c, d, e, f, g, h, i, j, k, l, m, n, chosen, ...) chosen
+#define EACH_15(F, type, ...) F(type, 15), EACH_14(F, __VA_ARGS__)
+#define EACH_16(F, type, ...) F(type, 16), EACH_15(F, __VA_ARGS__)
+#define SEVENTEENTH(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, chosen, ...) chosen
 #define EACH(F, ...) \
-    FIFTEENTH(__VA_ARGS__, EACH_14, EACH_13, EACH_12, EACH_11, EACH_10, EACH_9, EACH_8, EACH_7, EACH_6, EACH_5, \
-              EACH_4, EACH_3, EACH_2, EACH_1, )(F, __VA_ARGS__)
+    SEVENTEENTH(__VA_ARGS__, EACH_16, EACH_15, EACH_14, EACH_13, EACH_12, EACH_11, EACH_10, EACH_9, EACH_8, EACH_7, \
+                EACH_6, EACH_5, EACH_4, EACH_3, EACH_2, EACH_1, )(F, __VA_ARGS__)
 
 #define PUN(type) \
     union { \

@@ -117,7 +117,7 @@ cl_int lw_api_set_kernel_arg_mem_pointer(cl_kernel kernel, cl_uint index, const 
 cl_int lw_api_enqueue_mem_fill(cl_command_queue queue, void *pointer, const void *pattern, size_t pattern_size,
                                size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, false};
+    struct lw_order order = {queue, wait_count, wait_list, event, false, NULL};
     return lw_fill_pointer(&order, CL_COMMAND_MEMFILL_INTEL, pointer, pattern, pattern_size, size);
 }
 
@@ -130,7 +130,7 @@ cl_int lw_api_enqueue_memset(cl_command_queue queue, void *pointer, cl_int value
 cl_int lw_api_enqueue_memcpy(cl_command_queue queue, cl_bool blocking, void *target, const void *source, size_t size,
                              cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, blocking};
+    struct lw_order order = {queue, wait_count, wait_list, event, blocking, NULL};
     return lw_copy_pointers(&order, CL_COMMAND_MEMCPY_INTEL, target, source, size);
 }
 
@@ -138,7 +138,7 @@ cl_int lw_api_enqueue_migrate_mem(cl_command_queue queue, const void *pointer, s
                                   cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list,
                                   cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, false};
+    struct lw_order order = {queue, wait_count, wait_list, event, false, NULL};
     LW_TRY(lw_check_order(&order));
     LW_TRY(lw_check_pointer(pointer, size));
     LW_TRY(lw_check_migration_flags(flags));
@@ -148,7 +148,7 @@ cl_int lw_api_enqueue_migrate_mem(cl_command_queue queue, const void *pointer, s
 cl_int lw_api_enqueue_mem_advise(cl_command_queue queue, const void *pointer, size_t size, cl_mem_advice_intel advice,
                                  cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    struct lw_order order = {queue, wait_count, wait_list, event, false};
+    struct lw_order order = {queue, wait_count, wait_list, event, false, NULL};
     LW_TRY(lw_check_order(&order));
     LW_TRY(lw_check_pointer(pointer, size));
     if (advice)

@@ -3,11 +3,12 @@
 
 /* Hold one briefly, and take no other meanwhile. */
 enum lw_lock_id {
-    LW_LOCK_EVENTS,    /* what waits for what, and the commands of each queue */
-    LW_LOCK_WORKERS,   /* the pool's threads, tasks and jobs */
-    LW_LOCK_MEMORY,    /* maps, and the allocations of shared virtual memory */
-    LW_LOCK_LISTENERS, /* the contexts that have a callback */
-    LW_LOCK_PROGRAMS,  /* the state of builds */
+    LW_LOCK_EVENTS,     /* what waits for what, and the commands of each queue */
+    LW_LOCK_WORKERS,    /* the pool's threads, tasks and jobs */
+    LW_LOCK_MEMORY,     /* maps, and the allocations of shared virtual memory */
+    LW_LOCK_LISTENERS,  /* the contexts that have a callback */
+    LW_LOCK_PROGRAMS,   /* the state of builds */
+    LW_LOCK_RECORDINGS, /* what command buffers hold */
     LW_LOCK_COUNT,
 };
 

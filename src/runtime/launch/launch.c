@@ -139,6 +139,14 @@ static void plan(struct lw_kernel_run *run, cl_device_id device)
     lw_choose_tiles(launch, code, device, run->nanoseconds);
 }
 
+/* A recorded launch goes on with its contest, and learns how long it takes. */
+static void refresh(struct lw_command *command)
+{
+    struct lw_kernel_run *run = (struct lw_kernel_run *)command;
+    run->loaded = lw_contest_choose(run->routine, run->chosen);
+    plan(run, command->event.queue->device);
+}
+
 static cl_int enqueue_code(const struct lw_order *order, cl_command_type type, cl_kernel kernel,
                            const struct lw_launch *range, struct lw_loaded_code *chosen)
 {
@@ -150,6 +158,7 @@ static cl_int enqueue_code(const struct lw_order *order, cl_command_type type, c
     run->command.run = lw_launch_supervisor ? run_supervised : run_kernel;
     run->command.clear = clear;
     run->command.may_use = may_use;
+    run->command.refresh = !chosen->code->item_cost || chosen->code->rival_cost ? refresh : NULL;
     run->module = lw_module_retain(kernel->module);
     run->routine = kernel->routine;
     run->chosen = chosen;

@@ -8,8 +8,11 @@
 
 enum { MAX_REASON_BYTES = 1024 };
 
-#define NAME(code) [-(code)] = #code
-static const char *const names[] = {
+#define NAME(code) {code, #code}
+static const struct {
+    cl_int code;
+    const char *name;
+} names[] = {
     NAME(CL_SUCCESS),
     NAME(CL_DEVICE_NOT_FOUND),
     NAME(CL_DEVICE_NOT_AVAILABLE),
@@ -73,6 +76,9 @@ static const char *const names[] = {
     NAME(CL_INVALID_DEVICE_QUEUE),
     NAME(CL_INVALID_SPEC_ID),
     NAME(CL_MAX_SIZE_RESTRICTION_EXCEEDED),
+    NAME(CL_INVALID_COMMAND_BUFFER_KHR),
+    NAME(CL_INVALID_SYNC_POINT_WAIT_LIST_KHR),
+    NAME(CL_INVALID_MUTABLE_COMMAND_KHR),
 };
 
 void (*lw_error_observer)(cl_int code, const char *reason);
@@ -81,8 +87,10 @@ static _Thread_local cl_context audience;
 
 const char *lw_error_name(cl_int code)
 {
-    const char *name = code <= 0 && code > -(cl_int)LW_COUNT(names) ? names[-code] : NULL;
-    return name ? name : "an unknown error";
+    for (size_t i = 0; i < LW_COUNT(names); i++)
+        if (names[i].code == code)
+            return names[i].name;
+    return "an unknown error";
 }
 
 void lw_report_to(cl_context context)

@@ -17,6 +17,8 @@ enum lw_kind {
     LW_SAMPLER,
     LW_PROGRAM,
     LW_KERNEL,
+    LW_COMMAND_BUFFER,
+    LW_MUTABLE_COMMAND,
 };
 
 /* Of OpenCL 3.1's one function. It follows those of OpenCL 3.0, where older headers end the table. */

@@ -18,6 +18,8 @@ static void run_task(struct lw_task *task, const struct lw_interest *interest);
 static void destroy(void *object)
 {
     struct lw_command *command = object;
+    if (command->clear)
+        command->clear(command);
     free(command->dependencies);
     lw_release(command->event.queue);
 }
@@ -29,6 +31,7 @@ void *lw_command_new(size_t size, cl_command_queue queue, cl_command_type type)
         return NULL;
     command->event.queue = lw_retain(queue);
     command->event.type = type;
+    command->size = size;
     command->event.profiled = queue->flags & CL_QUEUE_PROFILING_ENABLE;
     lw_event_set_status(&command->event, CL_QUEUED);
     command->task = (struct lw_task){.run = run_task, .stream = queue, .threads = queue->device->compute_units};
@@ -44,7 +47,9 @@ bool lw_may_use_anything(const struct lw_command *command, struct lw_svm_extent 
 static bool can_run_here(const struct lw_command *command)
 {
     cl_command_type type = command->event.type;
-    return (type != CL_COMMAND_NDRANGE_KERNEL && type != CL_COMMAND_TASK) || lw_thread_has_stack();
+    bool runs_kernels =
+        type == CL_COMMAND_NDRANGE_KERNEL || type == CL_COMMAND_TASK || type == CL_COMMAND_COMMAND_BUFFER_KHR;
+    return !runs_kernels || lw_thread_has_stack();
 }
 
 static void remove_obstacle(struct lw_command *command, struct lw_command **ready)
@@ -210,9 +215,11 @@ static cl_int block(struct lw_command *command)
 
 cl_int lw_enqueue(const struct lw_order *order, struct lw_command *command)
 {
+    if (order->step) {
+        *order->step = command;
+        return CL_SUCCESS;
+    }
     if (order->wait_count && !(command->dependencies = calloc(order->wait_count, sizeof *command->dependencies))) {
-        if (command->clear)
-            command->clear(command);
         lw_release(command);
         return lw_out_of_memory();
     }

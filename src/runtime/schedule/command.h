@@ -13,6 +13,7 @@ struct lw_order {
     const cl_event *wait_list;
     cl_event *event;
     bool blocking;
+    struct lw_command **step; /* if set, the command is not enqueued but stored here, for sequence.h */
 };
 
 /* A command's wait for one event. */
@@ -29,9 +30,13 @@ struct lw_command {
     /* The maker sets these; all may stay zero. */
     cl_int (*run)(struct lw_command *command); /* returns CL_SUCCESS, or the result of lw_fail */
     void (*clear)(struct lw_command *command); /* called once, even if it never ran, before the event ends */
+    /* In a copy of a step, before it runs: takes in what earlier runs have taught, also for `nanoseconds`. */
+    void (*refresh)(struct lw_command *command);
     /* Whether it may touch this memory. Called under LW_LOCK_EVENTS, and perhaps after `clear`. */
     bool (*may_use)(const struct lw_command *command, struct lw_svm_extent memory);
     uint64_t nanoseconds; /* a guess for one thread, or LW_UNKNOWN_COST; a short command may run in the caller */
+
+    size_t size; /* of the whole command */
 
     /* The rest is the scheduler's, under LW_LOCK_EVENTS. */
     struct lw_task task;
