@@ -9,6 +9,8 @@
 
 /* Its value is MODE:ADDRESS, with one of lw_watch_names and the name of an abstract socket. */
 #define LW_WATCH_VARIABLE "LANEWISE_WATCH"
+/* Under `check`, two numbers with a colon between: more bits of enum lw_code_flag, and the MiB that these may take. */
+#define LW_CHECKS_VARIABLE "LANEWISE_WATCH_CHECKS"
 
 enum lw_watch_mode { LW_WATCH_OFF, LW_WATCH_TRACE, LW_WATCH_CHECK, LW_WATCH_VERIFY, LW_WATCH_MODES };
 

@@ -29,6 +29,10 @@ enum lw_code_flag {
     /* For a contest: the other side of what the cost model has chosen. */
     LW_CODE_FOR_LANES = 1 << 15,
     LW_CODE_AGAINST_LANES = 1 << 16,
+    /* More checks, in checked code. */
+    LW_CODE_RACES = 1 << 17,
+    LW_CODE_UNSET = 1 << 18,
+    LW_CODE_NOTES = 1 << 19, /* misaligned accesses and signed overflow */
     /* The application has said that pointers in memory lead to other objects, of any size, or to the arguments'. */
     LW_CODE_FOLLOWS_POINTERS = 1 << 20,
 };

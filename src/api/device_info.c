@@ -232,7 +232,7 @@ static cl_int answer_features(struct lw_query query, cl_device_info name)
 static cl_int answer_driver_version(struct lw_query query)
 {
     char version[64];
-    snprintf(version, sizeof version, "%s%s%s", lw_driver_version, lw_watch_mode == LW_WATCH_CHECK ? "+check" : "",
+    snprintf(version, sizeof version, "%s%s%s", lw_driver_version, lw_watch_needs_lines() ? "+check" : "",
              lw_ledger() ? "+capture" : "");
     return lw_answer_text(query, version);
 }

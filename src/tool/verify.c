@@ -1,5 +1,6 @@
 #include "tool/base/json_fields.h"
 #include "tool/base/output.h"
+#include "tool/capturing.h"
 #include "tool/commands.h"
 #include "tool/watcher.h"
 
@@ -18,9 +19,10 @@ static const struct {
     {"race", "At width 1, the result changes with the order of the work-items: the kernel has a race, which could\n"
              "  explain it."},
     {"group", "The kernel uses no atomics, and the order of its work-groups does not matter. A race within a group,\n"
-              "  such as a missing barrier, could explain it. If there is none, this is a fault of Lanewise."},
-    {"none", "The kernel uses no atomics, and the order of its work-items does not matter. If 'lanewise check'\n"
-             "  finds nothing and it reads no uninitialized variable, this is a fault of Lanewise."},
+              "  such as a missing barrier, could explain it. If 'lanewise check --all' finds nothing,\n"
+              "  this is a fault of Lanewise."},
+    {"none", "The kernel uses no atomics, and the order of its work-items does not matter. If 'lanewise check --all'\n"
+             "  finds nothing, this is a fault of Lanewise."},
 };
 
 static bool receive(void *state, json_object *report)
@@ -34,6 +36,31 @@ static bool receive(void *state, json_object *report)
     verification->skipped += is_skipped;
     return (differs || is_skipped) &&
            lw_is_first(verification->seen, report, (const char *[]){"severity", "kernel", NULL});
+}
+
+static void print_store(FILE *out, json_object *report)
+{
+    if (!lw_field(report, "stored"))
+        return;
+    if (!lw_number_field(report, "stored")) {
+        fputs("  store:      the reference does not write there\n", out);
+        return;
+    }
+    fputs("  store:      ", out);
+    if (lw_number_field(report, "line"))
+        fprintf(out, "%s:%lld, ", lw_text_field(report, "file"), lw_number_field(report, "line"));
+    fputs("by work-item ", out);
+    lw_print_tuple(out, lw_field(report, "work_item"));
+    fputc('\n', out);
+}
+
+static void print_cures(FILE *out, json_object *report)
+{
+    const char *best = lw_text_field(report, "optimization"), *others = lw_text_field(report, "other_optimizations");
+    if (*best)
+        fprintf(out, "  cure:       LANEWISE_DISABLE=%s%s%s\n", best, *others ? ", or any one of " : "", others);
+    else if (lw_field(report, "optimization"))
+        fputs("  cure:       no single optimization; try LANEWISE_VECTORIZE=0\n", out);
 }
 
 static void print_report(FILE *out, json_object *report)
@@ -55,6 +82,8 @@ static void print_report(FILE *out, json_object *report)
             lw_number_field(report, "values"));
     fprintf(out, "  vectorized: %s\n  reference:  %s\n", lw_text_field(report, "vectorized"),
             lw_text_field(report, "reference"));
+    print_store(out, report);
+    print_cures(out, report);
     for (size_t i = 0; i < LW_COUNT(explanations); i++)
         if (lw_field_is(report, "explanation", explanations[i].name))
             fprintf(out, "  %s\n", explanations[i].words);
@@ -99,14 +128,16 @@ const struct lw_subcommand lw_verify_command = {
     .summary = "compare a program's vectorized kernels with width 1",
     LW_WATCHER_OPERANDS,
     .description = "Runs COMMAND on Lanewise alone. Each launch runs at width 1 on copies of its memory,\n"
-                   "and then vectorized as usual, and each kernel's first difference is reported, with\n"
-                   "whether atomics or a race could explain it. The reference for a kernel that uses\n"
-                   "sub-groups is the plainest code that keeps their size. COMMAND gets the vectorized\n"
-                   "results. Launches on shared virtual memory are skipped, with a warning.\n",
-    .exit_codes = "  1    results differ, or the report cannot be written\n" LW_WATCHER_EXIT_CODES,
+                   "and then vectorized as usual, and each kernel's first difference is reported: the\n"
+                   "line and work-item of the store, whether atomics or a race could explain it, and the\n"
+                   "optimization whose absence cures it. The reference for a kernel that uses sub-groups\n"
+                   "is the plainest code that keeps their size. COMMAND gets the vectorized results.\n"
+                   "Launches on shared virtual memory are skipped, with a warning.\n",
+    .exit_codes = "  1    results differ, or the report or the capture cannot be written\n" LW_WATCHER_EXIT_CODES,
     .options =
         (const struct lw_option[]){
             {"exact", NULL, "fail also where floating-point numbers differ only in their last bits", 0},
+            LW_CAPTURE_OPTIONS("each launch that differs"),
             LW_WATCHER_OPTIONS,
             {0},
         },

@@ -5,4 +5,8 @@ target_link_libraries(stand_in_driver ${CMAKE_DL_LIBS})
 add_executable(miscompiler miscompiler.c)
 target_link_libraries(miscompiler lw_abi)
 
+add_executable(faulty_compiler faulty_pass.c ${PROJECT_SOURCE_DIR}/src/compiler/server/main.c)
+target_link_libraries(faulty_compiler lw_compiler)
+target_link_options(faulty_compiler PRIVATE LINKER:--wrap=lw_export_code)
+
 lw_add_python_tests()

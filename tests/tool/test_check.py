@@ -1,6 +1,6 @@
 """`lanewise check` pins down bad accesses and missed barriers, and lets right kernels be."""
 
-from tools import BENCHMARKS, client, line_of
+from tools import BENCHMARKS, client, has, line_of
 
 
 def faults_of(tool, source, statements, options=""):
@@ -8,10 +8,6 @@ def faults_of(tool, source, statements, options=""):
     assert report["exit_code"] == 0, report["stderr"]
     assert report["exit"] == bool(report["faults"])
     return {fault["kernel"]: fault for fault in report["faults"]}
-
-
-def has(fault, **expected):
-    return {key: fault.get(key) for key in expected} == expected
 
 
 SPARSE = """

@@ -1,6 +1,7 @@
 """`lanewise verify` finds a miscompiled kernel, and tells it from one that has a race."""
 
-from tools import BENCHMARKS, client
+import pytest
+from tools import BENCHMARKS, client, has, line_of
 
 TWINS = """
 #define I get_global_id(0)
@@ -22,7 +23,46 @@ def test_a_planted_miscompile(tool, tmp_path):
     assert (found["kernel"], found["argument"], found["object"]) == ("right", 1, "out")
     assert (found["offset"], found["values"], found["explanation"]) == (16, 1, "none")
     assert (found["vectorized"], found["reference"]) == ("3126 (0x45436000)", "2 (0x40000000)")
+    assert has(found, stored=1, line=line_of(TWINS, "void right"), work_item=[4], optimization="")
     assert "this is a fault of Lanewise" in tool.run("verify", "--", *client(TWINS, RUN_RIGHT)).stderr
+
+
+SCALED = """
+void put(global float *to, float value) {
+    *to = value; }
+kernel void pairs(global float *out, global const float *in, int n) {
+    int i = get_global_id(0);
+    if (i >= n) return;
+    out[i] = 0;
+    if (i >= 37) put(out + i, in[2 * i] * in[2 * i + 1]); }
+kernel void counted(global float *out, global const float *in, int n) {
+    atomic_inc((global int *)out + n);
+    put(out + get_global_id(0), get_global_id(0) < 37 ? 0 : in[0] * in[1]); }
+"""
+
+
+def run_scaled(name):
+    return f'assert launch("{name}", (256,), None, buffer([0] * 257, "f"), buffer([3] * 512, "f"), np.int32(256))'
+
+
+@pytest.mark.parametrize(
+    ("kernel", "optimization"),
+    [("pairs", name) for name in ("interleaved-groups", "simplify", "free-tiles", "speculate")]
+    + [("counted", "combine-atomics")],
+)
+def test_names_the_store_and_the_optimization_of_a_planted_miscompile(tool, tmp_path, kernel, optimization):
+    tool.plant_fault(tmp_path, optimization)
+    [found] = tool.report("verify", "--", *client(SCALED, run_scaled(kernel)))["findings"]
+    assert has(found, optimization=optimization, file="<source>", line=line_of(SCALED, "*to = "), work_item=[37])
+
+
+def test_the_cure_that_it_prints_works(tool, tmp_path):
+    tool.plant_fault(tmp_path, "interleaved-groups")
+    result = tool.run("verify", "--", *client(SCALED, run_scaled("pairs")))
+    assert "  store:      <source>:3, by work-item (37)\n" in result.stderr
+    assert "  cure:       LANEWISE_DISABLE=interleaved-groups" in result.stderr
+    tool.env["LANEWISE_DISABLE"] = "interleaved-groups"
+    assert tool.run("verify", "--", *client(SCALED, run_scaled("pairs"))).returncode == 0
 
 
 def test_last_bits_are_a_note_unless_exactness_is_asked_for(tool, tmp_path):
@@ -31,6 +71,15 @@ def test_last_bits_are_a_note_unless_exactness_is_asked_for(tool, tmp_path):
     [found] = report["findings"]
     assert (report["exit"], found["severity"], found["explanation"], found["values"]) == (0, "note", "rounding", 16)
     assert tool.run("verify", "--exact", "--", *client(TWINS, RUN_RIGHT)).returncode == 1
+
+
+def test_the_launch_that_differed_is_kept_and_its_replay_shows_the_same(tool, tmp_path):
+    tool.plant_fault(tmp_path, "combine-atomics")
+    command, capture = client(SCALED, f"{run_scaled('pairs')}\n{run_scaled('counted')}"), tmp_path / "capture"
+    first = tool.report("verify", "--capture", capture, "--", *command)
+    assert (first["launches"], first["capture"]["launches"]) == (2, 1)
+    [found] = tool.report("verify", "--", tool.path, "replay", capture)["findings"]
+    assert has(found, kernel="counted", optimization="combine-atomics", line=line_of(SCALED, "*to = "), work_item=[37])
 
 
 ORDERED = """

@@ -36,6 +36,10 @@ def client(source, statements, options=""):
     return [sys.executable, "-c", "\n".join([PRELUDE, build, *(line.strip() for line in statements.splitlines())])]
 
 
+def has(report, **expected):
+    return {key: report.get(key) for key in expected} == expected
+
+
 def line_of(source, text):
     [number] = [number for number, line in enumerate(source.splitlines(), 1) if text in line]
     return number
@@ -69,3 +73,8 @@ class Tool:
         """From now on, every vectorized kernel gets the code of this one."""
         shutil.copy(self.build_dir / "tests/bin/miscompiler", self.move_to(prefix))
         self.env["WRONG_KERNEL"] = wrong_kernel
+
+    def plant_fault(self, prefix, optimization):
+        """From now on, this optimization turns products of floats into sums."""
+        self.move_to(prefix).symlink_to(self.build_dir / "tests/bin/faulty_compiler")
+        self.env["FAULTY"] = optimization

@@ -21,6 +21,7 @@ void lw_place_local(struct lw_unit *unit);
 void lw_place_private(struct lw_unit *unit);
 
 /* check/ */
+void lw_mark_source(struct lw_unit *unit);
 void lw_check_bounds(struct lw_unit *unit);
 void lw_check_barriers(struct lw_unit *unit);
 

@@ -1,6 +1,7 @@
 #include "runtime/base/watcher.h"
 
 #include "abi/frame.h"
+#include "abi/specialization.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -10,9 +11,19 @@
 #include <unistd.h>
 
 enum lw_watch_mode lw_watch_mode;
+struct lw_watch_checks lw_watch_checks;
 
 static struct sockaddr_un watcher = {.sun_family = AF_UNIX};
 static socklen_t watcher_size;
+
+static void read_checks(void)
+{
+    char *value = secure_getenv(LW_CHECKS_VARIABLE);
+    if (!value)
+        return;
+    lw_watch_checks.flags = strtoul(value, &value, 10) & (LW_CODE_RACES | LW_CODE_UNSET | LW_CODE_NOTES);
+    lw_watch_checks.megabytes = *value ? (uint32_t)strtoul(value + 1, NULL, 10) : 0;
+}
 
 void lw_watch_begin(void)
 {
@@ -26,6 +37,7 @@ void lw_watch_begin(void)
     for (enum lw_watch_mode mode = 0; mode < LW_WATCH_MODES; mode++)
         if (strlen(lw_watch_names[mode]) == name_size && memcmp(lw_watch_names[mode], value, name_size) == 0)
             lw_watch_mode = mode;
+    read_checks();
 }
 
 struct lw_buffer lw_watch_report(const char *type)

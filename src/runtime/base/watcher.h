@@ -5,6 +5,15 @@
 
 /* Set by lw_watch_begin, and constant from then on. */
 extern enum lw_watch_mode lw_watch_mode;
+extern struct lw_watch_checks {
+    uint32_t flags, megabytes; /* see LW_CHECKS_VARIABLE */
+} lw_watch_checks;
+
+/* Whether the reports name source lines, so that programs must be built with them. */
+static inline bool lw_watch_needs_lines(void)
+{
+    return lw_watch_mode == LW_WATCH_CHECK || lw_watch_mode == LW_WATCH_VERIFY;
+}
 
 /* Called once, before the platform is handed out. */
 void lw_watch_begin(void);

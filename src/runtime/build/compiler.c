@@ -112,7 +112,7 @@ struct lw_response lw_ask_compiler(struct lw_request request)
     request.seconds = settings->build_seconds ? settings->build_seconds : LW_DEFAULT_BUILD_SECONDS;
     request.megabytes = LW_MIN(LW_DIVIDE_UP(settings->build_memory, 1 << 20), UINT32_MAX);
     request.specialization.disabled |= settings->disable;
-    if (lw_watch_mode == LW_WATCH_CHECK)
+    if (lw_watch_needs_lines())
         request.flags |= LW_REQUEST_LINES;
 
     struct lw_response response = {0};

@@ -134,7 +134,7 @@ void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, c
     if (device->lanes == 1)
         specialization->flags |= LW_CODE_SCALAR;
     if (lw_watch_mode == LW_WATCH_CHECK)
-        specialization->flags |= LW_CODE_CHECKED | LW_CODE_PLAIN;
+        specialization->flags |= LW_CODE_CHECKED | LW_CODE_PLAIN | lw_watch_checks.flags;
     if (!(range->global_offset[0] | range->global_offset[1] | range->global_offset[2]))
         specialization->flags |= LW_CODE_NO_OFFSET;
     if (is_small_range(range))

@@ -127,6 +127,7 @@ static void compare_values(const struct pair *pair, const struct lw_replica *exp
         if (difference->values++ > 0)
             continue;
         difference->offset = offset;
+        difference->address = (uintptr_t)pair->original + offset + (size_t)__builtin_ctzll(got ^ wanted) / 8;
         format(difference->actual, sizeof difference->actual, type, got);
         format(difference->expected, sizeof difference->expected, type, wanted);
     }

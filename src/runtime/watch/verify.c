@@ -1,102 +1,66 @@
 /* Runs a launch's reference on one copy of its memory, and the launch itself as usual. If they differ, the reference
- * runs on a second copy in the opposite order, which tells a race from a fault of the vectorizer. */
+ * runs again in the opposite order, which tells a race from a fault of the vectorizer, and the difference is narrowed
+ * down. */
 #include "runtime/base/watcher.h"
-#include "runtime/launch/scratch.h"
-#include "runtime/launch/tiling.h"
-#include "runtime/watch/compare.h"
+#include "runtime/watch/capture.h"
+#include "runtime/watch/narrow.h"
 #include "runtime/watch/watch.h"
+#include "support/optimizations.h"
 
 #include <string.h>
+#include <xxhash.h>
 
-struct reference {
-    const struct lw_code *code;
-    struct lw_launch launch;
-    atomic_bool starved;
-};
+enum { MOST_REMEMBERED = 1024 }; /* kernels; one that is forgotten is narrowed down again */
 
-static int print_nothing(const struct lw_launch *launch, const char *format, const uint8_t *sizes, const void *values)
+/* It shares none of the assumptions about sizes and overlaps, and no optimization but those in `kept`. */
+static const struct lw_code *reference_code(const struct lw_kernel_run *run, uint64_t kept, struct lw_buffer *log)
 {
-    (void)launch, (void)format, (void)sizes, (void)values;
-    return 0;
-}
-
-/* It shares none of the assumptions about sizes and overlaps. */
-static const struct lw_code *reference_code(const struct lw_kernel_run *run, struct lw_buffer *log)
-{
-    struct lw_specialization specialization = run->loaded->specialization;
-    bool keeps_lanes = (run->routine->info->uses & LW_USES_SUB_GROUPS) && !(specialization.flags & LW_CODE_SCALAR);
-    specialization.flags = keeps_lanes ? LW_CODE_PLAIN : LW_CODE_SCALAR;
+    struct lw_specialization specialization = lw_reference_specialization(run);
+    specialization.disabled &= ~kept;
     const struct lw_loaded_code *loaded = lw_routine_code(run->routine, &specialization, log);
     return loaded ? loaded->code : NULL;
 }
 
-/* Other code may need more local memory for itself, so the local arguments move up by that much. */
-static uint64_t move_local_arguments(const struct lw_kernel_run *run, const struct lw_code *code, char *arguments)
+/* Only groupless code lets single work-items run backwards. That takes optimizations, which may be what is at fault,
+ * so it must first agree with the reference going forwards. Returns NULL otherwise. */
+static const struct lw_code *groupless_reference(const struct lw_kernel_run *run, struct lw_replicas *replicas)
 {
-    const struct lw_kernel_info *info = run->routine->info;
-    uint64_t shift = LW_ROUND_UP(code->local_bytes, LW_ALIGNMENT);
-    for (uint32_t i = 0; i < info->argument_count; i++)
-        if (info->arguments[i].kind == LW_ARGUMENT_LOCAL) {
-            uint64_t offset = (uintptr_t)lw_pointer_argument(run, i) + shift;
-            memcpy(arguments + info->arguments[i].offset, &offset, sizeof offset);
-        }
-    return run->launch.local_bytes + shift;
-}
-
-static void run_forwards(void *data, uint64_t first, uint64_t end)
-{
-    struct reference *reference = data;
-    if (!lw_run_with_scratch(reference->code, &reference->launch, first, end))
-        reference->starved = true;
-}
-
-static void run_backwards(void *data, uint64_t first, uint64_t end)
-{
-    const struct reference *reference = data;
-    (void)first, (void)end;
-    for (uint64_t tile = lw_volume(reference->launch.tile_count); tile-- > 0;)
-        run_forwards(data, tile, tile + 1);
-}
-
-/* Backwards, one thread takes the smallest tiles that the code allows. False if memory runs out. */
-static bool run_reference(const struct lw_kernel_run *run, const struct lw_code *code, struct lw_replica *replica,
-                          bool backwards)
-{
-    struct reference reference = {.code = code, .launch = run->launch};
-    struct lw_launch *launch = &reference.launch;
-    launch->arguments = replica->arguments;
-    launch->variables = lw_replica_address(replica, (uintptr_t)run->launch.variables);
-    launch->print = print_nothing;
-    launch->local_bytes = move_local_arguments(run, code, replica->arguments);
-    lw_choose_tiles(launch, code, run->command.event.queue->device, LW_UNKNOWN_COST);
-    for (int d = 0; d < 3 && backwards && code->groupless; d++) {
-        launch->tile_size[d] = 1;
-        launch->tile_count[d] = launch->global_size[d];
-    }
-    struct lw_loop loop = {.run = backwards ? run_backwards : run_forwards,
-                           .data = &reference,
-                           .count = backwards ? 1 : lw_volume(launch->tile_count),
-                           .nanoseconds = LW_UNKNOWN_COST,
-                           .is_ordered = code->waits};
-    lw_workers_share(&run->command.task, &loop);
-    return !reference.starved;
+    struct lw_buffer log = {0};
+    const struct lw_code *code =
+        reference_code(run, UINT64_C(1) << LW_OPT_FREE_TILES | UINT64_C(1) << LW_OPT_SIMPLIFY, &log);
+    lw_buffer_free(&log);
+    bool agrees = code && code->groupless &&
+                  lw_try(run, replicas, (struct lw_rerun){.code = code, .order = LW_FORWARDS}) &&
+                  lw_compare(run, &replicas->trial, &replicas->expected).values == 0;
+    return agrees ? code : NULL;
 }
 
 /* A kernel with atomics is not run backwards: one group may be waiting for the one before it. */
-static const char *explain(const struct lw_kernel_run *run, const struct lw_code *code, struct lw_replica replicas[2])
+static const char *explain(const struct lw_kernel_run *run, const struct lw_code *code, struct lw_replicas *replicas)
 {
     if (run->routine->info->uses & LW_USES_ATOMICS || code->waits)
         return "atomics";
-    if (!run_reference(run, code, &replicas[1], true))
+    const struct lw_code *groupless = groupless_reference(run, replicas);
+    if (!lw_try(run, replicas, (struct lw_rerun){.code = groupless ? groupless : code, .order = LW_BACKWARDS}))
         return "unknown";
-    if (lw_compare(run, &replicas[1], &replicas[0]).values > 0)
+    if (lw_compare(run, &replicas->trial, &replicas->expected).values > 0)
         return "race";
-    return code->groupless ? "none" : "group";
+    return groupless ? "none" : "group";
 }
 
-static void report_difference(const struct lw_kernel_run *run, const struct lw_difference *difference,
-                              const char *explanation)
+/* The tool shows one difference of a kernel, or two if the first is only rounding. */
+static bool is_first_of_its_kind(const struct lw_kernel_run *run, bool is_rounding)
 {
+    static _Atomic uint64_t seen[MOST_REMEMBERED];
+    const char *name = run->routine->info->name;
+    uint64_t key = XXH3_64bits_withSeed(name, strlen(name), is_rounding);
+    return atomic_exchange(&seen[key % MOST_REMEMBERED], key) != key;
+}
+
+static void report_difference(const struct lw_kernel_run *run, const struct lw_code *code, struct lw_replicas *replicas,
+                              const struct lw_difference *difference)
+{
+    const char *explanation = difference->is_rounding ? "rounding" : explain(run, code, replicas);
     const struct lw_kernel_info *info = run->routine->info;
     bool is_argument = difference->argument < info->argument_count;
     struct lw_buffer report = lw_kernel_report("difference", run);
@@ -109,6 +73,11 @@ static void report_difference(const struct lw_kernel_run *run, const struct lw_d
     lw_report_text(&report, "vectorized", difference->actual);
     lw_report_text(&report, "reference", difference->expected);
     lw_report_text(&report, "explanation", explanation);
+    if (is_first_of_its_kind(run, difference->is_rounding)) {
+        lw_report_store(&report, run, replicas, difference);
+        if (strcmp(explanation, "race") != 0)
+            lw_report_cures(&report, run, replicas, difference);
+    }
     lw_watch_send(&report);
 }
 
@@ -122,21 +91,21 @@ static bool variables_hold_pointers(const struct lw_kernel_run *run, const struc
     return false;
 }
 
-/* Runs the reference on the first replica and returns its code, or gives the reason why not. */
-static const struct lw_code *prepare(const struct lw_kernel_run *run, struct lw_replica replicas[2],
+/* Runs the reference on its replica and returns its code, or gives the reason why not. */
+static const struct lw_code *prepare(const struct lw_kernel_run *run, struct lw_replicas *replicas,
                                      struct lw_buffer *reason)
 {
     if (lw_uses_svm(run)) {
         lw_buffer_printf(reason, "it uses shared virtual memory, which cannot be copied");
         return NULL;
     }
-    const struct lw_code *code = reference_code(run, reason);
+    const struct lw_code *code = reference_code(run, 0, reason);
     if (!code)
         return NULL;
-    bool copied = lw_replicate(&replicas[0], run) && lw_replicate(&replicas[1], run);
-    if (copied && variables_hold_pointers(run, &replicas[0]))
+    bool copied = lw_replicate(&replicas->before, run) && lw_replicate(&replicas->expected, run);
+    if (copied && variables_hold_pointers(run, &replicas->before))
         lw_buffer_printf(reason, "the program's variables hold pointers, which cannot be copied");
-    else if (!copied || !run_reference(run, code, &replicas[0], false))
+    else if (!copied || !lw_rerun(run, &replicas->expected, (struct lw_rerun){.code = code}))
         lw_buffer_printf(reason, "there is no memory for the copies");
     else
         return code;
@@ -145,21 +114,24 @@ static const struct lw_code *prepare(const struct lw_kernel_run *run, struct lw_
 
 cl_int lw_run_verified(struct lw_kernel_run *run, lw_runner *runner)
 {
-    struct lw_replica replicas[2] = {0};
+    struct lw_replicas replicas = {0};
     struct lw_buffer reason = {0};
-    const struct lw_code *code = prepare(run, replicas, &reason);
+    const struct lw_code *code = prepare(run, &replicas, &reason);
     cl_int status = runner(&run->command);
     if (!code) {
         struct lw_buffer report = lw_kernel_report("skipped", run);
         lw_report_text(&report, "reason", lw_buffer_text(&reason));
         lw_watch_send(&report);
     } else if (status == CL_SUCCESS) {
-        struct lw_difference difference = lw_compare(run, NULL, &replicas[0]);
-        if (difference.values > 0)
-            report_difference(run, &difference, difference.is_rounding ? "rounding" : explain(run, code, replicas));
+        struct lw_difference difference = lw_compare(run, NULL, &replicas.expected);
+        if (difference.values > 0) {
+            lw_capture_launch(run, &replicas.before);
+            report_difference(run, code, &replicas, &difference);
+        }
     }
     lw_buffer_free(&reason);
-    lw_replica_free(&replicas[0]);
-    lw_replica_free(&replicas[1]);
+    lw_replica_free(&replicas.before);
+    lw_replica_free(&replicas.expected);
+    lw_replica_free(&replicas.trial);
     return status;
 }

@@ -16,7 +16,7 @@ static const char usage[] =
     "  --local-size=X,Y,Z   unknown unless given\n"
     "  --set=FLAG, --clear=FLAG   of the launch; the first four are set unless cleared:\n"
     "                       small-range small-buffers distinct no-offset streams short-x short-y short-z\n"
-    "                       few-items whole-rows scalar plain checked\n"
+    "                       few-items whole-rows scalar plain checked races unset notes\n"
     "  --disable=NAME,...   optimizations, beside those of LANEWISE_DISABLE\n";
 
 static const struct {
@@ -36,6 +36,9 @@ static const struct {
     {"scalar", LW_CODE_SCALAR},
     {"plain", LW_CODE_PLAIN},
     {"checked", LW_CODE_CHECKED},
+    {"races", LW_CODE_RACES},
+    {"unset", LW_CODE_UNSET},
+    {"notes", LW_CODE_NOTES},
 };
 
 static _Noreturn void fail(const char *message)

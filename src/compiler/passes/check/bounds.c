@@ -4,8 +4,6 @@
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/check/checks.h"
 
-#include <string.h>
-
 struct lw_pointer_bounds {
     struct lw_unit *unit;
     LLVMValueRef function;
@@ -85,7 +83,7 @@ static enum holder holder_of(struct lw_unit *unit, LLVMValueRef load)
     return lw_primitive_of(unit, base) == LW_LAUNCH ? HELD_BY_LAUNCH : HELD_BY_USER;
 }
 
-static bool is_derived(LLVMValueRef value)
+bool lw_is_derived(LLVMValueRef value)
 {
     return is_step(value) || LLVMIsAPHINode(value) || LLVMIsASelectInst(value);
 }
@@ -96,7 +94,7 @@ static bool has_unknown_origin(struct lw_unit *unit, LLVMValueRef value)
         return holder_of(unit, value) == HELD_BY_USER;
     if (is_step(value))
         return !lw_is_pointer(LLVMTypeOf(LLVMGetOperand(value, 0)));
-    return !is_derived(value) && !LLVMIsAAllocaInst(value) && !lw_primitive_of(unit, value);
+    return !lw_is_derived(value) && !LLVMIsAAllocaInst(value) && !lw_primitive_of(unit, value);
 }
 
 static void find_lost_pointers(struct lw_pointer_bounds *all, LLVMValueRef function)
@@ -111,7 +109,7 @@ static void find_lost_pointers(struct lw_pointer_bounds *all, LLVMValueRef funct
         if (!lw_map_mark(unit->pool, &all->lost, pointer))
             continue;
         lw_each_use(use, pointer)
-            if (is_derived(LLVMGetUser(use)))
+            if (lw_is_derived(LLVMGetUser(use)))
                 lw_list_add(unit->pool, &lost, LLVMGetUser(use));
     }
 }
@@ -132,19 +130,9 @@ static struct lw_bounds from_launch(const struct lw_pointer_bounds *all, LLVMVal
                               lw_load(unit, unit->i64, lw_offset(unit, extent, offsetof(struct lw_extent, size)), 8)};
 }
 
-/* Clang calls a kernel's variable KERNEL.NAME, and inlining and SROA add suffixes to the names of private ones. */
 static struct lw_bounds of_variable(struct lw_unit *unit, LLVMValueRef variable, LLVMTypeRef type)
 {
-    size_t length;
-    const char *name = LLVMGetValueName2(variable, &length), *dot = strchr(name, '.');
-    if (dot && LLVMIsAGlobalVariable(variable) && (dot[1] < '0' || dot[1] > '9'))
-        name = strrchr(name, '.') + 1;
-    struct lw_buffer plain = {0};
-    lw_buffer_append(&plain, name, strcspn(name, "."));
-    LLVMValueRef object = lw_check_record(unit, LLVMGetPointerAddressSpace(LLVMTypeOf(variable)), LW_NO_ARGUMENT,
-                                          plain.size ? lw_buffer_text(&plain) : "a variable");
-    lw_buffer_free(&plain);
-    return sized(unit, object, LLVMABISizeOfType(unit->layout, type));
+    return sized(unit, lw_variable_record(unit, variable), LLVMABISizeOfType(unit->layout, type));
 }
 
 static struct lw_bounds of_root(struct lw_pointer_bounds *all, LLVMValueRef root)
@@ -259,7 +247,7 @@ struct lw_pointer_bounds *lw_track_bounds(struct lw_unit *unit, const struct lw_
     struct lw_list derived = {0};
     lw_each(struct lw_block *, block, &graph->blocks)
         lw_each_instruction(value, block->ref)
-            if (lw_is_pointer(LLVMTypeOf(value)) && is_derived(value) && !lw_map_get(&all->lost, value))
+            if (lw_is_pointer(LLVMTypeOf(value)) && lw_is_derived(value) && !lw_map_get(&all->lost, value))
                 lw_list_add(unit->pool, &derived, value);
     lw_each(LLVMValueRef, pointer, &derived)
         lw_bounds_of(all, pointer);

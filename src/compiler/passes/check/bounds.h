@@ -21,3 +21,5 @@ const struct lw_bounds *lw_bounds_of(struct lw_pointer_bounds *all, LLVMValueRef
 
 /* Strips casts and steps from a pointer. `*offset` gets their sum, or is set to INT64_MIN if that is no constant. */
 LLVMValueRef lw_base_of(struct lw_unit *unit, LLVMValueRef pointer, int64_t *offset);
+/* Whether the value is a cast of a pointer, a step from one, or a choice among some. */
+bool lw_is_derived(LLVMValueRef value);

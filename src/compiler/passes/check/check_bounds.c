@@ -2,65 +2,35 @@
  * work-item tells the runtime and ends. A pointer of unknown origin may touch any memory that the launch has. */
 #include "abi/check.h"
 #include "compiler/ir/primitive.h"
-#include "compiler/passes/check/bounds.h"
-#include "compiler/passes/check/checks.h"
+#include "compiler/passes/check/checker.h"
 #include "compiler/passes/passes.h"
 
 /* The arguments of lw_checks.refuse that differ between accesses. */
 enum { SITE, OBJECT, OFFSET, BYTES, SIZE, FACT_COUNT };
 
-struct access {
-    LLVMValueRef instruction, bytes;
-    unsigned operand; /* that holds the pointer */
-    enum lw_access kind;
-};
-
-struct checker {
-    struct lw_unit *unit;
-    struct lw_pointer_bounds *bounds;
-    const struct lw_map *own_counts;  /* from a kept function to how many parameters it had before */
-    LLVMValueRef function, has_ended; /* a flag in memory, by which a kept function ends the work-item */
-    LLVMBasicBlockRef refusal;        /* NULL until an access needs it */
+struct refusal {
+    LLVMBasicBlockRef block; /* NULL until an access needs it */
     LLVMValueRef phis[FACT_COUNT];
 };
 
-static void add_access(struct lw_unit *unit, struct lw_list *list, struct access access)
+static bool is_faulty(const struct lw_unit *unit, const struct lw_access_at *access, LLVMValueRef variable,
+                      int64_t offset)
 {
-    struct access *kept = LW_NEW(unit->pool, struct access, 1);
-    *kept = access;
-    lw_list_add(unit->pool, list, kept);
+    int64_t bytes, size = (int64_t)LLVMABISizeOfType(unit->layout, LLVMGetAllocatedType(variable));
+    if (unit->flags & LW_CODE_NOTES && offset % access->alignment)
+        return true;
+    return lw_constant(access->bytes, &bytes) && (offset < 0 || offset > size - bytes);
 }
 
-static struct lw_list find_accesses(struct lw_unit *unit, LLVMValueRef function)
+/* SROA deletes an access that it sees to be outside its variable, and makes shifts of a misaligned one. Adding a zero
+ * that it cannot see keeps them. */
+static void hide_constant_faults(struct lw_unit *unit, LLVMValueRef function)
 {
-    struct lw_list list = {0}, all = lw_instructions(unit, function);
-    lw_each(LLVMValueRef, at, &all) {
-        bool copies = lw_is_intrinsic(at, "llvm.memcpy") || lw_is_intrinsic(at, "llvm.memmove");
-        if (copies || lw_is_intrinsic(at, "llvm.memset"))
-            add_access(unit, &list, (struct access){at, LLVMGetOperand(at, 2), 0, LW_ACCESS_WRITE});
-        if (copies)
-            add_access(unit, &list, (struct access){at, LLVMGetOperand(at, 2), 1, LW_ACCESS_READ});
-        if (lw_pointer_index(at) < 0)
-            continue;
-        LLVMValueRef bytes = lw_int(unit->i64, (int64_t)lw_size_of(unit, lw_access_type(at)));
-        enum lw_access kind = lw_is_atomic(at)      ? LW_ACCESS_ATOMIC
-                              : LLVMIsALoadInst(at) ? LW_ACCESS_READ
-                                                    : LW_ACCESS_WRITE;
-        add_access(unit, &list, (struct access){at, bytes, (unsigned)lw_pointer_index(at), kind});
-    }
-    return list;
-}
-
-/* SROA deletes an access that it sees to be outside its variable. Adding a zero that it cannot see keeps it. */
-static void hide_constant_overruns(struct lw_unit *unit, LLVMValueRef function)
-{
-    struct lw_list accesses = find_accesses(unit, function);
-    lw_each(struct access *, access, &accesses) {
-        int64_t offset, bytes;
-        LLVMValueRef pointer = LLVMGetOperand(access->instruction, access->operand);
-        LLVMValueRef base = lw_base_of(unit, pointer, &offset);
-        if (!LLVMIsAAllocaInst(base) || offset == INT64_MIN || !lw_constant(access->bytes, &bytes) ||
-            (offset >= 0 && offset <= (int64_t)LLVMABISizeOfType(unit->layout, LLVMGetAllocatedType(base)) - bytes))
+    struct lw_list all = lw_instructions(unit, function), accesses = lw_find_accesses(unit, &all);
+    lw_each(struct lw_access_at *, access, &accesses) {
+        int64_t offset;
+        LLVMValueRef pointer = lw_pointer_of(access), base = lw_base_of(unit, pointer, &offset);
+        if (!LLVMIsAAllocaInst(base) || offset == INT64_MIN || !is_faulty(unit, access, base, offset))
             continue;
         lw_build_before(unit, access->instruction);
         LLVMValueRef dimensions = lw_call_primitive(unit, LW_WORK_DIM, unit->i64, NULL, 0);
@@ -77,7 +47,7 @@ static LLVMValueRef build_fits(struct lw_unit *unit, const LLVMValueRef facts[FA
                         LLVMBuildICmp(builder, LLVMIntULE, facts[BYTES], room, ""), "");
 }
 
-static LLVMValueRef build_is_known_memory(const struct checker *checker, unsigned space,
+static LLVMValueRef build_is_known_memory(const struct lw_checker *checker, unsigned space,
                                           const LLVMValueRef facts[FACT_COUNT])
 {
     struct lw_unit *unit = checker->unit;
@@ -96,29 +66,30 @@ static LLVMValueRef build_is_known_memory(const struct checker *checker, unsigne
     return LLVMBuildIsNotNull(unit->builder, found, "");
 }
 
-static void build_return(const struct checker *checker)
+static void build_return(const struct lw_checker *checker)
 {
     struct lw_unit *unit = checker->unit;
     LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(checker->function));
     LLVMBuildRet(unit->builder, type == unit->nothing ? NULL : LLVMConstNull(type));
 }
 
-static void build_refusal(struct checker *checker, const LLVMValueRef facts[FACT_COUNT])
+static void build_refusal(const struct lw_checker *checker, struct refusal *refusal,
+                          const LLVMValueRef facts[FACT_COUNT])
 {
     struct lw_unit *unit = checker->unit;
-    checker->refusal = lw_new_block(unit, "refusal");
-    LLVMPositionBuilderAtEnd(unit->builder, checker->refusal);
+    refusal->block = lw_new_block(unit, "refusal");
+    LLVMPositionBuilderAtEnd(unit->builder, refusal->block);
     for (int i = 0; i < FACT_COUNT; i++)
-        checker->phis[i] = LLVMBuildPhi(unit->builder, LLVMTypeOf(facts[i]), "");
-    lw_check_call(unit, offsetof(struct lw_checks, refuse), unit->nothing, checker->phis, FACT_COUNT, true);
-    lw_store(unit, lw_int(unit->i32, 1), checker->has_ended, 4);
+        refusal->phis[i] = LLVMBuildPhi(unit->builder, LLVMTypeOf(facts[i]), "");
+    lw_check_call(unit, offsetof(struct lw_checks, refuse), unit->nothing, refusal->phis, FACT_COUNT, true);
+    lw_store(unit, lw_int(unit->i32, 1), checker->mailbox, 4);
     build_return(checker);
 }
 
-static void check(struct checker *checker, const struct access *access)
+static void check(const struct lw_checker *checker, struct refusal *refusal, const struct lw_access_at *access)
 {
     struct lw_unit *unit = checker->unit;
-    LLVMValueRef pointer = LLVMGetOperand(access->instruction, access->operand), facts[FACT_COUNT];
+    LLVMValueRef pointer = lw_pointer_of(access), facts[FACT_COUNT];
     const struct lw_bounds *bounds = lw_bounds_of(checker->bounds, pointer);
     lw_build_before(unit, access->instruction);
     facts[OBJECT] = bounds ? bounds->object : LLVMConstNull(unit->pointer);
@@ -133,11 +104,11 @@ static void check(struct checker *checker, const struct access *access)
         return;
 
     facts[SITE] = lw_check_site(unit, access->instruction, access->kind);
-    if (!checker->refusal)
-        build_refusal(checker, facts);
-    LLVMBasicBlockRef from = lw_guard(unit, access->instruction, allowed, checker->refusal);
+    if (!refusal->block)
+        build_refusal(checker, refusal, facts);
+    LLVMBasicBlockRef from = lw_guard(unit, access->instruction, allowed, refusal->block);
     for (int i = 0; i < FACT_COUNT; i++)
-        LLVMAddIncoming(checker->phis[i], &facts[i], &from, 1);
+        LLVMAddIncoming(refusal->phis[i], &facts[i], &from, 1);
 }
 
 /* Variables must stay in the entry block, which the first check may split. */
@@ -156,10 +127,10 @@ static void gather_variables(struct lw_unit *unit, LLVMValueRef function)
 }
 
 /* Fills the parameters that extend() has added. A pointer of unknown origin goes unchecked in the callee. */
-static void check_call(const struct checker *checker, LLVMValueRef call, LLVMBasicBlockRef *end)
+static void check_call(const struct lw_checker *checker, LLVMValueRef call, LLVMBasicBlockRef *end)
 {
     struct lw_unit *unit = checker->unit;
-    unsigned own = (unsigned)(uintptr_t)lw_map_get(checker->own_counts, lw_callee(call)), next = own;
+    unsigned own = lw_own_parameters(checker, lw_callee(call)), next = own;
     for (unsigned i = 0; i < own; i++) {
         if (!lw_is_pointer(LLVMTypeOf(LLVMGetOperand(call, i))))
             continue;
@@ -169,10 +140,10 @@ static void check_call(const struct checker *checker, LLVMValueRef call, LLVMBas
         LLVMSetOperand(call, next++, bounds->offset);
         LLVMSetOperand(call, next++, bounds->size);
     }
-    LLVMSetOperand(call, next, checker->has_ended);
+    LLVMSetOperand(call, next, checker->mailbox);
     LLVMValueRef after = LLVMGetNextInstruction(call);
     lw_build_after(unit, call);
-    LLVMValueRef goes_on = LLVMBuildIsNull(unit->builder, lw_load(unit, unit->i32, checker->has_ended, 4), "");
+    LLVMValueRef goes_on = LLVMBuildIsNull(unit->builder, lw_load(unit, unit->i32, checker->mailbox, 4), "");
     if (!*end) {
         LLVMPositionBuilderAtEnd(unit->builder, *end = lw_new_block(unit, "ended"));
         build_return(checker);
@@ -190,33 +161,55 @@ static LLVMValueRef extend(struct lw_unit *unit, LLVMValueRef function)
     return lw_add_parameters(unit, function, &types);
 }
 
-static void check_function(struct lw_unit *unit, LLVMValueRef function, struct lw_map *own_counts)
+static struct lw_list instructions_in_order(struct lw_unit *unit, const struct lw_graph *graph)
 {
+    struct lw_list all = {0};
+    lw_each(struct lw_block *, block, &graph->blocks)
+        lw_each_instruction(instruction, block->ref)
+            lw_list_add(unit->pool, &all, instruction);
+    return all;
+}
+
+static void open_function(struct lw_checker *checker, LLVMValueRef function)
+{
+    struct lw_unit *unit = checker->unit;
     unsigned own = function == unit->kernel ? 0 : LLVMCountParams(function);
     if (function != unit->kernel)
-        lw_map_set(unit->pool, own_counts, function = extend(unit, function), (void *)(uintptr_t)own);
+        lw_map_set(unit->pool, &checker->own_counts, function = extend(unit, function), (void *)(uintptr_t)own);
     lw_transform(unit, function, "instsimplify");
-    hide_constant_overruns(unit, function);
+    hide_constant_faults(unit, function);
     lw_transform(unit, function, "sroa");
     gather_variables(unit, function);
     const struct lw_graph *graph = lw_normalized_graph(unit, function);
-    struct lw_list accesses = find_accesses(unit, function), all = lw_instructions(unit, function);
-    struct checker checker = {
-        .unit = unit, .function = function, .own_counts = own_counts, .bounds = lw_track_bounds(unit, graph, own)};
-    if (function == unit->kernel) {
-        lw_build_at_entry(unit, function);
-        checker.has_ended = lw_variable(unit, unit->i32);
-        lw_store(unit, lw_int(unit->i32, 0), checker.has_ended, 4);
-    } else {
-        checker.has_ended = LLVMGetLastParam(function);
-    }
+    checker->function = function;
+    checker->most_parameters = LW_MAX(checker->most_parameters, own);
+    checker->instructions = instructions_in_order(unit, graph);
+    checker->accesses = lw_find_accesses(unit, &checker->instructions);
+    if (unit->flags & LW_CODE_RACES)
+        lw_classify_accesses(checker);
+    checker->bounds = lw_track_bounds(unit, graph, own);
+    checker->mailbox = function == unit->kernel ? lw_build_mailbox(checker) : LLVMGetLastParam(function);
+}
+
+/* An unset address is reported before it is refused, and an access that is refused is no race. */
+static void check_function(struct lw_checker *checker)
+{
+    struct lw_unit *unit = checker->unit;
+    if (unit->flags & LW_CODE_UNSET)
+        lw_check_unset(checker);
     /* Last first: splitting a block costs as much as what follows the split. */
-    for (const struct access *access; (access = lw_list_pop(&accesses));)
-        check(&checker, access);
+    struct refusal refusal = {0};
+    struct lw_list accesses = checker->accesses, calls = checker->instructions;
+    for (const struct lw_access_at *access; (access = lw_list_pop(&accesses));)
+        check(checker, &refusal, access);
     LLVMBasicBlockRef end = NULL;
-    for (LLVMValueRef call; (call = lw_list_pop(&all));)
+    for (LLVMValueRef call; (call = lw_list_pop(&calls));)
         if (lw_defined_callee(call))
-            check_call(&checker, call, &end);
+            check_call(checker, call, &end);
+    if (unit->flags & LW_CODE_RACES)
+        lw_check_races(checker);
+    if (unit->flags & LW_CODE_NOTES)
+        lw_check_tolerated(checker);
 }
 
 void lw_check_bounds(struct lw_unit *unit)
@@ -224,7 +217,11 @@ void lw_check_bounds(struct lw_unit *unit)
     if (!(unit->flags & LW_CODE_CHECKED))
         return;
     struct lw_list functions = lw_callees_first(unit);
-    struct lw_map own_counts = {0};
-    lw_each(LLVMValueRef, function, &functions)
-        check_function(unit, function, &own_counts);
+    struct lw_checker checker = {.unit = unit};
+    lw_each(LLVMValueRef, function, &functions) {
+        open_function(&checker, function);
+        check_function(&checker);
+    }
+    if (unit->flags & LW_CODE_UNSET)
+        lw_finish_unset(&checker);
 }

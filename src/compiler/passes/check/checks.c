@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_ARGUMENTS = 9 };
+enum { MOST_ARGUMENTS = 12 };
 
 static LLVMValueRef launch(struct lw_unit *unit)
 {
@@ -35,16 +35,36 @@ LLVMValueRef lw_check_call(struct lw_unit *unit, size_t member, LLVMTypeRef resu
                           values, total, "");
 }
 
+LLVMValueRef lw_check_constant(struct lw_unit *unit, LLVMValueRef *members, unsigned count)
+{
+    LLVMValueRef contents = LLVMConstStructInContext(unit->context, members, count, false);
+    LLVMValueRef constant = LLVMAddGlobal(unit->module, LLVMTypeOf(contents), "");
+    LLVMSetInitializer(constant, contents);
+    LLVMSetGlobalConstant(constant, true);
+    LLVMSetLinkage(constant, LLVMPrivateLinkage);
+    return constant;
+}
+
 LLVMValueRef lw_check_record(struct lw_unit *unit, uint32_t first, int32_t second, const char *text)
 {
     LLVMValueRef members[] = {lw_int(unit->i32, first), lw_int(unit->i32, second),
                               LLVMConstStringInContext2(unit->context, text, strlen(text), false)};
-    LLVMValueRef contents = LLVMConstStructInContext(unit->context, members, LW_COUNT(members), false);
-    LLVMValueRef record = LLVMAddGlobal(unit->module, LLVMTypeOf(contents), "");
-    LLVMSetInitializer(record, contents);
-    LLVMSetGlobalConstant(record, true);
-    LLVMSetLinkage(record, LLVMPrivateLinkage);
-    return record;
+    return lw_check_constant(unit, members, LW_COUNT(members));
+}
+
+/* Clang calls a kernel's variable KERNEL.NAME, and inlining and SROA add suffixes to the names of private ones. */
+LLVMValueRef lw_variable_record(struct lw_unit *unit, LLVMValueRef variable)
+{
+    size_t length;
+    const char *name = LLVMGetValueName2(variable, &length), *dot = strchr(name, '.');
+    if (dot && LLVMIsAGlobalVariable(variable) && (dot[1] < '0' || dot[1] > '9'))
+        name = strrchr(name, '.') + 1;
+    struct lw_buffer plain = {0};
+    lw_buffer_append(&plain, name, strcspn(name, "."));
+    LLVMValueRef object = lw_check_record(unit, LLVMGetPointerAddressSpace(LLVMTypeOf(variable)), LW_NO_ARGUMENT,
+                                          plain.size ? lw_buffer_text(&plain) : "a variable");
+    lw_buffer_free(&plain);
+    return object;
 }
 
 LLVMValueRef lw_check_site(struct lw_unit *unit, LLVMValueRef instruction, int32_t access)
@@ -66,4 +86,13 @@ LLVMBasicBlockRef lw_guard(struct lw_unit *unit, LLVMValueRef instruction, LLVMV
     LLVMPositionBuilderAtEnd(unit->builder, before);
     lw_branch_likely(unit, condition, after, otherwise);
     return before;
+}
+
+void lw_build_if(struct lw_unit *unit, LLVMValueRef instruction, LLVMValueRef condition)
+{
+    lw_build_before(unit, instruction);
+    LLVMBasicBlockRef rare = lw_new_block(unit, "finding");
+    lw_guard(unit, instruction, LLVMBuildNot(unit->builder, condition, ""), rare);
+    LLVMPositionBuilderAtEnd(unit->builder, rare);
+    LLVMPositionBuilderBefore(unit->builder, LLVMBuildBr(unit->builder, LLVMGetInstructionParent(instruction)));
 }

@@ -2,6 +2,7 @@
  * where its life begins. That is zero, except in a large array, which the program may use little of: it is filled with
  * a byte that LLVM does not know, and place-private drops the fill once LLVM can no longer see the array's birth. */
 #include "compiler/ir/primitive.h"
+#include "compiler/passes/check/marks.h"
 #include "compiler/passes/passes.h"
 
 /* Clearing this much costs no more than a few accesses at an index. */
@@ -12,6 +13,10 @@ static void initialize(struct lw_unit *unit, LLVMValueRef variable, LLVMValueRef
     LLVMTypeRef type = LLVMGetAllocatedType(variable);
     uint64_t size = lw_variable_size(unit, variable);
     lw_build_after(unit, birth);
+    if (unit->flags & LW_CODE_UNSET) {
+        lw_build_birth(unit, variable);
+        return;
+    }
     if ((lw_is_element(type) || lw_is_vector(type)) && size == LLVMABISizeOfType(unit->layout, type)) {
         lw_store(unit, LLVMConstNull(type), variable, LLVMGetAlignment(variable));
         return;

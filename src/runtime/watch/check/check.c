@@ -5,6 +5,7 @@
 #include "runtime/base/watcher.h"
 #include "runtime/objects/error.h"
 #include "runtime/objects/svm.h"
+#include "runtime/watch/check/inspection.h"
 #include "runtime/watch/watch.h"
 
 #include <dlfcn.h>
@@ -26,9 +27,8 @@ struct fault {
 };
 
 struct checked_run {
-    struct lw_checks checks; /* first, so that lw_launch.checks leads here */
+    struct lw_inspection inspection; /* first, so that lw_launch.checks leads here */
     const struct lw_kernel_run *run;
-    uint64_t serial;
     bool uses_svm;
     pthread_mutex_t lock; /* guards the next two */
     struct fault first;
@@ -85,7 +85,7 @@ static void begin_gathering(const struct lw_launch *launch, const struct lw_chec
         uint64_t start = (id[d] - launch->global_offset[d]) / launch->local_size[d] * launch->local_size[d];
         items *= LW_MIN(launch->local_size[d], launch->global_size[d] - start);
     }
-    gathering = (struct gathering){.serial = checked_run_of(launch)->serial,
+    gathering = (struct gathering){.serial = checked_run_of(launch)->inspection.serial,
                                    .group = linear_index(launch, id, launch->local_size),
                                    .items = items,
                                    .site = site,
@@ -105,14 +105,15 @@ static void note_disagreement(const struct lw_launch *launch, const struct lw_ch
 static int arrive(const struct lw_launch *launch, const struct lw_check_site *site, uint64_t x, uint64_t y, uint64_t z)
 {
     const uint64_t id[3] = {x, y, z};
-    bool is_current = gathering.serial == checked_run_of(launch)->serial;
+    bool is_current = gathering.serial == checked_run_of(launch)->inspection.serial;
     if (is_current && gathering.failed && gathering.group == linear_index(launch, id, launch->local_size))
         return 0;
     if (!is_current || gathering.failed || gathering.arrived == gathering.items)
         begin_gathering(launch, site, id);
     if (site != gathering.site)
         note_disagreement(launch, site, id);
-    gathering.arrived++;
+    if (++gathering.arrived == gathering.items && site && !gathering.failed)
+        lw_inspection_pass_barrier(launch, id);
     return !gathering.failed;
 }
 
@@ -153,49 +154,19 @@ static struct lw_extent extent_of(const struct lw_kernel_run *run, uint32_t inde
     return (struct lw_extent){(uintptr_t)pointer - (uintptr_t)allocation.start, allocation.size};
 }
 
-/* Names the buffer that a pointer of unknown origin most likely left. */
-static void report_nearest_buffer(const struct lw_kernel_run *run, uint64_t address, struct lw_buffer *report)
-{
-    const struct lw_kernel_info *info = run->routine->info;
-    uint64_t least = UINT64_MAX;
-    uint32_t nearest = 0;
-    for (uint32_t i = 0; i < info->argument_count; i++) {
-        cl_mem memory = run->bindings[i].memory;
-        uint64_t start = memory ? (uintptr_t)memory->data : 0, end = memory ? start + memory->size : 0;
-        uint64_t distance = address < start ? start - address : address - LW_MIN(address, end);
-        if (memory && distance < least) {
-            least = distance;
-            nearest = i;
-        }
-    }
-    if (least > NULL_REACH)
-        return;
-    lw_report_number(report, "argument", nearest);
-    lw_report_text(report, "object", info->arguments[nearest].name);
-    lw_report_text(report, "memory", "global");
-    lw_report_number(report, "offset", (int64_t)(address - (uintptr_t)run->bindings[nearest].memory->data));
-    lw_report_number(report, "size", (int64_t)run->bindings[nearest].memory->size);
-}
-
 static const char *report_access(const struct lw_kernel_run *run, const struct fault *fault, struct lw_buffer *report)
 {
-    static const char *const accesses[] = {"read", "write", "atomic operation"};
-    static const char *const memories[] = {"private", "global", "constant", "local", "no"};
     const struct lw_check_object *object = fault->object;
-    lw_report_text(report, "access", accesses[fault->site->access]);
+    lw_report_access(report, "access", fault->site);
     lw_report_number(report, "bytes", (int64_t)fault->bytes);
     if (!object) {
         lw_report_text(report, "kind", "stray");
-        lw_report_number(report, "address", fault->offset);
-        report_nearest_buffer(run, (uint64_t)fault->offset, report);
+        lw_report_nearest_buffer(report, run, (uint64_t)fault->offset, NULL_REACH);
         return "access outside every buffer";
     }
     bool is_null = fault->size == 0 && (object->argument != LW_NO_ARGUMENT || object->memory == LW_MEMORY_NONE);
     lw_report_text(report, "kind", is_null ? "null" : "out-of-bounds");
-    if (object->argument != LW_NO_ARGUMENT)
-        lw_report_number(report, "argument", object->argument);
-    lw_report_text(report, "object", object->name);
-    lw_report_text(report, "memory", memories[LW_MIN(object->memory, LW_MEMORY_NONE)]);
+    lw_report_object(report, object);
     lw_report_number(report, "offset", fault->offset);
     lw_report_number(report, "size", (int64_t)fault->size);
     return is_null ? "access through NULL" : "out-of-bounds access";
@@ -216,8 +187,8 @@ static cl_int fail(const struct checked_run *checked)
     struct lw_buffer report = lw_kernel_report("fault", run);
     const char *summary = fault->is_barrier ? report_barrier(fault, &report) : report_access(run, fault, &report);
     lw_report_text(&report, "summary", summary);
-    lw_report_text(&report, "file", fault->site->file);
-    lw_report_number(&report, "line", fault->site->line);
+    lw_report_text(&report, "severity", "error");
+    lw_report_site(&report, fault->site);
     lw_report_numbers(&report, "work_item", fault->id, (uint32_t)run->launch.work_dim);
     lw_report_number(&report, "work_items", checked->refusals);
     lw_watch_send(&report);
@@ -227,22 +198,24 @@ static cl_int fail(const struct checked_run *checked)
 
 cl_int lw_run_checked(struct lw_kernel_run *run, lw_runner *runner)
 {
-    static atomic_ullong last_serial;
     uint32_t count = run->routine->info->argument_count;
     struct checked_run *checked = malloc(sizeof *checked + (count + 1) * sizeof(struct lw_extent));
     if (!checked)
         return lw_out_of_memory();
-    *checked = (struct checked_run){.checks = {checked->extents, may_touch, refuse, arrive},
-                                    .run = run,
-                                    .serial = ++last_serial,
-                                    .uses_svm = lw_uses_svm(run),
-                                    .lock = PTHREAD_MUTEX_INITIALIZER};
+    *checked = (struct checked_run){.run = run, .uses_svm = lw_uses_svm(run), .lock = PTHREAD_MUTEX_INITIALIZER};
+    lw_inspection_open(&checked->inspection, run);
+    struct lw_checks *checks = &checked->inspection.checks;
+    checks->extents = checked->extents;
+    checks->may_touch = may_touch;
+    checks->refuse = refuse;
+    checks->arrive = arrive;
     for (uint32_t i = 0; i < count; i++)
         checked->extents[i] = extent_of(run, i);
     checked->extents[count] = (struct lw_extent){0, run->module->info.variable_bytes};
 
-    run->launch.checks = &checked->checks;
+    run->launch.checks = checks;
     cl_int status = runner(&run->command);
+    lw_inspection_close(&checked->inspection);
     if (status == CL_SUCCESS && checked->first.site)
         status = fail(checked);
     free(checked);
