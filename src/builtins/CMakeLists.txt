@@ -4,7 +4,8 @@
 set(flags --target=spir64 -cl-std=CL3.0 -cl-no-stdinc -include opencl-c.h -I${PROJECT_SOURCE_DIR}/src
     -O2 -fno-vectorize -fno-slp-vectorize -fno-strict-aliasing -fno-jump-tables -ffp-contract=off
     -cl-fp32-correctly-rounded-divide-sqrt -fomit-frame-pointer -fno-ident -Wall -Wextra
-    -Wno-c23-extensions -Wno-atomic-alignment $<$<BOOL:${LANEWISE_WERROR}>:-Werror>)
+    -Wno-c23-extensions -Wno-atomic-alignment -Wno-deprecated-builtins -Wno-reserved-identifier
+    $<$<BOOL:${LANEWISE_WERROR}>:-Werror>)
 
 file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cl)
 # The linker loads parts in this order, and again for each later call into them, so those that others call come last.

@@ -25,7 +25,7 @@ int main(int count, char **arguments)
     LLVMModuleRef module = NULL;
     char *message = NULL;
     if (!variant || LLVMCreateMemoryBufferWithContentsOfFile(arguments[1], &file, &message) ||
-        LLVMParseIRInContext(LLVMGetGlobalContext(), file, &module, &message)) {
+        LLVMParseIRInContext(LLVMContextCreate(), file, &module, &message)) {
         fprintf(stderr, "%s\n", message ? message : "usage: link_bitcode FILE VARIANT");
         return EXIT_FAILURE;
     }

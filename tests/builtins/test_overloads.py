@@ -45,6 +45,7 @@ def parameter_types(function_type):
     """Clang prints a vector's length as an attribute at the end, so that `float *ATTRIBUTE` is a `float4 *`."""
     text = re.sub(r" ?__attribute__\(\(ext_vector_type\((\d+)\)\)\)", r"#\1", function_type)
     text = re.sub(r"_Atomic\((\w+)\)", r"atomic_\1", text.replace("unsigned ", "u").replace("__generic ", ""))
+    text = re.sub(r"\b__(size_t|ptrdiff_t)", r"\1", text)
     listed = text[text.index("(") + 1 : text.rindex(")")].split(", ")
     return [re.sub(r"(\w+)(.*)#(\d+)", r"\1\3\2", name) for name in listed if name != "void"]
 

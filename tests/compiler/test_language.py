@@ -21,10 +21,15 @@ def test_a_source_with_a_bom_and_crlf_builds(queue):
 @pytest.mark.parametrize("options", ["-Werror", f"-Werror {CL3}"])
 def test_every_extension_has_its_macro_and_its_pragma(queue, options):
     names = queue.device.extensions.split()
-    # Clang knows this one to be for OpenCL C 2.0 and later.
-    enabled = [name for name in names if CL3 in options or name != "cl_khr_subgroups"]
-    pragmas = "".join(f"#pragma OPENCL EXTENSION {name} : enable\n" for name in enabled)
+    pragmas = "".join(f"#pragma OPENCL EXTENSION {name} : enable\n" for name in names)
     assert value_of(queue, " + ".join(names), options, pragmas) == len(names)
+
+
+def test_the_pragma_of_a_missing_extension_is_still_warned_of(queue):
+    source = '_Pragma("OPENCL EXTENSION cl_khr_subgroup_rotate : enable")\n#pragma OPENCL EXTENSION cl_none : enable\n'
+    log = refusal(queue, source, "-Werror")
+    assert "'cl_none'" in log
+    assert "rotate" not in log
 
 
 @pytest.mark.parametrize("name", ["__opencl_c_pipes", "__opencl_c_device_enqueue", "cl_khr_mipmap_image", "__SPIR__"])

@@ -48,11 +48,11 @@ def test_the_setting_is_part_of_the_cache_key(log_without):
     assert not has_compiled(log_without(""))
 
 
-def test_an_unknown_name_is_reported_and_the_setting_ignored(build_dir, log_without):
-    message = "LANEWISE_DISABLE=spans,span: expected names of optimizations"
+def test_an_unknown_name_is_reported_and_the_others_hold(build_dir, log_without):
+    message = "LANEWISE_DISABLE=spans,span: lanewise.conf(5) lists no optimization span;"
     log = log_without("spans,span")
     assert message in log
-    assert "spans" in applied(log)
+    assert "spans" not in applied(log)
     probe = subprocess.run([build_dir / "bin/lanewise", "probe"], env=os.environ | {"LANEWISE_DISABLE": "spans,span"},
                            check=False, capture_output=True, text=True)  # fmt: skip
     assert message in probe.stderr

@@ -2,6 +2,7 @@ extern "C" {
 #include "compiler/frontend/clang.h"
 
 #include "abi/dependencies.h"
+#include "abi/features.h"
 #include "abi/limits.h"
 #include "compiler/frontend/portable.h"
 #include "compiler/ir/module.h"
@@ -10,6 +11,7 @@ extern "C" {
 #include "compiler/compat/clang.h"
 #include "compiler/frontend/own_overloads.h"
 
+#include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/CodeGen/ModuleBuilder.h>
@@ -25,6 +27,9 @@ namespace vfs = llvm::vfs;
 
 namespace
 {
+
+/* Clang's own limit differs between its releases. */
+constexpr unsigned MOST_BRACKETS = 256;
 
 /* Holds the very bytes that were hashed, whatever happens to the file afterwards. */
 class Snapshot final : public vfs::File
@@ -119,6 +124,31 @@ class ClockWatcher final : public PPCallbacks
     lw_buffer *dependencies;
 };
 
+/* Clang warns of the pragma of an extension that it takes to need none, or to be for a later OpenCL C. */
+class PragmaWatcher final : public PPCallbacks
+{
+  public:
+    explicit PragmaWatcher(DiagnosticsEngine &engine) : diagnostics(engine)
+    {
+    }
+
+    void PragmaOpenCLExtension(SourceLocation place, const IdentifierInfo *name, SourceLocation end, unsigned) override
+    {
+        const lw_feature *offered = lw_extensions;
+        while (offered->name && name->getName() != offered->name)
+            offered++;
+        if (!offered->name)
+            return;
+        diagnostics.pushMappings(place);
+        for (unsigned warning : {diag::warn_pragma_unknown_extension, diag::warn_pragma_unsupported_extension})
+            diagnostics.setSeverity(warning, diag::Severity::Ignored, place);
+        diagnostics.popMappings(end);
+    }
+
+  private:
+    DiagnosticsEngine &diagnostics;
+};
+
 /* C allows it, and x86 has no instructions for the 128 bits that Clang would choose. */
 void makeLongDoubleDouble(TargetInfo &target)
 {
@@ -146,6 +176,8 @@ class Compilation final : public EmitLLVMOnlyAction
     bool BeginSourceFileAction(CompilerInstance &compiler) override
     {
         compiler.getPreprocessor().addPPCallbacks(std::make_unique<ClockWatcher>(job.dependencies));
+        compiler.getPreprocessor().addPPCallbacks(std::make_unique<PragmaWatcher>(compiler.getDiagnostics()));
+        compiler.getLangOpts().BracketDepth = MOST_BRACKETS;
         makeLongDoubleDouble(compiler.getTarget());
         compiler.getLangOpts().OpenCLGenericAddressSpace |= job.generic_pointers;
         if (job.builtins_shown)

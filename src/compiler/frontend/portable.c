@@ -10,15 +10,8 @@
 /* The pipeline decides what is inlined, and the relaxed rules of a function must not spread to the built-ins that join
  * it. */
 static const char *const unwanted_attributes[] = {
-    "noinline",
-    "optnone",
-    "unsafe-fp-math",
-    "no-nans-fp-math",
-    "no-infs-fp-math",
-    "denormal-fp-math",
-    "less-precise-fpmad",
-    "no-signed-zeros-fp-math",
-    "approx-func-fp-math",
+    "noinline",         "optnone",        "unsafe-fp-math",     "no-nans-fp-math",         "no-infs-fp-math",
+    "denormal-fp-math", "denormal_fpenv", "less-precise-fpmad", "no-signed-zeros-fp-math", "approx-func-fp-math",
 };
 
 static void remove_attributes(LLVMValueRef function)

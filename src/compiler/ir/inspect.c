@@ -56,7 +56,7 @@ bool lw_is_intrinsic(LLVMValueRef value, const char *name)
 
 bool lw_constant(LLVMValueRef value, int64_t *number)
 {
-    if (!LLVMIsAConstantInt(value) || LLVMGetIntTypeWidth(LLVMTypeOf(value)) > 64)
+    if (!LLVMIsAConstantInt(value) || !lw_is_integer(LLVMTypeOf(value)) || LLVMGetIntTypeWidth(LLVMTypeOf(value)) > 64)
         return false;
     *number = LLVMConstIntGetSExtValue(value);
     return true;
