@@ -29,6 +29,7 @@ enum lw_kernel_use {
     LW_USES_SUB_GROUPS = 1 << 1,
     LW_USES_PRINTF = 1 << 2,
     LW_USES_ATOMICS = 1 << 3,
+    LW_USES_CLOCK = 1 << 4,
 };
 
 struct lw_kernel_info {

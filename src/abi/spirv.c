@@ -5,7 +5,7 @@
 #include <byteswap.h>
 #include <string.h>
 
-enum { MAGIC = 0x07230203, OLDEST_VERSION = 0x10000, NEWEST_VERSION = 0x10400 };
+enum { MAGIC = 0x07230203, OLDEST_VERSION = 0x10000, NEWEST_VERSION = 0x10600 };
 enum { PHYSICAL_64 = 2, OPENCL_MEMORY = 2 };
 
 uint32_t lw_spirv_word(struct lw_bytes module, size_t index)
@@ -48,7 +48,7 @@ const char *lw_spirv_fault(struct lw_bytes module)
         return "it does not begin with a SPIR-V header";
     uint32_t version = lw_spirv_word(module, 1);
     if (version < OLDEST_VERSION || version > NEWEST_VERSION)
-        return "its version is not one of SPIR-V 1.0 to 1.4";
+        return "its version is not one of SPIR-V 1.0 to 1.6";
     size_t end = LW_SPIRV_HEADER_WORDS;
     while (length_at(module, end))
         end += length_at(module, end);

@@ -1,7 +1,13 @@
 /* The numbers from the SPIR-V specification that Lanewise reads or writes. */
 #pragma once
 
-enum { LW_SPIRV_HEADER_WORDS = 5, LW_SPIRV_TO_NEAREST = 0, LW_SPIRV_FIRST_SUBGROUP_BUILT_IN = 36 };
+enum { LW_SPIRV_HEADER_WORDS = 5, LW_SPIRV_VERSION_WORD = 1, LW_SPIRV_BOUND_WORD = 3, LW_SPIRV_MAX_IDS = 1 << 22 };
+enum {
+    LW_SPIRV_IMPORT = 1,
+    LW_SPIRV_NONTEMPORAL_IMAGE = 0x4000,
+    LW_SPIRV_TO_NEAREST = 0,
+    LW_SPIRV_FIRST_SUBGROUP_BUILT_IN = 36
+};
 
 enum lw_spirv_capability {
     LW_SPIRV_GROUPS = 18,
@@ -22,13 +28,23 @@ enum lw_spirv_decoration {
     LW_SPIRV_VOLATILE = 21,
     LW_SPIRV_SATURATED_CONVERSION = 28,
     LW_SPIRV_ROUNDING_MODE = 39,
+    LW_SPIRV_LINKAGE = 41,
     LW_SPIRV_ALIGNMENT = 44,
     LW_SPIRV_ALIGNMENT_ID = 46,
 };
 
+enum lw_spirv_memory_operand {
+    LW_SPIRV_VOLATILE_ACCESS = 1,
+    LW_SPIRV_ALIGNED_ACCESS = 2,
+    /* Each of these has one operand: Aligned, MakePointerAvailable, MakePointerVisible, AliasScope and NoAlias. */
+    LW_SPIRV_ACCESSES_WITH_OPERANDS = 2 | 8 | 0x10 | 0x10000 | 0x20000,
+};
+
 enum lw_spirv_opcode {
     LW_OP_UNDEF = 1,
+    LW_OP_NAME = 5,
     LW_OP_EXTENSION = 10,
+    LW_OP_EXT_INST_IMPORT = 11,
     LW_OP_EXT_INST = 12,
     LW_OP_MEMORY_MODEL = 14,
     LW_OP_EXECUTION_MODE = 16,
@@ -37,8 +53,11 @@ enum lw_spirv_opcode {
     LW_OP_TYPE_BOOL = 20,
     LW_OP_TYPE_INT = 21,
     LW_OP_TYPE_FLOAT = 22,
+    LW_OP_TYPE_VECTOR = 23,
     LW_OP_TYPE_ARRAY = 28,
     LW_OP_TYPE_STRUCT = 30,
+    LW_OP_TYPE_POINTER = 32,
+    LW_OP_TYPE_FUNCTION = 33,
     LW_OP_TYPE_PIPE = 38,
     LW_OP_TYPE_FORWARD_POINTER = 39,
     LW_OP_CONSTANT_TRUE = 41,
@@ -49,6 +68,8 @@ enum lw_spirv_opcode {
     LW_OP_SPEC_CONSTANT_FALSE = 49,
     LW_OP_SPEC_CONSTANT = 50,
     LW_OP_FUNCTION = 54,
+    LW_OP_FUNCTION_END = 56,
+    LW_OP_FUNCTION_CALL = 57,
     LW_OP_LOAD = 61,
     LW_OP_STORE = 62,
     LW_OP_COPY_MEMORY = 63,
@@ -60,11 +81,16 @@ enum lw_spirv_opcode {
     LW_OP_DECORATE = 71,
     LW_OP_MEMBER_DECORATE = 72,
     LW_OP_GROUP_DECORATE = 74,
+    LW_OP_VECTOR_SHUFFLE = 79,
     LW_OP_COMPOSITE_EXTRACT = 81,
     LW_OP_COMPOSITE_INSERT = 82,
     LW_OP_COPY_OBJECT = 83,
+    LW_OP_IMAGE_SAMPLE_EXPLICIT_LOD = 88,
+    LW_OP_IMAGE_READ = 98,
+    LW_OP_IMAGE_WRITE = 99,
     LW_OP_S_CONVERT = 114,
     LW_OP_CONVERT_PTR_TO_U = 117,
+    LW_OP_CONVERT_U_TO_PTR = 120,
     LW_OP_PTR_CAST_TO_GENERIC = 121,
     LW_OP_BITCAST = 124,
     LW_OP_S_NEGATE = 126,
@@ -79,6 +105,11 @@ enum lw_spirv_opcode {
     LW_OP_PTR_EQUAL = 401,
     LW_OP_PTR_NOT_EQUAL = 402,
     LW_OP_PTR_DIFF = 403,
+    LW_OP_EXT_INST_WITH_FORWARD_REFS = 4433,
+    LW_OP_READ_CLOCK = 5056,
     LW_OP_DECORATE_STRING = 5632,
     LW_OP_MEMBER_DECORATE_STRING = 5633,
+    LW_OP_ALIAS_DOMAIN_DECL = 5911,
+    LW_OP_ALIAS_SCOPE_DECL = 5912,
+    LW_OP_ALIAS_SCOPE_LIST_DECL = 5913,
 };

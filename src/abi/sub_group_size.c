@@ -15,11 +15,13 @@ bool lw_check_sub_group_sizes(const struct lw_program_info *info, unsigned lanes
 {
     for (uint32_t i = 0; i < info->kernel_count; i++) {
         const struct lw_kernel_info *kernel = &info->kernels[i];
-        if (kernel->uses & LW_USES_SUB_GROUPS && lw_sub_group_size(kernel, lanes) != lanes) {
+        unsigned size = lw_sub_group_size(kernel, lanes);
+        bool is_offered = size >= LW_SMALLEST_SUB_GROUP && size <= LW_LARGEST_SUB_GROUP && !(size & (size - 1));
+        if (kernel->uses & LW_USES_SUB_GROUPS && size != lanes && !is_offered) {
             lw_buffer_printf(log,
                              "error: kernel '%s' has " LW_SUB_GROUP_SIZE_ATTRIBUTE
-                             " or SubgroupSize %u, and the device's sub-groups have %u work-items\n",
-                             kernel->name, lw_sub_group_size(kernel, lanes), lanes);
+                             " or SubgroupSize %u, and the device's sub-groups have 4, 8, 16 or 32 work-items\n",
+                             kernel->name, size);
             return false;
         }
     }

@@ -1,5 +1,4 @@
-/* intel_reqd_sub_group_size, which is also what SPIR-V's SubgroupSize becomes. A program binary is the same for every
- * CPU, so only the runtime can tell whether the size is the device's. */
+/* intel_reqd_sub_group_size, which is also what SPIR-V's SubgroupSize becomes. */
 #pragma once
 
 #include "abi/kernel_info.h"
@@ -7,7 +6,11 @@
 
 #define LW_SUB_GROUP_SIZE_ATTRIBUTE "intel_reqd_sub_group_size"
 
+/* Every variant has the powers of two between these. */
+enum { LW_SMALLEST_SUB_GROUP = 4, LW_LARGEST_SUB_GROUP = 32 };
+
 /* The size that the kernel requires, or else `lanes`. */
 unsigned lw_sub_group_size(const struct lw_kernel_info *kernel, unsigned lanes);
-/* Returns false, with the reason in `log`, if a kernel requires another size and could tell the difference. */
+/* Returns false, with the reason in `log`, if a kernel requires a size that is neither one of those nor the device's
+ * `lanes`, and could tell the difference. */
 bool lw_check_sub_group_sizes(const struct lw_program_info *info, unsigned lanes, struct lw_buffer *log);

@@ -73,6 +73,9 @@ cl_int lw_api_get_kernel_work_group_info(cl_kernel kernel, cl_device_id device, 
         return LW_ANSWER(query, size_t, LW_MIN(device->lanes, lw_largest_group(info)));
     case CL_KERNEL_PRIVATE_MEM_SIZE:
         return LW_ANSWER(query, cl_ulong, info->private_bytes);
+    case CL_KERNEL_SPILL_MEM_SIZE_INTEL:
+        /* Zero would promise that nothing spills, and there is no machine code before the launch. */
+        return LW_ANSWER(query, cl_ulong, LW_MAX(info->private_bytes, 1));
     case CL_KERNEL_GLOBAL_WORK_SIZE:
         return lw_fail(CL_INVALID_VALUE, "only built-in kernels and custom devices have a CL_KERNEL_GLOBAL_WORK_SIZE");
     default:
@@ -124,7 +127,7 @@ cl_int lw_api_get_kernel_sub_group_info(cl_kernel kernel, cl_device_id device, c
     switch (name) {
     case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
         LW_TRY(count_items(input_size, input, &items));
-        return LW_ANSWER(query, size_t, LW_MIN(lanes, items));
+        return LW_ANSWER(query, size_t, LW_MAX(lw_sub_group_size(info, 0), LW_MIN(lanes, items)));
     case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
         LW_TRY(count_items(input_size, input, &items));
         return LW_ANSWER(query, size_t, LW_DIVIDE_UP(items, lanes));
@@ -134,6 +137,8 @@ cl_int lw_api_get_kernel_sub_group_info(cl_kernel kernel, cl_device_id device, c
         return answer_local_size(info, lanes, *(const size_t *)input, query);
     case CL_KERNEL_MAX_NUM_SUB_GROUPS:
         return LW_ANSWER(query, size_t, LW_DIVIDE_UP(lw_largest_group(info), lanes));
+    case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
+        return LW_ANSWER(query, size_t, lw_sub_group_size(info, 0));
     case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
         return LW_ANSWER(query, size_t, 0);
     default:

@@ -1,5 +1,5 @@
-/* Votes and ballots within a sub-group. A ballot has at most 16 bits, so only its first word is used. */
-#include "builtins/builtin.h"
+/* Votes and ballots within a sub-group. A ballot has at most 32 bits, so only its first word is used. */
+#include "builtins/group.h"
 
 LW_BUILTIN int sub_group_all(int condition)
 {
@@ -35,11 +35,6 @@ LW_BUILTIN int sub_group_elect(void)
 LW_EACH_UNSIGNED(ALL_EQUAL)
 ALL_EQUAL(float, uint)
 ALL_EQUAL(double, ulong)
-
-LW_HELPER uint bits_below(uint lane)
-{
-    return (1u << lane) - 1;
-}
 
 LW_HELPER uint all_lanes(void)
 {

@@ -25,7 +25,8 @@ LW_PURE local ulong *lw_group_scratch(void); /* one more than the group has work
 
 /* Sub-groups. Each is the lanes of one vector: lw_lanes() work-items with consecutive linear local ids, from a
  * multiple of lw_lanes(). The last one of a group may be shorter. */
-LW_PURE uint lw_lanes(void); /* a constant: 1, 4, 8 or 16 */
+LW_PURE uint lw_lanes(void);          /* a constant: 1, 4, 8, 16 or 32 */
+LW_PURE uint lw_required_lanes(void); /* the same if the kernel asks for that many, and else 0 */
 LW_PURE uint lw_lane(void);
 LW_TOGETHER uint lw_ballot(int condition);          /* a bit for each lane that is here and has a nonzero condition */
 LW_TOGETHER uint lw_shuffle(uint value, uint lane); /* any value if that lane is not here; `lane` wraps */

@@ -23,7 +23,7 @@ LW_BUILTIN uint get_sub_group_size(void)
 
 LW_BUILTIN uint get_max_sub_group_size(void)
 {
-    return min(lw_lanes(), items_in_enqueued_group());
+    return max(lw_required_lanes(), min(lw_lanes(), items_in_enqueued_group()));
 }
 
 LW_BUILTIN uint get_num_sub_groups(void)
@@ -77,15 +77,20 @@ LW_HELPER uint rotated_lane(int delta)
 
 LW_EACH_UNSIGNED(SHUFFLES)
 
-#define FROM_LANE(type, bits) \
-    LW_HELPER type from_lane(type x, uint lane) \
+/* Of cl_intel_subgroups: the lanes of two vectors stand in one row. */
+#define TWO_SOURCE_SHUFFLES(type, bits) \
+    LW_BUILTIN type sub_group_shuffle_down(type current, type next, uint delta) \
     { \
-        return as_##type(sub_group_shuffle(as_##bits(x), lane)); \
+        uint lane = lw_lane() + delta, size = get_max_sub_group_size(); \
+        type near = sub_group_shuffle(current, lane), far = sub_group_shuffle(next, lane - size); \
+        return lane < size ? near : far; \
+    } \
+    LW_BUILTIN type sub_group_shuffle_up(type previous, type current, uint delta) \
+    { \
+        return sub_group_shuffle_down(previous, current, get_max_sub_group_size() - delta); \
     }
 
-LW_EACH_INTEGER(FROM_LANE)
-FROM_LANE(float, uint)
-FROM_LANE(double, ulong)
+LW_EACH_UNSIGNED(TWO_SOURCE_SHUFFLES)
 
 /* Hillis and Steele's scan. No lane reads a higher one, so a short sub-group needs no care. */
 #define SCAN_STEP(operator, distance) \
@@ -100,6 +105,7 @@ FROM_LANE(double, ulong)
         SCAN_STEP(operator, 2) \
         SCAN_STEP(operator, 4) \
         SCAN_STEP(operator, 8) \
+        SCAN_STEP(operator, 16) \
         return x; \
     } \
     LW_BUILTIN type sub_group_scan_exclusive_##name(type x) \
@@ -113,7 +119,5 @@ FROM_LANE(double, ulong)
     }
 
 LW_EACH_GROUP_OPERATION(OPERATION)
-LW_EACH_ORDERING(OPERATION, char, CHAR_MIN, CHAR_MAX)
-LW_EACH_ORDERING(OPERATION, short, SHRT_MIN, SHRT_MAX)
-LW_EACH_UNSIGNED_OPERATION(OPERATION, uchar)
-LW_EACH_UNSIGNED_OPERATION(OPERATION, ushort)
+LW_EACH_NARROW_OPERATION(OPERATION)
+LW_LOGICAL_OPERATIONS(sub_group_)

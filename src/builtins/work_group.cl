@@ -42,6 +42,8 @@
     }
 
 LW_EACH_GROUP_OPERATION(OPERATION)
+LW_EACH_NARROW_OPERATION(OPERATION)
+LW_LOGICAL_OPERATIONS(work_group_)
 
 LW_BUILTIN int work_group_all(int condition)
 {
@@ -72,6 +74,7 @@ LW_BUILTIN int work_group_any(int condition)
         return work_group_broadcast(value, x, z * lw_local_size(1) + y); \
     }
 
+BROADCAST(uchar)
 BROADCAST(ushort)
 BROADCAST(uint)
 BROADCAST(ulong)

@@ -35,10 +35,7 @@ def declared_overloads(build_dir, device, standard):
 
     dump = ["-fsyntax-only", "-fno-caret-diagnostics", "-Xclang", "-ast-dump=json", "-Xclang", "-ast-dump-filter=probe"]
     json.loads(clang(build_dir, device, standard, source, *dump).stdout, object_hook=collect)
-    # These belong to cl_ext_float_atomics, which Clang offers unasked.
-    return sorted(
-        each for each in overloads if not re.match(r"atomic_fetch_(min|max)\w* (float|double)", " ".join(each))
-    )
+    return sorted(overloads)
 
 
 def parameter_types(function_type):
@@ -46,6 +43,8 @@ def parameter_types(function_type):
     text = re.sub(r" ?__attribute__\(\(ext_vector_type\((\d+)\)\)\)", r"#\1", function_type)
     text = re.sub(r"_Atomic\((\w+)\)", r"atomic_\1", text.replace("unsigned ", "u").replace("__generic ", ""))
     text = re.sub(r"\b__(size_t|ptrdiff_t)", r"\1", text)
+    # Clang gives the value of atomic_store an atomic type, and programs pass it a plain one.
+    text = re.sub(r"atomic_half(?=[,)])", "half", text)
     listed = text[text.index("(") + 1 : text.rindex(")")].split(", ")
     return [re.sub(r"(\w+)(.*)#(\d+)", r"\1\3\2", name) for name in listed if name != "void"]
 

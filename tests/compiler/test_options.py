@@ -25,7 +25,7 @@ UNUSED_RESULT = "kernel void k(int x) { x == 1; }"
         ("", "__OPENCL_C_VERSION__", 120),
         ("-cl-std=CL1.1", "__OPENCL_C_VERSION__", 110),
         ("-cl-std=cl3.0", "__OPENCL_C_VERSION__", 300),
-        ("", "__OPENCL_VERSION__ + __IMAGE_SUPPORT__ + __ENDIAN_LITTLE__", 302),
+        ("", "__OPENCL_VERSION__ + __IMAGE_SUPPORT__ + __ENDIAN_LITTLE__", 312),
         ("", "sizeof 1.0", 8),
         ("-cl-single-precision-constant", "sizeof 1.0", 4),
         ("-cl-fast-relaxed-math", "__FAST_RELAXED_MATH__", 1),
@@ -82,10 +82,6 @@ def test_a_hint_for_another_compiler_is_noted(queue, hint):
 
 def test_a_warning_that_is_switched_off_is_no_error(queue):
     assert "warning" not in log_of(queue, build(queue, UNUSED_RESULT, "-Werror -Wno-unused-comparison"))
-
-
-def test_a_version_that_the_device_lacks_fails_the_build(queue):
-    assert "CL3.0" in refusal(queue, EMPTY, "-cl-std=CL2.0")
 
 
 def test_a_directory_that_looks_like_an_option_stays_a_directory(queue):

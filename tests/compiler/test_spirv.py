@@ -6,7 +6,7 @@ import subprocess
 import numpy as np
 import pyopencl as cl
 import pytest
-from building import build, compiled, created, linked, refusal, run
+from building import build, compiled, created, linked, log_of, refusal, run
 
 
 def assemble(body, declarations="", annotations="", functions="", needs="", version="1.4"):
@@ -47,7 +47,7 @@ LATER = "%later = OpPtrAccessChain %global %out %seven\n"
 CHOICE = "\n%result = OpSelect %uint %condition %two %seven"
 
 
-@pytest.mark.parametrize("version", ["1.0", "1.1", "1.2", "1.3", "1.4"])
+@pytest.mark.parametrize("version", ["1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6"])
 def test_each_version_runs(queue, version):
     assert run(queue, build(queue, assemble(PRODUCT, version=version))) == [14]
 
@@ -193,17 +193,82 @@ def test_a_module_links_with_opencl_c(queue):
 FLOATS = "%floats = OpTypePointer CrossWorkgroup %float\n%one = OpConstant %float 1\n%zero = OpConstant %uint 0"
 
 
+@pytest.mark.parametrize(("instruction", "expected"), [("Add", 2), ("Min", 0), ("Max", 1)])
+def test_float_atomics(queue, instruction, expected):
+    body = f"""%to = OpBitcast %floats %out
+        %first = OpAtomicF{instruction}EXT %float %to %two %zero %one
+        %second = OpAtomicF{instruction}EXT %float %to %two %zero %one
+        %last = OpLoad %float %to
+        %result = OpConvertFToU %uint %last"""
+    needs = "OpCapability AtomicFloat32AddEXT\nOpCapability AtomicFloat32MinMaxEXT"
+    assert run(queue, build(queue, assemble(body, FLOATS, needs=needs))) == [expected]
+
+
+BUILT_IN = """%ulong = OpTypeInt 64 0
+    %uchar = OpTypeInt 8 0
+    %sizes = OpTypeVector %ulong 3
+    %to_sizes = OpTypePointer CrossWorkgroup %sizes
+    %to_bytes = OpTypePointer CrossWorkgroup %uchar
+    %eight = OpConstant %uint 8
+    %variable = OpVariable %to_sizes CrossWorkgroup"""
+
+
+@pytest.mark.parametrize(("step", "expected"), [("%zero", 5), ("%eight", 1)])
+def test_a_built_in_variable_is_read_by_bytes(queue, step, expected):
+    body = f"""%bytes = OpBitcast %to_bytes %variable
+        %at = OpInBoundsPtrAccessChain %to_bytes %bytes {step}
+        %word = OpBitcast %global %at
+        %result = OpLoad %uint %word"""
+    module = assemble(body, f"{FLOATS}\n{BUILT_IN}", "OpDecorate %variable BuiltIn GlobalSize")
+    assert run(queue, build(queue, module), items=5) == [expected]
+
+
 @pytest.mark.parametrize(
-    ("instruction", "capability", "extension"),
-    [("Add", "AddEXT", "add"), ("Min", "MinMaxEXT", "min_max"), ("Max", "MinMaxEXT", "min_max")],
+    ("built_in", "use", "cause"),
+    [("FragCoord", "OpLoad %sizes", "BuiltIn 15"), ("GlobalSize", "OpConvertPtrToU %ulong", "can only be read")],
 )
-def test_a_float_atomic_is_refused_only_where_it_is_used(queue, instruction, capability, extension):
-    needs = f'OpCapability AtomicFloat32{capability}\nOpExtension "SPV_EXT_shader_atomic_float_{extension}"'
-    body = f"%to = OpBitcast %floats %out\n%old = OpAtomicF{instruction}EXT %float %to %two %zero %one\n{PRODUCT}"
-    log = refusal(queue, assemble(body, FLOATS, needs=needs))
-    assert f"AtomicFloat32{capability}" in log
-    assert f"SPV_EXT_shader_atomic_float_{extension}" in log
-    assert run(queue, build(queue, assemble(PRODUCT, needs=needs))) == [14]
+def test_a_built_in_variable_that_cannot_be_read_is_refused(queue, built_in, use, cause):
+    module = assemble(f"%value = {use} %variable\n{PRODUCT}", BUILT_IN, f"OpDecorate %variable BuiltIn {built_in}")
+    assert cause in refusal(queue, module)
+
+
+PAIRS = """%pair = OpTypeVector %uint 2
+    %triple = OpTypeVector %uint 3
+    %twos = OpConstantComposite %pair %two %two
+    %mixed = OpConstantComposite %triple %two %two %seven"""
+
+
+def test_vectors_of_two_lengths_are_shuffled(queue):
+    body = "%picked = OpVectorShuffle %pair %twos %mixed 4 0xFFFFFFFF\n%result = OpCompositeExtract %uint %picked 0"
+    assert run(queue, build(queue, assemble(body, PAIRS))) == [7]
+
+
+def test_a_pointer_is_cast_to_a_vector_and_back(queue):
+    body = """%halves = OpBitcast %pair %out
+        %again = OpBitcast %global %halves
+        OpStore %again %seven
+        %result = OpLoad %uint %out"""
+    assert run(queue, build(queue, assemble(body, PAIRS, version="1.5"))) == [7]
+
+
+def test_the_clock_goes_forward_in_both_forms(queue):
+    body = """%before = OpReadClockKHR %ulong %two
+        %halves = OpReadClockKHR %pair %two
+        %after = OpBitcast %ulong %halves
+        %condition = OpULessThan %bool %before %after"""
+    module = assemble(
+        body + CHOICE, "%ulong = OpTypeInt 64 0\n%pair = OpTypeVector %uint 2", needs="OpCapability ShaderClockKHR"
+    )
+    assert run(queue, build(queue, module)) == [2]
+
+
+def test_what_is_newer_than_the_translator_and_changes_nothing_is_dropped(queue):
+    needs = '''OpCapability UniformDecoration
+        OpExtension "SPV_KHR_non_semantic_info"
+        %notes = OpExtInstImport "NonSemantic.Notes"'''
+    body = f"%note = OpExtInst %void %notes 1 %two\n{PRODUCT}"
+    module = assemble(body, annotations="OpDecorate %result Uniform", needs=needs, version="1.6")
+    assert run(queue, build(queue, module)) == [14]
 
 
 SUB_GROUPS = {
@@ -215,7 +280,6 @@ ROUNDED = {"body": f"%sum = OpFAdd %float %one %one\n{PRODUCT}", "declarations":
 REFUSED = {
     "Shader": {"needs": "OpCapability Shader"},
     "capability 4444": {"needs": "OpCapability !4444"},
-    "SPV_NO_such": {"needs": 'OpExtension "SPV_NO_such"'},
     "RoundingModeRTZ": {"annotations": "OpExecutionMode %k RoundingModeRTZ 32"},
     "DenormFlushToZero": {"annotations": "OpExecutionMode %k DenormFlushToZero 32"},
     "Initializer": {"annotations": "OpExecutionMode %k Initializer"},
@@ -253,6 +317,12 @@ def test_what_would_be_ignored_is_refused_by_name(queue, name):
 )
 def test_what_changes_nothing_is_accepted(queue, annotation):
     assert run(queue, build(queue, assemble(PRODUCT, annotations=annotation))) == [14]
+
+
+def test_an_unknown_extension_that_is_not_used_is_noted(queue):
+    program = build(queue, assemble(PRODUCT, needs='OpExtension "SPV_NO_such"'))
+    assert "SPV_NO_such" in log_of(queue, program)
+    assert run(queue, program) == [14]
 
 
 def test_integers_of_128_bits_divide(queue):

@@ -68,10 +68,6 @@ def test_an_undefined_overload_is_not_taken_for_a_built_in(queue, declaration, c
     assert "not defined" in log or "does not match" in log
 
 
-def test_a_float_atomic_that_clang_declares_is_refused(queue):
-    assert "atomic_fetch_min" in refusal(queue, kernel("atomic_fetch_min((global atomic_float *)p, -1.0f)"), CL3)
-
-
 def required(size, body):
     return kernel(body, f"__attribute__((intel_reqd_sub_group_size({size})))")
 
@@ -81,12 +77,17 @@ def sub_group_size(queue, program):
     return cl.Kernel(program, "k").get_sub_group_info(queue.device, query, (64,))
 
 
-def test_a_required_sub_group_size_must_be_the_devices(queue):
-    size, body = sub_group_size(queue, build(queue, kernel(""))), "*p = sub_group_reduce_add(1)"
-    assert run(queue, build(queue, required(size, body), CL3), items=size) == [size]
-    assert "intel_reqd_sub_group_size" in refusal(queue, required(2 * size, body), CL3)
+@pytest.mark.parametrize("size", [4, 8, 16, 32])
+def test_a_required_sub_group_size_is_the_largest_even_in_a_smaller_group(queue, size):
+    program = build(queue, required(size, "*p = get_max_sub_group_size()"), CL3)
+    assert (run(queue, program), sub_group_size(queue, program)) == ([size], size)
+
+
+@pytest.mark.parametrize("size", [2, 12, 64])
+def test_another_sub_group_size_is_refused(queue, size):
+    assert "intel_reqd_sub_group_size" in refusal(queue, required(size, "*p = sub_group_reduce_add(1)"), CL3)
 
 
 def test_a_kernel_without_sub_groups_may_require_any_size(queue):
-    program = build(queue, required(32, "*p = 5"))
-    assert (run(queue, program), sub_group_size(queue, program)) == ([5], 32)
+    program = build(queue, required(64, "*p = 5"))
+    assert (run(queue, program), sub_group_size(queue, program)) == ([5], 64)

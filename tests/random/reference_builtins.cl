@@ -164,6 +164,7 @@ static inline void write_pixel(image1d_t image, int4 at, long4 pixel, bool is_si
 
 #define COLLECTIVES(T, LOWEST, HIGHEST) \
     TEAM_FOLDS(sub_group, TEAM_SUB_GROUP, T, LOWEST, HIGHEST) \
+    TEAM_FOLDS(sub_group_non_uniform, TEAM_SUB_GROUP, T, LOWEST, HIGHEST) \
     TEAM_FOLDS(work_group, TEAM_WORK_GROUP, T, LOWEST, HIGHEST) \
     BUILTIN T sub_group_shuffle(T x, uint from) { return reference_fold(TEAM_SUB_GROUP, FOLD_ADD, 0, x, from, from + 1); } \
     BUILTIN T sub_group_broadcast(T x, uint from) { return sub_group_shuffle(x, from); } \
@@ -183,4 +184,4 @@ INTEGER(int, uint, 32) INTEGER(long, ulong, 64)
 VECTORS(2) VECTORS(3) VECTORS(4) VECTORS(8) VECTORS(16)
 ATOMICS(global, int) ATOMICS(global, uint) ATOMICS(local, int) ATOMICS(local, uint)
 COLLECTIVES(int, INT_MIN, INT_MAX) COLLECTIVES(uint, 0, UINT_MAX) COLLECTIVES(long, LONG_MIN, LONG_MAX)
-VOTES(sub_group) VOTES(work_group)
+VOTES(sub_group) VOTES(sub_group_non_uniform) VOTES(work_group)

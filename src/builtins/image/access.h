@@ -12,6 +12,7 @@ typedef global const struct lw_image *lw_image_pointer;
 /* What an image has besides x. A layer is counted in z. */
 enum lw_image_axes { LW_HAS_Y = 1, LW_HAS_Z = 2, LW_HAS_LAYERS = 4 };
 
+uint lw_pixel_bytes(uint format);
 /* Gives the border colour, and reads nothing, unless `inside`. */
 uint4 lw_load_pixel(lw_image_pointer image, uint format, int x, int y, int z, bool inside);
 void lw_store_pixel(lw_image_pointer image, uint format, int x, int y, int z, uint4 colour);

@@ -94,7 +94,7 @@ static bool is_signed_normalized(uint type)
     return type == CLK_SNORM_INT8 || type == CLK_SNORM_INT16;
 }
 
-static uint pixel_bytes(uint format)
+uint lw_pixel_bytes(uint format)
 {
     uint4 bits = channel_bits(LW_IMAGE_TYPE(format));
     return (bits.x + bits.y + bits.z + bits.w) * channel_count(LW_IMAGE_ORDER(format)) / 32;
@@ -183,7 +183,7 @@ static uint4 decode(uint4 words, uint type)
 /* A pixel of zeros has the border colour in every format. */
 uint4 lw_load_pixel(lw_image_pointer image, uint format, int x, int y, int z, bool inside)
 {
-    uint order = LW_IMAGE_ORDER(format), type = LW_IMAGE_TYPE(format), bytes = pixel_bytes(format);
+    uint order = LW_IMAGE_ORDER(format), type = LW_IMAGE_TYPE(format), bytes = lw_pixel_bytes(format);
     global const uchar *address = pixel_address(image, bytes, x, y, z);
     uint one = is_signed_integer(type) || is_unsigned_integer(type) ? 1 : as_uint(1.0f);
     uint8 channels = (uint8)(decode(inside ? load_words(address, bytes) : 0, type), 0, one, 0, 0);
@@ -222,7 +222,7 @@ static uint4 encode(uint4 channels, uint type, uint4 bits)
 
 void lw_store_pixel(lw_image_pointer image, uint format, int x, int y, int z, uint4 colour)
 {
-    uint order = LW_IMAGE_ORDER(format), type = LW_IMAGE_TYPE(format), bytes = pixel_bytes(format);
+    uint order = LW_IMAGE_ORDER(format), type = LW_IMAGE_TYPE(format), bytes = lw_pixel_bytes(format);
     int4 places = layout(order == CLK_INTENSITY || order == CLK_LUMINANCE ? CLK_R : order);
     uint8 channels = 0;
     channels[places.x] = colour.x;

@@ -3,6 +3,7 @@
 #include "compiler/backend/lower.h"
 #include "compiler/ir/llvm_extra.h"
 #include "compiler/ir/module.h"
+#include "compiler/program/constructors.h"
 #include "compiler/program/variables.h"
 
 #include <llvm-c/Target.h>
@@ -51,6 +52,11 @@ LLVMValueRef lw_add_initializer(LLVMModuleRef module)
     lw_each_global(variable, module)
         if (lw_variable_offset(variable, &offset))
             initialize(module, builder, variable, LLVMGetInitializer(variable));
+    LLVMValueRef constructor = LLVMGetNamedFunction(module, LW_CONSTRUCTOR);
+    if (constructor)
+        LLVMSetInstructionCallConv(
+            LLVMBuildCall2(builder, LLVMGlobalGetValueType(constructor), constructor, NULL, 0, ""),
+            LLVMSPIRFUNCCallConv);
     LLVMBuildRetVoid(builder);
     LLVMDisposeBuilder(builder);
     return kernel;

@@ -214,9 +214,9 @@ IntrusiveRefCntPtr<vfs::FileSystem> filesOf(const lw_clang_job &job)
     return files;
 }
 
-FrontendInputFile sourceOf(const lw_input &input)
+FrontendInputFile sourceOf(const lw_input &input, bool isCxx)
 {
-    InputKind language(Language::OpenCL);
+    InputKind language(isCxx ? Language::OpenCLCXX : Language::OpenCL);
     if (*input.name)
         return {input.name, language};
     return {llvm::MemoryBufferRef(textOf(input), "<source>"), language};
@@ -229,7 +229,7 @@ bool configure(CompilerInstance &compiler, const lw_clang_job &job, raw_ostream 
         arguments.push_back(job.arguments.data + at);
     if (!compat::parseArguments(compiler, arguments, log))
         return false;
-    compiler.getFrontendOpts().Inputs = {sourceOf(job.inputs[0])};
+    compiler.getFrontendOpts().Inputs = {sourceOf(job.inputs[0], job.language->is_cxx)};
     compiler.setVerboseOutputStream(log);
     compat::connect(compiler, filesOf(job), log);
     return true;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/message.h"
+#include "compiler/frontend/options.h"
 
 #include <llvm-c/Types.h>
 
@@ -11,6 +12,8 @@ struct lw_clang_job {
     const struct lw_input *inputs, *own_headers;
     size_t input_count, own_header_count;
     struct lw_buffer *log, *dependencies;
+    const struct lw_language *language;
+    bool intel_sub_groups; /* their functions are declared */
     bool generic_pointers; /* a pointer with no qualifier may point anywhere, whatever the version */
     bool *builtins_shown;  /* see own_overloads.h; with NULL, a program's overloads hide the built-ins */
 };

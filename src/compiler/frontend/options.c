@@ -35,7 +35,12 @@ static const struct switch_option {
     {"-enable-link-options", LW_STAGE_LINK, LW_OPTION_ENABLE_LINK_OPTIONS, false},
 };
 
-static const char *const standards[] = {"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0", "CL3.1"};
+/* The first is the default. */
+static const struct lw_language languages[] = {
+    {"CL1.2", "CL1.2", 120, false},   {"CL1.0", "CL1.0", 100, false},      {"CL1.1", "CL1.1", 110, false},
+    {"CL2.0", "CL2.0", 200, false},   {"CL3.0", "CL3.0", 300, false},      {"CL3.1", "CL3.0", 310, false},
+    {"CLC++", "CLC++1.0", 200, true}, {"CLC++1.0", "CLC++1.0", 200, true}, {"CLC++2021", "CLC++2021", 300, true},
+};
 
 struct parser {
     const char *rest;
@@ -110,15 +115,14 @@ static bool parse_preprocessor_option(struct parser *parser)
 
 static bool parse_standard(struct parser *parser, const char *name)
 {
-    for (size_t i = 0; i < LW_COUNT(standards); i++) {
-        if (strcasecmp(name, standards[i]) == 0) {
+    for (size_t i = 0; i < LW_COUNT(languages); i++) {
+        if (strcasecmp(name, languages[i].name) == 0) {
             parser->options->flags |= LW_OPTION_VERSION;
-            parser->options->major = (unsigned)(name[2] - '0');
-            parser->options->minor = (unsigned)(name[4] - '0');
+            parser->options->language = &languages[i];
             return true;
         }
     }
-    return lw_reject(parser->log, "-cl-std=%s names no version of OpenCL C", name);
+    return lw_reject(parser->log, "-cl-std=%s names no version of OpenCL C or C++ for OpenCL", name);
 }
 
 static bool starts_with(const char *text, const char *start)
@@ -174,7 +178,7 @@ static bool parse_option(struct parser *parser)
 
 bool lw_options_parse(const char *text, enum lw_option_stage stage, struct lw_options *options, struct lw_buffer *log)
 {
-    *options = (struct lw_options){.major = 1, .minor = 2};
+    *options = (struct lw_options){.language = &languages[0]};
     struct parser parser = {.rest = text, .stage = stage, .options = options, .log = log};
     bool valid = true;
     while (valid && has_more(&parser))

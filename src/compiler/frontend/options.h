@@ -15,9 +15,16 @@ enum lw_option_flag {
     LW_OPTION_VERSION = 1 << 6, /* -cl-std is given */
 };
 
+struct lw_language {
+    const char *name;  /* as -cl-std takes it */
+    const char *clang; /* the nearest that every Clang knows */
+    unsigned version;  /* of the OpenCL C that it is or builds on, as in __OPENCL_C_VERSION__ */
+    bool is_cxx;
+};
+
 struct lw_options {
-    unsigned flags;         /* enum lw_option_flag */
-    unsigned major, minor;  /* of OpenCL C; it may be a version that the device lacks */
+    unsigned flags; /* enum lw_option_flag */
+    const struct lw_language *language;
     struct lw_buffer clang; /* the arguments that Clang needs for these options, each ended by a NUL */
 };
 

@@ -26,16 +26,38 @@ static void remove_attributes(LLVMValueRef function)
     }
 }
 
+/* A block of OpenCL C 2.0 holds the address of its code, which only device-side enqueue would read. */
+static void forget_address(LLVMValueRef function)
+{
+    struct lw_buffer calls = {0};
+    lw_each_use(use, function) {
+        LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
+        if (call && LLVMGetCalledValue(call) == function)
+            lw_buffer_append(&calls, &call, sizeof call);
+    }
+    if (!calls.failed)
+        LLVMReplaceAllUsesWith(function, LLVMConstNull(LLVMTypeOf(function)));
+    const LLVMValueRef *each = (void *)calls.data;
+    for (size_t i = 0; i < calls.size / sizeof *each; i++)
+        LLVMSetOperand(each[i], (unsigned)LLVMGetNumOperands(each[i]) - 1, function);
+    lw_buffer_free(&calls);
+}
+
 void lw_make_portable(LLVMModuleRef module, const struct lw_options *options)
 {
     lw_merge_kernel_stubs(module);
     lw_remap_opaque_types(module);
+    LLVMValueRef printf_of_cxx = LLVMGetNamedFunction(module, "_Z6printfPU3AS2Kcz");
+    if (printf_of_cxx && LLVMIsDeclaration(printf_of_cxx))
+        LLVMSetValueName2(printf_of_cxx, "printf", strlen("printf"));
     lw_each_function(function, module) {
         /* Without optimization, Clang marks every function so. */
         if (lw_has_attribute(function, LLVMAttributeFunctionIndex, "noinline") &&
             !(options->flags & LW_OPTION_UNOPTIMIZED))
             LLVMAddTargetDependentFunctionAttr(function, LW_KEPT_ATTRIBUTE, "true");
         remove_attributes(function);
+        if (LLVMGetLinkage(function) == LLVMInternalLinkage && strstr(lw_symbol_of(function), "_block_invoke"))
+            forget_address(function);
         /* C99 wants an external definition beside each inline one, but OpenCL programs do not bring one. */
         if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)
             LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);

@@ -3,7 +3,9 @@
 #include "abi/features.h"
 #include "abi/limits.h"
 #include "compiler/frontend/clang.h"
+#include "compiler/frontend/intel_sub_groups.h"
 #include "compiler/frontend/portable.h"
+#include "compiler/program/support.h"
 
 #include <string.h>
 
@@ -16,7 +18,6 @@ static const char base_header[] = {
 
 static const char *const fixed_arguments[] = {
     "-triple=spir64-unknown-unknown",
-    "-xcl",
     "-nostdsysteminc",
     "-nobuiltininc",
     "-include",
@@ -39,7 +40,6 @@ static const char *const fixed_arguments[] = {
     "-U__SPIR64__",
     "-U__SPIR",
     "-U__SPIR64",
-    "-D__OPENCL_VERSION__=300",
 };
 
 /* Older compilers, which most OpenCL programs were written for, only warn of these. */
@@ -56,13 +56,10 @@ static const char generic_builtins[] =
     "    __lw_atomic(T, or, T) __lw_atomic(T, xor, T) __lw_atomic(T, xchg, T) __lw_atomic(T, cmpxchg, T, T)\n"
     "__lw_atomics(int) __lw_atomics(uint) __lw_atomics(long) __lw_atomics(ulong) __lw_atomic(float, xchg, float)\n";
 
-static bool check_version(const struct lw_options *options, struct lw_buffer *log)
+static bool check_version(const struct lw_request *request, const struct lw_options *options, struct lw_buffer *log)
 {
-    for (const struct lw_feature *version = lw_language_versions; version->name; version++)
-        if (version->major == options->major && version->minor == options->minor)
-            return true;
-    return lw_reject(log, "the device does not support OpenCL C %u.%u; try -cl-std=CL3.0", options->major,
-                     options->minor);
+    return options->language->version <= 300 || *request->translator ||
+           lw_reject(log, "OpenCL C 3.1 needs OpenCL 3.1, and that needs the SPIR-V translator llvm-spirv");
 }
 
 static bool check_sizes(const struct lw_request *request, struct lw_buffer *log)
@@ -80,17 +77,26 @@ static void offer(const char *name, struct lw_buffer *arguments)
     lw_add_argument(arguments, "-D%s=1", name);
 }
 
-static void offer_features(const struct lw_options *options, struct lw_buffer *arguments)
+/* Extensions use their feature macros in every version of the language. */
+static bool belongs_to_extension(const char *feature)
+{
+    return strstr(feature, "integer_dot_product") || strstr(feature, "_c_ext_") || strstr(feature, "kernel_clock");
+}
+
+static void offer_features(const struct lw_request *request, unsigned version, struct lw_buffer *arguments)
 {
     lw_add_argument(arguments, "-cl-ext=-all");
     for (const struct lw_feature *extension = lw_extensions; extension->name; extension++)
-        offer(extension->name, arguments);
-    /* cl_khr_integer_dot_product uses its feature macros in every version of the language. */
+        if (*request->translator || !lw_needs_translator(extension))
+            offer(extension->name, arguments);
     for (const struct lw_feature *feature = lw_language_features; feature->name; feature++)
-        if (options->major >= feature->major || strstr(feature->name, "integer_dot_product"))
+        if (version >= 200 || belongs_to_extension(feature->name))
             offer(feature->name, arguments);
-    if (options->major >= 3)
+    if (version >= 200)
         lw_add_argument(arguments, "-DCL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE=%d", LW_MAX_VARIABLE_BYTES);
+    lw_add_argument(arguments, "-D__OPENCL_VERSION__=%d", *request->translator ? 310 : 300);
+    if (*request->translator)
+        lw_add_argument(arguments, "-DCL_VERSION_3_1=310");
 }
 
 static void make_arguments(const struct lw_request *request, const struct lw_options *options,
@@ -98,8 +104,9 @@ static void make_arguments(const struct lw_request *request, const struct lw_opt
 {
     for (size_t i = 0; i < LW_COUNT(fixed_arguments); i++)
         lw_add_argument(arguments, "%s", fixed_arguments[i]);
-    lw_add_argument(arguments, "-cl-std=CL%u.%u", options->major, options->minor);
-    offer_features(options, arguments);
+    lw_add_argument(arguments, options->language->is_cxx ? "-xclcpp" : "-xcl");
+    lw_add_argument(arguments, "-cl-std=%s", options->language->clang);
+    offer_features(request, options->language->version, arguments);
     for (size_t i = 0; i < LW_COUNT(tolerated) && !(options->flags & LW_OPTION_WARNINGS_FAIL); i++)
         lw_add_argument(arguments, "-Wno-error=%s", tolerated[i]);
     if (options->flags & LW_OPTION_DEBUG || request->flags & LW_REQUEST_LINES) {
@@ -119,18 +126,25 @@ static void make_arguments(const struct lw_request *request, const struct lw_opt
 }
 
 /* "begin" makes Clang accept the pragmas of an extension that it does not know. */
-static void make_prelude(struct lw_buffer *prelude, bool generic_pointers)
+static void make_prelude(struct lw_buffer *prelude, const struct lw_clang_job *job)
 {
     lw_buffer_printf(prelude, "#pragma clang system_header\n");
     for (const struct lw_feature *extension = lw_extensions; extension->name; extension++)
         lw_buffer_printf(prelude, "#pragma OPENCL EXTENSION %s : begin\n", extension->name);
-    lw_buffer_printf(prelude, "#include \"" BASE_HEADER "\"\n%s", generic_pointers ? generic_builtins : "");
+    lw_buffer_printf(prelude, "#include \"" BASE_HEADER "\"\n%s", job->generic_pointers ? generic_builtins : "");
+    /* The header claims these for all of OpenCL C 2.0. */
+    lw_buffer_printf(prelude, "#undef __opencl_c_pipes\n#undef __opencl_c_device_enqueue\n");
+    if (job->language->version > 300)
+        lw_buffer_printf(prelude, "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ %u\n",
+                         job->language->version);
+    if (job->intel_sub_groups)
+        lw_declare_intel_sub_groups(prelude, job->language->version >= 200);
 }
 
 static LLVMModuleRef attempt(LLVMContextRef context, struct lw_clang_job job, struct lw_buffer *log)
 {
     struct lw_buffer prelude = {0};
-    make_prelude(&prelude, job.generic_pointers);
+    make_prelude(&prelude, &job);
     const struct lw_input own_headers[] = {
         {PRELUDE, lw_bytes_of(&prelude)},
         {BASE_HEADER, {base_header, sizeof base_header - 1}},
@@ -145,17 +159,29 @@ static LLVMModuleRef attempt(LLVMContextRef context, struct lw_clang_job job, st
     return module;
 }
 
+/* Few programs call these, and every build would take longer with their declarations. */
+static LLVMModuleRef attempt_declarations(LLVMContextRef context, struct lw_clang_job job, struct lw_buffer *log)
+{
+    static const char prefix[] = "intel_sub_group_";
+    job.intel_sub_groups = strstr(job.inputs[0].contents.data, prefix);
+    LLVMModuleRef module = attempt(context, job, log);
+    if (module || job.intel_sub_groups || !strstr(lw_buffer_text(log), prefix))
+        return module;
+    job.intel_sub_groups = true;
+    return attempt(context, job, log);
+}
+
 /* A program may count on its overloads to hide the built-ins, which make some of its calls ambiguous. */
 static LLVMModuleRef attempt_overloads(LLVMContextRef context, struct lw_clang_job job, struct lw_buffer *log)
 {
     bool shown = false;
     job.builtins_shown = &shown;
-    LLVMModuleRef module = attempt(context, job, log);
+    LLVMModuleRef module = attempt_declarations(context, job, log);
     if (module || !shown)
         return module;
     struct lw_buffer second_log = {0};
     job.builtins_shown = NULL;
-    module = attempt(context, job, &second_log);
+    module = attempt_declarations(context, job, &second_log);
     lw_buffer_free(module ? log : &second_log);
     if (module)
         *log = second_log;
@@ -175,10 +201,20 @@ static LLVMModuleRef attempt_pointers(LLVMContextRef context, struct lw_clang_jo
     return module;
 }
 
+static void name_absent_feature(struct lw_buffer *log)
+{
+    static const char start[] = "undeclared identifier '";
+    const char *feature = NULL;
+    for (const char *at = lw_buffer_text(log); !feature && (at = strstr(at, start)); at++)
+        feature = lw_absent_feature(at + strlen(start), strcspn(at + strlen(start), "'"));
+    if (feature)
+        lw_buffer_printf(log, "note: the device does not support %s\n", feature);
+}
+
 LLVMModuleRef lw_compile_source(LLVMContextRef context, const struct lw_request *request,
                                 const struct lw_options *options, struct lw_result *result)
 {
-    if (!check_version(options, &result->log) || !check_sizes(request, &result->log))
+    if (!check_version(request, options, &result->log) || !check_sizes(request, &result->log))
         return NULL;
     struct lw_buffer arguments = {0}, log = {0};
     make_arguments(request, options, &arguments);
@@ -187,10 +223,13 @@ LLVMModuleRef lw_compile_source(LLVMContextRef context, const struct lw_request 
         .inputs = request->inputs,
         .input_count = request->input_count,
         .dependencies = &result->dependencies,
+        .language = options->language,
     };
     LLVMModuleRef module = arguments.failed ? NULL : attempt_pointers(context, job, options, &log);
     if (module)
         lw_make_portable(module, options);
+    else
+        name_absent_feature(&log);
     lw_buffer_append(&result->log, lw_buffer_text(&log), log.size);
     result->log.failed |= arguments.failed || log.failed;
     lw_buffer_free(&arguments);

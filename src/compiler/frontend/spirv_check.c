@@ -22,19 +22,12 @@ static uint32_t operand(const struct checker *checker, size_t index)
     return lw_spirv_word(checker->module, checker->at + index);
 }
 
-static const struct lw_spirv_term *find(const struct lw_spirv_term *terms, uint32_t number)
-{
-    while (terms->name && terms->number != number)
-        terms++;
-    return terms;
-}
-
 static bool check_term(struct checker *checker, const char *kind, const struct lw_spirv_term *terms, uint32_t number)
 {
-    const struct lw_spirv_term *term = find(terms, number);
+    const struct lw_spirv_term *term = lw_find_spirv_term(terms, number);
     if (!term->name)
         return lw_reject(checker->log, "the device does not know the SPIR-V %s %u", kind, number);
-    return term->verdict == LW_SPIRV_ACCEPTED ||
+    return term->verdict != LW_SPIRV_REFUSED ||
            lw_reject(checker->log, "the device does not support the SPIR-V %s %s", kind, term->name);
 }
 
@@ -48,7 +41,7 @@ static bool check_capability(struct checker *checker, uint32_t number)
     if (!check_term(checker, "capability", lw_spirv_other_capabilities, number))
         return false;
     lw_buffer_printf(checker->log, "note: the device does not report the SPIR-V capability %s\n",
-                     find(lw_spirv_other_capabilities, number)->name);
+                     lw_find_spirv_term(lw_spirv_other_capabilities, number)->name);
     return true;
 }
 
@@ -71,7 +64,7 @@ static bool check_mode(struct checker *checker, uint32_t number)
 {
     if (number != LW_SPIRV_SUBGROUPS_PER_WORKGROUP && number != LW_SPIRV_SUBGROUPS_PER_WORKGROUP_ID)
         return check_term(checker, "execution mode", lw_spirv_modes, number);
-    checker->sub_group_count = find(lw_spirv_modes, number)->name;
+    checker->sub_group_count = lw_find_spirv_term(lw_spirv_modes, number)->name;
     return true;
 }
 
@@ -114,6 +107,7 @@ static bool check_instruction(struct checker *checker)
         return check_mode(checker, operand(checker, 2));
     case LW_OP_DECORATE:
     case LW_OP_DECORATE_ID:
+    case LW_OP_DECORATE_STRING:
         return check_decoration(checker, operand(checker, 2), operand(checker, 3));
     case LW_OP_MEMBER_DECORATE:
         return check_term(checker, "decoration", lw_spirv_decorations, operand(checker, 3));

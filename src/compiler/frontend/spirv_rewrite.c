@@ -2,11 +2,13 @@
 
 #include "abi/spirv.h"
 #include "abi/spirv_codes.h"
+#include "compiler/frontend/spirv_strip.h"
 #include "compiler/result.h"
 
 #include <stdlib.h>
 
-enum { BOUND_WORD = 3, MAX_IDS = 1 << 22, MAX_TYPE_DEPTH = 256, VOLATILE = 1, ALIGNED = 2 };
+enum { MAX_IDS = LW_SPIRV_MAX_IDS, MAX_TYPE_DEPTH = 256 };
+enum { VOLATILE = LW_SPIRV_VOLATILE_ACCESS, ALIGNED = LW_SPIRV_ALIGNED_ACCESS };
 
 struct rewriter {
     struct lw_bytes module;
@@ -19,8 +21,10 @@ struct rewriter {
         bool is_volatile; /* it is decorated so, or points into what is */
     } *ids;
     uint32_t id_count, next_id;
-    uint32_t long_type, one; /* of 64 bits; 0 unless the module compares or subtracts pointers */
-    const char *unknown;     /* a mode or decoration whose operand is no plain constant */
+    uint32_t long_type, one; /* of 64 bits; the second is 0 unless the module compares or subtracts pointers */
+    uint32_t clock;          /* the function that reads it, or 0 */
+    bool has_casts;
+    const char *unknown; /* a mode or decoration whose operand is no plain constant */
     struct lw_buffer *result;
 };
 
@@ -117,17 +121,36 @@ static void survey(struct rewriter *rewriter, size_t at)
         rewriter->ids[second].at = (uint32_t)at;
     }
     note_volatility(rewriter, at);
+    rewriter->has_casts |= opcode == LW_OP_BITCAST;
     if (opcode >= LW_OP_PTR_EQUAL && opcode <= LW_OP_PTR_DIFF && !rewriter->one)
         rewriter->one = rewriter->next_id++;
+    if (opcode == LW_OP_READ_CLOCK && !rewriter->clock)
+        rewriter->clock = rewriter->next_id++;
 }
 
-static void declare_one(struct rewriter *rewriter)
+static void declare_helpers(struct rewriter *rewriter)
 {
     if (!rewriter->long_type) {
         rewriter->long_type = rewriter->next_id++;
         EMIT(rewriter, LW_OP_TYPE_INT, rewriter->long_type, 64, 0);
     }
-    EMIT(rewriter, LW_OP_CONSTANT, rewriter->long_type, rewriter->one, 1, 0);
+    if (rewriter->one)
+        EMIT(rewriter, LW_OP_CONSTANT, rewriter->long_type, rewriter->one, 1, 0);
+    if (!rewriter->clock)
+        return;
+    uint32_t type = rewriter->next_id++;
+    lw_put_spirv_import(rewriter->result, rewriter->clock, "_Z17clock_read_devicev");
+    EMIT(rewriter, LW_OP_TYPE_FUNCTION, type, rewriter->long_type);
+    EMIT(rewriter, LW_OP_FUNCTION, rewriter->long_type, rewriter->clock, 0, type);
+    lw_put_u32(rewriter->result, 1 << 16 | LW_OP_FUNCTION_END);
+}
+
+/* All scopes have the same clock. */
+static void read_clock(struct rewriter *rewriter, size_t at)
+{
+    uint32_t type = word(rewriter, at + 1), ticks = rewriter->next_id++;
+    EMIT(rewriter, LW_OP_FUNCTION_CALL, rewriter->long_type, ticks, rewriter->clock);
+    EMIT(rewriter, LW_OP_BITCAST, type, word(rewriter, at + 2), ticks);
 }
 
 /* Returns false, and does nothing, unless the instruction's type is a scalar. */
@@ -184,6 +207,51 @@ static void subtract_pointers(struct rewriter *rewriter, size_t at)
         EMIT(rewriter, LW_OP_S_CONVERT, type, id, quotient);
 }
 
+static bool is_pointer_type(const struct rewriter *rewriter, uint32_t type)
+{
+    return opcode_at(rewriter, definition_of(rewriter, type)) == LW_OP_TYPE_POINTER;
+}
+
+/* Returns false, and does nothing, unless it casts between a pointer and numbers. */
+static bool cast_through_address(struct rewriter *rewriter, size_t at)
+{
+    uint32_t type = word(rewriter, at + 1), id = word(rewriter, at + 2), value = word(rewriter, at + 3);
+    if (!definition_of(rewriter, value) ||
+        is_pointer_type(rewriter, type) == is_pointer_type(rewriter, type_of(rewriter, value)))
+        return false;
+    if (is_pointer_type(rewriter, type)) {
+        uint32_t address = rewriter->next_id++;
+        EMIT(rewriter, LW_OP_BITCAST, rewriter->long_type, address, value);
+        EMIT(rewriter, LW_OP_CONVERT_U_TO_PTR, type, id, address);
+    } else {
+        uint32_t address = emit_address(rewriter, value);
+        EMIT(rewriter, LW_OP_BITCAST, type, id, address);
+    }
+    return true;
+}
+
+/* Returns false, and does nothing, if the two vectors have one length. */
+static bool shuffle_by_components(struct rewriter *rewriter, size_t at)
+{
+    uint32_t type = word(rewriter, at + 1), first = word(rewriter, at + 3), second = word(rewriter, at + 4);
+    size_t declaration = definition_of(rewriter, type_of(rewriter, first));
+    if (type_of(rewriter, first) == type_of(rewriter, second) || opcode_at(rewriter, declaration) != LW_OP_TYPE_VECTOR)
+        return false;
+    uint32_t element = word(rewriter, declaration + 2), length = word(rewriter, declaration + 3);
+    uint32_t whole = rewriter->next_id++;
+    EMIT(rewriter, LW_OP_UNDEF, type, whole);
+    for (uint32_t i = 0; 5 + i < length_at(rewriter, at) && rewriter->next_id < MAX_IDS; i++) {
+        uint32_t pick = word(rewriter, at + 5 + i), part = rewriter->next_id++, before = whole;
+        pick = pick == UINT32_MAX ? 0 : pick;
+        EMIT(rewriter, LW_OP_COMPOSITE_EXTRACT, element, part, pick < length ? first : second,
+             pick < length ? pick : pick - length);
+        whole = rewriter->next_id++;
+        EMIT(rewriter, LW_OP_COMPOSITE_INSERT, type, whole, part, before, i);
+    }
+    EMIT(rewriter, LW_OP_COPY_OBJECT, type, word(rewriter, at + 2), whole);
+    return true;
+}
+
 static uint32_t part_count(const struct rewriter *rewriter, uint32_t type)
 {
     size_t at = definition_of(rewriter, type);
@@ -230,8 +298,10 @@ static void copy_logically(struct rewriter *rewriter, size_t at)
 static uint32_t merged_access(const struct rewriter *rewriter, size_t at, size_t first)
 {
     uint32_t access = ALIGNED;
-    for (size_t i = at + first; i < at + length_at(rewriter, at); i += word(rewriter, i) & ALIGNED ? 2 : 1)
+    for (size_t i = at + first; i < at + length_at(rewriter, at); i++) {
         access |= word(rewriter, i) & VOLATILE;
+        i += (size_t)__builtin_popcount(word(rewriter, i) & LW_SPIRV_ACCESSES_WITH_OPERANDS);
+    }
     return access;
 }
 
@@ -291,8 +361,8 @@ static bool replace(struct rewriter *rewriter, size_t at)
         return specialized && emit_scalar(rewriter, at, specialized->value);
     case LW_OP_DECORATE:
         return word(rewriter, at + 2) == LW_SPIRV_SPEC_ID;
-    case LW_OP_DECORATE_STRING:
-    case LW_OP_MEMBER_DECORATE_STRING:
+    case LW_OP_READ_CLOCK:
+        read_clock(rewriter, at);
         return true;
     case LW_OP_DECORATE_ID:
     case LW_OP_EXECUTION_MODE_ID:
@@ -311,6 +381,10 @@ static bool replace(struct rewriter *rewriter, size_t at)
         EMIT(rewriter, LW_OP_COPY_MEMORY_SIZED, word(rewriter, at + 1), word(rewriter, at + 2), word(rewriter, at + 3),
              merged_access(rewriter, at, 4), 1);
         return true;
+    case LW_OP_BITCAST:
+        return cast_through_address(rewriter, at);
+    case LW_OP_VECTOR_SHUFFLE:
+        return shuffle_by_components(rewriter, at);
     case LW_OP_COPY_LOGICAL:
         copy_logically(rewriter, at);
         return true;
@@ -339,11 +413,11 @@ static void rewrite(struct rewriter *rewriter)
     for (size_t at = LW_SPIRV_HEADER_WORDS; length_at(rewriter, at); at += length_at(rewriter, at))
         survey(rewriter, at);
     copy_words(rewriter, 0, LW_SPIRV_HEADER_WORDS);
-    bool lacks_one = rewriter->one;
+    bool lacks_helpers = rewriter->one || rewriter->clock || rewriter->has_casts;
     for (size_t at = LW_SPIRV_HEADER_WORDS; length_at(rewriter, at); at += length_at(rewriter, at)) {
-        if (lacks_one && opcode_at(rewriter, at) == LW_OP_FUNCTION) {
-            declare_one(rewriter);
-            lacks_one = false;
+        if (lacks_helpers && opcode_at(rewriter, at) == LW_OP_FUNCTION) {
+            declare_helpers(rewriter);
+            lacks_helpers = false;
         }
         if (!replace(rewriter, at))
             copy_words(rewriter, at, length_at(rewriter, at));
@@ -353,7 +427,7 @@ static void rewrite(struct rewriter *rewriter)
 bool lw_rewrite_spirv(struct lw_bytes module, const struct lw_constant *constants, size_t constant_count,
                       struct lw_buffer *result, struct lw_buffer *log)
 {
-    uint32_t bound = lw_spirv_word(module, BOUND_WORD);
+    uint32_t bound = lw_spirv_word(module, LW_SPIRV_BOUND_WORD);
     struct rewriter rewriter = {
         .module = module,
         .constants = constants,
@@ -373,6 +447,6 @@ bool lw_rewrite_spirv(struct lw_bytes module, const struct lw_constant *constant
         return lw_reject(log, "the device supports %s only with plain and specialization constants", rewriter.unknown);
     if (!allocated || result->failed)
         return lw_reject(log, "out of memory");
-    ((uint32_t *)result->data)[BOUND_WORD] = rewriter.next_id;
+    ((uint32_t *)result->data)[LW_SPIRV_BOUND_WORD] = rewriter.next_id;
     return true;
 }

@@ -1,6 +1,7 @@
 #include "compiler/frontend/spirv_terms.h"
 
 #define YES LW_SPIRV_ACCEPTED
+#define HINT LW_SPIRV_HINT
 #define NO LW_SPIRV_REFUSED
 
 /* Compilers declare these for a whole module, whichever of its kernels needs them. */
@@ -14,10 +15,7 @@ const struct lw_spirv_term lw_spirv_other_capabilities[] = {
     {19, YES, "DeviceEnqueue"},
     {59, YES, "NamedBarrier"},
     {60, YES, "PipeStorage"},
-    {63, YES, "GroupNonUniformArithmetic"},
-    {67, YES, "GroupNonUniformClustered"},
     {68, YES, "GroupNonUniformQuad"},
-    {71, YES, "UniformDecoration"},
     {4423, YES, "SubgroupBallotKHR"},
     {4431, YES, "SubgroupVoteKHR"},
     {4442, NO, "VariablePointers"},
@@ -26,11 +24,7 @@ const struct lw_spirv_term lw_spirv_other_capabilities[] = {
     {4466, YES, "SignedZeroInfNanPreserve"},
     {4467, YES, "RoundingModeRTE"},
     {4468, YES, "RoundingModeRTZ"},
-    {5055, YES, "ShaderClockKHR"},
     {5345, NO, "VulkanMemoryModel"},
-    {5568, YES, "SubgroupShuffleINTEL"},
-    {5569, YES, "SubgroupBufferBlockIOINTEL"},
-    {5570, YES, "SubgroupImageBlockIOINTEL"},
     {5579, YES, "SubgroupImageMediaBlockIOINTEL"},
     {5582, YES, "RoundToInfinityINTEL"},
     {5583, YES, "FloatingPointModeINTEL"},
@@ -38,12 +32,8 @@ const struct lw_spirv_term lw_spirv_other_capabilities[] = {
     {5603, YES, "FunctionPointersINTEL"},
     {5604, YES, "IndirectReferencesINTEL"},
     {5606, YES, "AsmINTEL"},
-    {5612, YES, "AtomicFloat32MinMaxEXT"},
-    {5613, YES, "AtomicFloat64MinMaxEXT"},
-    {5616, YES, "AtomicFloat16MinMaxEXT"},
     {5617, NO, "VectorComputeINTEL"},
     {5619, YES, "VectorAnyINTEL"},
-    {5629, YES, "ExpectAssumeKHR"},
     {5817, YES, "VariableLengthArrayINTEL"},
     {5821, YES, "FunctionFloatControlINTEL"},
     {5824, YES, "FPGAMemoryAttributesINTEL"},
@@ -60,15 +50,17 @@ const struct lw_spirv_term lw_spirv_other_capabilities[] = {
     {5939, YES, "RuntimeAlignedINTEL"},
     {5948, YES, "FPGARegINTEL"},
     {6016, YES, "DotProductInputAll"},
-    {6033, YES, "AtomicFloat32AddEXT"},
-    {6034, YES, "AtomicFloat64AddEXT"},
+    {6029, YES, "FloatControls2"},
     {6089, YES, "LongConstantCompositeINTEL"},
     {6094, YES, "OptNoneINTEL"},
-    {6095, YES, "AtomicFloat16AddEXT"},
     {6114, YES, "DebugInfoModuleINTEL"},
     {6115, YES, "BFloat16ConversionINTEL"},
     {6141, YES, "SplitBarrierINTEL"},
-    {6400, YES, "GroupUniformArithmeticKHR"},
+    {6144, YES, "ArithmeticFenceEXT"},
+    {6146, YES, "GlobalVariableDecorationsINTEL"},
+    {6187, YES, "GlobalVariableHostAccessINTEL"},
+    {6441, YES, "CacheControlsINTEL"},
+    {6460, YES, "RegisterLimitsINTEL"},
     {0},
 };
 
@@ -100,6 +92,10 @@ const struct lw_spirv_term lw_spirv_modes[] = {
     {5895, YES, "NoGlobalOffsetINTEL"},
     {5896, YES, "NumSIMDWorkitemsINTEL"},
     {5903, YES, "SchedulerTargetFmaxMhzINTEL"},
+    {6028, HINT, "FPFastMathDefault"},
+    {6461, HINT, "MaximumRegistersINTEL"},
+    {6462, HINT, "MaximumRegistersIdINTEL"},
+    {6463, HINT, "NamedMaximumRegistersINTEL"},
     {0},
 };
 
@@ -117,13 +113,13 @@ const struct lw_spirv_term lw_spirv_decorations[] = {
     {23, YES, "Coherent"},
     {24, YES, "NonWritable"},
     {25, YES, "NonReadable"},
-    {26, YES, "Uniform"},
-    {27, YES, "UniformId"},
+    {26, HINT, "Uniform"},
+    {27, HINT, "UniformId"},
     {28, YES, "SaturatedConversion"},
     {35, NO, "Offset"},
     {38, YES, "FuncParamAttr"},
     {39, YES, "FPRoundingMode"},
-    {40, YES, "FPFastMathMode"},
+    {40, HINT, "FPFastMathMode"},
     {41, YES, "LinkageAttributes"},
     {42, YES, "NoContraction"},
     {44, YES, "Alignment"},
@@ -135,7 +131,7 @@ const struct lw_spirv_term lw_spirv_decorations[] = {
     {5602, YES, "ReferencedIndirectlyINTEL"},
     {5607, YES, "ClobberINTEL"},
     {5608, YES, "SideEffectsINTEL"},
-    {5635, YES, "UserSemantic"},
+    {5635, HINT, "UserSemantic"},
     {5822, NO, "FunctionRoundingModeINTEL"},
     {5823, NO, "FunctionDenormModeINTEL"},
     {5825, YES, "RegisterINTEL"},
@@ -154,10 +150,22 @@ const struct lw_spirv_term lw_spirv_decorations[] = {
     {5900, YES, "CacheSizeINTEL"},
     {5901, YES, "DontStaticallyCoalesceINTEL"},
     {5902, YES, "PrefetchINTEL"},
-    {5914, YES, "AliasScopeINTEL"},
-    {5915, YES, "NoAliasINTEL"},
+    {5914, HINT, "AliasScopeINTEL"},
+    {5915, HINT, "NoAliasINTEL"},
     {5921, YES, "BufferLocationINTEL"},
     {5940, YES, "RuntimeAlignedINTEL"},
     {6080, NO, "FunctionFloatingPointModeINTEL"},
+    {6147, HINT, "HostAccessINTEL"},
+    {6170, NO, "FPMaxErrorDecorationINTEL"},
+    {6188, HINT, "HostAccessINTEL"},
+    {6442, HINT, "CacheControlLoadINTEL"},
+    {6443, HINT, "CacheControlStoreINTEL"},
     {0},
 };
+
+const struct lw_spirv_term *lw_find_spirv_term(const struct lw_spirv_term *terms, uint32_t number)
+{
+    while (terms->name && terms->number != number)
+        terms++;
+    return terms;
+}

@@ -5,7 +5,9 @@
 #include "compiler/frontend/portable.h"
 #include "compiler/frontend/spirv_check.h"
 #include "compiler/frontend/spirv_dot.h"
+#include "compiler/frontend/spirv_ids.h"
 #include "compiler/frontend/spirv_rewrite.h"
+#include "compiler/frontend/spirv_strip.h"
 #include "compiler/ir/module.h"
 #include "compiler/named_memory.h"
 #include "compiler/program/bitcode.h"
@@ -77,7 +79,7 @@ static bool run_translator(const struct translation *translation, struct lw_buff
 
 static bool translate(const struct lw_request *request, struct lw_buffer *bitcode, struct lw_buffer *log)
 {
-    struct lw_buffer words = {0};
+    struct lw_buffer stripped = {0}, words = {0};
     struct translation translation = {
         .translator = request->translator,
         .output = memfd_create("bitcode", MFD_CLOEXEC),
@@ -85,12 +87,14 @@ static bool translate(const struct lw_request *request, struct lw_buffer *bitcod
         .megabytes = request->megabytes ? request->megabytes : LW_DEFAULT_BUILD_MEGABYTES,
     };
     bool translated =
-        lw_rewrite_spirv(request->inputs[0].contents, request->constants, request->constant_count, &words, log) &&
+        lw_strip_spirv(request->inputs[0].contents, &stripped, log) &&
+        lw_rewrite_spirv(lw_bytes_of(&stripped), request->constants, request->constant_count, &words, log) &&
         lw_named_memory_open(&translation.input, lw_bytes_of(&words), log) &&
         run_translator(&translation, bitcode, log);
     lw_named_memory_close(&translation.input);
     close(translation.output);
     close(translation.complaints);
+    lw_buffer_free(&stripped);
     lw_buffer_free(&words);
     return translated;
 }
@@ -104,7 +108,7 @@ static bool verify(LLVMModuleRef module, struct lw_buffer *log)
     return valid;
 }
 
-static void adopt(LLVMModuleRef module, const struct lw_options *options)
+static bool adopt(LLVMModuleRef module, const struct lw_options *options, struct lw_buffer *log)
 {
     LLVMSetDataLayout(module, DATA_LAYOUT);
     lw_each_global(variable, module)
@@ -112,6 +116,7 @@ static void adopt(LLVMModuleRef module, const struct lw_options *options)
             LLVMSetGlobalConstant(variable, true);
     lw_define_dot_products(module);
     lw_make_portable(module, options);
+    return lw_define_spirv_ids(module, log);
 }
 
 LLVMModuleRef lw_translate_spirv(LLVMContextRef context, const struct lw_request *request,
@@ -132,8 +137,5 @@ LLVMModuleRef lw_translate_spirv(LLVMContextRef context, const struct lw_request
     if (lw_check_spirv(spirv, log) && translate(request, &bitcode, log))
         module = lw_read_bitcode(context, lw_bytes_of(&bitcode));
     lw_buffer_free(&bitcode);
-    if (!module || !verify(module, log))
-        return NULL;
-    adopt(module, options);
-    return module;
+    return module && verify(module, log) && adopt(module, options, log) ? module : NULL;
 }

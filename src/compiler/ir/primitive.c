@@ -31,6 +31,7 @@ static const struct row {
     [LW_BARRIER] = {"lw_barrier", EFFECT | TOGETHER},
     [LW_GROUP_SCRATCH] = {"lw_group_scratch", 0},
     [LW_LANES] = {"lw_lanes", 0},
+    [LW_REQUIRED_LANES] = {"lw_required_lanes", 0},
     [LW_LANE] = {"lw_lane", 0},
     [LW_BALLOT] = {"lw_ballot", EFFECT | TOGETHER},
     [LW_SHUFFLE] = {"lw_shuffle", EFFECT | TOGETHER},

@@ -19,6 +19,7 @@ enum lw_primitive {
     LW_BARRIER,
     LW_GROUP_SCRATCH,
     LW_LANES,
+    LW_REQUIRED_LANES,
     LW_LANE,
     LW_BALLOT,
     LW_SHUFFLE,

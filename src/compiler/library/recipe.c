@@ -128,6 +128,26 @@ static void read_copy(struct lw_recipe *recipe)
     add_constant(recipe, element->bytes * padded(element->lanes));
 }
 
+static void cut_part(char *name, const char *part)
+{
+    char *at = strstr(name, part);
+    if (at)
+        memmove(at, at + strlen(part), strlen(at + strlen(part)) + 1);
+}
+
+/* All but the block functions are Khronos's under another name. */
+static void read_intel_function(struct lw_recipe *recipe)
+{
+    if (!strstr(recipe->signature.name, "_block_"))
+        cut_part(recipe->signature.name, "intel_");
+}
+
+/* The SPIR-V translator says reduce_bitwise_or for reduce_or. */
+static void read_group_function(struct lw_recipe *recipe)
+{
+    cut_part(recipe->signature.name, "bitwise_");
+}
+
 static void read_test(struct lw_recipe *recipe)
 {
     recipe->form = LW_FORM_TEST;
@@ -149,6 +169,9 @@ static const struct family {
     {"atom_", read_extension_atomic},
     {"atomic_", read_atomic},
     {"async_work_group_", read_copy},
+    {"intel_sub_group_", read_intel_function},
+    {"sub_group_", read_group_function},
+    {"work_group_", read_group_function},
     {"is", read_test},
     {"read_imageh", read_half_image},
     {"write_imageh", read_half_image},

@@ -9,7 +9,7 @@
 struct reader {
     const char *at;
     /* Clang and the SPIR-V translator number substitutions differently, but in a built-in's name they always stand
-     * for the latest vector or named type. */
+     * for the latest vector, atomic or named type. */
     struct lw_parameter latest;
 };
 
@@ -112,10 +112,13 @@ static bool read_parameter(struct reader *reader, struct lw_parameter *type)
     unsigned space = 0;
     if (skip(reader, "U3AS") && isdigit((unsigned char)*reader->at))
         space = (unsigned)(*reader->at++ - '0');
-    while (skip(reader, "r") || skip(reader, "V") || skip(reader, "K") || skip(reader, "U7_Atomic")) {
+    while (skip(reader, "r") || skip(reader, "V") || skip(reader, "K")) {
     }
+    bool is_atomic = skip(reader, "U7_Atomic");
     if (!read_unqualified(reader, type))
         return false;
+    if (is_atomic)
+        reader->latest = *type;
     type->pointer = true;
     type->space = space;
     return true;

@@ -1,5 +1,6 @@
 #include "compiler/pipeline/pipeline.h"
 
+#include "abi/sub_group_size.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 #include "compiler/pipeline/contracts.h"
@@ -115,12 +116,14 @@ static struct lw_unit open_unit(const struct lw_job *job, struct lw_pool *pool)
     const struct lw_variant *variant = &lw_variants[known->variant];
     uint32_t flags = known->flags | (known->flags & LW_CODE_UNOPTIMIZED ? LW_CODE_PLAIN : 0);
     bool is_scalar = flags & LW_CODE_SCALAR || (flags & LW_CODE_PLAIN && !(job->kernel->uses & LW_USES_SUB_GROUPS));
+    unsigned lanes = is_scalar ? 1 : variant->lanes;
     LLVMContextRef context = LLVMGetModuleContext(job->module);
     return (struct lw_unit){.job = job,
                             .variant = variant,
                             .target = lw_target_of(variant),
                             .costs = &lw_tuning_for(known)->costs,
-                            .lanes = is_scalar ? 1 : variant->lanes,
+                            .lanes =
+                                job->kernel->uses & LW_USES_SUB_GROUPS ? lw_sub_group_size(job->kernel, lanes) : lanes,
                             .pool = pool,
                             .asserts = getenv("LANEWISE_ASSERT"),
                             .context = context,

@@ -34,7 +34,7 @@ static const struct {
 } builtin_uses[] = {
     {"barrier", LW_USES_GROUPS}, {"group", LW_USES_GROUPS},         {"Group", LW_USES_GROUPS},
     {"_local_", LW_USES_GROUPS}, {"sub_group", LW_USES_SUB_GROUPS}, {"atom", LW_USES_ATOMICS},
-    {"printf", LW_USES_PRINTF},
+    {"printf", LW_USES_PRINTF},  {"clock_read", LW_USES_CLOCK},
 };
 
 static int compare_nodes(const void *left, const void *right)

@@ -3,6 +3,7 @@ extern "C" {
 #include "compiler/program/dead_faults.h"
 
 #include "compiler/ir/module.h"
+#include "compiler/program/constructors.h"
 #include "compiler/program/promote.h"
 #include "compiler/program/support.h"
 }
@@ -62,7 +63,7 @@ std::unique_ptr<Module> markedCopy(Module &module, const Faults &faults)
         if (function.isDeclaration())
             continue;
         lw_promote_variables(wrap(&function));
-        if (!lw_is_kernel_function(wrap(&function))) {
+        if (!lw_is_kernel_function(wrap(&function)) && function.getName() != LW_CONSTRUCTOR) {
             function.setComdat(nullptr);
             function.setLinkage(GlobalValue::InternalLinkage);
         }

@@ -104,14 +104,23 @@ static enum lw_argument_kind kind_of(LLVMValueRef kernel, unsigned index, const 
     return lw_space_of(parameter) == LW_SPACE_CONSTANT ? LW_ARGUMENT_CONSTANT : LW_ARGUMENT_GLOBAL;
 }
 
-static void read_argument(LLVMValueRef kernel, unsigned index, struct lw_argument *argument, struct lw_buffer *log)
+static bool check_argument(LLVMValueRef kernel, const char *base_type, const char *qualifiers, struct lw_buffer *log)
+{
+    bool is_pipe = strstr(qualifiers, "pipe");
+    return (!is_pipe && strcmp(base_type, "queue_t") != 0) ||
+           lw_reject(log, "an argument of kernel '%s' needs what the device does not support: %s", lw_symbol_of(kernel),
+                     is_pipe ? "pipes" : "device-side enqueue");
+}
+
+static bool read_argument(LLVMValueRef kernel, unsigned index, struct lw_argument *argument, struct lw_buffer *log)
 {
     char *base_type = text_of(kernel, "kernel_arg_base_type", index, log);
     char *access = text_of(kernel, "kernel_arg_access_qual", index, log);
     char *qualifiers = text_of(kernel, "kernel_arg_type_qual", index, log);
     argument->name = text_of(kernel, "kernel_arg_name", index, log);
     argument->type_name = text_of(kernel, "kernel_arg_type", index, log);
-    if (!log->failed) {
+    bool valid = !log->failed && check_argument(kernel, base_type, qualifiers, log);
+    if (valid) {
         argument->kind = kind_of(kernel, index, base_type);
         argument->image_type = look_up(image_types, base_type);
         argument->access = look_up(access_qualifiers, access);
@@ -122,6 +131,7 @@ static void read_argument(LLVMValueRef kernel, unsigned index, struct lw_argumen
     free(base_type);
     free(access);
     free(qualifiers);
+    return valid;
 }
 
 static bool place_argument(LLVMValueRef kernel, unsigned index, struct lw_kernel_info *info, struct lw_buffer *log)
@@ -206,8 +216,7 @@ bool lw_describe_kernel(struct lw_call_graph *graph, LLVMValueRef kernel, struct
     info->argument_count = LLVMCountParams(kernel);
     read_attributes(kernel, info, graph->log);
     for (unsigned i = 0; i < info->argument_count; i++) {
-        read_argument(kernel, i, &info->arguments[i], graph->log);
-        if (!place_argument(kernel, i, info, graph->log))
+        if (!read_argument(kernel, i, &info->arguments[i], graph->log) || !place_argument(kernel, i, info, graph->log))
             return false;
         if (info->arguments[i].kind == LW_ARGUMENT_LOCAL)
             info->uses |= LW_USES_GROUPS;

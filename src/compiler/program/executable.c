@@ -1,6 +1,8 @@
 #include "compiler/program/executable.h"
 
+#include "abi/program_info.h"
 #include "compiler/ir/module.h"
+#include "compiler/program/constructors.h"
 #include "compiler/program/dead_faults.h"
 #include "compiler/program/describe.h"
 #include "compiler/program/empty_assembly.h"
@@ -27,6 +29,17 @@ static bool describe_kernels(LLVMModuleRef module, const LLVMValueRef *kernels, 
     return valid;
 }
 
+/* It runs outside any launch. */
+static bool check_constructor(LLVMValueRef constructor, struct lw_buffer *log)
+{
+    struct lw_program_info alone = {0};
+    bool valid = describe_kernels(LLVMGetGlobalParent(constructor), &constructor, 1, &alone, log) &&
+                 (!(alone.kernels->uses & LW_USES_PRINTF) ||
+                  lw_reject(log, "the constructor of a program-scope object cannot call printf"));
+    lw_program_info_free(&alone);
+    return valid;
+}
+
 /* Each step changes only a program that would otherwise be refused. */
 static bool mend(LLVMModuleRef module, const LLVMValueRef *kernels, size_t count, struct lw_buffer *log)
 {
@@ -39,16 +52,20 @@ static bool mend(LLVMModuleRef module, const LLVMValueRef *kernels, size_t count
 
 bool lw_make_executable(LLVMModuleRef module, struct lw_program_info *info, struct lw_buffer *log)
 {
+    LLVMValueRef constructor = lw_join_constructors(module);
     struct lw_buffer list = {0};
     lw_each_function(function, module)
         if (lw_is_kernel_function(function))
             lw_buffer_append(&list, &function, sizeof function);
+    size_t count = list.size / sizeof constructor;
+    if (constructor)
+        lw_buffer_append(&list, &constructor, sizeof constructor);
     log->failed |= list.failed;
-    const LLVMValueRef *kernels = (void *)list.data;
-    size_t count = list.size / sizeof *kernels;
-    bool made = mend(module, kernels, count, log) && lw_check_support(module, log) &&
+    const LLVMValueRef *roots = (void *)list.data;
+    bool made = !list.failed && mend(module, roots, list.size / sizeof *roots, log) && lw_check_support(module, log) &&
                 lw_place_variables(module, &info->variable_bytes, log) &&
-                describe_kernels(module, kernels, count, info, log);
+                describe_kernels(module, roots, count, info, log) &&
+                (!constructor || check_constructor(constructor, log));
     lw_buffer_free(&list);
     return made;
 }

@@ -3,6 +3,8 @@
 #include "compiler/analysis/address.h"
 #include "compiler/vectorize/widen.h"
 
+#include <math.h>
+
 enum identity { ZERO, ALL_ONES, LOWEST, HIGHEST };
 
 static const struct combination {
@@ -87,6 +89,57 @@ static void combine(struct lw_widener *w, LLVMValueRef atomic, const struct comb
         share_out(w, atomic, how, old);
 }
 
+static LLVMValueRef exchange(struct lw_widener *w, LLVMValueRef address, LLVMValueRef expected, LLVMValueRef value)
+{
+    return LLVMBuildAtomicCmpXchg(w->builder, address, expected, lw_reinterpret(w->unit, value, LLVMTypeOf(expected)),
+                                  LLVMAtomicOrderingSequentiallyConsistent, LLVMAtomicOrderingSequentiallyConsistent,
+                                  false);
+}
+
+/* Leaves every number as it is. */
+static LLVMValueRef float_identity(LLVMValueRef atomic)
+{
+    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(atomic);
+    return LLVMConstReal(LLVMTypeOf(atomic), operation == LLVMAtomicRMWBinOpFAdd   ? -0.0
+                                             : operation == LLVMAtomicRMWBinOpFSub ? 0.0
+                                                                                   : NAN);
+}
+
+/* Sums of floats depend on their order, so the lanes take turns in a register, and memory is exchanged once. */
+static void combine_floats(struct lw_widener *w, LLVMValueRef atomic)
+{
+    struct lw_unit *unit = w->unit;
+    LLVMTypeRef type = LLVMTypeOf(atomic), bits = lw_size_of(unit, type) == 4 ? unit->i32 : unit->i64;
+    LLVMValueRef address = lw_scalar(w, LLVMGetOperand(atomic, 0), 0), operands[LW_MAX_PARTS] = {0};
+    for (unsigned part = 0; part < w->parts; part++)
+        operands[part] = lw_vector_or(w, LLVMGetOperand(atomic, 1), part, float_identity(atomic));
+    LLVMValueRef first = lw_load(unit, bits, address, LLVMGetAlignment(atomic));
+    LLVMSetOrdering(first, LLVMAtomicOrderingMonotonic);
+
+    struct lw_counted_loop loop = lw_begin_loop(unit, first);
+    LLVMValueRef *forms = lw_new_forms(w, atomic), value = lw_reinterpret(unit, loop.index, type);
+    for (unsigned part = 0; part < w->parts; part++) {
+        forms[part] = LLVMGetPoison(lw_wide_type(w, type));
+        for (unsigned lane = 0; lane < w->lanes; lane++) {
+            forms[part] = lw_set_lane(w, forms[part], lane, value);
+            LLVMValueRef operand = LLVMBuildExtractElement(w->builder, operands[part], lw_int(unit->i64, lane), "");
+            value = lw_build_atomic_update(w->builder, atomic, value, operand);
+        }
+    }
+    LLVMValueRef outcome = exchange(w, address, loop.index, value);
+    LLVMValueRef found = LLVMBuildExtractValue(w->builder, outcome, 0, "");
+    LLVMBasicBlockRef after = lw_new_block(unit, "");
+    LLVMAddIncoming(loop.index, &found, &loop.head, 1);
+    LLVMBuildCondBr(w->builder, LLVMBuildExtractValue(w->builder, outcome, 1, ""), after, loop.head);
+    LLVMPositionBuilderAtEnd(w->builder, after);
+}
+
+static bool computes_on_floats(struct lw_unit *unit, LLVMValueRef atomic)
+{
+    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(atomic);
+    return operation >= LLVMAtomicRMWBinOpFAdd && operation <= LLVMAtomicRMWBinOpFMin && !lw_is_scratch(unit, atomic);
+}
+
 void lw_widen_atomic(struct lw_widener *w, LLVMValueRef atomic)
 {
     bool is_shared = lw_opcode(atomic) == LLVMAtomicRMW && lw_is_uniform(w->shapes, LLVMGetOperand(atomic, 0));
@@ -95,6 +148,10 @@ void lw_widen_atomic(struct lw_widener *w, LLVMValueRef atomic)
             combine(w, atomic, &combinations[i]);
             return;
         }
+    if (is_shared && computes_on_floats(w->unit, atomic) && lw_apply(w->unit, LW_OPT_COMBINE_ATOMICS)) {
+        combine_floats(w, atomic);
+        return;
+    }
     lw_explain(w, atomic, "lane by lane");
     if (lw_opcode(atomic) == LLVMAtomicRMW && lw_is_scratch(w->unit, atomic) && !LLVMGetFirstUse(atomic))
         lw_scatter(w, atomic);

@@ -86,14 +86,14 @@ static LLVMValueRef call_sleef_rarely(struct lw_unit *unit, LLVMValueRef call, L
     return lw_load(unit, type, memory, 1);
 }
 
-/* `count` lanes of `a` and `b` in a row, from `first`, which repeat if there are fewer. */
-static LLVMValueRef slice(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b, unsigned first, unsigned count)
+/* `count` lanes from `first`, which repeat if there are fewer. */
+static LLVMValueRef slice(struct lw_unit *unit, LLVMValueRef vector, unsigned first, unsigned count)
 {
-    unsigned total = LLVMGetVectorSize(LLVMTypeOf(a)) * (b ? 2 : 1);
+    unsigned total = LLVMGetVectorSize(LLVMTypeOf(vector));
     int picks[LW_MAX_LANES];
     for (unsigned i = 0; i < count; i++)
         picks[i] = (int)((first + i) % total);
-    return lw_shuffle(unit, a, b, picks, count);
+    return lw_shuffle(unit, vector, NULL, picks, count);
 }
 
 static LLVMValueRef on_registers(struct lw_widener *w, LLVMValueRef call, enum lw_primitive primitive, unsigned part)
@@ -102,7 +102,7 @@ static LLVMValueRef on_registers(struct lw_widener *w, LLVMValueRef call, enum l
     bool varies = lw_varies(w, call);
     unsigned lanes = varies ? w->lanes : 1;
     unsigned room = unit->target->register_bytes / (unsigned)lw_size_of(unit, LLVMTypeOf(call));
-    LLVMValueRef results[2] = {0};
+    LLVMValueRef results[LW_MAX_LANES] = {0};
     for (unsigned first = 0; first < lanes; first += room) {
         LLVMValueRef arguments[2] = {0};
         for (unsigned i = 0; i < lw_operand_count(call); i++) {
@@ -112,7 +112,7 @@ static LLVMValueRef on_registers(struct lw_widener *w, LLVMValueRef call, enum l
                 operand = lw_vector_or(w, operand, part, LLVMConstReal(LLVMTypeOf(operand), 1));
             else
                 operand = varies ? lw_vector(w, operand, part) : lw_splat(unit, lw_scalar(w, operand, part), 1);
-            arguments[i] = slice(unit, operand, NULL, first, room);
+            arguments[i] = slice(unit, operand, first, room);
         }
         if (primitive == LW_SLEEF)
             results[first / room] = (w->block->is_rare ? call_sleef_rarely : call_sleef)(unit, call, arguments);
@@ -121,7 +121,7 @@ static LLVMValueRef on_registers(struct lw_widener *w, LLVMValueRef call, enum l
     }
     if (!varies)
         return LLVMBuildExtractElement(w->builder, results[0], lw_int(unit->i64, 0), "");
-    return slice(unit, results[0], results[1], 0, lanes);
+    return slice(unit, lw_concatenate(unit, results, LW_DIVIDE_UP(lanes, room)), 0, lanes);
 }
 
 void lw_widen_on_registers(struct lw_widener *w, LLVMValueRef call, enum lw_primitive primitive)

@@ -19,7 +19,7 @@ struct conversion {
 static const struct {
     const char *text;
     unsigned bytes;
-} lengths[] = {{"hh", 1}, {"hl", 4}, {"h", 2}, {"ll", 8}, {"l", 8}, {"z", 8}};
+} lengths[] = {{"hh", 1}, {"hl", 4}, {"h", 2}, {"ll", 8}, {"l", 8}, {"z", 8}, {"t", 8}};
 
 /* Stops counting once the number is past every limit. */
 static int parse_number(const char **at)

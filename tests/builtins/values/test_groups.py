@@ -2,6 +2,7 @@
 
 import math
 import operator
+from functools import reduce
 from itertools import accumulate
 
 import numpy as np
@@ -68,6 +69,45 @@ def test_reductions_scans_and_broadcasts(queue, scope, name):
         f"!!{scope}_all(x != 3)": lambda values, _: 3 not in values,
     }
     assert_matches(evaluate(queue, name, references)[scope], references)
+
+
+MORE_OPERATIONS = {
+    "mul": (operator.mul, 1),
+    "and": (operator.and_, -1),
+    "or": (operator.or_, 0),
+    "xor": (operator.xor, 0),
+    "logical_and": (lambda a, b: bool(a) and bool(b), 1),
+    "logical_xor": (lambda a, b: bool(a) != bool(b), 0),
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "operation"),
+    [("char", "min"), ("double", "add"), ("ushort", "mul"), ("long", "and"), ("uchar", "or")]
+    + [("int", operation) for operation in ("max", "xor", "logical_and", "logical_xor")],
+)
+def test_non_uniform_arithmetic_takes_only_the_work_items_that_are_there(queue, name, operation):
+    least, greatest = (0, 0) if name in FLOATS else limits(name)
+    function, identity = (MORE_OPERATIONS | {"add": (operator.add, 0), "min": (min, greatest), "max": (max, least)})[
+        operation
+    ]
+
+    def over(lanes):
+        def reference(values, index):
+            chosen = [value for lane, value in enumerate(values) if int(value) % 3 and lanes(lane, index)]
+            total = reduce(function, chosen, identity)
+            return (total if name in FLOATS else wrap(name, total)) if int(values[index]) % 3 else 0
+
+        return reference
+
+    calls = {
+        f"non_uniform_reduce_{operation}(x)": lambda lane, index: True,
+        f"non_uniform_scan_inclusive_{operation}(x)": operator.le,
+        f"non_uniform_scan_exclusive_{operation}(x)": operator.lt,
+        f"clustered_reduce_{operation}(x, 4)": lambda lane, index: lane // 4 == index // 4,
+    }
+    references = {f"(long)x % 3 ? sub_group_{call} : 0": over(lanes) for call, lanes in calls.items()}
+    assert_matches(evaluate(queue, name, references)["sub_group"], references)
 
 
 def at(values, index):

@@ -33,3 +33,17 @@ define spir_kernel void @k(ptr addrspace(3) %count) {
   %old = atomicrmw add ptr addrspace(3) %count, i32 %id monotonic
   ret void
 }
+
+;--- floats
+; Floats are added in a register, in order, and exchanged once.
+; RUN: lanewise-opt --passes=arrange-work-items:widen --local-size=8 %s | FileCheck %s
+; CHECK-NOT: atomicrmw
+; CHECK-COUNT-8: fadd float
+; CHECK: cmpxchg
+; CHECK-NOT: atomicrmw
+define spir_kernel void @k(ptr addrspace(1) %sum) {
+  %id = call i32 @lw_local_id.32(i32 0)
+  %x = sitofp i32 %id to float
+  %old = atomicrmw fadd ptr addrspace(1) %sum, float %x monotonic
+  ret void
+}

@@ -190,6 +190,7 @@ COLLECTIVES = {
 
 def sub_group_function(scope):
     more = {"broadcast($0, $1 % get_sub_group_size())": None, "shuffle($0, $1 % get_sub_group_size())": Level.ITEM}
+    more |= {f"non_uniform_{name}": level for name, level in COLLECTIVES.items()}
     allowed = "sub_groups" in scope.abilities
     return collective(scope, "sub_group", Level.SUB_GROUP, COLLECTIVES | more) if allowed else None
 

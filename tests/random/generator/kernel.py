@@ -105,9 +105,12 @@ def random_abilities(style, without):
 
 def random_attributes(scope):
     launch = scope.style.launch
+    attributes = ""
     if launch.local_size and launch.is_uniform and scope.chance(0.15):
-        return f"__attribute__((reqd_work_group_size{(*launch.local_size, 1, 1)[:3]})) "
-    return ""
+        attributes += f"__attribute__((reqd_work_group_size{(*launch.local_size, 1, 1)[:3]})) "
+    if "sub_groups" in scope.abilities and scope.chance(0.5):
+        attributes += f"__attribute__((intel_reqd_sub_group_size({scope.one_of(4, 8, 16, 32, 32)}))) "
+    return attributes
 
 
 def random_body(storage):

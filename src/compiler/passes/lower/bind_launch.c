@@ -1,4 +1,5 @@
 /* Replaces what is known about the launch with constants, and tells LLVM the ranges of the rest. */
+#include "abi/sub_group_size.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 
@@ -23,7 +24,9 @@ static void bind(struct lw_unit *unit, LLVMValueRef call, enum lw_primitive prim
             lw_replace(call, lw_query(unit, primitive, lw_operand_count(call) ? lw_primitive_number(call) : 0));
         return;
     }
-    if (primitive == LW_LANES || (primitive == LW_LANE && unit->lanes == 1))
+    if (primitive == LW_REQUIRED_LANES)
+        lw_replace(call, lw_int(unit->i32, lw_sub_group_size(unit->job->kernel, 0)));
+    else if (primitive == LW_LANES || (primitive == LW_LANE && unit->lanes == 1))
         lw_replace(call, lw_int(unit->i32, primitive == LW_LANES ? unit->lanes : 0));
     else if ((primitive == LW_BARRIER || primitive == LW_LANE_BARRIER) && is_alone)
         LLVMInstructionEraseFromParent(call);
