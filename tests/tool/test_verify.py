@@ -122,8 +122,8 @@ def test_the_program_sees_each_launch_once(tool):
     assert result.stderr == "Verified 2 launches: 0 differed.\n"
 
 
-def test_shared_virtual_memory_is_skipped_and_says_so(tool):
-    statements = 'assert launch("race", (1,), None, cl.SVM(cl.fsvm_empty(context, 2, np.int32)))'
+def test_system_memory_is_skipped_and_says_so(tool):
+    statements = 'assert launch("race", (1,), None, cl.SVM(np.zeros(2, np.int32)))'
     report = tool.report("verify", "--", *client(ORDERED, statements))
     assert (report["exit"], report["skipped_launches"], report["findings"][0]["type"]) == (0, 1, "skipped")
 

@@ -1,5 +1,7 @@
 #include "runtime/watch/compare.h"
 
+#include "runtime/objects/svm.h"
+
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -33,7 +35,7 @@ static const struct scalar other = {"", 4, HEX, 0};
 
 struct pair {
     const unsigned char *original, *actual, *expected;
-    size_t size;
+    size_t size, origin; /* the second: of `original` in its allocation */
     const struct scalar *type;
     bool has_gaps; /* every fourth value is the padding of a vector of three */
 };
@@ -86,16 +88,6 @@ static void format(char *text, size_t room, const struct scalar *type, uint64_t 
         snprintf(text, room, type->notation == HEX ? "%#" PRIx64 : "%" PRIu64, bits);
 }
 
-/* A kernel that stores a pointer stores one into the copy when it runs on that. */
-static bool is_same_pointer(const struct pair *pair, size_t offset, const struct lw_replica *expected)
-{
-    offset -= offset % sizeof(void *);
-    if (!expected || pair->size - offset < sizeof(void *))
-        return false;
-    void *moved = lw_replica_address(expected, bits_at(pair->actual + offset, sizeof(void *)));
-    return moved && (uintptr_t)moved == bits_at(pair->expected + offset, sizeof(void *));
-}
-
 /* Sums that cancel leave errors in proportion to their terms, so the largest of the differing values sets the scale. */
 struct spread {
     double error, scale;
@@ -113,7 +105,7 @@ static bool is_rounding(const struct scalar *type, struct spread spread)
     return type->notation == FLOATING && isfinite(spread.error) && spread.error <= ROUNDING_UNITS * unit * spread.scale;
 }
 
-static void compare_values(const struct pair *pair, const struct lw_replica *expected, struct lw_difference *difference)
+static void compare_values(const struct pair *pair, struct lw_difference *difference)
 {
     const struct scalar *type = pair->type;
     struct spread spread = {0};
@@ -121,12 +113,12 @@ static void compare_values(const struct pair *pair, const struct lw_replica *exp
         size_t size = LW_MIN(type->size, pair->size - offset);
         uint64_t got = bits_at(pair->actual + offset, size), wanted = bits_at(pair->expected + offset, size);
         if (got == wanted || (is_nan(type, got) && is_nan(type, wanted)) ||
-            (pair->has_gaps && offset / type->size % 4 == 3) || is_same_pointer(pair, offset, expected))
+            (pair->has_gaps && offset / type->size % 4 == 3))
             continue;
         widen(&spread, number_of(type, got), number_of(type, wanted));
         if (difference->values++ > 0)
             continue;
-        difference->offset = offset;
+        difference->offset = pair->origin + offset;
         difference->address = (uintptr_t)pair->original + offset + (size_t)__builtin_ctzll(got ^ wanted) / 8;
         format(difference->actual, sizeof difference->actual, type, got);
         format(difference->expected, sizeof difference->expected, type, wanted);
@@ -143,19 +135,45 @@ struct lw_difference lw_compare_values(const char *type_name, const void *actual
     struct lw_difference difference = {0};
     find_type(&pair, type_name);
     if (memcmp(actual, expected, size) != 0)
-        compare_values(&pair, NULL, &difference);
+        compare_values(&pair, &difference);
     return difference;
 }
 
-static struct pair describe(const struct lw_kernel_run *run, uint32_t index)
+/* Pointers of several types may share an allocation, so each stands for the part up to the next. */
+static struct pair describe_pointer(const struct lw_kernel_run *run, uint32_t index)
+{
+    const unsigned char *pointer = run->bindings[index].address;
+    struct lw_svm_extent whole = lw_svm_find(pointer);
+    whole = whole.start ? whole : lw_svm_find(pointer - 1);
+    size_t own = (uintptr_t)pointer - (uintptr_t)whole.start, start = 0, end = whole.size;
+    for (uint32_t i = 0; i < run->routine->info->argument_count; i++) {
+        size_t place = (uintptr_t)run->bindings[i].address - (uintptr_t)whole.start;
+        if (place < own)
+            start = own;
+        else if (place > own)
+            end = LW_MIN(end, place);
+    }
+    if (!whole.start)
+        return (struct pair){0};
+    struct pair pair = {.original = whole.start + start, .size = end - start, .origin = start};
+    find_type(&pair, run->routine->info->arguments[index].type_name);
+    return pair;
+}
+
+/* After the arguments come the variables, and then the replica's spans. */
+static struct pair describe(const struct lw_kernel_run *run, const struct lw_replica *replica, uint32_t index)
 {
     const struct lw_kernel_info *info = run->routine->info;
+    if (index > info->argument_count) {
+        const struct lw_span *span = &replica->spans[index - info->argument_count - 1];
+        return (struct pair){.original = span->is_indirect ? span->start : NULL, .size = span->size, .type = &other};
+    }
     if (index == info->argument_count)
         return (struct pair){
             .original = run->launch.variables, .size = run->module->info.variable_bytes, .type = &other};
     cl_mem memory = run->bindings[index].memory;
     if (!memory)
-        return (struct pair){0};
+        return run->bindings[index].is_svm ? describe_pointer(run, index) : (struct pair){0};
     struct pair pair = {.original = memory->data, .size = memory->size};
     bool holds_floats = memory->type != CL_MEM_OBJECT_BUFFER && LW_IMAGE_TYPE(memory->image.format) == CL_FLOAT;
     find_type(&pair, holds_floats ? "float" : info->arguments[index].type_name);
@@ -166,15 +184,16 @@ struct lw_difference lw_compare(const struct lw_kernel_run *run, const struct lw
                                 const struct lw_replica *expected)
 {
     struct lw_difference found = {0};
-    for (uint32_t i = 0; i <= run->routine->info->argument_count && (!found.values || found.is_rounding); i++) {
-        struct pair pair = describe(run, i);
+    size_t count = run->routine->info->argument_count + 1 + expected->span_count;
+    for (uint32_t i = 0; i < count && (!found.values || found.is_rounding); i++) {
+        struct pair pair = describe(run, expected, i);
         if (!pair.original)
             continue;
         pair.actual = actual ? lw_replica_address(actual, (uintptr_t)pair.original) : pair.original;
         pair.expected = lw_replica_address(expected, (uintptr_t)pair.original);
         struct lw_difference difference = {.argument = i};
         if (memcmp(pair.actual, pair.expected, pair.size) != 0)
-            compare_values(&pair, expected, &difference);
+            compare_values(&pair, &difference);
         if (difference.values && (!found.values || !difference.is_rounding))
             found = difference;
     }

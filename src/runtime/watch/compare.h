@@ -4,7 +4,7 @@
 #include "runtime/watch/replica.h"
 
 struct lw_difference {
-    uint32_t argument; /* or the count of arguments, for the program's variables */
+    uint32_t argument; /* or the count of arguments, for the program's variables; or more, for other memory */
     uint64_t offset;   /* of the first value that differs */
     uintptr_t address; /* of its first byte that does, in the launch's own memory */
     uint64_t values;   /* that differ in this argument; 0 if nothing differs anywhere */

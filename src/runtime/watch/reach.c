@@ -118,11 +118,17 @@ static const char *find_caveat(const struct lw_kernel_run *run, const struct lw_
 {
     if (points_elsewhere(saved, run->launch.variables, run->module->info.variable_bytes, false))
         return "the program's variables seem to hold an address, which means nothing in another process";
-    for (uint32_t i = 0; i < saved->block_count && run->follows_svm_pointers; i++)
-        if (points_elsewhere(saved, (const char *)saved->blocks[i].address, saved->blocks[i].size, true))
-            return "its memory seems to hold an address outside shared virtual memory, and what lies there is not "
-                   "saved";
-    return "";
+    const struct lw_kernel_info *info = run->routine->info;
+    bool strays = false;
+    for (const struct lw_argument *argument = info->arguments; argument < info->arguments + info->argument_count;
+         argument++)
+        strays |= argument->kind == LW_ARGUMENT_VALUE && run->follows_svm_pointers &&
+                  points_elsewhere(saved, (const char *)run->launch.arguments + argument->offset, argument->size, true);
+    for (uint32_t i = 0, count = lw_uses_svm(run) ? saved->block_count : 0; i < count && !strays; i++)
+        strays = points_elsewhere(saved, (const char *)saved->blocks[i].address, saved->blocks[i].size, true);
+    return strays
+               ? "its memory seems to hold an address outside shared virtual memory, and what lies there is not saved"
+               : "";
 }
 
 static void keep(void *start)

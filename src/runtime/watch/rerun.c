@@ -78,6 +78,7 @@ bool lw_rerun(const struct lw_kernel_run *run, struct lw_replica *replica, struc
 {
     struct job job = {.code = how.code, .launch = run->launch, .is_backwards = how.order == LW_BACKWARDS};
     struct lw_launch *launch = &job.launch;
+    lw_replica_enter(replica, run);
     launch->arguments = replica->arguments;
     launch->variables = lw_replica_address(replica, (uintptr_t)run->launch.variables);
     launch->print = print_nothing;
@@ -91,20 +92,13 @@ bool lw_rerun(const struct lw_kernel_run *run, struct lw_replica *replica, struc
                            .leads_with_first = !how.code->groupless,
                            .is_ordered = how.code->waits};
     lw_workers_share(&run->command.task, &loop);
+    lw_replica_leave(replica);
     return !job.starved;
 }
 
 bool lw_reset_trial(const struct lw_kernel_run *run, struct lw_replicas *replicas)
 {
-    struct lw_replica *trial = &replicas->trial;
-    if (!trial->storage) {
-        lw_replica_free(trial);
-        if (!lw_replicate(trial, run))
-            return false;
-    }
-    for (size_t i = 0; i < trial->span_count; i++)
-        memcpy(trial->spans[i].copy, replicas->before.spans[i].copy, trial->spans[i].size);
-    return true;
+    return lw_replica_assign(&replicas->trial, &replicas->before, run);
 }
 
 bool lw_try(const struct lw_kernel_run *run, struct lw_replicas *replicas, struct lw_rerun how)

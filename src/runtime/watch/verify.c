@@ -66,8 +66,9 @@ static void report_difference(const struct lw_kernel_run *run, const struct lw_c
     struct lw_buffer report = lw_kernel_report("difference", run);
     if (is_argument)
         lw_report_number(&report, "argument", difference->argument);
-    lw_report_text(&report, "object",
-                   is_argument ? info->arguments[difference->argument].name : "the program's variables");
+    const char *other = difference->argument == info->argument_count ? "the program's variables"
+                                                                     : "an allocation that a pointer leads to";
+    lw_report_text(&report, "object", is_argument ? info->arguments[difference->argument].name : other);
     lw_report_number(&report, "offset", (int64_t)difference->offset);
     lw_report_number(&report, "values", (int64_t)difference->values);
     lw_report_text(&report, "vectorized", difference->actual);
@@ -95,17 +96,19 @@ static bool variables_hold_pointers(const struct lw_kernel_run *run, const struc
 static const struct lw_code *prepare(const struct lw_kernel_run *run, struct lw_replicas *replicas,
                                      struct lw_buffer *reason)
 {
-    if (lw_uses_svm(run)) {
-        lw_buffer_printf(reason, "it uses shared virtual memory, which cannot be copied");
+    if (lw_uses_svm(run) && run->loaded->code->waits) {
+        lw_buffer_printf(reason, "it may wait for the host, which does not see the copy of its memory");
         return NULL;
     }
+    if (!lw_replicate(&replicas->before, run, reason))
+        return NULL;
     const struct lw_code *code = reference_code(run, 0, reason);
     if (!code)
         return NULL;
-    bool copied = lw_replicate(&replicas->before, run) && lw_replicate(&replicas->expected, run);
-    if (copied && variables_hold_pointers(run, &replicas->before))
+    if (variables_hold_pointers(run, &replicas->before))
         lw_buffer_printf(reason, "the program's variables hold pointers, which cannot be copied");
-    else if (!copied || !lw_rerun(run, &replicas->expected, (struct lw_rerun){.code = code}))
+    else if (!lw_replica_assign(&replicas->expected, &replicas->before, run) ||
+             !lw_rerun(run, &replicas->expected, (struct lw_rerun){.code = code}))
         lw_buffer_printf(reason, "there is no memory for the copies");
     else
         return code;
