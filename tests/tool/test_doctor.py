@@ -136,6 +136,21 @@ def test_drivers_that_abort_together(system):
     follow_advice(system, finding)
 
 
+def test_a_driver_with_only_the_dispatch_of_icd_2(system):
+    icd = system.add_driver("tagged")
+    report = system.report("doctor")
+    assert [driver["state"] for driver in report["drivers"]] == ["loads", "loads"]
+    listing = system.report("devices") if not report["findings"] else None
+    if listing:
+        [theirs] = [each for each in listing["platforms"] if each["name"] != "Lanewise"]
+        assert (theirs["library"], theirs["devices"][1]["name"]) == (icd.read_text().strip(), "stand-in")
+    else:  # This machine's loader does not know that dispatch.
+        finding = only_finding(system)
+        assert finding["id"] == "loader-too-old"
+        assert str(icd) in finding["cause"]
+        follow_advice(system, finding)
+
+
 def test_duplicates(system):
     shutil.copy(system.add_driver("gpu"), system.vendors / "again.icd")
     shutil.copy(system.ours, system.vendors / "lanewise-1.icd")

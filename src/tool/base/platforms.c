@@ -107,6 +107,8 @@ static json_object *describe_platform(const struct calls *calls, cl_platform_id 
     set_platform_text(calls, object, "vendor", platform, CL_PLATFORM_VENDOR);
     set_platform_text(calls, object, "version", platform, CL_PLATFORM_VERSION);
     lw_json_set_text(object, "library", library_of(platform));
+    if (!table_of(platform)->clGetDeviceIDs)
+        lw_json_set(object, "needs_icd2", json_object_new_boolean(true));
 
     json_object *list = lw_json_set(object, "devices", lw_json_array());
     cl_device_id devices[MOST_HANDLES];

@@ -17,7 +17,8 @@ struct lw_listing {
     enum lw_listing_end end;
     struct lw_buffer failure; /* unless listed: dlerror's text, or words such as "died of signal 6 (Aborted): ..." */
     /* An array, empty unless listed. Each has name, vendor, version, library and devices; each device has name, type
-     * ("cpu", "gpu", "accelerator" or "custom"), version, driver_version, compute_units and memory. */
+     * ("cpu", "gpu", "accelerator" or "custom"), version, driver_version, compute_units and memory. One that has only
+     * the dispatch of cl_khr_icd 2.0 also has needs_icd2. */
     json_object *platforms;
 };
 

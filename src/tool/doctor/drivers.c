@@ -19,8 +19,9 @@
 struct round {
     struct lw_examination *exam;
     const struct lw_search *search;
-    bool ours_is_broken; /* a finding already says why Lanewise is missing */
-    bool one_is_fatal;   /* a driver takes down every process that loads it */
+    bool ours_is_broken;     /* a finding already says why Lanewise is missing */
+    bool one_is_fatal;       /* a driver takes down every process that loads it */
+    json_object *needs_icd2; /* the record of a driver that older loaders crash on, or NULL */
 };
 
 /* One way in which a library reaches the loader. */
@@ -95,6 +96,8 @@ static void examine_duplicates(struct round *round, const struct entry *entry, j
 static void examine_platforms(struct round *round, const struct entry *entry, json_object *platforms)
 {
     lw_json_set_text(entry->record, "state", "loads");
+    if (lw_field(lw_item(platforms, 0), "needs_icd2"))
+        round->needs_icd2 = entry->record;
     if (lw_item_count(platforms) == 0)
         advise_removal(lw_find(round->exam, LW_NOTE, "no-platform",
                                "The driver of %s offers no platform, as many do "
@@ -331,6 +334,12 @@ void lw_examine_drivers(struct lw_examination *exam, const struct lw_search *sea
     struct lw_listing listing = lw_list_platforms(exam->seconds);
     if (listing.end == LW_LISTED)
         examine_order(&round, listing.platforms);
+    else if (round.needs_icd2)
+        advise_removal(lw_find(exam, LW_TROUBLE, "loader-too-old",
+                               "The driver of %s needs a loader that knows cl_khr_icd 2.0, and a process that had this "
+                               "loader load it %s",
+                               origin_of(round.needs_icd2), lw_buffer_text(&listing.failure)),
+                       round.needs_icd2);
     else
         find_clash(&round, lw_buffer_text(&listing.failure));
     exam->platforms = json_object_get(listing.platforms);
