@@ -1,63 +1,98 @@
 #!/usr/bin/python3
-"""The CPU time of the benchmark kernels under `lanewise check` and under Oclgrind, on a part of each range.
+"""Sets `lanewise check` beside Oclgrind: their findings on the planted faults, and their CPU times.
 
 Usage: compare_with_oclgrind.py BUILD_DIRECTORY
 """
 
 import json
+import re
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
-BENCH = Path(__file__).parent.parent / "bench"
-SHARE = 64  # of each range, one part in this many runs
+import planted
+from benchmark_once import launches
+from tools import client
+
+OCLGRIND = ["oclgrind", "--global-mem-size", str(1 << 30)]
+SHARE = 64  # of each benchmark's range, one part in this many runs
+ALL = ["--data-races", "--uninitialized"]
 
 
-def shrunk(work):
-    """Whole groups from the start of the range's last dimension."""
-    step = work.local_size[-1] if work.local_size else 1
-    return (*work.global_size[:-1], max(work.global_size[-1] // SHARE // step, 1) * step)
-
-
-def print_times(launches):
+def print_times(repeats):
     """Lanewise compiles at a kernel's first launch, so it gets more than one; the fastest counts."""
-    sys.path.insert(0, str(BENCH))
-    import pyopencl as cl
-    from launch import Launch
-    from workload import load_suite
-
-    queue, times = cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices())), {}
-    for name, load in load_suite(BENCH).items():
-        source, work = load()
-        work.global_size = shrunk(work)
-        launch = Launch(queue, name, source, work)
-        for _ in range(launches):
+    times = {}
+    for name, launch in launches(SHARE):
+        for _ in range(repeats):
             start = time.process_time()
             launch.run()
             times[name] = min(time.process_time() - start, times.get(name, float("inf")))
     print(json.dumps(times))
 
 
-def times_under(prefix, launches):
-    return json.loads(subprocess.check_output([*prefix, sys.executable, __file__, "--launches", str(launches)]))
+def times_under(prefix, repeats):
+    return json.loads(subprocess.check_output([*prefix, sys.executable, __file__, "--repeats", str(repeats)]))
 
 
-def main(build_dir):
-    ours = times_under([Path(build_dir) / "bin/lanewise", "check", "--"], 3)
-    theirs = times_under(["oclgrind", "--global-mem-size", str(1 << 30)], 1)
+def compare_times(lanewise, our_options, their_options):
+    ours = times_under([lanewise, "check", *our_options, "--"], 3)
+    theirs = times_under([*OCLGRIND, *their_options], 1)
     ratios = {name: theirs[name] / ours[name] for name in ours}
-    print(f"{'ms':18}{'check':>10}{'Oclgrind':>10}{'ratio':>8}")
+    print(f"\n{'ms':18}{' '.join(['check', *our_options]):>12}{'Oclgrind':>10}{'ratio':>8}")
     for name, ratio in ratios.items():
-        print(f"{name:18}{ours[name] * 1e3:10.2f}{theirs[name] * 1e3:10.0f}{ratio:8.0f}")
+        print(f"{name:18}{ours[name] * 1e3:12.2f}{theirs[name] * 1e3:10.0f}{ratio:8.0f}")
     print(f"geometric mean {statistics.geometric_mean(ratios.values()):.0f}, lowest {min(ratios.values()):.0f}")
 
 
+def planted_client(kernel):
+    """Oclgrind's optimizer would delete the reads of unset variables."""
+    return client(planted.SOURCE, f'assert launch("{kernel}", {planted.ARGUMENTS})', "-cl-opt-disable")
+
+
+def our_findings(lanewise, kernel):
+    """The kinds, each with its lines. Oclgrind gives only the line where an unset value is used."""
+    command = [lanewise, "check", "--all", "--json", "--", *planted_client(kernel)]
+    faults = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)["faults"]
+    return {
+        (at["kind"], frozenset([at["other_line"], at["line" if at["kind"] == "race" else "other_line"]]))
+        for at in faults
+        if at["severity"] == "error"
+    }
+
+
+def their_findings(kernel):
+    with tempfile.NamedTemporaryFile("r") as log:
+        ended = subprocess.run([*OCLGRIND, *ALL, "--log", log.name, *planted_client(kernel)], check=False)
+        messages = re.split(r"\n(?=\S)", log.read())[1:]
+    kinds = ["race" if "data race" in text else "uninitialized" if "ninitialized" in text else text.split("\n")[0] for text in messages]
+    found = {(kind, frozenset(map(int, re.findall(r"At line (\d+)", text)))) for kind, text in zip(kinds, messages)}
+    return found | ({("failure", frozenset())} if ended.returncode else set())
+
+
+def words(findings):
+    return "; ".join(sorted(f"{kind} {sorted(lines)}" for kind, lines in findings)) or "nothing"
+
+
+def compare_findings(lanewise):
+    print(f"{'':24}{'check --all':26}Oclgrind, where it differs")
+    for kernel in planted.kernels_in(planted.SOURCE):
+        ours, theirs = our_findings(lanewise, kernel), their_findings(kernel)
+        print(f"{kernel:24}{words(ours):26}{'' if ours == theirs else words(theirs)}", flush=True)
+
+
+def main(lanewise):
+    compare_findings(lanewise)
+    compare_times(lanewise, ["--all"], ALL)
+    compare_times(lanewise, [], [])
+
+
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["--launches"]:
+    if sys.argv[1:2] == ["--repeats"]:
         print_times(int(sys.argv[2]))
     elif len(sys.argv) == 2:
-        main(sys.argv[1])
+        main(Path(sys.argv[1]) / "bin/lanewise")
     else:
         sys.exit(__doc__)

@@ -17,6 +17,7 @@ static const struct pass {
     unsigned needs, gives, ends; /* enum lw_ir_form */
 } passes[] = {
     {"retarget", lw_retarget, 0, 0, 0},
+    {"mark-source", lw_mark_source, 0, 0, 0},
     {"define-values", lw_define_values, 0, LW_DEFINED, 0},
     {"initialize-variables", lw_initialize_variables, 0, 0, 0},
     {"bind-arguments", lw_bind_arguments, 0, 0, 0},
