@@ -4,7 +4,7 @@ import planted
 import pytest
 from tools import BENCHMARKS, Tool, client, has, line_of
 
-LAUNCH_ALL = f'for name in program.kernel_names.split(";"): assert launch(name, {planted.ARGUMENTS})'
+LAUNCH_ALL = f'for name in program.kernel_names.split(";"): assert launch(name, {planted.ARGUMENTS}), name'
 
 
 def findings_of(tool, source, statements=LAUNCH_ALL, options="", checks=("--all",)):
@@ -141,6 +141,7 @@ def test_what_is_tolerated_is_only_a_note(tool):
 HABITS = (
     planted.PREAMBLE
     + """
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #define LANE get_sub_group_local_id()
 K(float_sum) { int old = out[0], seen;
     while ((seen = atomic_cmpxchg(out, old, as_int(as_float(old) + 1))) != old) old = seen; }
@@ -169,7 +170,19 @@ K(library) { float whole, cosine; int sign; float4 v; v.xy = (float2)(n, 2);
 K(bytes_of_a_union) { union { uint word; uchar bytes[4]; } u;
     u.bytes[0] = n; u.bytes[1] = 2; out[ID] = u.word & 0xffff; }
 K(moved) { int a[8]; a[0] = a[1] = n; __builtin_memmove(a + 1, a, 4 * n); out[ID] = a[n - 1]; }
+K(float_atomics) { local atomic_float sum; local atomic_half small[2];
+    if (LID < 2) atomic_store(small + LID, (half)0); if (LID == 0) atomic_init(&sum, 0); WAIT;
+    atomic_fetch_add(&sum, 1.0f); atomic_fetch_max(small + LID % 2, (half)n); WAIT;
+    atomic_fetch_add((global atomic_double *)out, atomic_load(&sum) + (double)atomic_load(small)); }
+K(some_lanes) { int own; if (LID % 3) own = n;
+    if (LID % 3) out[ID] = sub_group_non_uniform_scan_exclusive_add(own) + sub_group_clustered_reduce_min(own, 4); }
+__attribute__((intel_reqd_sub_group_size(32)))
+K(blocks) { global uint *row = (global uint *)out + 64 * get_group_id(0); uint next;
+    intel_sub_group_block_write2(row, (uint2)(n));
+    out[512 + ID] = intel_sub_group_block_read(row) + intel_sub_group_shuffle_down((uint)n, next, LID < 15); }
 
+K(wrong_float_sum) { local atomic_float sum; atomic_fetch_add(&sum, 1.0f); WAIT; out[ID] = atomic_load(&sum); }
+K(wrong_block) { intel_sub_group_block_write((global uint *)out, ID); }
 K(wrong_past_the_sub_group) { shared[LID] = 0; WAIT; shared[LID] = 1; sub_group_barrier(CLK_LOCAL_MEM_FENCE);
     out[ID] = shared[LID] + out[63 - ID]; }
 K(wrong_outside_the_lock) { while (atomic_cmpxchg(out, 0, 1)) {} atomic_xchg(out, 0); out[1] += ID; }
@@ -186,8 +199,8 @@ def test_atomics_group_functions_and_calls_raise_no_false_alarm(tool):
     kinds = {
         name: {at["kind"] for at in found} for name, found in findings_of(tool, HABITS, options="-cl-std=CL3.0").items()
     }
-    races = {f"wrong_{name}": {"race"} for name in ("past_the_sub_group", "outside_the_lock", "scope")}
-    assert kinds == races | {f"wrong_{name}": {"uninitialized"} for name in ("lane", "generic", "printed")}
+    races = {f"wrong_{name}": {"race"} for name in ("past_the_sub_group", "outside_the_lock", "scope", "block")}
+    assert kinds == races | {f"wrong_{name}": {"uninitialized"} for name in ("lane", "generic", "printed", "float_sum")}
 
 
 def test_ids_in_uneven_groups_with_an_offset_and_one_buffer_given_twice(tool):
@@ -197,6 +210,34 @@ def test_ids_in_uneven_groups_with_an_offset_and_one_buffer_given_twice(tool):
     statements = "a = buffer([0, 0]); program.k(queue, (7, 5), (4, 3), a, a, global_offset=(10, 20)).wait()"
     [race] = findings_of(tool, source, statements, "-cl-std=CL3.0")["k"]
     assert has(race, line=2, work_item=[15, 24], other_line=3, other_work_item=[16, 21], offset=4)
+
+
+REACHED = """
+kernel void pixels(write_only image2d_t to, read_only image2d_t from, int step) { int x = get_global_id(0);
+    write_imagef(to, (int2)(x / step, 1), read_imagef(from, (int2)(x / 2, 0)) + x); }
+kernel void linked(global const int *values, global const ulong *link, int step) { int x = get_global_id(0);
+    ((global int *)*link)[x] = values[x + step]; }
+"""
+
+
+@pytest.mark.parametrize("races", [False, True])
+def test_images_and_memory_behind_pointers(tool, races):
+    statements = f"""
+        form = cl.ImageFormat(cl.channel_order.R, cl.channel_type.FLOAT)
+        images = [cl.Image(context, cl.mem_flags.READ_WRITE, form, (8, 2)) for _ in range(2)]
+        assert launch("pixels", (8,), None, *images, np.int32({1 + races}))
+        values = cl.fsvm_empty(context, 9, np.int32)
+        linked = program.linked
+        import ctypes
+        listed = ctypes.c_void_p(values.ctypes.data)
+        tell = ctypes.CDLL("libOpenCL.so.1").clSetKernelExecInfo
+        assert tell(ctypes.c_void_p(linked.int_ptr), 0x11B6, ctypes.c_size_t(8), ctypes.byref(listed)) == 0  # SVM_PTRS
+        linked(queue, (8,), None, cl.SVM(values), buffer([listed.value], np.uint64), np.int32({races:d})).wait()"""
+    found = findings_of(tool, REACHED, statements)
+    assert set(found) == ({"pixels", "linked"} if races else set())
+    if races:
+        assert has(found["pixels"][0], kind="race", line=3, argument=0, offset=32, other_work_item=[1])
+        assert has(found["linked"][0], kind="race", line=5, work_item=[1], other_work_item=[0])
 
 
 def test_a_bad_index_still_fails_the_launch_and_its_cause_is_found_too(tool):

@@ -96,6 +96,10 @@ static bool variables_hold_pointers(const struct lw_kernel_run *run, const struc
 static const struct lw_code *prepare(const struct lw_kernel_run *run, struct lw_replicas *replicas,
                                      struct lw_buffer *reason)
 {
+    if (run->routine->info->uses & LW_USES_CLOCK) {
+        lw_buffer_printf(reason, "it reads the clock, so no two runs agree");
+        return NULL;
+    }
     if (lw_uses_svm(run) && run->loaded->code->waits) {
         lw_buffer_printf(reason, "it may wait for the host, which does not see the copy of its memory");
         return NULL;
