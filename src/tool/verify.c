@@ -132,7 +132,7 @@ const struct lw_subcommand lw_verify_command = {
                    "line and work-item of the store, whether atomics or a race could explain it, and the\n"
                    "optimization whose absence cures it. The reference for a kernel that uses sub-groups\n"
                    "is the plainest code that keeps their size. COMMAND gets the vectorized results.\n"
-                   "Launches on shared virtual memory are skipped, with a warning.\n",
+                   "A launch that cannot be repeated on a copy is skipped, with a warning.\n",
     .exit_codes = "  1    results differ, or the report or the capture cannot be written\n" LW_WATCHER_EXIT_CODES,
     .options =
         (const struct lw_option[]){

@@ -227,7 +227,7 @@ void lw_inspection_open(struct lw_inspection *inspection, struct lw_kernel_run *
         .serial = ++last_serial,
         .budget = {.bytes = (int64_t)lw_watch_checks.megabytes << 20},
         .lock = PTHREAD_MUTEX_INITIALIZER,
-        .races = {.shadow = {.budget = &inspection->budget}, .anchor = (const char *)code},
+        .races = {.shadow = {.budget = &inspection->budget}, .anchor = (intptr_t)code},
     };
     if (!(run->loaded->specialization.flags & LW_CODE_RACES))
         return;

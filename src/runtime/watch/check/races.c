@@ -4,11 +4,17 @@
 
 enum { WORD_SHIFT = 2 };
 
+enum {
+    WRITES = LW_TOUCH_WRITES,
+    ATOMIC = LW_TOUCH_ATOMIC,
+    AGREED = 1 << 2, /* a lane beside it has just written the same */
+    TRAITS = WRITES | ATOMIC | AGREED,
+};
+
 struct record {
     uint32_t item, time;
-    signed site : 29; /* from the anchor, in words; 0 if the record is empty */
-    unsigned writes : 1, is_atomic : 1;
-    unsigned is_agreed : 1; /* a lane beside it has just written the same */
+    /* Twice the site's distance from the anchor, which leaves the low bits to the traits. 0 if the record is empty. */
+    int32_t what;
 };
 
 struct cell {
@@ -29,7 +35,7 @@ struct visit {
 
 static bool is_present(const struct visit *visit, const struct record *record)
 {
-    return record->site && record->time >= visit->oldest;
+    return record->what && record->time >= visit->oldest;
 }
 
 static bool is_ordered(const struct visit *visit, const struct record *record)
@@ -40,21 +46,21 @@ static bool is_ordered(const struct visit *visit, const struct record *record)
 
 static bool races_with(const struct visit *visit, const struct record *record)
 {
-    return (record->writes || visit->own.writes) && !(record->is_atomic && visit->own.is_atomic) &&
+    return (record->what | visit->own.what) & WRITES && !(record->what & visit->own.what & ATOMIC) &&
            is_present(visit, record) && !is_ordered(visit, record);
 }
 
 static const struct lw_check_site *site_of(const struct visit *visit, const struct record *record)
 {
-    return (const void *)(visit->races->anchor + (ptrdiff_t)record->site * (ptrdiff_t)sizeof(uint32_t));
+    return (const void *)(visit->races->anchor + (record->what & ~TRAITS) / 2);
 }
 
 /* A write comes first, and of two the earlier line, so that a pair of lines has one form. */
 static void report(const struct visit *visit, const struct record *earlier, bool is_harmless, uint64_t within)
 {
     const struct lw_touch *touch = visit->touch;
-    bool leads =
-        earlier->writes != visit->own.writes ? earlier->writes : site_of(visit, earlier)->line <= touch->site->line;
+    bool leads = (earlier->what ^ visit->own.what) & WRITES ? earlier->what & WRITES
+                                                            : site_of(visit, earlier)->line <= touch->site->line;
     const struct record *first = leads ? earlier : &visit->own, *second = leads ? &visit->own : earlier;
     struct lw_check_finding finding = {.kind = is_harmless ? LW_FOUND_SAME_VALUE : LW_FOUND_RACE,
                                        .site = site_of(visit, first),
@@ -80,18 +86,18 @@ static void write_cell(const struct visit *visit, struct cell *cell, uint64_t wi
     if (collides)
         report(visit, &cell->write, is_same, within);
     for (struct record *other = cell->others; other < cell->others + LW_COUNT(cell->others); other++)
-        if (races_with(visit, other) && (other->writes || !is_same))
+        if (races_with(visit, other) && (other->what & WRITES || !is_same))
             report(visit, other, false, within);
     bool is_agreed = is_same && is_beside(visit, &cell->write);
     *cell = (struct cell){.write = visit->own};
-    cell->write.is_agreed = is_agreed;
+    cell->write.what |= is_agreed ? AGREED : 0;
     memcpy(cell->value, value, size);
 }
 
 static void share_cell(const struct visit *visit, struct cell *cell, uint64_t within)
 {
     struct record *first = &cell->others[0], *second = &cell->others[1];
-    bool reads_back = cell->write.is_agreed && !visit->own.writes && is_beside(visit, &cell->write);
+    bool reads_back = cell->write.what & AGREED && !(visit->own.what & WRITES) && is_beside(visit, &cell->write);
     if (!reads_back && races_with(visit, &cell->write))
         report(visit, &cell->write, false, within);
     for (const struct record *other = first; other <= second; other++)
@@ -101,7 +107,7 @@ static void share_cell(const struct visit *visit, struct cell *cell, uint64_t wi
         *second = visit->own;
         return;
     }
-    if (is_present(visit, first) && (first->writes != visit->own.writes || first->is_atomic != visit->own.is_atomic))
+    if (is_present(visit, first) && (first->what ^ visit->own.what) & TRAITS)
         *second = *first;
     *first = visit->own;
 }
@@ -132,7 +138,7 @@ static void visit_page(struct lw_shadow *shadow, const struct visit *visit, uint
         return;
     struct cell *cell = (struct cell *)page->cells + (address % LW_SHADOW_PAGE_BYTES >> page->shift);
     for (uint64_t end = within + bytes, size = 1U << page->shift; within < end; within += size, cell++)
-        if (visit->own.writes && !visit->own.is_atomic)
+        if ((visit->own.what & TRAITS) == WRITES)
             write_cell(visit, cell, within, size);
         else
             share_cell(visit, cell, within);
@@ -141,16 +147,13 @@ static void visit_page(struct lw_shadow *shadow, const struct visit *visit, uint
 void lw_races_touch(struct lw_races *races, const struct lw_group_timeline *group, const struct lw_touch *touch,
                     struct lw_findings *findings)
 {
-    struct visit visit = {races,
-                          group,
-                          touch,
-                          findings,
-                          {.item = touch->item,
-                           .time = races->timeline.now,
-                           .site = (signed)(((const char *)touch->site - races->anchor) / (ptrdiff_t)sizeof(uint32_t)),
-                           .writes = !!(touch->traits & LW_TOUCH_WRITES),
-                           .is_atomic = !!(touch->traits & LW_TOUCH_ATOMIC)},
-                          touch->memory == LW_MEMORY_LOCAL ? group->began : 0};
+    int32_t what = 2 * (int32_t)((intptr_t)touch->site - races->anchor) | (int32_t)(touch->traits & (WRITES | ATOMIC));
+    struct visit visit = {.races = races,
+                          .group = group,
+                          .touch = touch,
+                          .findings = findings,
+                          .own = {touch->item, races->timeline.now, what},
+                          .oldest = touch->memory == LW_MEMORY_LOCAL ? group->began : 0};
     for (uint64_t within = 0, count; within < touch->bytes; within += count) {
         count = lw_bytes_in_page(touch->address + within, touch->bytes - within);
         visit_page(&races->shadow, &visit, within, count);

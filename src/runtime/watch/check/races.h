@@ -8,7 +8,7 @@
 struct lw_races {
     struct lw_timeline timeline;
     struct lw_shadow shadow;
-    const char *anchor; /* in the kernel's shared object, as its sites are */
+    intptr_t anchor; /* in the kernel's shared object, as its sites are */
 };
 
 /* The arguments of lw_checks.touch. */

@@ -32,11 +32,12 @@ uint64_t lw_unset_load(const struct lw_shadow *shadow, uintptr_t address, uint64
     for (uint64_t count; bytes > 0; address += count, masks += count, bytes -= count) {
         count = lw_bytes_in_page(address, bytes);
         const uint64_t *cells = cells_in(lw_shadow_find(shadow, address), address);
-        for (uint64_t i = 0; i < count; i++) {
-            uint64_t cell = cells ? cells[i] : 0;
-            masks[i] = (unsigned char)(cell >> LW_ORIGIN_BITS);
-            first = first ? first : cell;
-        }
+        memset(masks, 0, count);
+        for (uint64_t i = 0; cells && i < count; i++)
+            if (cells[i]) {
+                masks[i] = (unsigned char)(cells[i] >> LW_ORIGIN_BITS);
+                first = first ? first : cells[i];
+            }
     }
     return first & ORIGIN_BITS;
 }
