@@ -1,0 +1,5 @@
+llvm: ["19"]
+c_stdlib: [sysroot]
+c_stdlib_version: ["2.34"]
+c_compiler_version: ["13"]
+cxx_compiler_version: ["13"]
