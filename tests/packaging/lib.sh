@@ -58,11 +58,12 @@ fails() {
     ! "$@"
 }
 
-# The release, 12 or 13, as its suite.
+# The release, 12, 13 or testing, as its suite.
 suite_of() {
     case $1 in
     12) echo bookworm ;;
     13) echo trixie ;;
+    testing) echo testing ;;
     *) usage 2 ;;
     esac
 }
@@ -72,7 +73,9 @@ base_tarball() {
     local tarball=$downloads/$1.tar
     if [[ ! -f $tarball ]]; then
         need_packages mmdebstrap
-        quietly mmdebstrap --variant=apt --format=tar "$1" "$tarball.part"
+        # It reaches the archive as this system's apt is set up to, which may be through a proxy or a snapshot.
+        apt-config dump Acquire::http::Proxy Acquire::Check-Valid-Until >"$work/apt.conf"
+        quietly mmdebstrap --variant=apt --format=tar --aptopt="$work/apt.conf" "$1" "$tarball.part"
         mv "$tarball.part" "$tarball"
     fi
     echo "$tarball"
@@ -119,6 +122,27 @@ built() {
     compgen -G "$project/dist/$1" || "$project/scripts/$2" "${@:3}"
 }
 
+# last_release PATTERN SCRIPT does the same for the last release, from its own sources.
+last_release() {
+    local commit=3fbcca0
+    local source=$downloads/release-$commit
+    mkdir -p "$source"
+    git -C "$project" archive "$commit" | tar -C "$source" -xf -
+    project=$source built "$@"
+}
+
+# conda_prefix NAME PACKAGE... prints the path of an environment from conda-forge, which is made once.
+conda_prefix() {
+    [[ -d $downloads/$1/conda-meta ]] ||
+        quietly micromamba create --yes --prefix "$downloads/$1" --channel conda-forge "${@:2}"
+    echo "$downloads/$1"
+}
+
+# Prints the path of an environment with the glibc and libgcc of RHEL 9.
+old_libraries() {
+    conda_prefix glibc-2.34-gcc-11 sysroot_linux-64=2.34 libgcc-ng=11
+}
+
 # publish PACKAGE... makes $work/repo with a throw-away key, and shows it in the chroot at the same path.
 publish() {
     need_packages gnupg
@@ -135,6 +159,26 @@ subscribe() {
     install -D -m 644 "$work/repo/lanewise.asc" "$root/etc/apt/keyrings/lanewise.asc"
     cp "$work/repo/lanewise-$1.sources" "$root/etc/apt/sources.list.d"
     quietly apt_inside update --error-on=any
+}
+
+add_gpu_driver() {
+    cc -shared -fPIC -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 "$project/tests/tool/stand_in_driver.c" \
+        -o "$root/usr/lib/libgpu.so"
+    echo /usr/lib/libgpu.so >"$root$vendors/gpu.icd"
+}
+
+# From now on, $root/srv/offences lists each use of `dpkg-divert --local` by a maintainer script.
+watch_diversions() {
+    : >"$root/srv/offences"
+    install -m 755 /dev/stdin "$root/usr/sbin/dpkg-divert" <<'END'
+#!/bin/sh
+case "$DPKG_MAINTSCRIPT_NAME: $*" in ?*:*--local*) echo "$DPKG_MAINTSCRIPT_NAME: $*" >>/srv/offences ;; esac
+exec /usr/bin/dpkg-divert "$@"
+END
+}
+
+has_no_offence() {
+    diff /dev/null "$root/srv/offences"
 }
 
 # The platforms that an ordinary user's programs see, in order, on one line.

@@ -1,0 +1,43 @@
+# What the tests of the RPMs share. Source it after lib.sh.
+# shellcheck shell=bash disable=SC2154
+
+need_packages rpm dnf
+
+# make_rpm NAME VERSION HEADER-LINES FILES-SECTION [INSTALL-SECTION] prints the new package's path.
+make_rpm() {
+    printf '%s\n' "Name: $1" "Version: $2" 'Release: 1' 'Summary: For a test' 'License: MIT' "$3" '%description' \
+        'For a test.' '%install' "${5:-}" '%files' "$4" >"$work/$1.spec"
+    quietly rpmbuild -bb --define "_topdir $work/rpmbuild" --define '__os_install_post %{nil}' "$work/$1.spec"
+    echo "$work/rpmbuild/RPMS/x86_64/$1-$2-1.x86_64.rpm"
+}
+
+# make_pocl VERSION: its library is a link to Debian's, so that removing it is like removing the real one.
+make_pocl() {
+    local library=/usr/lib/x86_64-linux-gnu/libpocl.so.2-rpm
+    make_rpm pocl "$1" 'AutoReqProv: no' "$vendors/pocl.icd"$'\n'"$library" \
+        "mkdir -p %{buildroot}$vendors %{buildroot}${library%/*}
+         ln -s libpocl.so.2 %{buildroot}$library
+         echo $library >%{buildroot}$vendors/pocl.icd"
+}
+
+# make_translator VERSION is an empty package with the name of Fedora's.
+make_translator() {
+    make_rpm spirv-llvm-translator-tools "$1" '' ''
+}
+
+# make_system PACKAGE... tells rpm that the root has what these require, apart from the translator.
+make_system() {
+    make_rpm system 1 "$(rpm -qp --requires "$@" | grep -v -E '^(rpmlib\(|config\(|spirv)' | sort -u | sed 's/^/Provides: /')" \
+        "%dir $vendors" "mkdir -p %{buildroot}$vendors"
+}
+
+# A Debian 12 with the libraries of pocl and Lanewise, which does not look like a system that dpkg manages.
+new_rpm_root() {
+    new_root 12
+    quietly apt_inside install clinfo libpocl2 libllvm19 libclang-cpp19 libsleef3 libcpuid16 libinih1 libjson-c5
+    rm "$root/var/lib/dpkg/status"
+}
+
+dnf_inside() {
+    dnf --assumeyes --refresh --installroot "$root" --releasever 1 --setopt reposdir="$work/repo" "$@"
+}
