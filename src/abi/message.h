@@ -16,6 +16,7 @@ enum lw_request_flag {
     LW_REQUEST_EXECUTABLE = 1 << 0, /* compile or translate, then link alone, as clBuildProgram does */
     LW_REQUEST_EXPLAIN = 1 << 1,    /* generate an explanation too */
     LW_REQUEST_LINES = 1 << 2,      /* compile with line tables and the names of variables, for diagnoses */
+    LW_REQUEST_ADDRESSES = 1 << 5,  /* explain the shared object's addresses as well */
 };
 
 enum lw_product {

@@ -56,7 +56,8 @@ static cl_int create(cl_context context, const cl_mem_properties *properties, cl
         return lw_out_of_memory();
     }
     if (flags & CL_MEM_COPY_HOST_PTR)
-        memcpy((*buffer)->data, host_pointer, size);
+        lw_copy_now((struct lw_place){.start = (*buffer)->data}, (struct lw_place){.start = host_pointer},
+                    (struct lw_box){size, 1, 1});
     else
         lw_prefault(*buffer);
     return CL_SUCCESS;

@@ -15,5 +15,6 @@ extern const struct lw_subcommand lw_doctor_command;
 extern const struct lw_subcommand lw_check_command;
 extern const struct lw_subcommand lw_verify_command;
 extern const struct lw_subcommand lw_replay_command;
+extern const struct lw_subcommand lw_profile_command;
 extern const struct lw_subcommand lw_compile_command;
 extern const struct lw_subcommand lw_cache_command;

@@ -2,14 +2,13 @@
 #include "cpu/host.h"
 #include "runtime/build/binary.h"
 #include "runtime/build/helper_process.h"
-#include "runtime/objects/device.h"
-#include "support/settings.h"
 #include "tool/base/json_fields.h"
 #include "tool/base/layout.h"
 #include "tool/base/output.h"
 #include "tool/commands.h"
 #include "tool/compile/executable.h"
 #include "tool/compile/explanation.h"
+#include "tool/compile/launch.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -23,7 +22,7 @@ struct job {
     const struct form *form;
     const char *output_path, *kernel; /* may be NULL */
     bool explains, as_json;
-    struct lw_specialization specialization;
+    struct lw_assumed_launch launch;
     struct lw_buffer log, output;
     json_object *kernels;
 };
@@ -50,25 +49,11 @@ static void collect_build_options(const struct lw_arguments *arguments, struct l
             lw_buffer_printf(options, "-g ");
 }
 
-static bool read_local_size(const char *text, uint32_t size[3])
-{
-    uint64_t items = 1;
-    for (int d = 0; d < 3; d++) {
-        char *end = (char *)text;
-        unsigned long extent = *text || d == 0 ? strtoul(text, &end, 10) : 1;
-        if (extent == 0 || extent > LW_MAX_GROUP_SIZE / items)
-            return false;
-        items *= extent;
-        size[d] = (uint32_t)extent;
-        text = end + (d < 2 && (*end == ',' || *end == 'x'));
-    }
-    return *text == '\0';
-}
-
 static int read_job(const struct lw_arguments *arguments, struct job *job)
 {
     const char *form = lw_option_value(arguments, "emit"), *name = lw_option_value(arguments, "variant");
     const char *local_size = lw_option_value(arguments, "local-size");
+    const char *global_size = lw_option_value(arguments, "global-size");
     const struct lw_variant *variant = name ? lw_variant_named(name) : lw_host()->variant;
     *job = (struct job){.output_path = lw_option_value(arguments, "output"),
                         .kernel = lw_option_value(arguments, "kernel"),
@@ -81,16 +66,14 @@ static int read_job(const struct lw_arguments *arguments, struct job *job)
         return lw_usage_error(arguments->command, "--emit takes binary, ir or asm, not '%s'", form);
     if (!variant)
         return lw_usage_error(arguments->command, "unknown variant '%s'", name);
-    if (local_size && !read_local_size(local_size, job->specialization.local_size))
+    if (local_size && !lw_read_sizes(local_size, LW_MAX_GROUP_SIZE, job->launch.local_size))
         return lw_usage_error(arguments->command,
                               "--local-size takes up to three sizes, with at most %d work-items "
                               "in all, not '%s'",
                               LW_MAX_GROUP_SIZE, local_size);
-    job->specialization.variant = variant->id;
-    job->specialization.tuning = lw_host()->tuning;
-    job->specialization.gathers = variant == lw_host()->variant ? lw_host()->gathers : LW_GATHERS_UNKNOWN;
-    job->specialization.flags = LW_CODE_NO_OFFSET | LW_CODE_SMALL_RANGE | LW_CODE_SMALL_BUFFERS |
-                                LW_CODE_DISTINCT_BUFFERS | (lw_settings()->vectorize ? 0 : LW_CODE_SCALAR);
+    if (global_size && !lw_read_sizes(global_size, INT64_MAX, job->launch.global_size))
+        return lw_usage_error(arguments->command, "--global-size takes up to three sizes, not '%s'", global_size);
+    job->launch.variant = variant;
     return LW_EXIT_OK;
 }
 
@@ -103,19 +86,18 @@ static bool generate(struct job *job, const struct lw_kernel_info *kernel, struc
         .input_count = 1,
         .kernel = kernel->name,
         .product = job->form->product,
-        .specialization = job->specialization,
     };
-    if (kernel->required_size[0])
-        memcpy(request.specialization.local_size, kernel->required_size, sizeof kernel->required_size);
+    json_object *notes = lw_assume_launch(&job->launch, kernel, &request.specialization);
     struct lw_response response = lw_ask_compiler(request);
     bool made = response.reply.status == LW_STATUS_OK;
     if (made)
-        lw_json_append(job->kernels, lw_describe_kernel(kernel->name, &response.reply, job->explains));
+        lw_json_append(job->kernels, lw_describe_kernel(kernel->name, &response.reply, job->explains ? notes : NULL));
     else
         lw_buffer_append(&job->log, response.reply.log.data, response.reply.log.size);
     if (made && job->form->product != LW_PRODUCT_CODE)
         lw_buffer_append(&job->output, response.reply.output.data, response.reply.output.size);
     lw_buffer_free(&response.storage);
+    json_object_put(notes);
     return made;
 }
 
@@ -156,7 +138,7 @@ static void print_outcome(const struct job *job, bool made)
     if (job->as_json) {
         json_object *report = lw_json_object();
         lw_json_set_flag(report, "success", made);
-        lw_json_set_text(report, "variant", lw_variants[job->specialization.variant].name);
+        lw_json_set_text(report, "variant", job->launch.variant->name);
         lw_json_set_text(report, "log", lw_buffer_text(&job->log));
         lw_json_set(report, "kernels", json_object_get(job->kernels));
         if (prints_code)
@@ -205,7 +187,7 @@ const struct lw_subcommand lw_compile_command = {
     .least_operands = 1,
     .most_operands = LW_ANY_NUMBER,
     .description = "Compiles and links OpenCL C or SPIR-V files, or takes a program binary, and makes every\n"
-                   "kernel's code as for a usual launch: buffers below 2 GiB that do not overlap.\n"
+                   "kernel's code as for a usual launch: a large range, and buffers below 2 GiB that do not overlap.\n"
                    "A binary loads with clCreateProgramWithBinary on any variant and any later release.\n"
                    "Without --output, IR and assembly go to stdout, and for a binary only widths are shown.\n",
     .exit_codes = "  0    every kernel was compiled\n"
@@ -220,8 +202,9 @@ const struct lw_subcommand lw_compile_command = {
             {"debug", NULL, "keep debug information", 'g'},
             {"variant", "VARIANT", "compile for sse2, ssse3, sse4.2, avx, avx2 or avx512 instead of this CPU", 0},
             {"kernel", "NAME", "make the code of this kernel only", 0},
+            {"global-size", "X[,Y[,Z]]", "make code for this range, as a launch does", 0},
             {"local-size", "X[,Y[,Z]]", "make code for this work-group size, as a launch does", 0},
-            {"explain", NULL, "give each kernel's width, and its slow operations by source line", 0},
+            {"explain", NULL, "give each kernel's width, and its slow operations by source line, costliest first", 0},
             {"json", NULL, "print JSON", 0},
             {0},
         },

@@ -13,18 +13,22 @@
 #include <stdlib.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/timerfd.h>
 #include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { STALL_MS = 10000, SIGNAL_EXIT_BASE = 128 };
+/* Out of step with the scheduler's and the application's own timers. */
+enum { TICK_NANOSECONDS = 1031000 };
 
 struct watching {
     const struct lw_watcher *watcher;
+    void (*tick)(void *state, pid_t command); /* may be NULL */
     void *state;
     FILE *out;
     bool as_json;
-    int listener;
+    int listener, timer;
     long long shown, launches;
     struct lw_capturing capturing;
 };
@@ -127,17 +131,26 @@ static bool listen_for_reports(struct watching *watching)
     return setenv(LW_WATCH_VARIABLE, value, 1) == 0;
 }
 
+static bool start_ticking(struct watching *watching)
+{
+    struct itimerspec period = {{.tv_nsec = TICK_NANOSECONDS}, {.tv_nsec = TICK_NANOSECONDS}};
+    watching->timer = watching->tick ? timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC) : -1;
+    return !watching->tick || timerfd_settime(watching->timer, 0, &period, NULL) == 0;
+}
+
 /* The terminal's signals reach COMMAND anyway, and those meant for the tool alone are passed on. Either way the tool
  * stays to print its summary. Returns COMMAND's wait status. */
 static int serve(struct watching *watching, pid_t command, int signals)
 {
     int status = 0;
-    struct pollfd sources[] = {{watching->listener, POLLIN, 0}, {signals, POLLIN, 0}};
+    struct pollfd sources[] = {{watching->listener, POLLIN, 0}, {signals, POLLIN, 0}, {watching->timer, POLLIN, 0}};
     for (;;) {
         struct signalfd_siginfo caught;
         poll(sources, LW_COUNT(sources), -1);
         if (sources[0].revents)
             receive(watching);
+        if (sources[2].revents && read(watching->timer, &(uint64_t){0}, sizeof(uint64_t)) > 0)
+            watching->tick(watching->state, command);
         if (!sources[1].revents || read(signals, &caught, sizeof caught) != sizeof caught)
             continue;
         if (waitpid(command, &status, WNOHANG) != 0)
@@ -175,7 +188,8 @@ static int run_command(struct watching *watching, char *const command[])
 static void print_summary(const struct watching *watching, json_object *summary)
 {
     if (watching->as_json) {
-        fprintf(watching->out, "\n],\n%s\n", one_line(summary) + strlen("{"));
+        fprintf(watching->out, "%s%s\n", watching->watcher->list_name ? "\n],\n" : "{",
+                one_line(summary) + strlen("{"));
         return;
     }
     watching->watcher->print_summary(watching->out, summary);
@@ -199,12 +213,14 @@ static int conclude(struct watching *watching, int status)
     return failed ? LW_EXIT_FAILED : code;
 }
 
-int lw_watch(const struct lw_watcher *watcher, void *state, const struct lw_arguments *arguments)
+int lw_watch_closely(const struct lw_watcher *watcher, void (*tick)(void *state, pid_t command), void *state,
+                     const struct lw_arguments *arguments)
 {
     /* A report reaches stderr in one piece. */
     setvbuf(stderr, NULL, _IOFBF, BUFSIZ);
     const char *path = lw_option_value(arguments, "output");
-    struct watching watching = {.watcher = watcher, .state = state, .as_json = lw_has_option(arguments, "json")};
+    struct watching watching = {
+        .watcher = watcher, .tick = tick, .state = state, .as_json = lw_has_option(arguments, "json")};
     int refusal = lw_begin_capturing(&watching.capturing, arguments);
     if (refusal)
         return refusal;
@@ -214,12 +230,18 @@ int lw_watch(const struct lw_watcher *watcher, void *state, const struct lw_argu
 
     lw_warn_of_settings();
     lw_choose_own_driver();
-    if (watching.as_json)
+    if (watching.as_json && watcher->list_name)
         fprintf(watching.out, "{\"%s\":[", watcher->list_name);
-    int status = listen_for_reports(&watching) ? run_command(&watching, arguments->operands) : -1;
+    int status =
+        listen_for_reports(&watching) && start_ticking(&watching) ? run_command(&watching, arguments->operands) : -1;
     int code = status < 0 ? lw_error("cannot start the command: %s", strerror(errno)) : conclude(&watching, status);
     close(watching.listener);
     if (path && (ferror(watching.out) | fclose(watching.out)))
         return lw_error("cannot write %s: %s", path, strerror(errno));
     return code;
+}
+
+int lw_watch(const struct lw_watcher *watcher, void *state, const struct lw_arguments *arguments)
+{
+    return lw_watch_closely(watcher, NULL, state, arguments);
 }

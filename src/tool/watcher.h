@@ -1,4 +1,4 @@
-/* What trace, check and verify share: running COMMAND on Lanewise, and showing what the driver reports. */
+/* What trace, check, verify and profile share: running COMMAND on Lanewise, and showing what the driver reports. */
 #pragma once
 
 #include "abi/report.h"
@@ -9,7 +9,7 @@
 
 struct lw_watcher {
     enum lw_watch_mode mode;
-    const char *list_name; /* of the array of reports in JSON */
+    const char *list_name; /* of the array of reports in JSON, or NULL if none is ever shown */
     /* Sees every report, with the sender's "process" added, and says whether to show it. */
     bool (*receive)(void *state, json_object *report);
     void (*print_report)(FILE *out, json_object *report);
@@ -20,6 +20,9 @@ struct lw_watcher {
 
 /* Returns the exit code. */
 int lw_watch(const struct lw_watcher *watcher, void *state, const struct lw_arguments *arguments);
+/* The same, and calls `tick` about 1,000 times a second. */
+int lw_watch_closely(const struct lw_watcher *watcher, void (*tick)(void *state, pid_t command), void *state,
+                     const struct lw_arguments *arguments);
 
 /* Whether `seen`, an object, has not yet met a report with these values of the fields. The list ends with NULL. */
 bool lw_is_first(json_object *seen, json_object *report, const char *const fields[]);

@@ -119,6 +119,63 @@ def test_explain_gives_slow_operations_by_line(tool, tmp_path):
     assert lines["lane by lane"] == line_of(SLOW, "printf")
 
 
+RANKED = """
+__attribute__((noinline)) int fetch(global const int *in, int at) { return in[at & 255]; }
+kernel void k(global int *out, global const int *in, int n)
+{
+    int sum = in[in[get_global_id(0)]];
+    for (int i = 0; i < n; i++) {
+        sum += in[sum & 15];
+        for (int j = 0; j < n; j++)
+            sum += fetch(in, sum);
+    }
+    out[get_global_id(0)] = sum;
+}
+"""
+
+
+def test_explain_puts_the_costliest_first(tool, tmp_path):
+    (tmp_path / "k.cl").write_text(RANKED)
+    tool.env["LANEWISE_DISABLE"] = "choose-width"
+    [kernel] = tool.report("compile", "--variant", "avx2", "--explain", tmp_path / "k.cl")["kernels"]
+    wanted = [line_of(RANKED, text) for text in ("at & 255", "sum & 15", "in[in[")]
+    assert [operation["line"] for operation in kernel["operations"]] == wanted
+
+
+def instructions(assembly):
+    return [line.split("#")[0].strip() for line in assembly.splitlines() if line[:1] == "\t" and line[1].islower()]
+
+
+@pytest.mark.parametrize(
+    ("body", "global_size", "local_size", "options"),
+    [
+        ("a[i] = b[i ^ 1];", (4096,), None, []),
+        ("a[i + 64 * get_global_id(1)] = b[i * 64 + get_global_id(1)];", (64, 64), None, []),
+        ("a[i] = b[i ^ 1];", (100,), None, ["--global-size", "100"]),
+        ("a[i] = work_group_reduce_add(b[i]);", (4096,), (32,), ["--local-size", "32"]),
+        ("a[i] = b[get_local_id(0)];", (4096,), None, ["--global-size", "4096"]),
+    ],
+)
+def test_the_code_is_that_of_a_launch(tool, tmp_path, body, global_size, local_size, options):
+    source = f"kernel void k(global int *a, global int *b) {{ int i = get_global_id(0); {body} }}"
+    (tmp_path / "k.cl").write_text(source)
+    shown = tool.run("compile", "--explain", "--emit", "asm", "--options=-cl-std=CL3.0", *options, tmp_path / "k.cl")
+    tool.env |= {"LANEWISE_CACHE_DIR": os.devnull, "LANEWISE_DUMP": str(tmp_path)}
+    program = f'assert launch("k", {global_size}, {local_size}, buffer([0] * 4096), buffer([0] * 4096))'
+    assert tool.run("run", "--", *client(source, program, "-cl-std=CL3.0")).returncode == 0
+    assert instructions(shown.stdout) == instructions((tmp_path / "k.s").read_text()) != []
+    assert "note:" not in shown.stderr
+
+
+def test_explain_says_what_only_a_launch_knows(tool, tmp_path):
+    (tmp_path / "k.cl").write_text("""
+    kernel void group(global int *a) { a[get_global_id(0)] = get_local_id(0); }
+    kernel void image(write_only image1d_t a) { write_imagef(a, get_global_id(0), 1); }""")
+    group, image = tool.report("compile", "--explain", tmp_path / "k.cl")["kernels"]
+    assert "--local-size" in "".join(group["notes"])
+    assert "formats" in "".join(image["notes"])
+
+
 def test_explain_gives_the_whole_path_from_a_directory_beside(tool, tmp_path, monkeypatch):
     source = tmp_path / "slow.cl"
     source.write_text(SLOW)

@@ -61,7 +61,7 @@ def test_a_program_may_close_every_descriptor(tool):
     assert "clCreateBuffer" in [event.get("function") for event in report["events"]]
 
 
-@pytest.mark.parametrize("subcommand", ["trace", "check", "verify"])
+@pytest.mark.parametrize("subcommand", ["trace", "check", "verify", "profile"])
 def test_exit_codes_are_the_commands(tool, subcommand):
     assert tool.run(subcommand, "--", "sh", "-c", "exit 7").returncode == 7
     assert tool.run(subcommand, "--", "/no/such/program").returncode == 127

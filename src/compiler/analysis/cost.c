@@ -181,6 +181,40 @@ static double weight_of(const struct lw_shapes *shapes, const struct lw_block *b
     return weight;
 }
 
+static double per_item(const struct lw_shapes *shapes, LLVMValueRef value, double cycles)
+{
+    const struct lw_pack *pack = &shapes->pack;
+    struct lw_shape shape = lw_shape_of(shapes, value);
+    return cycles / (pack->lanes * (shape.varying ? 1 : pack->spans) * (shape.by_row ? 1 : pack->rows));
+}
+
+double lw_frequency_of(const struct lw_shapes *shapes, const struct lw_block *block)
+{
+    const struct lw_callee *callee = lw_find_callee(shapes->unit, shapes->graph->function);
+    return weight_of(shapes, block, &(struct lw_cost){0}) * (callee ? callee->calls : 1);
+}
+
+double lw_cycles_of(const struct lw_shapes *shapes, const struct lw_map *groups, LLVMValueRef value)
+{
+    double cycles = per_item(shapes, value, operation_cost(shapes, groups, value));
+    /* A function with no wide form holds a loop that each lane runs alone. */
+    LLVMValueRef loop = lw_defined_callee(value);
+    if (loop && !lw_find_callee(shapes->unit, loop))
+        lw_each_block(block, loop)
+            lw_each_instruction(step, block)
+                cycles += LW_ASSUMED_ROUNDS * shapes->unit->costs->scalar;
+    return cycles * lw_frequency_of(shapes, lw_block_of(shapes->graph, value));
+}
+
+double lw_idle_cycles(const struct lw_shapes *shapes, const struct lw_map *groups, const struct lw_block *header)
+{
+    double cycles = 0;
+    for (unsigned i = header->index; i <= header->latch->index; i++)
+        lw_each_instruction(value, ((const struct lw_block *)shapes->graph->blocks.items[i])->ref)
+            cycles += lw_cycles_of(shapes, groups, value);
+    return cycles * (1 - 1 / UNEVEN_ROUNDS);
+}
+
 static bool is_scatter(const struct lw_shapes *shapes, LLVMValueRef store)
 {
     return LLVMIsAStoreInst(store) && lw_shape_of(shapes, LLVMGetOperand(store, 1)).varying &&
@@ -203,8 +237,7 @@ struct lw_cost lw_cost_of(const struct lw_shapes *shapes)
         lw_each_instruction(value, block->ref) {
             struct lw_shape shape = lw_shape_of(shapes, value);
             double cycles = operation_cost(shapes, &groups, value);
-            cost.by_block[block->index] +=
-                weight * cycles / (pack->lanes * (shape.varying ? 1 : pack->spans) * (shape.by_row ? 1 : pack->rows));
+            cost.by_block[block->index] += per_item(shapes, value, weight * cycles);
             cost.size += shape.varying ? 1 + LW_MIN((unsigned)cycles * 2, 2 * pack->lanes) : 0;
             const struct lw_interleaved *group = lw_map_get(&groups, value);
             cost.has_streams |=

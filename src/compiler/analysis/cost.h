@@ -21,6 +21,12 @@ struct lw_cost {
 };
 
 struct lw_cost lw_cost_of(const struct lw_shapes *shapes);
+/* How often a work-item is guessed to run the block, counting the calls of its function. */
+double lw_frequency_of(const struct lw_shapes *shapes, const struct lw_block *block);
+/* What one instruction costs a work-item in all, and what it loses by waiting for the other lanes in a loop. `groups`
+ * are those of lw_find_interleaved. */
+double lw_cycles_of(const struct lw_shapes *shapes, const struct lw_map *groups, LLVMValueRef value);
+double lw_idle_cycles(const struct lw_shapes *shapes, const struct lw_map *groups, const struct lw_block *header);
 /* The vector registers that one part needs in a block. Values that only pass through, or that come from outside the
  * loop, are left out: a spill costs those little. */
 unsigned lw_pressure(const struct lw_shapes *shapes, const struct lw_block *block);

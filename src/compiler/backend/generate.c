@@ -2,6 +2,7 @@
 
 #include "abi/program_info.h"
 #include "compiler/backend/allocator_work.h"
+#include "compiler/backend/line_table.h"
 #include "compiler/backend/lower.h"
 #include "compiler/backend/shared_object.h"
 #include "compiler/ir/module.h"
@@ -167,6 +168,8 @@ enum lw_status lw_generate(LLVMContextRef context, const struct lw_request *requ
         status = compile_kernel(&job, result);
         LLVMDisposeTargetMachine(job.machine);
     }
+    if (status == LW_STATUS_OK && result->product == LW_PRODUCT_CODE && request->flags & LW_REQUEST_ADDRESSES)
+        lw_explain_addresses(lw_bytes_of(&result->output), &result->explanation);
     lw_kernel_info_free(&info);
     return status;
 }

@@ -28,7 +28,7 @@ struct lw_job {
     const struct lw_kernel_info *kernel;
     const struct lw_specialization *specialization;
     struct lw_buffer *log;         /* gets the kernel's width and plan, or the reason for a failure */
-    struct lw_buffer *explanation; /* NULL, or gets a "LINE<tab>KIND<tab>FILE" line for each slow operation */
+    struct lw_buffer *explanation; /* NULL, or gets the remarks of abi/explanation.h */
 };
 
 /* What holds of the IR between two passes. pipeline/contracts.c checks each. */
@@ -55,6 +55,7 @@ struct lw_callee {
     bool masked;                    /* some call has idle lanes */
     const struct lw_shapes *shapes; /* of its wide form */
     double cycles[2];               /* of a work-item at width 1, and in lanes */
+    double calls;                   /* a guess of how often a work-item makes the most frequent of them */
 };
 
 struct lw_unit {

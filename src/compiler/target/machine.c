@@ -4,6 +4,7 @@
 #include "support/buffer.h"
 
 #include <llvm-c/Core.h>
+#include <llvm-c/Disassembler.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <string.h>
@@ -94,4 +95,16 @@ void lw_aim_shield_call(LLVMValueRef call)
     LLVMAddCallSiteAttribute(
         call, LLVMAttributeFunctionIndex,
         LLVMCreateStringAttribute(LLVMGetTypeContext(LLVMTypeOf(call)), SAVES_ALL, strlen(SAVES_ALL), "", 0));
+}
+
+LLVMDisasmContextRef lw_create_disassembler(void)
+{
+    LLVMInitializeX86Disassembler();
+    return LLVMCreateDisasm(TRIPLE, NULL, 0, NULL, NULL);
+}
+
+/* With an index, it is an array on the stack and no spill. */
+bool lw_touches_stack(const char *instruction)
+{
+    return strstr(instruction, "(%rsp)") && !strstr(instruction, "\tlea");
 }

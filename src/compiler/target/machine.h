@@ -3,6 +3,7 @@
 
 #include "abi/specialization.h"
 
+#include <llvm-c/DisassemblerTypes.h>
 #include <llvm-c/TargetMachine.h>
 #include <stdbool.h>
 
@@ -19,3 +20,8 @@ void lw_aim_at_baseline(LLVMValueRef function);
 /* lw_aim_function for a function that keeps all its caller's registers, and for a call of one. */
 void lw_aim_shield(LLVMValueRef function, const struct lw_specialization *specialization);
 void lw_aim_shield_call(LLVMValueRef call);
+
+/* For the code of any variant. */
+LLVMDisasmContextRef lw_create_disassembler(void);
+/* Whether an instruction, as that prints it, reads or writes the stack frame. */
+bool lw_touches_stack(const char *instruction);

@@ -19,6 +19,7 @@ static void note_call(const struct lw_shapes *shapes, const struct lw_block *blo
         given.speculated = false;
         callee->parameters[i] = is_first ? given : lw_merge_shapes(callee->parameters[i], given);
     }
+    callee->calls = LW_MAX(callee->calls, lw_frequency_of(shapes, block));
     callee->masked |= !lw_is_full(shapes, block);
 }
 

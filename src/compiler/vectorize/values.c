@@ -1,8 +1,6 @@
 /* The forms that values and masks take in a pack. */
 #include "compiler/vectorize/widen.h"
 
-#include <string.h>
-
 #include <llvm-c/DebugInfo.h>
 
 LLVMValueRef *lw_new_forms(struct lw_widener *w, LLVMValueRef value)
@@ -163,18 +161,4 @@ void lw_share_rows(const struct lw_widener *w, LLVMValueRef value, LLVMValueRef 
     unsigned distinct = lw_distinct_parts(w, value);
     for (unsigned part = distinct; part < w->parts; part++)
         forms[part] = forms[part - distinct];
-}
-
-void lw_explain(struct lw_widener *w, LLVMValueRef instruction, const char *kind)
-{
-    struct lw_buffer *explanation = w->unit->job->explanation;
-    if (!w->site->explains || !lw_map_mark(w->unit->pool, &w->frame->explained, instruction))
-        return;
-    w->frame->gathers += strcmp(kind, "gather") == 0 || strcmp(kind, "scatter") == 0;
-    if (!explanation)
-        return;
-    unsigned length = 0;
-    const char *file = LLVMGetDebugLocFilename(instruction, &length);
-    lw_buffer_printf(explanation, "%u\t%s\t%.*s\n", LLVMGetDebugLocLine(instruction), kind, (int)length,
-                     file ? file : "");
 }

@@ -55,7 +55,12 @@ LLVMValueRef lw_all_on(struct lw_widener *w);
 /* How many parts must be computed; lw_share_rows gives the other rows the first one's. */
 unsigned lw_distinct_parts(const struct lw_widener *w, LLVMValueRef value);
 void lw_share_rows(const struct lw_widener *w, LLVMValueRef value, LLVMValueRef *forms);
+
+/* explain.c */
+/* Of a branch, the loop that it leaves is meant. */
 void lw_explain(struct lw_widener *w, LLVMValueRef instruction, const char *kind);
+/* Notes the lines of the block at hand, if lanes have parted ways before it. */
+void lw_explain_divergence(struct lw_widener *w);
 
 /* operations.c */
 void lw_widen_instruction(struct lw_widener *w, LLVMValueRef instruction);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/report.h"
+#include "runtime/base/profile.h"
 
 /* Set by lw_watch_begin, and constant from then on. */
 extern enum lw_watch_mode lw_watch_mode;
@@ -12,7 +13,7 @@ extern struct lw_watch_checks {
 /* Whether the reports name source lines, so that programs must be built with them. */
 static inline bool lw_watch_needs_lines(void)
 {
-    return lw_watch_mode == LW_WATCH_CHECK || lw_watch_mode == LW_WATCH_VERIFY;
+    return lw_watch_mode == LW_WATCH_CHECK || lw_watch_mode == LW_WATCH_VERIFY || lw_profile;
 }
 
 /* Called once, before the platform is handed out. */

@@ -1,10 +1,13 @@
 #include "runtime/build/code.h"
 
+#include "runtime/base/profile.h"
+#include "runtime/build/announce.h"
 #include "runtime/build/compiler.h"
 #include "runtime/build/loader.h"
 #include "support/log.h"
 
 #include <dlfcn.h>
+#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,11 +29,26 @@ static void log_lines(struct lw_bytes text, const char *suffix)
     }
 }
 
+/* The dynamic linker has accepted the object, so its headers are sound. */
+static struct lw_cache_key key_of_instructions(struct lw_bytes object)
+{
+    Elf64_Ehdr header;
+    memcpy(&header, object.data, sizeof header);
+    for (size_t i = 0; i < header.e_phnum; i++) {
+        Elf64_Phdr segment;
+        memcpy(&segment, object.data + header.e_phoff + i * sizeof segment, sizeof segment);
+        if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X))
+            return lw_cache_key_of((struct lw_bytes){object.data + segment.p_offset, segment.p_filesz});
+    }
+    return lw_cache_key_of(object);
+}
+
 static bool load(struct lw_loaded_code *loaded, struct lw_bytes object, struct lw_buffer *log)
 {
     loaded->library = lw_load_object(object, log);
     if (!loaded->library)
         return false;
+    loaded->key = key_of_instructions(object);
     loaded->code = dlsym(loaded->library, LW_CODE_SYMBOL);
     if (!loaded->code) {
         lw_buffer_printf(log, "error: %s\n", dlerror());
@@ -44,6 +62,7 @@ static enum lw_status generate(const struct lw_routine *routine, uint32_t flags,
 {
     struct lw_request request = {
         .kind = LW_REQUEST_GENERATE,
+        .flags = lw_profile ? LW_REQUEST_EXPLAIN | LW_REQUEST_ADDRESSES : 0,
         .inputs = &(struct lw_input){.contents = routine->bitcode},
         .input_count = 1,
         .kernel = routine->info->name,
@@ -53,13 +72,14 @@ static enum lw_status generate(const struct lw_routine *routine, uint32_t flags,
     request.specialization.flags |= flags;
     struct lw_response response = lw_ask_compiler(request);
     enum lw_status status = response.reply.status;
-    loaded->key = response.key;
     if (status != LW_STATUS_OK)
         lw_buffer_append(log, response.reply.log.data, response.reply.log.size);
     else if (!load(loaded, response.reply.output, log))
         status = LW_STATUS_FAULT;
     else
         log_lines(response.reply.log, response.cached ? " (cached)" : "");
+    if (status == LW_STATUS_OK && lw_profile)
+        loaded->account = lw_announce_code(routine, loaded->code, response.reply.explanation.data);
     lw_buffer_free(&response.storage);
     return status;
 }

@@ -30,7 +30,8 @@ struct lw_loaded_code {
     struct lw_loaded_code *next; /* owned */
     const struct lw_code *code;
     void *library;
-    struct lw_cache_key key;
+    struct lw_cache_key key;   /* of its instructions, which line tables do not change */
+    uint32_t account;          /* see base/profile.h */
     _Atomic uint64_t last_run; /* see tiling.c */
     struct lw_contest contest;
     struct lw_specialization specialization;
@@ -39,6 +40,7 @@ struct lw_loaded_code {
 /* A kernel of an executable. */
 struct lw_routine {
     const struct lw_kernel_info *info;
+    struct lw_module *module; /* which owns it */
     struct lw_bytes bitcode;
     _Atomic(struct lw_loaded_code *) codes; /* owned; it only grows, at its head, so readers need no lock */
 };

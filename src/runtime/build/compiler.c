@@ -2,6 +2,7 @@
 
 #include "abi/dependencies.h"
 #include "abi/frame.h"
+#include "runtime/base/profile.h"
 #include "runtime/base/watcher.h"
 #include "runtime/build/helper_pool.h"
 #include "runtime/build/translator.h"
@@ -116,13 +117,15 @@ struct lw_response lw_ask_compiler(struct lw_request request)
         request.flags |= LW_REQUEST_LINES;
 
     struct lw_response response = {0};
-    struct lw_cache_key build;
+    struct lw_cache_key build, key;
+    uint64_t start = lw_profile_time();
     int error = lw_helper_identify(&build);
     if (error)
         give_up(&response, "cannot be started", error);
-    else if (!make_key(request, build, &response.key))
+    else if (!make_key(request, build, &key))
         give_up(&response, frame_faults[LW_FRAME_NO_MEMORY], 0);
-    else if (!recall(response.key, &response) && ask_helper(build, &request, &response))
-        lw_cache_write(response.key, lw_bytes_of(&response.storage));
+    else if (!recall(key, &response) && ask_helper(build, &request, &response))
+        lw_cache_write(key, lw_bytes_of(&response.storage));
+    lw_profile_add(request.kind == LW_REQUEST_GENERATE ? LW_COMPILING : LW_BUILDING, start, response.cached);
     return response;
 }

@@ -7,7 +7,6 @@
 struct lw_response {
     struct lw_reply reply; /* points into `storage` */
     struct lw_buffer storage;
-    struct lw_cache_key key; /* of the request */
     bool cached;
 };
 

@@ -16,8 +16,10 @@ static bool unpack(struct lw_module *module)
     if (!module->routines)
         return false;
     for (uint32_t i = 0; i < module->info.kernel_count; i++)
-        module->routines[i] = (struct lw_routine){.info = &module->info.kernels[i], .bitcode = module->binary.bitcode};
-    module->initializer = (struct lw_routine){.info = &initializer_info, .bitcode = module->binary.bitcode};
+        module->routines[i] =
+            (struct lw_routine){.info = &module->info.kernels[i], .module = module, .bitcode = module->binary.bitcode};
+    module->initializer =
+        (struct lw_routine){.info = &initializer_info, .module = module, .bitcode = module->binary.bitcode};
     return true;
 }
 

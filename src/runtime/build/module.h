@@ -16,6 +16,7 @@ struct lw_module {
     _Atomic(void *) variables;        /* owned; NULL before the first launch */
     _Atomic uint64_t first_variables; /* a hash of them as they were then */
     struct lw_buffer recipe;          /* see recipe.h; empty unless the tool needs it */
+    atomic_bool is_announced;         /* to `lanewise profile` */
 };
 
 /* Copies the binary's parts. NULL if its description of the kernels is damaged, or memory runs out. */

@@ -1,6 +1,7 @@
 #include "runtime/launch/launch.h"
 
 #include "runtime/base/clock.h"
+#include "runtime/base/profile.h"
 #include "runtime/launch/contest.h"
 #include "runtime/launch/printf.h"
 #include "runtime/launch/scratch.h"
@@ -24,8 +25,11 @@ static void run_tiles(void *data, uint64_t first, uint64_t end)
     struct lw_kernel_run *run = data;
     const struct lw_code *code = run->loaded->code;
     uint64_t start = code->item_cost ? 0 : lw_now();
+    struct lw_seat *seat = lw_profile ? lw_take_seat(run->chosen->account) : NULL;
     if (!lw_contest_run(run->chosen, run->loaded, &run->launch, first, end))
         run->starved = true;
+    if (seat)
+        lw_leave_seat(seat);
     if (start)
         atomic_fetch_add_explicit(&run->busy_nanoseconds, lw_now() - start, memory_order_relaxed);
 }
@@ -43,7 +47,9 @@ static cl_int run_kernel(struct lw_command *command)
                             /* Programs let work-item 0 clear a result, and take a barrier for one across groups. */
                             .leads_with_first = !run->loaded->code->groupless,
                             .is_ordered = run->loaded->code->waits};
+    uint64_t start = lw_profile_time();
     lw_workers_share(&command->task, &tiles);
+    lw_profile_add(run->loaded->account, start, 0);
     if (run->starved)
         return lw_fail(CL_OUT_OF_RESOURCES, "kernel %s: no room for %zu bytes of local and %zu of private memory",
                        info->name, run->launch.local_bytes, lw_private_bytes(run->loaded->code, &run->launch));

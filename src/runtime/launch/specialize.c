@@ -119,12 +119,11 @@ static void bind_local_size(struct lw_specialization *specialization, const stru
         memcpy(specialization->local_size, size, sizeof size);
 }
 
-void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, cl_device_id device,
-                   const struct lw_launch *range)
+void lw_specialize_range(struct lw_specialization *specialization, const struct lw_routine *routine,
+                         cl_device_id device, const struct lw_launch *range)
 {
     memset(specialization, 0, offsetof(struct lw_specialization, facts));
     specialization->variant = device->variant->id;
-    specialization->flags = memory_flags(kernel, range);
     specialization->tuning = lw_host()->tuning;
     specialization->gathers = lw_host()->gathers;
     if (lw_volume(range->global_size) <= (uint64_t)LW_FEW_LIMIT * device->compute_units)
@@ -139,8 +138,15 @@ void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, c
         specialization->flags |= LW_CODE_NO_OFFSET;
     if (is_small_range(range))
         specialization->flags |= LW_CODE_SMALL_RANGE;
-    if (kernel->routine->info->uses & LW_USES_GROUPS)
-        bind_local_size(specialization, kernel->routine, range);
+    if ((routine->info->uses & LW_USES_GROUPS) && range->local_size[0])
+        bind_local_size(specialization, routine, range);
     specialization->flags |= short_dimensions(range);
+}
+
+void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, cl_device_id device,
+                   const struct lw_launch *range)
+{
+    lw_specialize_range(specialization, kernel->routine, device, range);
+    specialization->flags |= memory_flags(kernel, range);
     add_facts(specialization, kernel);
 }

@@ -1,5 +1,6 @@
 #include "runtime/schedule/transfer.h"
 
+#include "runtime/base/profile.h"
 #include "runtime/objects/error.h"
 
 #include <string.h>
@@ -64,10 +65,11 @@ static void move_blocks(void *data, uint64_t first, uint64_t end)
 static cl_int run(struct lw_command *command)
 {
     struct transfer *transfer = (struct transfer *)command;
-    uint64_t blocks = LW_DIVIDE_UP(volume(transfer->box), BLOCK_BYTES);
+    uint64_t blocks = LW_DIVIDE_UP(volume(transfer->box), BLOCK_BYTES), start = lw_profile_time();
     lw_workers_share(
         &command->task,
         &(struct lw_loop){.run = move_blocks, .data = transfer, .count = blocks, .nanoseconds = command->nanoseconds});
+    lw_profile_add(LW_COPYING, start, volume(transfer->box));
     return CL_SUCCESS;
 }
 
@@ -155,5 +157,7 @@ bool lw_places_overlap(struct lw_place a, struct lw_place b, struct lw_box box)
 
 void lw_copy_now(struct lw_place to, struct lw_place from, struct lw_box box)
 {
+    uint64_t start = lw_profile_time();
     move_blocks(&(struct transfer){.to = to, .from = from, .box = box}, 0, LW_DIVIDE_UP(volume(box), BLOCK_BYTES));
+    lw_profile_add(LW_COPYING, start, volume(box));
 }

@@ -28,6 +28,13 @@ static bool begins_with(const struct lw_buffer *file, const char *magic)
     return strncmp(lw_buffer_text(file), magic, strlen(magic)) == 0;
 }
 
+/* A source may begin with the same word, but not with the zeros of a version after it. */
+static bool is_binary(const struct lw_buffer *file)
+{
+    return begins_with(file, "LANEWISE") &&
+           strlen(file->data) < LW_MIN(file->size, strlen("LANEWISE") + sizeof(uint32_t));
+}
+
 /* Takes over `file`. */
 static struct lw_response take_binary(const char *path, struct lw_buffer *file, struct lw_buffer *log)
 {
@@ -49,9 +56,9 @@ static struct lw_response build_file(const char *path, struct lw_request request
     request.kind = is_spirv ? LW_REQUEST_TRANSLATE : LW_REQUEST_COMPILE;
     request.inputs = &(struct lw_input){path, lw_bytes_of(&file)};
     request.input_count = 1;
-    struct lw_response response = error                                ? refuse(path, strerror(error), log)
-                                  : begins_with(&file, "LANEWISE\x01") ? take_binary(path, &file, log)
-                                                                       : ask(request, log);
+    struct lw_response response = error              ? refuse(path, strerror(error), log)
+                                  : is_binary(&file) ? take_binary(path, &file, log)
+                                                     : ask(request, log);
     lw_buffer_free(&file);
     return response;
 }

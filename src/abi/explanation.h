@@ -1,0 +1,22 @@
+/* What the compiler says of a kernel's code, as lines of "LINE<tab>KIND<tab>NUMBER<tab>FILE". For a slow operation,
+ * NUMBER is a guess of the cycles that it costs a work-item. With 0 the line only runs under that condition. */
+#pragma once
+
+#include "abi/wire.h"
+
+/* Under LW_REQUEST_ADDRESSES. These come in the order of NUMBER, which is the address in the shared object from which
+ * on each holds. */
+#define LW_PLAIN_CODE "code"
+#define LW_STACK_CODE "stack" /* instructions that move values to or from the stack */
+#define LW_NO_CODE "end"
+
+struct lw_remark {
+    unsigned line; /* 0 if unknown */
+    const char *kind;
+    double number;
+    struct lw_bytes file;
+};
+
+void lw_put_remark(struct lw_buffer *explanation, struct lw_remark remark);
+/* Cuts the next one off the text, into which it then points, with a NUL after each part. False at the end. */
+bool lw_next_remark(char **text, struct lw_remark *remark);

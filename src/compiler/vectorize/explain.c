@@ -1,0 +1,65 @@
+/* Tells `lanewise compile --explain` and `profile` what is slow in the wide code, by line. */
+#include "abi/explanation.h"
+#include "compiler/analysis/cost.h"
+#include "compiler/ir/calls.h"
+#include "compiler/vectorize/widen.h"
+
+#include <string.h>
+
+/* Keeps an operation apart from the lines that only run under a condition. */
+static const double LEAST_CYCLES = 0.001;
+enum { MOST_STEPS = 16 };
+
+static void remark(struct lw_widener *w, LLVMValueRef instruction, const char *kind, double cycles)
+{
+    /* What LLVM has hoisted or merged has no line, and goes by that of its first user. */
+    for (int steps = 0; steps < MOST_STEPS && !LLVMGetDebugLocLine(instruction) && LLVMGetFirstUse(instruction);
+         steps++)
+        instruction = LLVMGetUser(LLVMGetFirstUse(instruction));
+    unsigned length = 0;
+    const char *file = LLVMGetDebugLocFilename(instruction, &length);
+    lw_put_remark(w->unit->job->explanation,
+                  (struct lw_remark){LLVMGetDebugLocLine(instruction), kind, cycles, {file, length}});
+}
+
+static void mark_lines(struct lw_widener *w, LLVMBasicBlockRef block, const char *kind)
+{
+    unsigned last = 0;
+    lw_each_instruction(instruction, block) {
+        unsigned line = LLVMGetDebugLocLine(instruction);
+        if (line && line != last)
+            remark(w, instruction, kind, 0);
+        last = line ? line : last;
+    }
+}
+
+/* A loop with several exits is charged at the first. */
+static double cycles_of(struct lw_widener *w, LLVMValueRef instruction)
+{
+    if (!LLVMIsATerminatorInst(instruction))
+        return lw_cycles_of(w->shapes, &w->groups, instruction);
+    const struct lw_block *loop = w->block->loop;
+    return lw_map_mark(w->unit->pool, &w->frame->explained, loop->ref) ? lw_idle_cycles(w->shapes, &w->groups, loop)
+                                                                       : 0;
+}
+
+void lw_explain(struct lw_widener *w, LLVMValueRef instruction, const char *kind)
+{
+    if (!w->site->explains || !lw_map_mark(w->unit->pool, &w->frame->explained, instruction))
+        return;
+    w->frame->gathers += strcmp(kind, "gather") == 0 || strcmp(kind, "scatter") == 0;
+    if (!w->unit->job->explanation)
+        return;
+    double cycles = cycles_of(w, instruction);
+    remark(w, instruction, kind, LW_MAX(cycles, LEAST_CYCLES));
+    if (lw_defined_callee(instruction))
+        lw_each_block(block, lw_defined_callee(instruction))
+            mark_lines(w, block, kind);
+}
+
+void lw_explain_divergence(struct lw_widener *w)
+{
+    if (w->unit->job->explanation && w->site->explains && !w->block->is_rare &&
+        w->shapes->flows[w->block->index].waiting.count)
+        mark_lines(w, w->block->ref, "divergence");
+}
