@@ -42,6 +42,7 @@ const char *const lw_optimization_names[LW_OPT_COUNT] = {
     [LW_OPT_FEWER_LANES] = "fewer-lanes",
     [LW_OPT_TURN_BACK] = "turn-back",
     [LW_OPT_WHOLE_ROWS] = "whole-rows",
+    [LW_OPT_PEEL_RANGE_LOOPS] = "peel-range-loops",
 };
 
 #define SEPARATORS ",; \t"

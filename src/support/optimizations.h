@@ -41,6 +41,7 @@ enum lw_optimization {
     LW_OPT_FEWER_LANES,
     LW_OPT_TURN_BACK,
     LW_OPT_WHOLE_ROWS,
+    LW_OPT_PEEL_RANGE_LOOPS,
     LW_OPT_COUNT,
 };
 

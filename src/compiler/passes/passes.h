@@ -37,6 +37,7 @@ void lw_keep_packed(struct lw_unit *unit);
 void lw_unroll_barrier_loops(struct lw_unit *unit);
 void lw_vectorize_loops(struct lw_unit *unit);
 void lw_unroll_row_loops(struct lw_unit *unit);
+void lw_peel_range_loops(struct lw_unit *unit);
 void lw_index_pointers(struct lw_unit *unit);
 void lw_share_inductions(struct lw_unit *unit);
 void lw_outline_loops(struct lw_unit *unit);

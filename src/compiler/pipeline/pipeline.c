@@ -31,6 +31,7 @@ static const struct pass {
     {"simplify", lw_simplify, 0, 0, 0},
     {"pass-context", lw_pass_context, LW_INLINED, 0, 0},
     {"find-waits", lw_find_waits, LW_INLINED, 0, 0},
+    {"peel-range-loops", lw_peel_range_loops, LW_INLINED, 0, 0},
     {"arrange-work-items", lw_arrange_work_items, LW_INLINED, LW_ARRANGED, 0},
     {"keep-packed", lw_keep_packed, LW_ARRANGED, 0, 0},
     {"unroll-barrier-loops", lw_unroll_barrier_loops, LW_ARRANGED, 0, 0},

@@ -6,7 +6,7 @@ from .expressions import condition, expression, subscript, subscripts
 from .indices import fitted, index
 from .scope import Buffer
 from .text import Text, lines, statement
-from .types import INT, LONG, UINT, Type
+from .types import FLOAT, INT, LONG, UINT, Type
 from .values import Level, Literal, Value, arithmetic, convert
 
 
@@ -209,6 +209,19 @@ def atomic(scope):
     after = RESULTS[counter.operation].replace("$0", "old")
     return statement(f"{{\n{type_} old = {text};\nuint before = old, after = {after};\n"
                      f"atomic_add(&{counter.witness}, after * after - before * before);\n}}", at, operand)  # fmt: skip
+
+
+def install_float_sums(storage):
+    """The sums stay whole numbers below 2^24, so their order does not matter."""
+    sums = storage.add_buffer("sums", FLOAT, 4, "zeros")
+
+    def add_float(scope):
+        at, operand = subscript(scope, 4, scope.one_of(Level.GROUP, Level.ITEM), 1), expression(scope, UINT)
+        call = f"atomic_fetch_{operation}((global atomic_float *){sums.name} + $0, (float)($1 & 15))"
+        return statement(f"if ($2) {call};", at, operand, condition(scope, Level.ITEM))
+
+    operation = storage.scope.one_of("add", "add", "sub", "max")
+    storage.openings += [add_float] * 2
 
 
 def atomic_on_own_memory(scope):

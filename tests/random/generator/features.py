@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from . import call_trees, functions, habits, halves, images, inexact, links, locks, nests, overlays, sweeps
+from . import call_trees, effects, functions, habits, halves, images, inexact, links, locks, nests, overlays, sweeps
 from .types import DOUBLE, FLOAT, HALF
 
 # Each adds up to three arguments, and the reference takes 28 in all.
@@ -45,6 +45,8 @@ FEATURES = {
     "call_trees": Feature(call_trees.install, 0.08, inexact_chance=0.12, leanness=0.5, is_apart=True),
     "nests": Feature(nests.install, 0.07, leanness=0.9, excludes=("streams", "sub_groups"), is_apart=True),
     "long_chains": Feature(sweeps.install_long_chains, 0.015, leanness=0.8, is_apart=True),
+    "odometer": Feature(sweeps.install_odometer, 0.02, leanness=0.5, is_apart=True),
+    "float_sums": Feature(effects.install_float_sums, 0.02, leanness=0.5, is_apart=True),
     # Its chains make the kernel large enough to lose the code for the ends of rows.
     "whole_rows": Feature(sweeps.install_chains, 0.05, leanness=0.9, excludes=("groups", *TEAMWORK), is_apart=True),
 }

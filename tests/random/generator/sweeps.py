@@ -168,3 +168,30 @@ def install_streams(storage):
     storage.add_argument("ballast", "global uchar *", "ballast", 0)
     scope = storage.scope
     add_copy(storage, scope.one_of(UINT.wide(2), *scope.style.scalars), 1)
+
+
+# Ranges that are rounded up or down
+
+
+def install_odometer(storage):
+    """Each work-item visits the places of a box that lie a whole number of global sizes from its ids."""
+
+    def odometer(scope):
+        width, height = (scope.uniform(scope.one_of(size - 1, size, size + 3, 2 * size + 1)) for size in sizes)
+        inner = scope.at(Level.ITEM)
+        visit = effects.add_somewhere(
+            inner, Value(UINT, "(at_x * 7 + at_y + $0)", expression(inner, UINT), level=Level.ITEM)
+        )
+        return statement(f"""{{
+            size_t at_x = get_global_id(0), at_y = get_global_id(1);
+            for (bool more = at_x < {width} && at_y < {height}; more;) {{
+                $0
+                if ((at_x += get_global_size(0)) >= {width}) {{
+                    at_x = get_global_id(0);
+                    more = (at_y += get_global_size(1)) < {height};
+                }}
+            }}
+        }}""", visit)  # fmt: skip
+
+    sizes = [max(size, 2) for size in (*storage.scope.style.launch.size, 1)[:2]]
+    storage.openings.append(odometer)

@@ -1,0 +1,67 @@
+#include "compiler/ir/peel.h"
+
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace
+{
+
+Value *copyOf(Value *value, ValueToValueMapTy &copies)
+{
+    Value *copy = copies.lookup(value);
+    return copy ? copy : value;
+}
+
+void joinExits(BasicBlock *block, ValueToValueMapTy &copies)
+{
+    for (BasicBlock *next : successors(block))
+        if (!copies.count(next))
+            for (PHINode &phi : next->phis())
+                phi.addIncoming(copyOf(phi.getIncomingValueForBlock(block), copies), cast<BasicBlock>(copies[block]));
+}
+
+void markUnlikely(BasicBlock *target)
+{
+    enum : uint16_t { RARELY = 1, MOSTLY = 2000 };
+    for (BasicBlock *from : predecessors(target)) {
+        Instruction *branch = from->getTerminator();
+        if (branch->getNumSuccessors() != 2)
+            continue;
+        bool isFirst = branch->getSuccessor(0) == target;
+        MDBuilder builder(target->getContext());
+        branch->setMetadata(LLVMContext::MD_prof,
+                            builder.createBranchWeights(isFirst ? RARELY : MOSTLY, isFirst ? MOSTLY : RARELY));
+    }
+}
+
+} // namespace
+
+void lw_peel_loop(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *blocks, unsigned count)
+{
+    BasicBlock *before = unwrap(preheader), *header = unwrap(blocks[0]), *latch = unwrap(blocks[count - 1]);
+    ValueToValueMapTy copies;
+    SmallVector<BasicBlock *> round;
+    for (LLVMBasicBlockRef block : ArrayRef(blocks, count)) {
+        round.push_back(CloneBasicBlock(unwrap(block), copies, "", header->getParent()));
+        copies[unwrap(block)] = round.back();
+    }
+    for (PHINode &phi : header->phis()) {
+        auto *copy = cast<Instruction>(copies[&phi]);
+        copies[&phi] = phi.getIncomingValueForBlock(before);
+        copy->eraseFromParent();
+    }
+    remapInstructionsInBlocks(round, copies);
+    for (LLVMBasicBlockRef block : ArrayRef(blocks, count))
+        joinExits(unwrap(block), copies);
+    for (PHINode &phi : header->phis()) {
+        phi.setIncomingValueForBlock(before, copyOf(phi.getIncomingValueForBlock(latch), copies));
+        phi.replaceIncomingBlockWith(before, round.back());
+    }
+    before->getTerminator()->replaceSuccessorWith(header, round.front());
+    round.back()->getTerminator()->replaceSuccessorWith(round.front(), header);
+    round.back()->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
+    markUnlikely(round.back());
+}
