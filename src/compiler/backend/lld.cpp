@@ -11,7 +11,7 @@ bool lw_run_lld(const char *const *arguments, size_t count, lw_buffer *log)
 {
     std::string messages;
     llvm::raw_string_ostream stream(messages);
-    lld::Result result = lld::lldMain({arguments, count}, stream, stream, {{lld::Gnu, &lld::elf::link}});
+    lld::Result result = lld::lldMain({arguments, count}, llvm::outs(), stream, {{lld::Gnu, &lld::elf::link}});
     llvm::outs().flush();
     lw_buffer_append(log, messages.data(), messages.size());
     return result.retCode == 0;

@@ -24,6 +24,31 @@ LLVMValueRef lw_build_masked_store(LLVMBuilderRef builder, LLVMValueRef value, L
     return wrap(unwrap(builder)->CreateMaskedStore(unwrap(value), unwrap(to), Align(alignment), unwrap(mask)));
 }
 
+void lw_merge_returns(LLVMValueRef function)
+{
+    Function &whole = *unwrap<Function>(function);
+    SmallVector<ReturnInst *> returns;
+    for (BasicBlock &block : whole)
+        if (auto *last = dyn_cast<ReturnInst>(block.getTerminator()))
+            returns.push_back(last);
+    if (returns.size() < 2)
+        return;
+    BasicBlock *end = BasicBlock::Create(whole.getContext(), "end", &whole);
+    IRBuilder<> builder(end);
+    PHINode *result =
+        whole.getReturnType()->isVoidTy() ? nullptr : builder.CreatePHI(whole.getReturnType(), returns.size());
+    if (result)
+        builder.CreateRet(result);
+    else
+        builder.CreateRetVoid();
+    for (ReturnInst *last : returns) {
+        if (result)
+            result->addIncoming(last->getReturnValue(), last->getParent());
+        IRBuilder<>(last).CreateBr(end);
+        last->eraseFromParent();
+    }
+}
+
 static void take_body(Function &kernel, Function &body)
 {
     while (!kernel.empty()) {

@@ -13,6 +13,9 @@ LLVMValueRef lw_build_masked_load(LLVMBuilderRef builder, LLVMTypeRef type, LLVM
 LLVMValueRef lw_build_masked_store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef to, unsigned alignment,
                                    LLVMValueRef mask);
 
+/* Leaves the function at most one `ret`. LLVM 23 has no such pass any more. */
+void lw_merge_returns(LLVMValueRef function);
+
 /* Clang from 21 on makes a kernel a stub that calls its body. Afterwards it is one function, as from earlier ones. */
 void lw_merge_kernel_stubs(LLVMModuleRef module);
 

@@ -82,6 +82,7 @@ void lw_normalize(struct lw_unit *unit, LLVMValueRef function)
 {
     lw_lower_switches(function, unit->job->machine);
     return_instead_of_trapping(unit, function);
-    lw_transform(unit, function, "mergereturn,fix-irreducible,loop-simplify,lcssa");
+    lw_merge_returns(function);
+    lw_transform(unit, function, "fix-irreducible,loop-simplify,lcssa");
     lw_split_back_edges(function);
 }

@@ -141,7 +141,7 @@ bool lw_check_support(LLVMModuleRef module, struct lw_buffer *log)
 {
     size_t size = 0;
     const char *assembly = LLVMGetModuleInlineAsm(module, &size);
-    if (strspn(assembly, " \t\n") < size)
+    if (size && strspn(assembly, " \t\n") < size)
         return lw_reject(log, "the program has inline assembly outside its functions");
     lw_each_function(function, module)
         if (!check_function(function, log))

@@ -32,9 +32,10 @@ void lw_relocate(struct lw_relocation *relocation, void *bytes, size_t size)
         uint64_t word;
         memcpy(&word, (char *)bytes + offset, sizeof word);
         const struct move *move = NULL;
-        for (uint64_t past = 0; past < 2 && !move; past++)
-            move =
-                bsearch(&(struct move){word - past, 0, 1}, relocation->moves.data, count, sizeof *move, lowest_first);
+        for (uint64_t past = 0; past < 2 && !move; past++) {
+            struct move sought = {word - past, 0, 1};
+            move = bsearch(&sought, relocation->moves.data, count, sizeof *move, lowest_first);
+        }
         word += move ? move->to - move->from : 0;
         memcpy((char *)bytes + offset, &word, sizeof word);
     }

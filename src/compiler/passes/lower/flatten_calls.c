@@ -81,7 +81,7 @@ static void call_flat(struct lw_unit *unit, LLVMValueRef call, LLVMValueRef flat
 static LLVMValueRef flatten(struct lw_unit *unit, LLVMValueRef function, unsigned number)
 {
     struct lw_list types = {0}, calls = lw_users(unit, function);
-    lw_transform(unit, function, "mergereturn");
+    lw_merge_returns(function);
     for (LLVMValueRef parameter = LLVMGetFirstParam(function); parameter; parameter = LLVMGetNextParam(parameter))
         for (unsigned i = 0; i < length_of(unit, LLVMTypeOf(parameter)); i++)
             lw_list_add(unit->pool, &types, passed_type(unit, LLVMTypeOf(parameter)));
