@@ -67,6 +67,7 @@ def test_a_cycle_is_named(check, name, header, folders):
         ),
         ("builtins/x.cl", "struct lw_level {\n};", "lw_level is defined more than once"),
         ("compiler/ir/x.c", 'call("llvm.x86.avx.rcp.ps.256");', "compiler/ir/x.c:1: llvm.x86. belongs in"),
+        ("compiler/ir/x.c", "#if LLVM_VERSION_MAJOR > 20", "x.c:1: LLVM_VERSION_MAJOR belongs in compiler/compat/"),
         ("compiler/ir/x.c", "if (unit->variant->id > 2)", "variant->id belongs in"),
         *[
             ("compiler/passes/target/x.h", f"id == LW_{variant}", f"LW_{variant} belongs in")
