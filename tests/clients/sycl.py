@@ -115,7 +115,8 @@ static bool float_atomics(queue &q, double &time) {
 
 template <int size> static bool shuffles(queue &q, double &time) {
     int *x = filled<int>(q, N), *y = filled<int>(q, N);
-    time = best_time(q, [&] { q.parallel_for(nd_range<1>(N, 128), [=](nd_item<1> it) [[sycl::reqd_sub_group_size(size)]] {
+    time = best_time(q, [&] { q.parallel_for(nd_range<1>(N, 128), [=](nd_item<1> it)
+                                             [[sycl::reqd_sub_group_size(size)]] {
         sub_group lanes = it.get_sub_group();
         int own = x[it.get_global_id(0)], sum = own;
         for (int distance = size / 2; distance; distance /= 2) sum += permute_group_by_xor(lanes, sum, distance);
