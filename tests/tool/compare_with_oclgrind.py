@@ -67,7 +67,10 @@ def their_findings(kernel):
     with tempfile.NamedTemporaryFile("r") as log:
         ended = subprocess.run([*OCLGRIND, *ALL, "--log", log.name, *planted_client(kernel)], check=False)
         messages = re.split(r"\n(?=\S)", log.read())[1:]
-    kinds = ["race" if "data race" in text else "uninitialized" if "ninitialized" in text else text.split("\n")[0] for text in messages]
+    kinds = [
+        "race" if "data race" in text else "uninitialized" if "ninitialized" in text else text.split("\n")[0]
+        for text in messages
+    ]
     found = {(kind, frozenset(map(int, re.findall(r"At line (\d+)", text)))) for kind, text in zip(kinds, messages)}
     return found | ({("failure", frozenset())} if ended.returncode else set())
 

@@ -130,7 +130,9 @@ def test_system_memory_is_skipped_and_says_so(tool):
 
 def test_a_kernel_that_reads_the_clock_is_not_blamed_on_the_compiler(tool):
     source = "kernel void k(global ulong *time) { *time = clock_read_device(); }"
-    report = tool.report("verify", "--", *client(source, 'assert launch("k", (1,), None, buffer([0, 0]))', "-cl-std=CL3.0"))
+    report = tool.report(
+        "verify", "--", *client(source, 'assert launch("k", (1,), None, buffer([0, 0]))', "-cl-std=CL3.0")
+    )
     [found] = report["findings"]
     assert (report["exit"], found["type"], "clock" in found["reason"]) == (0, "skipped", True)
 

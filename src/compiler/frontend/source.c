@@ -56,6 +56,14 @@ static const char generic_builtins[] =
     "    __lw_atomic(T, or, T) __lw_atomic(T, xor, T) __lw_atomic(T, xchg, T) __lw_atomic(T, cmpxchg, T, T)\n"
     "__lw_atomics(int) __lw_atomics(uint) __lw_atomics(long) __lw_atomics(ulong) __lw_atomic(float, xchg, float)\n";
 
+/* Clang lacks the overload for half, and would take that for int. One that is declared hides its others. */
+static const char atomic_init_overloads[] =
+    "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+    "#define __lw_init(T) __attribute__((overloadable)) void atomic_init(volatile atomic_##T *, T);\n"
+    "__lw_init(int) __lw_init(uint) __lw_init(long) __lw_init(ulong) __lw_init(half) __lw_init(float) "
+    "__lw_init(double)\n"
+    "#pragma OPENCL EXTENSION cl_khr_fp16 : disable\n";
+
 static bool check_version(const struct lw_request *request, const struct lw_options *options, struct lw_buffer *log)
 {
     return options->language->version <= 300 || *request->translator ||
@@ -134,6 +142,8 @@ static void make_prelude(struct lw_buffer *prelude, const struct lw_clang_job *j
     lw_buffer_printf(prelude, "#include \"" BASE_HEADER "\"\n%s", job->generic_pointers ? generic_builtins : "");
     /* The header claims these for all of OpenCL C 2.0. */
     lw_buffer_printf(prelude, "#undef __opencl_c_pipes\n#undef __opencl_c_device_enqueue\n");
+    if (job->language->version >= 200)
+        lw_buffer_printf(prelude, "%s", atomic_init_overloads);
     if (job->language->version > 300)
         lw_buffer_printf(prelude, "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ %u\n",
                          job->language->version);

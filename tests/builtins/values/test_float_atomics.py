@@ -34,6 +34,14 @@ def test_each_operation(queue, name, space, places):
         assert out[:, place].tolist() == [sum(own), -sum(own), -9, 8]
 
 
+@pytest.mark.parametrize("name", FLOATS)
+@pytest.mark.parametrize("standard", ["CL3.0", "CLC++"])
+def test_atomic_init_sets_one_element(queue, name, standard):
+    source, data = f"kernel void run(global atomic_{name} *p) {{ atomic_init(p, 2.5f); }}", np.ones(2, TYPES[name])
+    launch(queue, build(queue, source, [f"-cl-std={standard}", "-Werror"]).run, (1,), None, data)
+    assert data.tolist() == [2.5, 1]
+
+
 def test_each_sum_is_rounded_and_seen_by_one_work_item(queue):
     """Past 2^24 a float does not grow by 1, so a sum of all lanes at once would give more."""
     source = """kernel void run(global atomic_float *sum, global float *seen) {
