@@ -25,6 +25,31 @@ static void set_selector(json_object *selectors, const char *program, const char
     lw_json_set_text(selectors, program, text);
 }
 
+/* The vendor's field is a regular expression, in which a dot stands for whatever would need escaping. */
+static void set_libreoffice_selector(json_object *selectors, json_object *platform)
+{
+    char vendor[LONGEST_SELECTOR];
+    snprintf(vendor, sizeof vendor, "%s", lw_text_field(platform, "vendor"));
+    for (char *next = vendor; *next; next++)
+        if (!isalnum((unsigned char)*next) && *next != ' ')
+            *next = '.';
+    set_selector(selectors, "LibreOffice", "Linux//%s// in OpenCLAllowList", vendor);
+}
+
+/* GEGL takes the first device of a type, so it cannot be sent to any other but by hiding those before. */
+static void set_gegl_selector(json_object *selectors, json_object *platforms, struct place place)
+{
+    json_object *platform = lw_item(platforms, place.platform), *devices = lw_field(platform, "devices");
+    const char *type = lw_text_field(lw_item(devices, place.device), "type");
+    unsigned earlier = 0;
+    for (size_t i = 0; i < place.platform; i++)
+        earlier += lw_count_devices(lw_item(platforms, i), type);
+    for (size_t i = 0; i < place.device; i++)
+        earlier += lw_field_is(lw_item(devices, i), "type", type);
+    if ((!earlier && strcmp(type, "custom") != 0) || lw_is_lanewise(platform))
+        set_selector(selectors, "GEGL", "GEGL_USE_OPENCL=%s%s", type, earlier ? " lanewise run --" : "");
+}
+
 /* OpenCV takes the first platform whose name holds the given text, and counts only its devices of the given type. */
 static void set_opencv_selector(json_object *selectors, json_object *platform, size_t device)
 {
@@ -42,8 +67,9 @@ static void set_opencv_selector(json_object *selectors, json_object *platform, s
                  quote);
 }
 
-static void add_selectors(json_object *platform, struct place place)
+static void add_selectors(json_object *platforms, struct place place)
 {
+    json_object *platform = lw_item(platforms, place.platform);
     json_object *device = lw_item(lw_field(platform, "devices"), place.device);
     json_object *selectors = lw_json_set(device, "selectors", lw_json_object());
     int hashcat_type = lw_field_is(device, "type", "cpu") ? 1 : lw_field_is(device, "type", "gpu") ? 2 : 3;
@@ -58,6 +84,15 @@ static void add_selectors(json_object *platform, struct place place)
     set_selector(selectors, "ffmpeg", "-init_hw_device opencl=cl:%zu.%zu -filter_hw_device cl", place.platform,
                  place.device);
     set_opencv_selector(selectors, platform, place.device);
+    set_selector(selectors, "John", "--devices=%zu", place.overall);
+    set_selector(selectors, "SatDump", "\"opencl_device\": {\"platform\": %zu, \"device\": %zu}", place.platform,
+                 place.device);
+    set_gegl_selector(selectors, platforms, place);
+    set_libreoffice_selector(selectors, platform);
+    /* DPC++ brings a loader of its own, whose order may be another, so the other platforms are hidden instead. */
+    if (lw_is_lanewise(platform))
+        set_selector(selectors, "SYCL", "SYCL_DEVICE_ALLOWLIST=BackendName:opencl%s",
+                     lw_item_count(platforms) > 1 ? " lanewise run --" : "");
 }
 
 static void print_device(json_object *device, size_t index)
@@ -66,7 +101,7 @@ static void print_device(json_object *device, size_t index)
            lw_text_field(device, "type"), lw_number_field(device, "compute_units"),
            (double)lw_number_field(device, "memory") / (1 << 30));
     json_object_object_foreach(lw_field(device, "selectors"), program, selector)
-        printf("    %-9s %s\n", program, json_object_get_string(selector));
+        printf("    %-11s %s\n", program, json_object_get_string(selector));
 }
 
 static void print_platform(json_object *platform, size_t index)
@@ -87,7 +122,7 @@ static int show(json_object *platforms, bool as_json)
         json_object *platform = lw_item(platforms, place.platform);
         for (place.device = 0; place.device < lw_item_count(lw_field(platform, "devices")); place.device++) {
             place.overall++;
-            add_selectors(platform, place);
+            add_selectors(platforms, place);
         }
         if (!as_json)
             print_platform(platform, place.platform);
@@ -114,7 +149,8 @@ const struct lw_subcommand lw_devices_command = {
     .name = "devices",
     .summary = "list platforms and devices, and how to choose each",
     .description = "Lists the OpenCL platforms and devices in the order that programs see, with what\n"
-                   "makes fosphor, PyOpenCL, hashcat, ffmpeg and OpenCV choose each device.\n",
+                   "makes fosphor, PyOpenCL, hashcat, ffmpeg, OpenCV, John the Ripper, SatDump, GEGL,\n"
+                   "LibreOffice and SYCL programs of DPC++ choose each device, where they can.\n",
     .exit_codes = "  0    there is at least one device\n"
                   "  1    there is none, or a driver crashed or hung\n",
     .options =

@@ -16,7 +16,14 @@ def test_selectors_count_through_the_loaders_order(system):
         "hashcat": "--backend-ignore-cuda --backend-ignore-hip -D 1 -d 3",
         "ffmpeg": "-init_hw_device opencl=cl:1.0 -filter_hw_device cl",
         "OpenCV": "OPENCV_OPENCL_DEVICE=Lanewise:CPU:0",
+        "John": "--devices=3",
+        "SatDump": '"opencl_device": {"platform": 1, "device": 0}',
+        "GEGL": "GEGL_USE_OPENCL=cpu",
+        "SYCL": "SYCL_DEVICE_ALLOWLIST=BackendName:opencl lanewise run --",
+        "LibreOffice": "Linux//Lanewise// in OpenCLAllowList",
     }
+    assert [device["selectors"].get("GEGL") for device in gpu["devices"]] == ["GEGL_USE_OPENCL=gpu", None]
+    assert gpu["devices"][0]["selectors"]["LibreOffice"] == "Linux//OpenCL 1.2 // in OpenCLAllowList"
 
 
 def test_pyopencl_obeys_its_selector(system):
@@ -24,6 +31,12 @@ def test_pyopencl_obeys_its_selector(system):
     name, value = system.report("devices")["platforms"][1]["devices"][0]["selectors"]["PyOpenCL"].split("=")
     program = "import pyopencl; print(pyopencl.create_some_context().devices[0].platform.name)"
     assert subprocess.check_output([sys.executable, "-c", program], env=system.env | {name: value}) == b"Lanewise\n"
+
+
+def test_gegl_gets_past_an_earlier_cpu_only_if_that_is_hidden(system):
+    system.add_driver("pocl")
+    ours = system.report("devices")["platforms"][1]["devices"][0]
+    assert ours["selectors"]["GEGL"] == "GEGL_USE_OPENCL=cpu lanewise run --"
 
 
 def test_text_is_plain_off_a_terminal(system):
