@@ -24,6 +24,8 @@ set(LANEWISE_SANITIZE "" CACHE STRING "Sanitizers for the C code, such as addres
 
 # -march=x86-64 overrides a distribution's higher default: only kernels may use more than the baseline.
 add_compile_options(-march=x86-64 -Wall -Wextra $<$<BOOL:${LANEWISE_WERROR}>:-Werror>)
+# Newer headers hide cl_khr_command_buffer among the beta extensions.
+add_compile_definitions(CL_ENABLE_BETA_EXTENSIONS)
 add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 LW_VERSION="${PROJECT_VERSION}")
 foreach(release 1_0 1_1 1_2 2_0 2_1 2_2)
     add_compile_definitions(CL_USE_DEPRECATED_OPENCL_${release}_APIS)

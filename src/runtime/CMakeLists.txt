@@ -1,5 +1,3 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(lw_runtime STATIC ${sources})
 target_link_libraries(lw_runtime PUBLIC lw_abi ${CMAKE_DL_LIBS} m)
-# Newer headers hide cl_khr_command_buffer without this.
-target_compile_definitions(lw_runtime PUBLIC CL_ENABLE_BETA_EXTENSIONS)

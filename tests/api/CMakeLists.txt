@@ -1,4 +1,3 @@
-add_compile_definitions(CL_ENABLE_BETA_EXTENSIONS)
 lw_add_c_tests(lw_test_support Threads::Threads)
 
 # A fault here is often a deadlock.

@@ -4,8 +4,6 @@
 
 #include <pthread.h>
 
-/* The headers may be of another revision, so the types are the driver's own. */
-#define call(khronos, ours) ((__typeof__(lw_api_##ours) *)find_extension(#khronos))
 #define create call(clCreateCommandBufferKHR, create_command_buffer)
 #define finalize call(clFinalizeCommandBufferKHR, finalize_command_buffer)
 #define enqueue call(clEnqueueCommandBufferKHR, enqueue_command_buffer)

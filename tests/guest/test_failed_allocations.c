@@ -1,4 +1,5 @@
 /* Each allocation of a whole application fails in turn. A call then gives its right result or an error that says so. */
+#include "api/command_buffer_calls.h"
 #include "guest/guest.h"
 
 #include <errno.h>
@@ -38,8 +39,10 @@ struct application {
     cl_sampler sampler;
     cl_program programs[4];
     cl_kernel kernels[2];
-    cl_event events[2];
+    cl_event events[3];
     void *shared;
+    int *unified;
+    cl_command_buffer_khr commands;
 };
 
 #define TRY(call) \
@@ -75,7 +78,8 @@ static cl_int make_objects(struct application *app)
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)lw_test.platform, 0};
     CREATE(app->context, clCreateContext, properties, 1, &lw_test.device, NULL, NULL);
     CREATE(app->queue, clCreateCommandQueue, app->context, lw_test.device, 0);
-    CREATE(app->memory[0], clCreateBuffer, app->context, 0, 256, NULL);
+    cl_mem_properties addressed[] = {CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, CL_TRUE, 0};
+    CREATE(app->memory[0], clCreateBufferWithProperties, app->context, addressed, 0, 256, NULL);
     TRY(clSetMemObjectDestructorCallback(app->memory[0], ignore_memory, NULL));
     CREATE(app->memory[1], clCreateSubBuffer, app->memory[0], 0, CL_BUFFER_CREATE_TYPE_REGION,
            &(cl_buffer_region){128, 128});
@@ -143,6 +147,35 @@ static cl_int run_commands(struct application *app)
     return clFinish(queue);
 }
 
+/* The update comes while a replay is pending. */
+static cl_int replay_commands(struct application *app)
+{
+    cl_mutable_command_khr launch;
+    CREATE(app->unified, extension(clHostMemAllocINTEL), app->context, NULL, sizeof(int), 0);
+    CREATE(app->commands, call(clCreateCommandBufferKHR, create_command_buffer), 1, &app->queue,
+           (cl_properties[]){CL_COMMAND_BUFFER_FLAGS_KHR, CL_COMMAND_BUFFER_MUTABLE_KHR, 0});
+    TRY(call(clCommandSVMMemFillKHR, command_svm_mem_fill)(app->commands, NULL, NULL, app->unified, &(int){2},
+                                                           sizeof(int), sizeof(int), 0, NULL, NULL, NULL));
+    TRY(call(clCommandNDRangeKernelKHR, command_nd_range_kernel)(app->commands, NULL, NULL, app->kernels[0], 1, NULL,
+                                                                 &(size_t){1}, NULL, 0, NULL, NULL, &launch));
+    TRY(call(clFinalizeCommandBufferKHR, finalize_command_buffer)(app->commands));
+    CREATE(app->events[2], clCreateUserEvent, app->context);
+
+    __auto_type enqueue = call(clEnqueueCommandBufferKHR, enqueue_command_buffer);
+    struct lw_dispatch_config config = {launch, .pointer_count = 1,
+                                        .pointers = &(cl_mutable_dispatch_arg_khr){0, 0, app->unified}};
+    cl_int status = enqueue(0, NULL, app->commands, 1, &app->events[2], NULL);
+    if (status == CL_SUCCESS)
+        status = call(clUpdateMutableCommandsKHR, update_mutable_commands)(
+            app->commands, 1, &(cl_uint){LW_DISPATCH_CONFIG}, (const void *[]){&config});
+    assert_cl(clSetUserEventStatus(app->events[2], CL_COMPLETE));
+    TRY(status);
+    TRY(enqueue(0, NULL, app->commands, NO_EVENTS));
+    TRY(clFinish(app->queue));
+    assert_int_equal(*app->unified, 42);
+    return CL_SUCCESS;
+}
+
 #define RELEASE(release, handles, count) \
     for (size_t i = 0; i < (count); i++) \
     assert_cl((handles)[i] ? release((handles)[i]) : CL_SUCCESS)
@@ -161,6 +194,9 @@ static void release_all(struct application *app)
         assert_cl(clSetContextDestructorCallback(app->context, note_end, ended));
     if (app->shared)
         clSVMFree(app->context, app->shared);
+    if (app->unified)
+        assert_cl(extension(clMemBlockingFreeINTEL)(app->context, app->unified));
+    RELEASE(call(clReleaseCommandBufferKHR, release_command_buffer), &app->commands, 1);
     RELEASE(clReleaseEvent, app->events, LW_COUNT(app->events));
     RELEASE(clReleaseKernel, app->kernels, LW_COUNT(app->kernels));
     RELEASE(clReleaseProgram, app->programs, LW_COUNT(app->programs));
@@ -177,7 +213,8 @@ static cl_int run_all(struct application *app)
 {
     TRY(make_objects(app));
     TRY(make_kernels(app));
-    return run_commands(app);
+    TRY(run_commands(app));
+    return replay_commands(app);
 }
 
 static bool may_mean_no_memory(cl_int status)

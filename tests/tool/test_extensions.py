@@ -56,6 +56,12 @@ def test_check_knows_the_bounds(tool, memory):
     assert (report["launches"], fault["work_item"], fault["offset"], fault["size"]) == (2, [17], 68, 68)
 
 
+def test_check_finds_a_pointer_from_memory_just_past_its_allocation(tool):
+    report = tool.report("check", "--", *program(INDIRECT, "play(17); play(19)"))
+    [fault] = report["faults"]
+    assert (report["launches"], fault["kind"], fault["work_item"], fault["work_items"]) == (2, "stray", [17], 2)
+
+
 @pytest.mark.parametrize("memory", [USM, DEVICE_ADDRESS, INDIRECT], ids=["usm", "address", "indirect"])
 def test_verify_leaves_the_real_memory_to_the_real_launch(tool, memory):
     report = tool.report("verify", "--", *program(memory, "play(17); assert ints(data) == [2] * 17"))

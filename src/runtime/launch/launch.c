@@ -170,7 +170,6 @@ static cl_int enqueue_code(const struct lw_order *order, cl_command_type type, c
     run->chosen = chosen;
     run->loaded = lw_contest_choose(kernel->routine, chosen);
     run->follows_svm_pointers = kernel->reach;
-    run->reaches_system_memory = kernel->reach & LW_REACH_SYSTEM;
     run->binding_count = info->argument_count;
     run->launch = *range;
     run->launch.variables = kernel->module->variables;

@@ -13,8 +13,8 @@ struct lw_kernel_run {
     struct lw_launch launch;                /* its argument block follows the bindings */
     uint64_t nanoseconds, signature;        /* see lw_guess_nanoseconds */
     _Atomic uint64_t busy_nanoseconds;
-    atomic_bool starved;                              /* a thread had no memory for its tiles */
-    bool follows_svm_pointers, reaches_system_memory; /* by the kernel's enum lw_reach */
+    atomic_bool starved;       /* a thread had no memory for its tiles */
+    bool follows_svm_pointers; /* clSetKernelExecInfo has said so */
     uint32_t binding_count;
     struct lw_binding bindings[];
 };

@@ -1,5 +1,6 @@
 #include "runtime/objects/svm.h"
 
+#include "abi/launch.h"
 #include "runtime/base/lock.h"
 #include "runtime/objects/error.h"
 #include "runtime/objects/object.h"
@@ -101,4 +102,14 @@ struct lw_allocation lw_allocation_of(const void *pointer)
 struct lw_svm_extent lw_svm_find(const void *pointer)
 {
     return lw_allocation_of(pointer).extent;
+}
+
+struct lw_svm_extent lw_svm_find_near(const void *pointer, size_t size)
+{
+    struct lw_svm_extent wider = {(unsigned char *)((uintptr_t)pointer - LW_ALIGNMENT), size + LW_ALIGNMENT};
+    lw_lock(LW_LOCK_MEMORY);
+    struct allocation **node = tfind(&wider, &allocations, compare);
+    struct lw_svm_extent extent = node ? (*node)->facts.extent : (struct lw_svm_extent){0};
+    lw_unlock(LW_LOCK_MEMORY);
+    return extent;
 }

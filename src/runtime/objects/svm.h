@@ -40,3 +40,5 @@ bool lw_svm_add_buffer(struct lw_svm_extent extent);
 /* The allocation that holds the pointer, or zeros. */
 struct lw_allocation lw_allocation_of(const void *pointer);
 struct lw_svm_extent lw_svm_find(const void *pointer);
+/* The allocation that the bytes touch, or whose padding they do. */
+struct lw_svm_extent lw_svm_find_near(const void *pointer, size_t size);

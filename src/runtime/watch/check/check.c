@@ -123,6 +123,24 @@ static bool holds(const void *start, uint64_t size, const char *address, uint64_
     return offset <= size && bytes <= size - offset;
 }
 
+/* Any other address may be the application's own memory. A thread keeps the allocations that it met last. */
+static bool overruns_allocation(uint64_t serial, const char *address, uint64_t bytes)
+{
+    static _Thread_local struct recent {
+        uint64_t serial, count;
+        struct lw_svm_extent extents[8];
+    } recent;
+    if (recent.serial != serial)
+        recent = (struct recent){.serial = serial};
+    for (size_t i = 0; i < LW_MIN(recent.count, LW_COUNT(recent.extents)); i++)
+        if (holds(recent.extents[i].start, recent.extents[i].size, address, bytes))
+            return false;
+    struct lw_svm_extent near = lw_svm_find_near(address, bytes);
+    if (near.start)
+        recent.extents[recent.count++ % LW_COUNT(recent.extents)] = near;
+    return near.start && !holds(near.start, near.size, address, bytes);
+}
+
 static int may_touch(const struct lw_launch *launch, const char *address, uint64_t bytes)
 {
     const struct checked_run *checked = checked_run_of(launch);
@@ -136,7 +154,7 @@ static int may_touch(const struct lw_launch *launch, const char *address, uint64
     if (holds(launch->variables, run->module->info.variable_bytes, address, bytes))
         return true;
     if (checked->uses_svm)
-        return (uintptr_t)address >= NULL_REACH;
+        return (uintptr_t)address >= NULL_REACH && !overruns_allocation(checked->inspection.serial, address, bytes);
     /* What is left are the program's constants, in the kernel's shared object. */
     Dl_info place, code;
     return dladdr(address, &place) && dladdr(run->loaded->code, &code) && place.dli_fbase == code.dli_fbase;
