@@ -251,6 +251,16 @@ def test_a_pointer_is_cast_to_a_vector_and_back(queue):
     assert run(queue, build(queue, assemble(body, PAIRS, version="1.5"))) == [7]
 
 
+def test_a_function_from_an_unoptimized_build_is_called(queue):
+    functions = """%get = OpFunction %uint !0x10002 %getter
+        %start = OpLabel
+        OpReturnValue %seven
+        OpFunctionEnd"""
+    needs = 'OpCapability OptNoneINTEL\nOpExtension "SPV_INTEL_optnone"'
+    module = assemble("%result = OpFunctionCall %uint %get", "%getter = OpTypeFunction %uint", "", functions, needs)
+    assert run(queue, build(queue, module)) == [7]
+
+
 def test_the_clock_goes_forward_in_both_forms(queue):
     body = """%before = OpReadClockKHR %ulong %two
         %halves = OpReadClockKHR %pair %two
