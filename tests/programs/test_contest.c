@@ -4,6 +4,7 @@
 #include "runtime/launch/launch.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -73,6 +74,46 @@ static void each_tile_runs_once_through_a_contest_whose_verdict_is_kept(void **s
         assert_int_equal(sums[id], (cl_uint)(launches * walk(id, next)));
 }
 
+/* Bytes at places that differ from lane to lane make width 1 the choice, and this much code makes the rival large. */
+static const char stirring[] =
+    "#define STIR at = bytes[at % 64] += at * 3 + 1;\n"
+    "#define EIGHT(x) x x x x x x x x\n" LW_SOURCE(kernel void stir(global uint *out, uint rounds) {
+        uchar bytes[64] = {0};
+        uint at = get_global_id(0);
+        for (uint left = rounds; left; left--) {
+            EIGHT(EIGHT(STIR))
+        }
+        out[get_global_id(0)] = rounds == NEVER ? 0 : at + 1;
+    });
+
+/* The code at width 1 serves any range, whatever the first one was, so its rival must too. */
+static void a_rival_does_not_count_on_the_first_launch_s_whole_rows(void **state)
+{
+    (void)state;
+    enum { MANY = 1024, FEW = 3 };
+    if (lw_test.device->lanes == 1)
+        skip();
+    char options[64];
+    snprintf(options, sizeof options, "-DNEVER=%d%ldL", getpid(), time(NULL));
+    cl_kernel kernel = lw_test_kernel(stirring, options);
+    cl_uint rounds = 2, expected[MANY], actual[MANY];
+    cl_mem out = lw_test_buffer(NULL, sizeof expected);
+    lw_test_launch(kernel, LW_RANGE(MANY), LW_ARG(out), LW_ARG(rounds));
+    lw_test_read(out, expected, sizeof expected);
+    memset(expected + FEW, 0, sizeof expected - FEW * sizeof *expected);
+
+    struct lw_loaded_code *chosen = kernel->routine->codes;
+    if (chosen->code->width > 1 || !chosen->code->rival_cost)
+        skip();
+    chosen->contest.warm_up_nanoseconds = UINT64_MAX / 2;
+    out = lw_test_buffer(NULL, sizeof actual);
+    for (int launches = 0; launches < 4; launches++)
+        lw_test_launch(kernel, LW_RANGE(FEW), LW_ARG(out), LW_ARG(rounds));
+    assert_in_range(chosen->contest.turns_ended, 4, UINT32_MAX);
+    lw_test_read(out, actual, sizeof actual);
+    assert_memory_equal(actual, expected, sizeof actual);
+}
+
 /* Its time depends on the data, also where the loop runs lane by lane in a function of its own. */
 static void a_loop_over_sparse_rows_has_no_fixed_cost(void **state)
 {
@@ -100,6 +141,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_tile_runs_once_through_a_contest_whose_verdict_is_kept),
+        cmocka_unit_test(a_rival_does_not_count_on_the_first_launch_s_whole_rows),
         cmocka_unit_test(a_loop_over_sparse_rows_has_no_fixed_cost),
     };
     return lw_test_run(tests);

@@ -148,10 +148,13 @@ struct lw_loaded_code *lw_routine_code(struct lw_routine *routine, const struct 
         return NULL;
     }
     memcpy(&loaded->specialization, specialization, lw_specialization_size(specialization));
-    if (generate_stepping_down(routine, loaded, log))
-        return publish(routine, loaded);
-    free(loaded);
-    return NULL;
+    if (!generate_stepping_down(routine, loaded, log)) {
+        free(loaded);
+        return NULL;
+    }
+    /* Other code is derived from this specialization, and must serve every launch that this code does. */
+    loaded->specialization.flags &= ~(loaded->code->ignored_flags & LW_CODE_WHOLE_ROWS);
+    return publish(routine, loaded);
 }
 
 void lw_routine_unload(struct lw_routine *routine)
