@@ -7,7 +7,8 @@
 /* Under LW_REQUEST_ADDRESSES. These come in the order of NUMBER, which is the address in the shared object from which
  * on each holds. */
 #define LW_PLAIN_CODE "code"
-#define LW_STACK_CODE "stack" /* instructions that move values to or from the stack */
+#define LW_STACK_CODE "stack"      /* instructions that move values to or from the stack */
+#define LW_LIBRARY_CODE "built-in" /* a function that has stayed a call */
 #define LW_NO_CODE "end"
 
 struct lw_remark {

@@ -82,6 +82,23 @@ def test_a_helper_that_is_no_program_is_named(lanewise):
     assert "Permission denied" in run.output
 
 
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ("echo libLLVM.so: no such file >&2; exit 127", "cannot be started: libLLVM.so: no such file"),
+        ("kill -ILL $$", "died without an answer (signal 4, Illegal instruction)"),
+        ("echo bad_alloc >&2; exit 3", "died without an answer (exit code 3): bad_alloc"),
+    ],
+)
+def test_a_helper_that_does_not_come_up_says_why(lanewise, script, words):
+    lanewise.helper.unlink()
+    lanewise.helper.write_text(f"#!/bin/sh\n{script}\n")
+    lanewise.helper.chmod(0o755)
+    run = lanewise.run("run=1")
+    assert run.results == [BUILD_FAILED]
+    assert words in run.output
+
+
 def test_a_helper_that_was_killed_while_idle_is_replaced(lanewise):
     run = lanewise.start("run=1", "pause", "run=2").await_pause()
     os.killpg(run.helpers[0], signal.SIGKILL)

@@ -15,11 +15,12 @@ class System(Tool):
         self.our_line = (build_dir / "vendors/lanewise.icd").read_bytes()
         self.ours.write_bytes(self.our_line)
         self.ours.chmod(0o644)
-        inherited = {k: v for k, v in self.env.items() if not k.startswith(("OCL_", "OPENCL_", "CONDA_"))}
+        inherited = {k: v for k, v in self.env.items() if not k.startswith(("OCL_", "OPENCL_", "CONDA_", "POCL_", "CL_"))}
         self.env = inherited | {
             "OCL_ICD_VENDORS": str(self.vendors),
             "LANEWISE_CONFIG": str(root / "lanewise.conf"),
             "LANEWISE_RECORD": str(root / "record"),
+            "LANEWISE_SPIRV_TRANSLATOR": "none",
             "LANEWISE_CACHE_DIR": str(root / "cache"),
         }
 

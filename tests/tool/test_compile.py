@@ -142,6 +142,13 @@ def test_explain_puts_the_costliest_first(tool, tmp_path):
     assert [operation["line"] for operation in kernel["operations"]] == wanted
 
 
+def test_a_built_in_function_that_stays_a_call_goes_by_the_line_of_that(tool):
+    source = Path(__file__).parent.parent / "bench/kernels/resize.cl"
+    [kernel] = tool.report("compile", "--variant", "avx2", "--explain", source)["kernels"]
+    lines = {operation["line"] for operation in kernel["operations"] if operation["kind"] == "gather"}
+    assert lines == {line_of(source.read_text(), "read_imagef")}
+
+
 def instructions(assembly):
     return [line.split("#")[0].strip() for line in assembly.splitlines() if line[:1] == "\t" and line[1].islower()]
 

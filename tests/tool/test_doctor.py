@@ -218,6 +218,71 @@ def test_a_broken_compiler(system, tmp_path, helper, words):
     assert words in finding["cause"]
 
 
+def test_a_working_translator(system):
+    del system.env["LANEWISE_SPIRV_TRANSLATOR"]
+    report = system.report("doctor")
+    if [finding["id"] for finding in report["findings"]] == ["translator-missing"]:
+        pytest.skip("no SPIR-V translator is installed")
+    assert report["findings"] == []
+    assert report["facts"]["translator"].endswith("translates SPIR-V")
+
+
+@pytest.mark.parametrize(
+    ("name", "script", "found", "words"),
+    [
+        ("llvm-spirv", None, "translator-unfit", "is no program"),
+        ("llvm-spirv-999", "", "translator-unfit", "is of LLVM 999"),
+        ("llvm-spirv", "echo libLLVMSPIRVLib.so: not found >&2; exit 127", "translator-broken", "Lib.so: not found"),
+    ],
+)
+def test_a_translator_that_is_of_no_use(system, name, script, found, words):
+    path = system.root / name
+    if script is not None:
+        path.write_text(f"#!/bin/sh\n{script}\n")
+        path.chmod(0o755)
+    system.env["LANEWISE_SPIRV_TRANSLATOR"] = str(path)
+    finding = only_finding(system)
+    assert finding["id"] == found
+    assert words in finding["cause"]
+
+
+def under_limit(system, kibibytes):
+    words = ["sh", "-c", f'ulimit -v {kibibytes}; exec "$0" doctor --json', system.path]
+    return json.loads(subprocess.run(words, env=system.env, capture_output=True, check=False).stdout)["findings"]
+
+
+def test_workers_that_cannot_start(system):
+    system.env["LANEWISE_THREADS"] = "4096"
+    [finding] = under_limit(system, 8 << 20)
+    assert finding["id"] == "workers-fail"
+    assert " of 4096 start: Resource temporarily unavailable" in finding["cause"]
+
+
+def test_a_compiler_without_address_space(system):
+    system.env["LANEWISE_THREADS"] = "1"
+    [finding] = under_limit(system, 60 << 10)
+    assert finding["id"] == "compiler-broken"
+    assert "address space, which is limited to 60 MiB" in finding["cause"]
+    assert finding["fix"].startswith("ulimit -v")
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "ours"),
+    [
+        ("CL_CONFIG_CPU_TARGET_ARCH", "corei7", "LANEWISE_VARIANT=sse4.2"),
+        ("CL_CONFIG_USE_VECTORIZER", "False", "LANEWISE_VECTORIZE=0"),
+        ("POCL_MAX_PTHREAD_COUNT", "3", "LANEWISE_THREADS=3"),
+        ("POCL_KERNEL_CACHE", "0", "LANEWISE_CACHE_SIZE=0"),
+    ],
+)
+def test_a_variable_of_another_driver(system, name, value, ours):
+    system.env[name] = value
+    finding = only_finding(system)
+    assert (finding["id"], finding["fix"]) == ("foreign-variable", f"export {ours}")
+    system.env.update([ours.split("=")])
+    assert_healthy(system)
+
+
 def test_kernels_that_give_wrong_results(system, tmp_path):
     system.miscompile(tmp_path / "prefix", "divergence")
     assert only_finding(system)["id"] == "kernels-fail"

@@ -37,6 +37,16 @@ def test_calls_have_arguments_results_reasons_and_build_logs(tool):
     assert (report["exit"], report["stderr"]) == (0, "12\n")
 
 
+def test_warnings_do_not_crowd_the_error_out_of_the_reason(tool):
+    source = '#warning "no error: only a warning"\n' * 200 + "kernel void k() { oops; }"
+    tool.env |= {"LANEWISE_LOG": "1", "PYOPENCL_NO_CACHE": "1"}
+    report = tool.report("trace", "--", *client(source, ""))
+    [build] = [event for event in report["events"] if event.get("function") == "clBuildProgram"]
+    assert build["reason"].startswith("<source>:201:19: error: use of undeclared identifier 'oops'")
+    assert build["build_log"].count("warning: ") == 200
+    assert "lanewise: CL_BUILD_PROGRAM_FAILURE: <source>:201:19: error: " in report["stderr"]
+
+
 def test_text_and_timeline(tool, tmp_path):
     log, timeline = tmp_path / "the log", tmp_path / "time line.json"
     result = tool.run("trace", "-o", log, "--timeline", timeline, "--", *client(SOURCE, PROGRAM))

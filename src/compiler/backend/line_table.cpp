@@ -38,6 +38,8 @@ void explainSection(const object::SectionRef &section, DWARFContext &lines, lw_b
                 .value_or(DILineInfo());
         if (place.Line)
             next = {place.Line, place.FileName, next.kind};
+        else if (place.FileName == DILineInfo::BadString && lines.getNumCompileUnits())
+            next = {0, "", LW_LIBRARY_CODE};
         if (std::tie(next.line, next.file, next.kind) != std::tie(last.line, last.file, last.kind))
             lw_put_remark(explanation, {next.line, next.kind, double(address), {next.file.data(), next.file.size()}});
         last = next;

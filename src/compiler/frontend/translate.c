@@ -52,13 +52,15 @@ static _Noreturn void become_translator(const struct translation *translation)
 /* What follows the first line is a plea for a bug report, and a stack. */
 static bool report_failure(const struct translation *translation, int status, struct lw_buffer *log)
 {
-    if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_STARTED)
-        return lw_reject(log, "the SPIR-V translator %s cannot be started", translation->translator);
     struct lw_buffer complaints = {0};
     lw_read_back(translation->complaints, &complaints);
     const char *text = lw_buffer_text(&complaints);
-    lw_reject(log, "the SPIR-V module is invalid, or beyond %s: %.*s", translation->translator,
-              (int)strcspn(text, "\n"), text);
+    int length = (int)strcspn(text, "\n");
+    if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_STARTED)
+        lw_reject(log, "the SPIR-V translator %s cannot be started%s%.*s", translation->translator, length ? ": " : "",
+                  length, text);
+    else
+        lw_reject(log, "the SPIR-V module is invalid, or beyond %s: %.*s", translation->translator, length, text);
     lw_buffer_free(&complaints);
     return false;
 }

@@ -56,6 +56,7 @@ struct lw_callee {
     const struct lw_shapes *shapes; /* of its wide form */
     double cycles[2];               /* of a work-item at width 1, and in lanes */
     double calls;                   /* a guess of how often a work-item makes the most frequent of them */
+    LLVMMetadataRef origin;         /* the line in the program that this call comes from, or NULL */
 };
 
 struct lw_unit {

@@ -4,22 +4,31 @@
 #include "compiler/ir/calls.h"
 #include "compiler/vectorize/widen.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 /* Keeps an operation apart from the lines that only run under a condition. */
 static const double LEAST_CYCLES = 0.001;
 enum { MOST_STEPS = 16 };
 
-static void remark(struct lw_widener *w, LLVMValueRef instruction, const char *kind, double cycles)
+/* What LLVM has hoisted or merged has no line, and goes by its first user's. A built-in function goes by its call's. */
+static LLVMMetadataRef place_of(struct lw_widener *w, LLVMValueRef instruction)
 {
-    /* What LLVM has hoisted or merged has no line, and goes by that of its first user. */
     for (int steps = 0; steps < MOST_STEPS && !LLVMGetDebugLocLine(instruction) && LLVMGetFirstUse(instruction);
          steps++)
         instruction = LLVMGetUser(LLVMGetFirstUse(instruction));
+    const struct lw_callee *callee = lw_find_callee(w->unit, w->shapes->graph->function);
+    return LLVMGetDebugLocLine(instruction) || !callee ? LLVMInstructionGetDebugLoc(instruction) : callee->origin;
+}
+
+static void remark(struct lw_widener *w, LLVMValueRef instruction, const char *kind, double cycles)
+{
+    LLVMMetadataRef place = place_of(w, instruction);
+    LLVMMetadataRef file = place ? LLVMDIScopeGetFile(LLVMDILocationGetScope(place)) : NULL;
     unsigned length = 0;
-    const char *file = LLVMGetDebugLocFilename(instruction, &length);
+    const char *name = file ? LLVMDIFileGetFilename(file, &length) : "";
     lw_put_remark(w->unit->job->explanation,
-                  (struct lw_remark){LLVMGetDebugLocLine(instruction), kind, cycles, {file, length}});
+                  (struct lw_remark){place ? LLVMDILocationGetLine(place) : 0, kind, cycles, {name, length}});
 }
 
 static void mark_lines(struct lw_widener *w, LLVMBasicBlockRef block, const char *kind)

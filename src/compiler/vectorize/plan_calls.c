@@ -6,6 +6,8 @@
 #include "compiler/vectorize/plan.h"
 #include "compiler/vectorize/vectorize.h"
 
+#include <llvm-c/DebugInfo.h>
+
 static void note_call(const struct lw_shapes *shapes, const struct lw_block *block, LLVMValueRef call)
 {
     struct lw_callee *callee = lw_find_callee(shapes->unit, lw_callee(call));
@@ -19,7 +21,11 @@ static void note_call(const struct lw_shapes *shapes, const struct lw_block *blo
         given.speculated = false;
         callee->parameters[i] = is_first ? given : lw_merge_shapes(callee->parameters[i], given);
     }
-    callee->calls = LW_MAX(callee->calls, lw_frequency_of(shapes, block));
+    const struct lw_callee *caller = lw_find_callee(shapes->unit, shapes->graph->function);
+    if (lw_frequency_of(shapes, block) > callee->calls) {
+        callee->calls = lw_frequency_of(shapes, block);
+        callee->origin = LLVMGetDebugLocLine(call) || !caller ? LLVMInstructionGetDebugLoc(call) : caller->origin;
+    }
     callee->masked |= !lw_is_full(shapes, block);
 }
 

@@ -4,11 +4,13 @@
 #include "abi/frame.h"
 #include "runtime/base/profile.h"
 #include "runtime/base/watcher.h"
+#include "runtime/build/helper_death.h"
 #include "runtime/build/helper_pool.h"
 #include "runtime/build/translator.h"
 #include "support/settings.h"
 
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 /* The helper enforces the time limit itself. This is how long it may take to say so. */
@@ -73,18 +75,38 @@ static enum lw_frame_result exchange(struct lw_helper *helper, const struct lw_r
 static void converse(struct lw_helper *helper, const struct lw_request *request, struct lw_response *response)
 {
     enum lw_frame_result result = LW_FRAME_CLOSED;
+    int error = 0, status = -1, complaints = -1;
     for (int attempt = 0; attempt < 2 && result == LW_FRAME_CLOSED; attempt++) {
-        int error = helper->process ? 0 : lw_helper_start(helper);
-        if (error) {
-            give_up(response, "cannot be started", error);
-            return;
-        }
+        complaints = attempt ? memfd_create("lanewise-complaints", MFD_CLOEXEC) : -1;
+        error = helper->process ? 0 : lw_helper_start(helper, complaints);
+        if (error)
+            break;
         result = exchange(helper, request, response);
         if (result != LW_FRAME_OK)
-            lw_helper_kill(helper);
+            status = lw_helper_kill(helper);
     }
-    if (result != LW_FRAME_OK)
-        give_up(response, frame_faults[result], 0);
+    struct lw_buffer death = {0};
+    if (!error && result == LW_FRAME_CLOSED)
+        lw_describe_death(status, complaints, &death);
+    if (error || result != LW_FRAME_OK)
+        give_up(response, error ? "cannot be started" : death.size ? death.data : frame_faults[result], error);
+    lw_buffer_free(&death);
+    if (complaints >= 0)
+        close(complaints);
+}
+
+/* Under such a limit the compiler fails in all kinds of ways, none of which names it. */
+static void mention_limits(struct lw_response *response)
+{
+    struct lw_buffer log = {0};
+    lw_buffer_append(&log, response->reply.log.data, response->reply.log.size);
+    if (lw_describe_memory_limits(&log) && !log.failed) {
+        lw_buffer_free(&response->storage);
+        response->storage = log;
+        response->reply = (struct lw_reply){.status = LW_STATUS_FAULT, .log = lw_bytes_of(&log)};
+    } else {
+        lw_buffer_free(&log);
+    }
 }
 
 static bool is_build(const struct lw_helper *helper, struct lw_cache_key build)
@@ -99,6 +121,8 @@ static bool ask_helper(struct lw_cache_key build, const struct lw_request *reque
     if (!is_build(helper, build) || !lw_helper_is_waiting(helper))
         lw_helper_stop(helper);
     converse(helper, request, response);
+    if (response->reply.status == LW_STATUS_FAULT)
+        mention_limits(response);
     bool worth_keeping = response->reply.status == LW_STATUS_OK && is_build(helper, build);
     lw_helpers_return(helper);
     return worth_keeping;

@@ -73,14 +73,15 @@ static char **helper_environment(void)
     return variables;
 }
 
-static int arrange_descriptors(posix_spawn_file_actions_t *actions, int socket)
+static int arrange_descriptors(posix_spawn_file_actions_t *actions, int socket, int complaints)
 {
     /* A bare chroot has no /dev/null. Writes to a directory go nowhere just as well. */
     bool has_null = access("/dev/null", W_OK) == 0;
     bool failed = posix_spawn_file_actions_adddup2(actions, socket, STDIN_FILENO) ||
                   posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, has_null ? "/dev/null" : "/",
                                                    has_null ? O_WRONLY : O_PATH, 0) ||
-                  posix_spawn_file_actions_adddup2(actions, STDOUT_FILENO, STDERR_FILENO) ||
+                  posix_spawn_file_actions_adddup2(
+                      actions, complaints < FIRST_FREE_DESCRIPTOR ? STDOUT_FILENO : complaints, STDERR_FILENO) ||
                   posix_spawn_file_actions_addclosefrom_np(actions, FIRST_FREE_DESCRIPTOR);
     return failed ? ENOMEM : 0;
 }
@@ -96,7 +97,7 @@ static void arrange_signals(posix_spawnattr_t *attributes)
     posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
 }
 
-static int spawn(pid_t *process, int socket)
+static int spawn(pid_t *process, int socket, int complaints)
 {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
@@ -104,7 +105,7 @@ static int spawn(pid_t *process, int socket)
     posix_spawnattr_init(&attributes);
     arrange_signals(&attributes);
     char **environment = helper_environment();
-    int error = environment ? arrange_descriptors(&actions, socket) : ENOMEM;
+    int error = environment ? arrange_descriptors(&actions, socket, complaints) : ENOMEM;
     if (!error)
         error = posix_spawn(process, helper_path, &actions, &attributes, (char *[]){helper_path, NULL}, environment);
     free(environment);
@@ -126,7 +127,7 @@ static int keep_socket(struct lw_helper *helper, int end)
     return 0;
 }
 
-int lw_helper_start(struct lw_helper *helper)
+int lw_helper_start(struct lw_helper *helper, int complaints)
 {
     int ends[2], error = lw_helper_identify(&helper->build);
     if (error)
@@ -136,7 +137,7 @@ int lw_helper_start(struct lw_helper *helper)
     error = keep_socket(helper, ends[0]);
     close(ends[0]);
     if (!error)
-        error = spawn(&helper->process, ends[1]);
+        error = spawn(&helper->process, ends[1], complaints);
     close(ends[1]);
     if (error)
         lw_helper_forget(helper);
@@ -157,14 +158,14 @@ bool lw_helper_is_waiting(const struct lw_helper *helper)
     return has_socket(helper) && poll(&(struct pollfd){.fd = helper->socket, .events = POLLIN}, 1, 0) <= 0;
 }
 
-void lw_helper_kill(struct lw_helper *helper)
+int lw_helper_kill(struct lw_helper *helper)
 {
     /* The signal is refused if the application has changed its user since. Then the closed socket ends the helper. */
     pid_t process = helper->process;
     int patience = kill(-process, SIGKILL) == 0 ? 0 : WNOHANG;
     lw_helper_forget(helper);
-    while (waitpid(process, NULL, patience) < 0 && errno == EINTR)
-        continue;
+    int status;
+    return TEMP_FAILURE_RETRY(waitpid(process, &status, patience)) == process ? status : -1;
 }
 
 void lw_helper_stop(struct lw_helper *helper)

@@ -20,11 +20,13 @@ const char *lw_helper_path(void);
 void lw_use_helper(const char *path);
 /* Finds what differs between any two builds of the helper. Returns 0 or an errno value, as does the next. */
 int lw_helper_identify(struct lw_cache_key *build);
-int lw_helper_start(struct lw_helper *helper);
+/* What it prints until it is ready goes to the descriptor `complaints`, unless that is negative. */
+int lw_helper_start(struct lw_helper *helper, int complaints);
 /* Whether it is there to take a request. */
 bool lw_helper_is_waiting(const struct lw_helper *helper);
-/* Ends and reaps a process that was ours a moment ago; any longer, and its number could be another's. */
-void lw_helper_kill(struct lw_helper *helper);
+/* Ends and reaps a process that was ours a moment ago; any longer, and its number could be another's. Returns its wait
+ * status, or -1 if the application has reaped it. */
+int lw_helper_kill(struct lw_helper *helper);
 /* Ends it if it is waiting, and reaps it if it has left. */
 void lw_helper_stop(struct lw_helper *helper);
 /* Lets go of it and leaves the process alone. Safe in the child of a fork. */

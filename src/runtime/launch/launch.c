@@ -95,7 +95,7 @@ static struct lw_loaded_code *find_code(cl_kernel kernel, cl_device_id device, c
     if (lw_prepare_variables(kernel->module, device, &log))
         loaded = lw_routine_code(kernel->routine, &specialization, &log);
     if (!loaded)
-        *status = lw_fail(CL_OUT_OF_RESOURCES, "%s", lw_buffer_text(&log));
+        *status = lw_fail(CL_OUT_OF_RESOURCES, "%s", lw_from_first_error(lw_buffer_text(&log)));
     if (log.data) {
         lw_program_add_to_log(kernel->program, log.data);
         lw_buffer_free(&log);

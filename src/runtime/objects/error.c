@@ -5,6 +5,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { MAX_REASON_BYTES = 1024 };
 
@@ -112,6 +113,25 @@ cl_int(lw_fail)(cl_int code, const char *format, ...)
         lw_error_observer(code, message + start);
     lw_context_notify(audience, message);
     return code;
+}
+
+/* Clang quotes the source after a line's number and a bar, and a warning's own text may speak of an error. */
+static bool is_error(const char *line, size_t length)
+{
+    const char *error = memmem(line, length, "error: ", strlen("error: "));
+    size_t before = error ? (size_t)(error - line) : 0;
+    return error && line[strspn(line, " 0123456789")] != '|' &&
+           !memmem(line, before, "warning: ", strlen("warning: ")) && !memmem(line, before, "note: ", strlen("note: "));
+}
+
+const char *lw_from_first_error(const char *log)
+{
+    for (const char *line = log, *end; *line; line = *end ? end + 1 : end) {
+        end = strchrnul(line, '\n');
+        if (is_error(line, (size_t)(end - line)))
+            return line;
+    }
+    return log;
 }
 
 cl_int lw_out_of_memory(void)

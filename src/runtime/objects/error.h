@@ -13,6 +13,9 @@ cl_int lw_fail(cl_int code, const char *format, ...) LW_PRINTF(2, 3) __attribute
 #define lw_fail(code, ...) ((lw_fail)(code, __VA_ARGS__), (code))
 #endif
 
+/* A compiler's log from its first error on, so that warnings do not crowd that out of a reason. */
+const char *lw_from_first_error(const char *log);
+
 /* lw_fail with CL_OUT_OF_HOST_MEMORY. */
 cl_int lw_out_of_memory(void) __attribute__((cold));
 

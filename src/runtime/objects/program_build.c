@@ -57,7 +57,7 @@ static cl_int refuse(cl_program program, const char *options, struct lw_module *
 {
     lw_module_release(module);
     finish(program, options, lw_bytes_of(log), NULL);
-    cl_int status = lw_fail(codes->failure, "%s", lw_buffer_text(log));
+    cl_int status = lw_fail(codes->failure, "%s", lw_from_first_error(lw_buffer_text(log)));
     lw_buffer_free(log);
     return status;
 }
@@ -79,7 +79,8 @@ static cl_int take_reply(cl_program program, const char *options, const struct l
     finish(program, options, reply->log, module);
     if (reply->status == LW_STATUS_OK)
         return module ? CL_SUCCESS : lw_out_of_memory();
-    return lw_fail(reply->status == LW_STATUS_BAD_OPTIONS ? codes->bad_options : codes->failure, "%s", reply->log.data);
+    return lw_fail(reply->status == LW_STATUS_BAD_OPTIONS ? codes->bad_options : codes->failure, "%s",
+                   lw_from_first_error(reply->log.data));
 }
 
 static bool asks_for_debugging(const char *options)

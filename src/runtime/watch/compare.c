@@ -37,7 +37,8 @@ struct pair {
     const unsigned char *original, *actual, *expected;
     size_t size, origin; /* the second: of `original` in its allocation */
     const struct scalar *type;
-    bool has_gaps; /* every fourth value is the padding of a vector of three */
+    double allowance; /* finite numbers that are closer count as equal */
+    bool has_gaps;    /* every fourth value is the padding of a vector of three */
 };
 
 static void find_type(struct pair *pair, const char *name)
@@ -99,10 +100,9 @@ static void widen(struct spread *spread, double a, double b)
     spread->scale = fmax(spread->scale, fmin(fabs(a), fabs(b)));
 }
 
-static bool is_rounding(const struct scalar *type, struct spread spread)
+static double rounding_of(const struct scalar *type, struct spread spread)
 {
-    double unit = type->size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON;
-    return type->notation == FLOATING && isfinite(spread.error) && spread.error <= ROUNDING_UNITS * unit * spread.scale;
+    return ROUNDING_UNITS * (type->size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON) * spread.scale;
 }
 
 static void compare_values(const struct pair *pair, struct lw_difference *difference)
@@ -113,7 +113,8 @@ static void compare_values(const struct pair *pair, struct lw_difference *differ
         size_t size = LW_MIN(type->size, pair->size - offset);
         uint64_t got = bits_at(pair->actual + offset, size), wanted = bits_at(pair->expected + offset, size);
         if (got == wanted || (is_nan(type, got) && is_nan(type, wanted)) ||
-            (pair->has_gaps && offset / type->size % 4 == 3))
+            (pair->has_gaps && offset / type->size % 4 == 3) ||
+            fabs(number_of(type, got) - number_of(type, wanted)) < pair->allowance)
             continue;
         widen(&spread, number_of(type, got), number_of(type, wanted));
         if (difference->values++ > 0)
@@ -123,15 +124,17 @@ static void compare_values(const struct pair *pair, struct lw_difference *differ
         format(difference->actual, sizeof difference->actual, type, got);
         format(difference->expected, sizeof difference->expected, type, wanted);
     }
-    difference->is_rounding = is_rounding(type, spread);
     difference->is_floating = type->notation == FLOATING;
+    difference->rounding = rounding_of(type, spread);
+    difference->is_rounding = difference->is_floating && isfinite(spread.error) && spread.error <= difference->rounding;
     difference->error = spread.error;
     difference->scale = spread.scale;
 }
 
-struct lw_difference lw_compare_values(const char *type_name, const void *actual, const void *expected, size_t size)
+struct lw_difference lw_compare_values(const char *type_name, const void *actual, const void *expected, size_t size,
+                                       double allowance)
 {
-    struct pair pair = {.actual = actual, .expected = expected, .size = size};
+    struct pair pair = {.allowance = allowance, .actual = actual, .expected = expected, .size = size};
     struct lw_difference difference = {0};
     find_type(&pair, type_name);
     if (memcmp(actual, expected, size) != 0)

@@ -11,6 +11,7 @@ struct lw_difference {
     bool is_rounding;  /* they are all floating-point numbers that differ in their last bits */
     bool is_floating;
     double error, scale; /* the largest difference between numbers, and the largest of those that differ */
+    double rounding;     /* the largest error that counts as that */
     char actual[48], expected[48];
 };
 
@@ -19,5 +20,7 @@ struct lw_difference {
 struct lw_difference lw_compare(const struct lw_kernel_run *run, const struct lw_replica *actual,
                                 const struct lw_replica *expected);
 
-/* The same for plain memory, as values of a type that is named as an argument's is. */
-struct lw_difference lw_compare_values(const char *type_name, const void *actual, const void *expected, size_t size);
+/* The same for plain memory, as values of a type that is named as an argument's is. Numbers that differ by less
+ * than `allowance` count as equal. */
+struct lw_difference lw_compare_values(const char *type_name, const void *actual, const void *expected, size_t size,
+                                       double allowance);

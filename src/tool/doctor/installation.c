@@ -1,6 +1,7 @@
 #include "tool/doctor/installation.h"
 
 #include "cpu/host.h"
+#include "runtime/base/thread.h"
 #include "runtime/build/cache.h"
 #include "runtime/build/compiler.h"
 #include "runtime/build/helper_process.h"
@@ -9,7 +10,9 @@
 #include "tool/base/child.h"
 #include "tool/base/layout.h"
 #include "tool/base/output.h"
+#include "tool/doctor/foreign.h"
 #include "tool/doctor/mend.h"
+#include "tool/doctor/translator.h"
 #include "tool/selftest/selftest.h"
 
 #include <errno.h>
@@ -82,6 +85,7 @@ void lw_examine_host(struct lw_examination *exam)
                           host->cpu.best->name, recorded->name),
                   "sudo lanewise register", NULL);
     examine_configuration(exam);
+    lw_examine_foreign_variables(exam);
 }
 
 static const char *cache_fault(void)
@@ -128,15 +132,6 @@ static int ask_compiler(const void *context, FILE *report)
     return response.reply.status != LW_STATUS_OK;
 }
 
-/* The driver discards what its helper prints, such as the dynamic linker's complaint. */
-static int start_compiler(const void *context, FILE *report)
-{
-    (void)report;
-    close(STDIN_FILENO);
-    execl(context, context, (char *)NULL);
-    return EXIT_FAILURE;
-}
-
 static bool examine_compiler(struct lw_examination *exam)
 {
     const char *helper = lw_layout()->helper;
@@ -145,17 +140,53 @@ static bool examine_compiler(struct lw_examination *exam)
     bool works = lw_child_succeeded(&child);
     lw_state_fact(exam, "compiler", "%s: %s", helper, works ? "answers" : "broken");
     if (!works) {
-        struct lw_child alone = lw_run_child(start_compiler, helper, exam->seconds);
         if (child.report.size == 0)
             lw_describe_end(&child, &child.report);
-        lw_buffer_append(&child.report, alone.noise.data, alone.noise.size);
         lw_advise(lw_find(exam, LW_TROUBLE, "compiler-broken", "No kernel can be built: %.*s",
                           without_last_newline(&child.report), lw_buffer_text(&child.report)),
-                  REINSTALL, NULL);
-        lw_child_free(&alone);
+                  strstr(lw_buffer_text(&child.report), "(ulimit -")
+                      ? "ulimit -v \"$(ulimit -Hv)\" -d \"$(ulimit -Hd)\""
+                      : REINSTALL,
+                  NULL);
     }
     lw_child_free(&child);
     return works;
+}
+
+static void *idle(void *unused)
+{
+    pause();
+    return unused;
+}
+
+static int start_workers(const void *context, FILE *report)
+{
+    (void)context;
+    for (unsigned started = 0; started < lw_host()->threads; started++) {
+        int error = lw_thread_start(idle);
+        if (error)
+            return fprintf(report, "only %u of %u start: %s", started, lw_host()->threads, strerror(error)) > 0;
+    }
+    return 0;
+}
+
+static void examine_workers(struct lw_examination *exam)
+{
+    struct lw_child child = lw_run_child(start_workers, NULL, exam->seconds);
+    bool all_start = lw_child_succeeded(&child);
+    if (all_start)
+        lw_buffer_printf(&child.report, "%u start", lw_host()->threads);
+    else if (child.report.size == 0)
+        lw_describe_end(&child, &child.report);
+    lw_state_fact(exam, "workers", "%s", lw_buffer_text(&child.report));
+    if (!all_start)
+        lw_advise(lw_find(exam, LW_CAUTION, "workers-fail",
+                          "Kernels run on fewer cores than they could, or in the application's thread. Of the worker "
+                          "threads, %s. Each counts against ulimit -u and the cgroup's pids.max, takes 8 MiB of "
+                          "ulimit -v, and needs a sandbox that allows clone3.",
+                          lw_buffer_text(&child.report)),
+                  "ulimit -u \"$(ulimit -Hu)\" -v \"$(ulimit -Hv)\"  # or lower LANEWISE_THREADS", NULL);
+    lw_child_free(&child);
 }
 
 static void examine_kernels(struct lw_examination *exam)
@@ -175,6 +206,9 @@ static void examine_kernels(struct lw_examination *exam)
 void lw_examine_installation(struct lw_examination *exam)
 {
     examine_cache(exam);
-    if (examine_compiler(exam))
-        examine_kernels(exam);
+    examine_workers(exam);
+    if (!examine_compiler(exam))
+        return;
+    lw_examine_translator(exam);
+    examine_kernels(exam);
 }

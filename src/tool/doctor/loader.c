@@ -29,7 +29,8 @@ static bool is_directory(const char *path)
 
 static void list_variables(struct lw_examination *exam)
 {
-    static const char steering[] = "@(OCL_ICD_*|OPENCL_*|LANEWISE_*|POCL_*|LD_PRELOAD|LD_LIBRARY_PATH|CONDA_PREFIX)";
+    static const char steering[] =
+        "@(OCL_ICD_*|OPENCL_*|LANEWISE_*|POCL_*|CL_CONFIG_*|LD_PRELOAD|LD_LIBRARY_PATH|CONDA_PREFIX)";
     for (char **entry = environ; *entry; entry++) {
         char *name = lw_need(strndup(*entry, strcspn(*entry, "=")));
         if (fnmatch(steering, name, FNM_EXTMATCH) == 0)

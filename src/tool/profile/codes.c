@@ -33,7 +33,7 @@ void lw_codes_free(struct lw_codes *codes)
 static bool is_on_address(const struct lw_remark *remark)
 {
     return strcmp(remark->kind, LW_PLAIN_CODE) == 0 || strcmp(remark->kind, LW_STACK_CODE) == 0 ||
-           strcmp(remark->kind, LW_NO_CODE) == 0;
+           strcmp(remark->kind, LW_LIBRARY_CODE) == 0 || strcmp(remark->kind, LW_NO_CODE) == 0;
 }
 
 static void read_explanation(struct lw_profiled_code *code)
@@ -96,7 +96,7 @@ bool lw_add_sample(void *codes, uint32_t account, uint64_t address, bool is_call
         struct lw_stretch *stretch =
             code->stretch_count ? bsearch(&offset, code->stretches, code->stretch_count - 1, sizeof *stretch, holds)
                                 : NULL;
-        if (stretch) {
+        if (stretch && strcmp(stretch->place.kind, LW_LIBRARY_CODE) != 0) {
             stretch->samples++;
             stretch->library_samples += is_caller;
             return true;

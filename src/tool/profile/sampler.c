@@ -4,12 +4,13 @@
 #include <errno.h>
 #include <signal.h>
 #include <sys/ptrace.h>
+#include <sys/uio.h>
 #include <sys/user.h>
 #include <sys/wait.h>
 
 enum {
     SAMPLES_AT_ONCE = 4,
-    STACK_WORDS = 256, /* within which a library's frames must end */
+    STACK_WORDS = 2048, /* within which a library's frames must end */
     EVENT_SHIFT = 8,
 };
 
@@ -19,12 +20,13 @@ static void offer(struct lw_sampler *sampler, pid_t thread, uint32_t account)
     if (ptrace(PTRACE_GETREGS, thread, NULL, &registers) != 0 ||
         sampler->take(sampler->state, account, registers.rip, false))
         return;
-    for (unsigned i = 0; i < STACK_WORDS; i++) {
-        long word = ptrace(PTRACE_PEEKDATA, thread, (void *)(registers.rsp + i * sizeof word), NULL);
-        /* A return address lies just after its call. */
-        if (sampler->take(sampler->state, account, (uint64_t)word - 1, true))
+    uint64_t stack[STACK_WORDS];
+    ssize_t size = process_vm_readv(thread, &(struct iovec){stack, sizeof stack}, 1,
+                                    &(struct iovec){(void *)registers.rsp, sizeof stack}, 1, 0);
+    /* A return address lies just after its call. */
+    for (ssize_t i = 0; i < size / (ssize_t)sizeof *stack; i++)
+        if (sampler->take(sampler->state, account, stack[i] - 1, true))
             return;
-    }
 }
 
 /* Returns the thread's status, or 0 if it has ended. */

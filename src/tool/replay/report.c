@@ -39,12 +39,12 @@ static void print_difference(json_object *outcome)
         printf("  argument:  %lld (%s)\n", lw_number_field(outcome, "argument"), lw_text_field(outcome, "object"));
     else
         printf("  object:    %s\n", lw_text_field(outcome, "object"));
-    printf("  offset:    %lld, the first of %lld values that differ\n", lw_number_field(outcome, "offset"),
-           lw_number_field(outcome, "values"));
+    printf("  offset:    %lld, the first of %lld values that differ by more than rounding\n",
+           lw_number_field(outcome, "offset"), lw_number_field(outcome, "values"));
     printf("  replayed:  %s\n  captured:  %s\n", lw_text_field(outcome, "replayed"),
            lw_text_field(outcome, "captured"));
     if (lw_field(outcome, "error"))
-        printf("  error:     %.2g of the largest of them\n", error_of(outcome));
+        printf("  error:     %.2g of the largest value\n", error_of(outcome));
 }
 
 void lw_print_outcome(json_object *outcome)

@@ -41,14 +41,30 @@ static double relative_error(const struct lw_difference *difference)
     return difference->is_floating ? difference->error / difference->scale : 0;
 }
 
+static struct lw_difference compare_within(const struct judging *judging, struct view view, double allowance)
+{
+    return lw_compare_values(view.values.type_name, judging->memory->blocks[view.block].host + view.offset,
+                             judging->after[view.block].data + view.offset, view.size, allowance);
+}
+
+/* Between two drivers most floating-point numbers may differ in their last bits, which would hide the few that matter.
+ */
+static struct lw_difference find_difference(const struct judging *judging, struct view view)
+{
+    struct lw_difference all = compare_within(judging, view, 0);
+    if (!all.values || !(all.is_floating || view.values.is_normalized))
+        return all;
+    double allowance = !all.is_floating ? 1 : judging->tolerance > 0 ? judging->tolerance * all.scale : all.rounding;
+    struct lw_difference beyond = compare_within(judging, view, nextafter(allowance, INFINITY));
+    all.is_rounding = true;
+    beyond.is_rounding = false;
+    beyond.scale = all.scale;
+    return beyond.values ? beyond : all;
+}
+
 static void compare(struct judging *judging, struct view view)
 {
-    struct lw_difference found =
-        lw_compare_values(view.values.type_name, judging->memory->blocks[view.block].host + view.offset,
-                          judging->after[view.block].data + view.offset, view.size);
-    if (judging->tolerance > 0)
-        found.is_rounding = found.is_floating && relative_error(&found) <= judging->tolerance;
-    found.is_rounding |= view.values.is_normalized && found.error <= 1;
+    struct lw_difference found = find_difference(judging, view);
     const struct lw_difference *worst = &judging->worst;
     bool is_worse = worst->is_rounding && (!found.is_rounding || relative_error(&found) > relative_error(worst));
     if (found.values && (!worst->values || is_worse)) {
