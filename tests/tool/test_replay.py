@@ -2,6 +2,7 @@
 
 import shutil
 import signal
+import subprocess
 import sys
 
 import pytest
@@ -190,6 +191,38 @@ def test_links_libraries_and_their_binaries(tool, capture, tmp_path):
     assert record(tool, capture, script(program))["warnings"] == []
     assert len(list(capture.glob("*.program"))) == 1
     assert results(tool, capture) == ["same"] * 2
+
+
+SPECIAL = """
+    OpCapability Addresses
+    OpCapability Kernel
+    OpMemoryModel Physical64 OpenCL
+    OpEntryPoint Kernel %k "k"
+    OpDecorate %number SpecId 7
+    %void = OpTypeVoid
+    %uint = OpTypeInt 32 0
+    %global = OpTypePointer CrossWorkgroup %uint
+    %signature = OpTypeFunction %void %global
+    %number = OpSpecConstant %uint 5
+    %k = OpFunction %void None %signature
+    %out = OpFunctionParameter %global
+    %entry = OpLabel
+    OpStore %out %number
+    OpReturn
+    OpFunctionEnd"""
+
+
+def test_spirv_with_its_specialization_constants(tool, capture):
+    module = subprocess.check_output(["spirv-as", "--target-env", "spv1.0", "-o", "-", "-"], input=SPECIAL.encode())
+    program = f"""
+    program, a = cl._cl._create_program_with_il(context, {module!r}), buffer([0])
+    program.set_specialization_constant(7, np.uint32(42).tobytes())
+    program._build(b"", context.devices)
+    assert launch("k", (1,), None, a) and read(a) == [42]"""
+    record(tool, capture, script(program))
+    assert results(tool, capture) == ["same"]
+    tool.env["LANEWISE_SPIRV_TRANSLATOR"] = "none"
+    assert "SPIR-V, which this device does not take" in tool.run("replay", capture).stdout
 
 
 def test_a_binary_of_unknown_source_is_kept_as_it_is(tool, capture, tmp_path):
