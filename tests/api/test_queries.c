@@ -169,12 +169,20 @@ static void the_dispatch_table_lacks_only_direct3d(void **state)
     }
 }
 
+/* Khronos's loader does not hand these out. */
+static void *find_for_loader(const char *name)
+{
+    void *function = (*(const cl_icd_dispatch **)lw_test.platform)->clGetExtensionFunctionAddress(name);
+    assert_non_null(function);
+    return function;
+}
+
 /* As a loader of OpenCL 3.1 does, with a driver of cl_khr_icd 1.0 and with one of 2.0. */
 static void both_ways_of_dispatch_reach_the_function_of_opencl_3_1(void **state)
 {
     (void)state;
     void *const *table = *(void *const **)lw_test.platform;
-    void *(*find)(cl_platform_id, const char *) = find_extension("clIcdGetFunctionAddressForPlatformKHR");
+    void *(*find)(cl_platform_id, const char *) = find_for_loader("clIcdGetFunctionAddressForPlatformKHR");
     __typeof__(clGetKernelSuggestedLocalWorkSizeKHR) *ways[] = {
         table[offsetof(cl_icd_dispatch, clSetContextDestructorCallback) / sizeof(void *) + 1],
         find(lw_test.platform, "clGetKernelSuggestedLocalWorkSize")};
@@ -197,7 +205,7 @@ static void both_ways_of_dispatch_reach_the_function_of_opencl_3_1(void **state)
 static void every_object_bears_the_loader_s_data(void **state)
 {
     (void)state;
-    cl_int (*set)(cl_platform_id, void *) = find_extension("clIcdSetPlatformDispatchDataKHR");
+    cl_int (*set)(cl_platform_id, void *) = find_for_loader("clIcdSetPlatformDispatchDataKHR");
     /* A copy of the table serves the loader as well, if it does look there. */
     static void *data[sizeof(cl_icd_dispatch) / sizeof(void *) + 1];
     memcpy(data, *(void **)lw_test.platform, sizeof(cl_icd_dispatch));

@@ -20,6 +20,10 @@ try:
     program._build(b"", [device])
 except cl.Error as error:
     print(log_of(queue, program) if program else error)
+try:
+    cl.Program(context, "kernel void k(local int *none) {}").build().k.set_arg(0, cl.LocalMemory(0))
+except cl.Error as error:
+    print(error)
 """
 
 
@@ -53,6 +57,7 @@ def test_with_none_there_is_no_spirv_and_opencl_3_0():
     assert said.startswith("OpenCL 3.0 ")
     assert "'' False" in said
     assert "INVALID_OPERATION" in said
+    assert "INVALID_ARG_SIZE" in said
 
 
 def test_the_newest_that_our_llvm_can_read_is_taken(prefix):
