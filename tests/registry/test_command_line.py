@@ -49,7 +49,8 @@ def test_wrong_arguments_are_named(lanewise, words, reason):
 
 
 @pytest.mark.parametrize(
-    ("line", "expected"), [("re", "register"), ("probe --d", "--dump"), ("conflicts ex", "exclusive")]
+    ("line", "expected"),
+    [("reg", "register"), ("probe --d", "--dump"), ("conflicts ex", "exclusive"), ("replay --tol", "--tolerance")],
 )
 def test_the_shell_completes(build_dir, line, expected):
     script = """

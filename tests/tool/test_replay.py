@@ -112,22 +112,23 @@ def test_images_and_samplers(tool, capture):
     FILL(planes, image2d_array_t, (int4)(x, 1, 2, 0)) FILL(volume, image3d_t, (int4)(x, 1, 2, 0))"""
     program = """
     import ctypes
-    under, octets = buffer(range(128), np.float32), cl.ImageFormat(cl.channel_order.RGBA, cl.channel_type.UNORM_INT8)
     create, words = ctypes.CDLL("libOpenCL.so.1").clCreateImage, lambda *all: np.array(all, np.uint64).tobytes()
-    create.restype, floats = ctypes.c_void_p, words(cl.channel_order.R | cl.channel_type.FLOAT << 32)
-    shape = words(cl.mem_object_type.IMAGE2D, 32, 4, 0, 0, 0, 0, 0, under.int_ptr)
-    image = cl.Image.from_int_ptr(create(ctypes.c_void_p(context.int_ptr), ctypes.c_long(1), floats, shape, None, None))
+    create.restype, handle, kinds = ctypes.c_void_p, ctypes.c_void_p(context.int_ptr), cl.mem_object_type
+    floats = words(cl.channel_order.R | cl.channel_type.FLOAT << 32)
+    octets = words(cl.channel_order.RGBA | cl.channel_type.UNORM_INT8 << 32)
+    make = lambda flags, *rest: cl.Image.from_int_ptr(create(handle, ctypes.c_long(flags), *rest, None))
+    under = buffer(range(128), np.float32)
+    image = make(1, floats, words(kinds.IMAGE2D, 32, 4, 0, 0, 0, 0, 0, under.int_ptr), None)
     sampler = cl.Sampler(context, True, cl.addressing_mode.MIRRORED_REPEAT, cl.filter_mode.LINEAR)
     assert launch("flat", (32, 4), None, image, sampler, image, under)
-    pixels = np.arange(4096, dtype=np.uint8)
-    padded = lambda shape, pitches, layered: cl.Image(context, 9, octets, shape, pitches, pixels.copy(), layered)
-    parents = [buffer(range(9)) for _ in "io"]
-    views = [cl.Image(context, 1, octets, (8,), buffer=parent) for parent in parents]
+    parents, hosts = [buffer(range(9)) for _ in "io"], [np.arange(4096, dtype=np.uint8) for _ in "io"]
+    views = [make(1, octets, words(kinds.IMAGE1D_BUFFER, 8, *[0] * 6, each.int_ptr), None) for each in parents]
     assert launch("texels", (8,), None, *views)
-    assert launch("line", (8,), None, *(padded((8,), None, False) for _ in "io"))
-    assert launch("lines", (8,), None, *(padded((8, 3), (64, 64), True) for _ in "io"))
-    assert launch("planes", (8,), None, *(padded((8, 2, 3), (64, 256), True) for _ in "io"))
-    assert launch("volume", (8,), None, *(padded((8, 2, 3), (64, 256), False) for _ in "io"))"""
+    padded = lambda *shape: [make(9, octets, words(*shape, 0, 0), ctypes.c_void_p(h.ctypes.data)) for h in hosts]
+    assert launch("line", (8,), None, *padded(kinds.IMAGE1D, 8, 0, 0, 0, 0, 0))
+    assert launch("lines", (8,), None, *padded(kinds.IMAGE1D_ARRAY, 8, 0, 0, 3, 64, 128))
+    assert launch("planes", (8,), None, *padded(kinds.IMAGE2D_ARRAY, 8, 2, 0, 3, 64, 256))
+    assert launch("volume", (8,), None, *padded(kinds.IMAGE3D, 8, 2, 3, 0, 64, 256))"""
     record(tool, capture, client(source, program))
     assert results(tool, capture) == ["same"] * 6
 

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* Of a line's samples, from which on the stack or a library is named as a cause. */
-static const double TELLING_SHARE = 0.15;
+static const double TELLING_SHARE = 0.2;
 enum { LONGEST_TEXT = 200 };
 
 static void add(json_object *object, const char *key, long long number)

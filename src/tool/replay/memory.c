@@ -15,6 +15,12 @@ static bool has_slices(const struct lw_saved_object *image)
            image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
 }
 
+/* The layers of a 1D array have one row each, and some drivers find them by its pitch. */
+static size_t row_pitch_of(const struct lw_saved_object *image)
+{
+    return image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? image->slice_pitch : image->row_pitch;
+}
+
 static bool can_view_buffer(const struct lw_saved_object *object)
 {
     return !has_slices(object) && object->type != CL_MEM_OBJECT_IMAGE1D;
@@ -99,7 +105,7 @@ static cl_mem make_image(struct lw_placed_memory *memory, const struct lw_saved_
         .image_height = image->height,
         .image_depth = image->depth,
         .image_array_size = image->depth,
-        .image_row_pitch = image->type == CL_MEM_OBJECT_IMAGE1D_BUFFER ? 0 : image->row_pitch,
+        .image_row_pitch = image->type == CL_MEM_OBJECT_IMAGE1D_BUFFER ? 0 : row_pitch_of(image),
         .image_slice_pitch = has_slices(image) ? image->slice_pitch : 0,
         .buffer = is_view ? make_buffer(memory, image) : NULL,
     };
@@ -111,7 +117,7 @@ static cl_mem make_image(struct lw_placed_memory *memory, const struct lw_saved_
                       &format, &description, is_view ? NULL : host_pointer(block, image->offset), &status);
     if (is_view)
         clReleaseMemObject(description.buffer);
-    return lw_succeeded(memory->device, "clCreateImage", status) ? made : NULL;
+    return lw_succeeded(memory->device, is_view ? "clCreateImage on a buffer" : "clCreateImage", status) ? made : NULL;
 }
 
 static bool copy_svm(struct lw_replay_device *device, void *to, const void *from, size_t size)
@@ -158,7 +164,7 @@ static bool fetch_object(struct lw_placed_memory *memory, const struct lw_saved_
     size_t origin[3] = {0};
     size_t region[3] = {object->width, layers_are_rows ? object->depth : object->height,
                         layers_are_rows ? 1 : object->depth};
-    return LW_CALL(device, clEnqueueReadImage, device->queue, handle, CL_TRUE, origin, region, object->row_pitch,
+    return LW_CALL(device, clEnqueueReadImage, device->queue, handle, CL_TRUE, origin, region, row_pitch_of(object),
                    has_slices(object) ? object->slice_pitch : 0, host, 0, NULL, NULL);
 }
 
