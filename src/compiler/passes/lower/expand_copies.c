@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-enum { MOST_UNROLLED = 32 }; /* pieces */
+enum { MOST_UNROLLED = 32 };  /* pieces */
+enum { FURTHEST_STORE = 16 }; /* instructions before a copy, of a store that may still be on its way */
 
 struct copy {
     LLVMValueRef to, from; /* `from` is a byte for memset */
@@ -61,13 +62,25 @@ static bool is_private(LLVMValueRef value)
     return lw_is_pointer(LLVMTypeOf(value)) && LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == LW_SPACE_PRIVATE;
 }
 
+/* A load that spans several recent stores stalls. Pieces of their size let LLVM pass the values on instead. */
+static uint64_t largest_piece(struct lw_unit *unit, LLVMValueRef call, LLVMValueRef from)
+{
+    LLVMValueRef at = call;
+    for (int i = 0; i < FURTHEST_STORE && (at = LLVMGetPreviousInstruction(at)); i++)
+        if (LLVMIsAStoreInst(at) && LLVMGetOperand(at, 1) == from && lw_is_plain_access(unit, at))
+            return LW_MAX(lw_size_of(unit, lw_access_type(at)), 4);
+    return 4;
+}
+
 static void expand(struct lw_unit *unit, LLVMValueRef call)
 {
     struct copy copy = {LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), NULL, lw_is_intrinsic(call, "llvm.memset")};
     int64_t length;
     if (!lw_constant(LLVMGetOperand(call, 2), &length) || length < 0)
         return;
-    uint64_t sizes = (uint64_t)length | 4 | alignment_of(call, 0) | (copy.is_fill ? 0 : alignment_of(call, 1));
+    uint64_t sizes = (uint64_t)length | alignment_of(call, 0);
+    sizes |= copy.is_fill || is_private(copy.from) || is_private(copy.to) ? 4 : largest_piece(unit, call, copy.from);
+    sizes |= copy.is_fill ? 0 : alignment_of(call, 1);
     int64_t size = (int64_t)(sizes & -sizes), count = length / size;
     copy.piece = LLVMIntTypeInContext(unit->context, 8 * (unsigned)size);
 
