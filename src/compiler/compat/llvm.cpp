@@ -2,7 +2,9 @@
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/Error.h>
 
 using namespace llvm;
 
@@ -47,6 +49,30 @@ void lw_merge_returns(LLVMValueRef function)
         IRBuilder<>(last).CreateBr(end);
         last->eraseFromParent();
     }
+}
+
+/* From LLVM 21 on no call may have a kernel's convention, and the reader aborts at one if there is debug information.
+ */
+static Error read_functions(Module &module)
+{
+    for (Function &function : module) {
+        if (Error error = function.materialize())
+            return error;
+        for (Instruction &instruction : instructions(function))
+            if (auto *call = dyn_cast<CallInst>(&instruction);
+                call && call->getCallingConv() == CallingConv::SPIR_KERNEL)
+                call->setCallingConv(CallingConv::SPIR_FUNC);
+    }
+    return module.materializeAll();
+}
+
+bool lw_finish_reading(LLVMModuleRef module)
+{
+    Error error = read_functions(*unwrap(module));
+    if (!error)
+        return true;
+    unwrap(module)->getContext().emitError(toString(std::move(error)));
+    return false;
 }
 
 static void take_body(Function &kernel, Function &body)

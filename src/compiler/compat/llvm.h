@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm-c/Core.h>
+#include <stdbool.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -15,6 +16,10 @@ LLVMValueRef lw_build_masked_store(LLVMBuilderRef builder, LLVMValueRef value, L
 
 /* Leaves the function at most one `ret`. LLVM 23 has no such pass any more. */
 void lw_merge_returns(LLVMValueRef function);
+
+/* Reads the rest of a module that was opened lazily, which an earlier release may have written. Returns false if it is
+ * damaged, and tells the context why. */
+bool lw_finish_reading(LLVMModuleRef module);
 
 /* Clang from 21 on makes a kernel a stub that calls its body. Afterwards it is one function, as from earlier ones. */
 void lw_merge_kernel_stubs(LLVMModuleRef module);

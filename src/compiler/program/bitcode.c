@@ -1,5 +1,7 @@
 #include "compiler/program/bitcode.h"
 
+#include "compiler/compat/llvm.h"
+
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Core.h>
@@ -18,11 +20,8 @@ LLVMModuleRef lw_open_bitcode(LLVMContextRef context, struct lw_bytes bitcode)
 
 LLVMModuleRef lw_read_bitcode(LLVMContextRef context, struct lw_bytes bitcode)
 {
-    LLVMMemoryBufferRef memory = borrow(bitcode);
-    LLVMModuleRef module;
-    bool failed = LLVMParseBitcodeInContext2(context, memory, &module);
-    LLVMDisposeMemoryBuffer(memory);
-    return failed ? NULL : module;
+    LLVMModuleRef module = lw_open_bitcode(context, bitcode);
+    return module && lw_finish_reading(module) ? module : NULL;
 }
 
 LLVMModuleRef lw_link_bitcode(LLVMContextRef context, const struct lw_input *inputs, size_t count)

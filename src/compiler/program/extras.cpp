@@ -1,6 +1,7 @@
 extern "C" {
 #include "compiler/program/extras.h"
 
+#include "compiler/compat/llvm.h"
 #include "compiler/ir/module.h"
 #include "compiler/result.h"
 }
@@ -50,8 +51,8 @@ Error keepOnly(Module &module, Reached &reached)
         if (!reached.contains(&function))
             function.deleteBody();
     /* The reader refers to every function until it has finished. */
-    if (Error error = module.materializeAll())
-        return error;
+    if (!lw_finish_reading(wrap(&module)))
+        return createStringError("it cannot be read to its end");
     SmallVector<GlobalValue *> unreached;
     for (GlobalValue &global : module.global_values())
         if (!reached.contains(&global))

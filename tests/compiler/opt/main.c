@@ -121,6 +121,7 @@ static struct lw_kernel_info describe(LLVMValueRef kernel)
                                                   LW_ARGUMENT_LOCAL};
     static struct lw_argument arguments[LW_MAX_FACTS];
     struct lw_kernel_info info = {.name = (char *)lw_symbol_of(kernel),
+                                  .attributes = (char *)"",
                                   .arguments = arguments,
                                   .argument_count = LW_MIN(LLVMCountParams(kernel), LW_MAX_FACTS)};
     for (unsigned i = 0; i < info.argument_count; i++) {
