@@ -5,12 +5,14 @@ Usage: compare_with_oclgrind.py BUILD_DIRECTORY
 """
 
 import json
+import os
 import re
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import planted
@@ -18,38 +20,60 @@ from benchmark_once import launches
 from tools import client
 
 OCLGRIND = ["oclgrind", "--global-mem-size", str(1 << 30)]
-SHARE = 64  # of each benchmark's range, one part in this many runs
 ALL = ["--data-races", "--uninitialized"]
+SHARE = 64  # of each benchmark's range, one part in this many runs
+PLANTED_SIZE = 4096  # work-items
 
 
-def print_times(repeats):
-    """Lanewise compiles at a kernel's first launch, so it gets more than one; the fastest counts."""
-    times = {}
-    for name, launch in launches(SHARE):
-        for _ in range(repeats):
-            start = time.process_time()
-            launch.run()
-            times[name] = min(time.process_time() - start, times.get(name, float("inf")))
-    print(json.dumps(times))
+def best_time(run, repeats):
+    """Lanewise compiles at a kernel's first launch, so it gets more than one."""
+    times = []
+    for _ in range(repeats):
+        start = time.process_time()
+        run()
+        times.append(time.process_time() - start)
+    return min(times)
 
 
-def times_under(prefix, repeats):
-    return json.loads(subprocess.check_output([*prefix, sys.executable, __file__, "--repeats", str(repeats)]))
+def benchmark_times(repeats):
+    return {name: best_time(launch.run, repeats) for name, launch in launches(SHARE)}
 
 
-def compare_times(lanewise, our_options, their_options):
-    ours = times_under([lanewise, "check", *our_options, "--"], 3)
-    theirs = times_under([*OCLGRIND, *their_options], 1)
+def planted_times(repeats):
+    names = {}
+    exec(client(planted.SOURCE, f"given = {planted.arguments(PLANTED_SIZE)}", "-cl-opt-disable")[-1], names)
+
+    def run(kernel):
+        kernel(names["queue"], *names["given"]).wait()
+
+    return {kernel.function_name: best_time(partial(run, kernel), repeats) for kernel in names["program"].all_kernels()}
+
+
+SETS = {"planted": planted_times, "benchmarks": benchmark_times}
+
+
+def times_under(prefix, kernels, repeats):
+    command = [*prefix, sys.executable, __file__, "--time", kernels, str(repeats)]
+    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
+
+
+def their_times(kernels, options):
+    return times_under([*OCLGRIND, *options, "--log", os.devnull], kernels, 1)
+
+
+def compare_times(lanewise, kernels, our_options, theirs):
+    ours = times_under([lanewise, "check", *our_options, "--output", os.devnull, "--"], kernels, 3)
     ratios = {name: theirs[name] / ours[name] for name in ours}
-    print(f"\n{'ms':18}{' '.join(['check', *our_options]):>12}{'Oclgrind':>10}{'ratio':>8}")
+    print(f"\n{kernels + ', ms':24}{' '.join(['check', *our_options]):>12}{'Oclgrind':>10}{'ratio':>8}")
     for name, ratio in ratios.items():
-        print(f"{name:18}{ours[name] * 1e3:12.2f}{theirs[name] * 1e3:10.0f}{ratio:8.0f}")
-    print(f"geometric mean {statistics.geometric_mean(ratios.values()):.0f}, lowest {min(ratios.values()):.0f}")
+        print(f"{name:24}{ours[name] * 1e3:12.2f}{theirs[name] * 1e3:10.0f}{ratio:8.0f}")
+    mean = statistics.geometric_mean(ratios.values())
+    print(f"{len(ratios)} kernels, geometric mean {mean:.0f}, lowest {min(ratios.values()):.0f}", flush=True)
 
 
 def planted_client(kernel):
     """Oclgrind's optimizer would delete the reads of unset variables."""
-    return client(planted.SOURCE, f'assert launch("{kernel}", {planted.ARGUMENTS})', "-cl-opt-disable")
+    return client(planted.SOURCE, f'assert launch("{kernel}", {planted.arguments()})', "-cl-opt-disable")
 
 
 def our_findings(lanewise, kernel):
@@ -88,13 +112,16 @@ def compare_findings(lanewise):
 
 def main(lanewise):
     compare_findings(lanewise)
-    compare_times(lanewise, ["--all"], ALL)
-    compare_times(lanewise, [], [])
+    compare_times(lanewise, "planted", ["--all"], their_times("planted", ALL))
+    # With its options, Oclgrind needs more than 15 GB for the benchmarks' buffers.
+    theirs = their_times("benchmarks", [])
+    compare_times(lanewise, "benchmarks", [], theirs)
+    compare_times(lanewise, "benchmarks", ["--all"], theirs)
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["--repeats"]:
-        print_times(int(sys.argv[2]))
+    if sys.argv[1:2] == ["--time"]:
+        print(json.dumps(SETS[sys.argv[2]](int(sys.argv[3]))))
     elif len(sys.argv) == 2:
         main(Path(sys.argv[1]) / "bin/lanewise")
     else:

@@ -1,6 +1,6 @@
 """Kernels with a planted fault, and right ones that look much like them, in OpenCL C 1.2.
 
-Each runs as 4 groups of 16. A fault's line has the comment `/* KERNEL */`, and its other line `/* KERNEL too */`.
+They run in groups of 16. A fault's line has the comment `/* KERNEL */`, and its other line `/* KERNEL too */`.
 """
 
 import re
@@ -8,6 +8,7 @@ import re
 PREAMBLE = """
 #define K(name) kernel void name(global int *out, global const int *in, local int *shared, int n)
 #define ID get_global_id(0)
+#define SIZE get_global_size(0)
 #define LID get_local_id(0)
 #define WAIT barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define CALL __attribute__((noinline))
@@ -25,7 +26,7 @@ K(cleared_by_all) { local int bins[4];
     WAIT; out[ID] = bins[LID % 4]; }
 K(two_groups) { if (LID == 3) out[5] = get_group_id(0); /* two_groups */ /* two_groups too */ }
 K(barrier_across_groups) { out[ID] = in[ID]; /* barrier_across_groups */
-    WAIT; out[64 + ID] = out[63 - ID]; /* barrier_across_groups too */ }
+    WAIT; out[SIZE + ID] = out[SIZE - 1 - ID]; /* barrier_across_groups too */ }
 K(in_place) { int next = out[ID + 1]; /* in_place too */
     out[ID] = next + 1; /* in_place */ }
 K(reused_tile) { int sum = 0;
@@ -84,8 +85,8 @@ K(right_reduction) { shared[LID] = in[ID];
 K(right_histogram) { local int bins[4]; if (LID < 4) bins[LID] = 0; WAIT;
     atomic_inc(&bins[in[ID] % 4]); WAIT; if (LID < 4) atomic_add(out + LID, bins[LID]); }
 K(neighbours) { local char bytes[16]; bytes[LID] = LID; ((global short *)out)[ID] = 1; WAIT;
-    ((global char *)out)[128 + ID] = bytes[15 - LID]; }
-K(threes) { int3 v; v.x = 1; v.y = 2; v.z = n; vstore3(v, ID, out); ((global int3 *)out)[64 + ID] = v + 1; }
+    ((global char *)out)[2 * SIZE + ID] = bytes[15 - LID]; }
+K(threes) { int3 v; v.x = 1; v.y = 2; v.z = n; vstore3(v, ID, out); ((global int3 *)out)[SIZE + ID] = v + 1; }
 K(padding) { struct padded a[2], b; a[n & 1].tag = 1; a[n & 1].value = 2; a[n & 1].last = 3; b = a[n & 1];
     ((global struct padded *)out)[ID] = b; }
 K(unused_edge) { if (LID < 15) shared[LID] = 1; WAIT; int sum = shared[LID] + 1; if (LID < 15) out[ID] = sum; }
@@ -100,7 +101,11 @@ K(masked) { uint word; word = (word & ~255u) | n; out[ID] = (uchar)word; }
 """
 
 SOURCE = PREAMBLE + RACES + UNSET + RIGHT
-ARGUMENTS = "(64,), (16,), buffer([0] * 1024), buffer(range(1, 65)), cl.LocalMemory(64), np.int32(3)"
+
+
+def arguments(size=64):
+    """Of `launch` in tools.py, after the name."""
+    return f"({size},), (16,), buffer([0] * {16 * size}), buffer(range(1, {size + 1})), cl.LocalMemory(64), np.int32(3)"
 
 
 def kernels_in(source):

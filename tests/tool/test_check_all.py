@@ -4,7 +4,7 @@ import planted
 import pytest
 from tools import BENCHMARKS, Tool, client, has, line_of
 
-LAUNCH_ALL = f'for name in program.kernel_names.split(";"): assert launch(name, {planted.ARGUMENTS}), name'
+LAUNCH_ALL = f'for name in program.kernel_names.split(";"): assert launch(name, {planted.arguments()}), name'
 
 
 def findings_of(tool, source, statements=LAUNCH_ALL, options="", checks=("--all",)):

@@ -77,4 +77,4 @@ class Tool:
     def plant_fault(self, prefix, optimization):
         """From now on, this optimization turns products of floats into sums."""
         self.move_to(prefix).symlink_to(self.build_dir / "tests/bin/faulty_compiler")
-        self.env["FAULTY"] = optimization
+        self.env |= {"FAULTY": optimization, "LANEWISE_VARIANT": "sse2"}  # which optimizations apply depends on that

@@ -30,7 +30,8 @@ struct visit {
     const struct lw_touch *touch;
     struct lw_findings *findings;
     struct record own;
-    uint32_t oldest; /* time that counts: in local memory, earlier records are another group's */
+    uint32_t oldest;     /* time that counts: in local memory, earlier records are another group's */
+    int32_t reported[2]; /* the last race and the last harmless one, which the next cell would most likely repeat */
 };
 
 static bool is_present(const struct visit *visit, const struct record *record)
@@ -56,9 +57,12 @@ static const struct lw_check_site *site_of(const struct visit *visit, const stru
 }
 
 /* A write comes first, and of two the earlier line, so that a pair of lines has one form. */
-static void report(const struct visit *visit, const struct record *earlier, bool is_harmless, uint64_t within)
+static void report(struct visit *visit, const struct record *earlier, bool is_harmless, uint64_t within)
 {
     const struct lw_touch *touch = visit->touch;
+    if (visit->reported[is_harmless] == earlier->what)
+        return;
+    visit->reported[is_harmless] = earlier->what;
     bool leads = (earlier->what ^ visit->own.what) & WRITES ? earlier->what & WRITES
                                                             : site_of(visit, earlier)->line <= touch->site->line;
     const struct record *first = leads ? earlier : &visit->own, *second = leads ? &visit->own : earlier;
@@ -79,7 +83,7 @@ static bool is_beside(const struct visit *visit, const struct record *record)
 }
 
 /* Where each work-item writes one value and reads it back, no read can tell whose write it sees. */
-static void write_cell(const struct visit *visit, struct cell *cell, uint64_t within, size_t size)
+static void write_cell(struct visit *visit, struct cell *cell, uint64_t within, size_t size)
 {
     const unsigned char *value = visit->touch->value + within;
     bool collides = races_with(visit, &cell->write), is_same = collides && memcmp(cell->value, value, size) == 0;
@@ -94,7 +98,7 @@ static void write_cell(const struct visit *visit, struct cell *cell, uint64_t wi
     memcpy(cell->value, value, size);
 }
 
-static void share_cell(const struct visit *visit, struct cell *cell, uint64_t within)
+static void share_cell(struct visit *visit, struct cell *cell, uint64_t within)
 {
     struct record *first = &cell->others[0], *second = &cell->others[1];
     bool reads_back = cell->write.what & AGREED && !(visit->own.what & WRITES) && is_beside(visit, &cell->write);
@@ -129,7 +133,7 @@ static bool divide(struct lw_shadow *shadow, struct lw_shadow_page *page, unsign
     return cells;
 }
 
-static void visit_page(struct lw_shadow *shadow, const struct visit *visit, uint64_t within, uint64_t bytes)
+static void visit_page(struct lw_shadow *shadow, struct visit *visit, uint64_t within, uint64_t bytes)
 {
     uintptr_t address = visit->touch->address + within;
     unsigned shift = (unsigned)__builtin_ctzll(address | bytes | 1U << WORD_SHIFT);
