@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 BENCH = Path(__file__).parent.parent / "bench"
@@ -49,11 +50,15 @@ def output_of(*words, **variables):
 
 def shares_by_perf(name, command, folder):
     data = folder / "perf.data"
-    output_of("perf", "record", "-e", "cpu-clock", "-o", data, *command, PYOPENCL_BUILD_OPTIONS="-g")
-    report = output_of("perf", "report", "-i", data, "--stdio", "--symbols", f"{name}.kernel", "--sort", "sym,srcline")
-    shares = {}
-    for share, line in re.findall(r"([\d.]+)%.*\.cl:([1-9]\d*)", report):
-        shares[int(line)] = shares.get(int(line), 0) + float(share)
+    output_of("perf", "record", "--no-buildid", "-e", "cpu-clock", "-o", data, *command, PYOPENCL_BUILD_OPTIONS="-g")
+    # `perf report --sort srcline` runs the same addr2line, but on every library of the process too.
+    script = output_of("perf", "script", "-i", data, "-F", "ip,sym,symoff,dso")
+    samples, shares = Counter(re.findall(rf"({name}\.kernel\+0x\w+) \((.*)\)", script)), Counter()
+    for library in {library for _, library in samples}:
+        places = [place for place, each in samples if each == library]
+        for place, answer in zip(places, output_of("addr2line", "-e", library, *places).splitlines(), strict=True):
+            if line := re.search(r"\.cl:([1-9]\d*)", answer):
+                shares[int(line[1])] += samples[place, library]
     return {line: share / sum(shares.values()) for line, share in shares.items()}
 
 

@@ -130,6 +130,24 @@ def test_the_machine_code_is_that_of_an_ordinary_launch(tool, tmp_path):
     assert instructions_in(tmp_path / "run") == instructions_in(tmp_path / "profile")
 
 
+def test_the_verdict_of_a_contest_carries_over(tool, tmp_path):
+    source = """kernel void k(global int *next) {
+        int at = get_global_id(0), seen[8] = {0};
+        for (int left = at % 16 ? 0 : 9999; left; left--) { at = next[at]; seen[at % 8] += at; }
+        if (seen[at % 8] == -1) *next = 0; }"""
+    # A verdict is the only entry of the cache that has one byte between its key and its checksum.
+    program = f"""
+    import pathlib, time
+    verdicts = lambda: sum(path.stat().st_size == 25 for path in pathlib.Path("{tmp_path}").glob("kernels/*"))
+    a, before, start = buffer(range(4096)), verdicts(), time.process_time()
+    while verdicts() == before and time.process_time() - start < SECONDS: launch("k", (4096,), None, a)
+    print(verdicts(), time.process_time() - start)"""
+    tool.env["LANEWISE_CACHE_DIR"] = str(tmp_path)
+    count, seconds = tool.run("run", "--", *client(source, program.replace("SECONDS", "20"))).stdout.split()
+    again = tool.report("profile", "--", *client(source, program.replace("SECONDS", f"2 * {seconds}")))
+    assert (count, again["stderr"].split()[0]) == ("1", "1")
+
+
 def test_signals_and_their_handlers_stay_the_applications(tool):
     program = f"""
     import signal, os

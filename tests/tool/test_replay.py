@@ -159,18 +159,20 @@ def test_headers_come_along(tool, capture, tmp_path, monkeypatch):
         "include/near.h": "#define C 300",
         "relative/up.h": "#define D 4000",
         "absolute.h": "#define E 50000",
+        "../named/by_macro.h": "#define F 600000",
     }.items():
         (home / path).parent.mkdir(parents=True, exist_ok=True)
         (home / path).write_text(text)
-    names = ['"here.h"', "<sub/far.h>", "<up.h>", f'"{home}/absolute.h"']
-    source = "".join(f"#include {name}\n" for name in names)
-    source += "kernel void k(global int *a) { *a = A + B + C + D + E; }"
+    names = ['"here.h"', "<sub/far.h>", "<up.h>", f'"{home}/absolute.h"', "QUOTE(PLACE/by_macro.h)"]
+    source = "#define QUOTED(x) #x\n#define QUOTE(x) QUOTED(x)\n" + "".join(f"#include {name}\n" for name in names)
+    source += "kernel void k(global int *a) { *a = A + B + C + D + E + F; }"
     monkeypatch.chdir(home / "work")
-    options = [f'-I "{home}/include" -I../relative']
-    program = 'a = buffer([0]); launch("k", (1,), None, a); assert read(a) == [54321]'
+    options = [f'-I "{home}/include" -I../relative -D PLACE={tmp_path}/named']
+    program = 'a = buffer([0]); launch("k", (1,), None, a); assert read(a) == [654321]'
     record(tool, capture, client(source, program, options))
     monkeypatch.chdir(tmp_path)
     shutil.rmtree(home)
+    shutil.rmtree(tmp_path / "named")
     tool.env["TMPDIR"] = str(temporary := tmp_path / "temporary")
     temporary.mkdir()
     assert results(tool, capture.name) == ["same"]

@@ -3,7 +3,7 @@
 #include "abi/dependencies.h"
 #include "abi/limits.h"
 #include "runtime/base/ledger.h"
-#include "runtime/base/profile.h"
+#include "runtime/base/watcher.h"
 #include "support/files.h"
 
 #include <stdlib.h>
@@ -57,7 +57,7 @@ static void put_step(struct lw_buffer *recipe, const struct lw_step *step, struc
 void lw_record_recipe(struct lw_module *module, const struct lw_request *request, struct lw_bytes dependencies,
                       struct lw_module *const *linked)
 {
-    if (!lw_ledger() && !lw_profile)
+    if (!lw_ledger() && !lw_watch_needs_lines())
         return;
     char directory[PATH_MAX];
     struct lw_step step = {.is_executable = lw_module_is_executable(module), .options = request->options};

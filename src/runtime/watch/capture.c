@@ -198,7 +198,9 @@ struct lw_capture *lw_begin_capture(const struct lw_kernel_run *run, const struc
     if (capture->caveat.size)
         lw_report_text(&report, "reason", capture->saved.caveat);
     else if (holds_binary(lw_bytes_of(&capture->recipe)))
-        lw_report_text(&report, "reason", "the application gave a program binary, which only Lanewise can replay");
+        lw_report_text(&report, "reason",
+                       "the application gave a program binary, which only Lanewise can replay. If it keeps a cache of "
+                       "them, clear that");
     lw_watch_send(&report);
     return capture;
 }
