@@ -117,11 +117,15 @@ NOTES = (
     + """
 K(odd_private) { uchar text[16] = {0}; *(uint *)(text + n) = ID; out[ID] = text[4]; }
 K(odd_constant_offset) { uint words[4] = {0}; *(uint *)((uchar *)words + 1) = ID; out[ID] = words[1]; }
+struct text { int length; uchar bytes[16]; };
+K(odd_member) { if (ID == 0) *(global uint *)&((global struct text *)out)->bytes[n] = 1; }
+K(odd_local) { local uchar bytes[8]; if (LID == 0) *(local uint *)&bytes[1] = n; }
 K(odd_vector) { out[ID] = ((global const int4 *)(in + 1))[0].w; }
 K(wide_overflow) { out[ID] = (LONG_MIN + in[ID] - n) >> 60; }
 K(all_write_and_read) { local int size; size = n; out[ID] = size + get_sub_group_id(); }
 struct __attribute__((packed)) tight { char tag; int value; };
-K(defined) { out[ID] = vload4(0, in + 1).w + ((global const struct tight *)in)[1].value % 9 + (n * 0x7fffffffu) % 9
+K(defined) { local struct tight own; if (LID == 0) own.value = n; WAIT; out[ID] = own.value
+    + vload4(0, in + 1).w + ((global const struct tight *)in)[1].value % 9 + (n * 0x7fffffffu) % 9
     + mul_hi(INT_MAX, n) + add_sat(INT_MAX, n) % 9; }
 """
 )
@@ -132,6 +136,8 @@ def test_what_is_tolerated_is_only_a_note(tool):
     assert {at["severity"] for at in found.values()} == {"note"}
     assert has(found.pop("odd_private"), kind="misaligned", line=line_of(NOTES, "odd_private"), object="text", offset=3)
     assert has(found.pop("odd_constant_offset"), kind="misaligned", object="words", offset=1, access="write")
+    assert has(found.pop("odd_member"), kind="misaligned", argument=0, offset=7, alignment=4)
+    assert has(found.pop("odd_local"), kind="misaligned", memory="local", offset=1)
     assert has(found.pop("odd_vector"), kind="misaligned", argument=1, offset=4, bytes=16, alignment=16)
     assert has(found.pop("wide_overflow"), kind="overflow", operator="-", operands=[1 - 2**63, 3], bytes=8)
     assert has(found.pop("all_write_and_read"), kind="same-value", object="size")

@@ -1,4 +1,5 @@
-/* For `lanewise check`: keeps in metadata what define-values and SROA would hide from the checks. */
+/* For `lanewise check`: keeps what Clang, define-values and SROA would hide from the checks. */
+#include "compiler/passes/check/bounds.h"
 #include "compiler/passes/check/checks.h"
 #include "compiler/passes/check/marks.h"
 #include "compiler/passes/passes.h"
@@ -56,10 +57,41 @@ static bool may_overflow(LLVMValueRef instruction)
            lw_is_integer(type) && LLVMGetIntTypeWidth(type) <= 64 && LLVMGetDebugLocLine(instruction);
 }
 
+/* The type of the element that a pointer was formed to point at, or NULL. */
+static LLVMTypeRef element_at(struct lw_unit *unit, LLVMValueRef pointer)
+{
+    while (lw_opcode(pointer) == LLVMAddrSpaceCast)
+        pointer = LLVMGetOperand(pointer, 0);
+    int64_t number;
+    LLVMValueRef variable = LLVMIsAConstantExpr(pointer) ? lw_base_of(unit, pointer, &number) : NULL;
+    LLVMTypeRef type = LLVMIsAGlobalVariable(variable) ? LLVMGlobalGetValueType(variable) : NULL;
+    if (LLVMIsAGetElementPtrInst(pointer)) {
+        type = LLVMGetGEPSourceElementType(pointer);
+        for (unsigned i = 2; i < lw_operand_count(pointer); i++)
+            type = LLVMGetTypeKind(type) == LLVMStructTypeKind && lw_constant(LLVMGetOperand(pointer, i), &number)
+                       ? LLVMStructGetTypeAtIndex(type, (unsigned)number)
+                       : LLVMGetElementType(type);
+    }
+    while (type && LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+        type = LLVMGetElementType(type);
+    return type;
+}
+
+/* For `*(uint *)&bytes[i]` Clang promises only the alignment of a byte, where the language asks for a word's. */
+static void restore_alignment(struct lw_unit *unit, LLVMValueRef access)
+{
+    LLVMTypeRef type = lw_access_type(access);
+    LLVMTypeRef element = element_at(unit, LLVMGetOperand(access, (unsigned)lw_pointer_index(access)));
+    if (element && lw_is_element(element) && lw_size_of(unit, element) < lw_size_of(unit, type))
+        LLVMSetAlignment(access, LLVMABIAlignmentOfType(unit->layout, type));
+}
+
 static void mark(struct lw_unit *unit, LLVMValueRef instruction)
 {
     if (unit->flags & LW_CODE_NOTES && may_overflow(instruction))
         lw_mark(unit, instruction, signed_mark, NULL, 0);
+    if (unit->flags & LW_CODE_NOTES && lw_pointer_index(instruction) >= 0 && LLVMGetDebugLocLine(instruction))
+        restore_alignment(unit, instruction);
     if (unit->flags & LW_CODE_UNSET && (LLVMIsABinaryOperator(instruction) || lw_pointer_index(instruction) >= 0))
         lw_mark(unit, instruction, source_mark, NULL, 0);
 }
