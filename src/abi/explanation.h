@@ -4,6 +4,9 @@
 
 #include "abi/wire.h"
 
+/* The NUMBERs of this kind add up to the cycles of the whole kernel. */
+#define LW_ALL_WORK "all"
+
 /* Under LW_REQUEST_ADDRESSES. These come in the order of NUMBER, which is the address in the shared object from which
  * on each holds. */
 #define LW_PLAIN_CODE "code"

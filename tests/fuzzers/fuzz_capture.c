@@ -4,6 +4,8 @@
 #include "runtime/build/seal.h"
 #include "runtime/capture/record.h"
 
+#include <stdlib.h>
+
 static void decode_launch(struct lw_bytes bytes)
 {
     struct lw_saved_launch launch;
@@ -11,7 +13,8 @@ static void decode_launch(struct lw_bytes bytes)
         for (uint32_t i = 0; i < launch.object_count; i++) {
             const struct lw_saved_object *object = &launch.objects[i];
             const struct lw_saved_block *block = &launch.blocks[object->block];
-            assert(lw_block_at(&launch, block->address + object->offset + object->size - 1) == block);
+            if (lw_block_at(&launch, block->address + object->offset + object->size - 1) != block)
+                abort();
         }
         struct lw_saved_launch again;
         struct lw_buffer encoded = {0};

@@ -140,6 +140,7 @@ def test_explain_puts_the_costliest_first(tool, tmp_path):
     [kernel] = tool.report("compile", "--variant", "avx2", "--explain", tmp_path / "k.cl")["kernels"]
     wanted = [line_of(RANKED, text) for text in ("at & 255", "sum & 15", "in[in[")]
     assert [operation["line"] for operation in kernel["operations"]] == wanted
+    assert kernel["cycles"] / 4 < sum(operation["cycles"] for operation in kernel["operations"]) < kernel["cycles"]
 
 
 def test_a_built_in_function_that_stays_a_call_goes_by_the_line_of_that(tool):

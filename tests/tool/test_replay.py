@@ -73,6 +73,17 @@ def test_rounding_is_told_from_error(tool, capture, tmp_path):
     assert results(tool, capture, "--tolerance", "1e-3") == ["rounding"]
 
 
+def test_a_tolerance_takes_a_typedef_for_floating_point(tool, capture, tmp_path):
+    source = """typedef double real;
+    #define SCALE(name, by) kernel void name(global real *a) { a[get_global_id(0)] *= by; }
+    SCALE(k, 3.1) SCALE(near, 3.1000001)"""
+    record(tool, capture, client(source, 'launch("k", (64,), None, buffer(range(64), np.float64))'))
+    tool.miscompile(tmp_path / "near", "near")
+    assert "give --tolerance" in tool.run("replay", capture).stdout
+    assert results(tool, capture, "--tolerance", "1e-6") == ["rounding"]
+    assert results(tool, capture, "--tolerance", "1e-9") == ["different"]
+
+
 def test_every_kind_of_argument(tool, capture):
     source = """
     typedef struct { char c; long l; } pair;

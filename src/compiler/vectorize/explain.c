@@ -66,9 +66,16 @@ void lw_explain(struct lw_widener *w, LLVMValueRef instruction, const char *kind
             mark_lines(w, block, kind);
 }
 
-void lw_explain_divergence(struct lw_widener *w)
+void lw_explain_block(struct lw_widener *w)
 {
-    if (w->unit->job->explanation && w->site->explains && !w->block->is_rare &&
-        w->shapes->flows[w->block->index].waiting.count)
+    if (!w->unit->job->explanation || !w->site->explains)
+        return;
+    if (!w->block->is_rare && w->shapes->flows[w->block->index].waiting.count)
         mark_lines(w, w->block->ref, "divergence");
+    /* A function with a wide form counts its own blocks. */
+    double cycles = 0;
+    lw_each_instruction(value, w->block->ref)
+        cycles += lw_find_callee(w->unit, lw_callee(value)) ? 0 : lw_cycles_of(w->shapes, &w->groups, value);
+    if (lw_map_mark(w->unit->pool, &w->frame->explained, (void *)w->block))
+        lw_put_remark(w->unit->job->explanation, (struct lw_remark){.kind = LW_ALL_WORK, .number = cycles});
 }

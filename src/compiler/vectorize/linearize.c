@@ -120,9 +120,9 @@ static void emit_block(struct lw_joins *joins, const struct lw_block *block, con
     w->all_on = NULL;
     w->any_row = NULL;
     skip_if_empty(joins);
-    lw_explain_divergence(w);
 
     lw_find_interleaved(w->shapes, block, &w->groups);
+    lw_explain_block(w);
     lw_each_instruction(value, block->ref) {
         LLVMMetadataRef location = LLVMInstructionGetDebugLoc(value);
         if (location)

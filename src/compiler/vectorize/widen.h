@@ -59,8 +59,8 @@ void lw_share_rows(const struct lw_widener *w, LLVMValueRef value, LLVMValueRef 
 /* explain.c */
 /* Of a branch, the loop that it leaves is meant. */
 void lw_explain(struct lw_widener *w, LLVMValueRef instruction, const char *kind);
-/* Notes the lines of the block at hand, if lanes have parted ways before it. */
-void lw_explain_divergence(struct lw_widener *w);
+/* Notes the cost of the block at hand, and its lines if lanes have parted ways before it. */
+void lw_explain_block(struct lw_widener *w);
 
 /* operations.c */
 void lw_widen_instruction(struct lw_widener *w, LLVMValueRef instruction);

@@ -125,6 +125,7 @@ static void compare_values(const struct pair *pair, struct lw_difference *differ
         format(difference->expected, sizeof difference->expected, type, wanted);
     }
     difference->is_floating = type->notation == FLOATING;
+    difference->is_untyped = type == &other;
     difference->rounding = rounding_of(type, spread);
     difference->is_rounding = difference->is_floating && isfinite(spread.error) && spread.error <= difference->rounding;
     difference->error = spread.error;

@@ -9,9 +9,9 @@ struct lw_difference {
     uintptr_t address; /* of its first byte that does, in the launch's own memory */
     uint64_t values;   /* that differ in this argument; 0 if nothing differs anywhere */
     bool is_rounding;  /* they are all floating-point numbers that differ in their last bits */
-    bool is_floating;
-    double error, scale; /* the largest difference between numbers, and the largest of those that differ */
-    double rounding;     /* the largest error that counts as that */
+    bool is_floating, is_untyped; /* the second: a typedef or a struct, which is compared as words */
+    double error, scale;          /* the largest difference between numbers, and the largest of those that differ */
+    double rounding;              /* the largest error that counts as that */
     char actual[48], expected[48];
 };
 

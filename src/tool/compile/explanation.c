@@ -36,19 +36,22 @@ static void add_operation(json_object *operations, const struct lw_remark *remar
 }
 
 /* The compiler repeats a line for every copy of an operation that it makes. */
-static json_object *list_operations(struct lw_bytes explanation)
+static void add_operations(json_object *kernel, struct lw_bytes explanation)
 {
+    double cycles = 0;
     json_object *by_place = lw_json_object();
     char *text = lw_need(strndup(explanation.size ? explanation.data : "", explanation.size));
     struct lw_remark remark;
     for (char *rest = text; lw_next_remark(&rest, &remark);)
-        if (remark.number > 0)
+        if (strcmp(remark.kind, LW_ALL_WORK) == 0)
+            cycles += remark.number;
+        else if (remark.number > 0)
             add_operation(by_place, &remark);
     free(text);
-    json_object *operations = lw_json_values(by_place);
+    lw_json_set(kernel, "cycles", lw_need(json_object_new_double(cycles)));
+    json_object *operations = lw_json_set(kernel, "operations", lw_json_values(by_place));
     json_object_put(by_place);
     json_object_array_sort(operations, costliest_first);
-    return operations;
 }
 
 static void add_reason_for_width_1(json_object *kernel, const char *log)
@@ -73,7 +76,7 @@ json_object *lw_describe_kernel(const char *name, const struct lw_reply *reply, 
     if (!notes)
         return kernel;
     add_reason_for_width_1(kernel, reply->log.size ? reply->log.data : "");
-    lw_json_set(kernel, "operations", list_operations(reply->explanation));
+    add_operations(kernel, reply->explanation);
     lw_json_set(kernel, "notes", json_object_get(notes));
     return kernel;
 }
@@ -93,8 +96,8 @@ void lw_print_kernel(FILE *out, json_object *kernel)
             fprintf(out, "  %s:%lld: ", lw_text_field(operation, "file"), lw_number_field(operation, "line"));
         else
             fputs("  unknown line: ", out);
-        fprintf(out, "%s, about %.*f cycles a work-item\n", lw_text_field(operation, "kind"), cycles_of(operation) < 10,
-                cycles_of(operation));
+        double share = LW_MIN(100 * cycles_of(operation) / cycles_of(kernel), 100);
+        fprintf(out, "%s, about %.*f%% of the time\n", lw_text_field(operation, "kind"), share < 1, share);
     }
     for (size_t i = 0; i < lw_item_count(lw_field(kernel, "notes")); i++)
         fprintf(out, "  note: %s\n", json_object_get_string(lw_item(lw_field(kernel, "notes"), i)));

@@ -45,7 +45,7 @@ static void read_explanation(struct lw_profiled_code *code)
     for (char *rest = code->explanation; lw_next_remark(&rest, &next.place);)
         if (is_on_address(&next.place))
             lw_buffer_append(&stretches, &next, sizeof next);
-        else
+        else if (strcmp(next.place.kind, LW_ALL_WORK) != 0)
             lw_buffer_append(&remarks, &next.place, sizeof next.place);
     code->stretches = (struct lw_stretch *)stretches.data;
     code->stretch_count = stretches.size / sizeof next;

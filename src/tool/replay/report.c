@@ -45,6 +45,8 @@ static void print_difference(json_object *outcome)
            lw_text_field(outcome, "captured"));
     if (lw_field(outcome, "error"))
         printf("  error:     %.2g of the largest value\n", error_of(outcome));
+    if (lw_field(outcome, "untyped"))
+        puts("  Its type is a typedef or a struct. If that holds floating-point numbers, give --tolerance.");
 }
 
 void lw_print_outcome(json_object *outcome)

@@ -62,9 +62,23 @@ static struct lw_difference find_difference(const struct judging *judging, struc
     return beyond.values ? beyond : all;
 }
 
+/* The name of a typedef or a struct does not tell what it holds, so a tolerance tries both floating types. */
+static struct lw_difference find_as_any_type(const struct judging *judging, struct view view)
+{
+    static const char *const guesses[] = {"float", "double"};
+    struct lw_difference found = find_difference(judging, view);
+    for (size_t i = 0; found.is_untyped && judging->tolerance > 0 && i < LW_COUNT(guesses); i++) {
+        view.values.type_name = guesses[i];
+        struct lw_difference guessed = find_difference(judging, view);
+        if (guessed.values && guessed.is_rounding)
+            return guessed;
+    }
+    return found;
+}
+
 static void compare(struct judging *judging, struct view view)
 {
-    struct lw_difference found = find_difference(judging, view);
+    struct lw_difference found = find_as_any_type(judging, view);
     const struct lw_difference *worst = &judging->worst;
     bool is_worse = worst->is_rounding && (!found.is_rounding || relative_error(&found) > relative_error(worst));
     if (found.values && (!worst->values || is_worse)) {
@@ -106,6 +120,8 @@ static void describe(const struct judging *judging, json_object *outcome)
     lw_json_set_number(outcome, "values", (int64_t)worst->values);
     lw_json_set_text(outcome, "replayed", worst->actual);
     lw_json_set_text(outcome, "captured", worst->expected);
+    if (worst->is_untyped)
+        lw_json_set_flag(outcome, "untyped", true);
     if (worst->is_floating && isfinite(relative_error(worst)))
         lw_json_set(outcome, "error", lw_need(json_object_new_double(relative_error(worst))));
 }
