@@ -7,7 +7,8 @@ import pytest
 from fuzz import results
 from judge import Judge, optimization_names
 
-SEEDS = range(512)
+# Few kernels reach unroll-row-loops, and which do depends on the LLVM. The last three do with 19 and with 22.
+SEEDS = [*range(512), 1121, 1540, 1655]
 KERNELS_AN_OPTIMIZATION = 2
 # The driver lowers a variant that the host lacks, so these fire only on a CPU with the given flag.
 NEEDS = {"narrow-gathers": "avx512vl"}
