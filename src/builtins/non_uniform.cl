@@ -17,8 +17,7 @@ LW_HELPER uint cluster(uint size)
     LW_HELPER type scan_##name(type x, uint lanes, uint most) \
     { \
         int before = highest(lanes & bits_below(lw_lane())); \
-        JUMP(operator, 1) JUMP(operator, 2) JUMP(operator, 4) JUMP(operator, 8) JUMP(operator, 16) \
-        return x; \
+        JUMP(operator, 1) JUMP(operator, 2) JUMP(operator, 4) JUMP(operator, 8) JUMP(operator, 16) return x; \
     } \
     LW_BUILTIN type sub_group_non_uniform_scan_inclusive_##name(type x) \
     { \

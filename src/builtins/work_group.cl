@@ -3,7 +3,7 @@
 
 /* Eight values a round. Where their order cannot matter they meet in pairs, so that a round waits for one result. */
 #define FOLD(operator, type, sum, v) \
-    ((type)0.5f == 0 ? operator(sum, (type)operator(FOUR(operator, type, v), FOUR(operator, type, (v + 4)))) \
+    ((type)0.5f == 0 ? operator(sum, (type) operator(FOUR(operator, type, v), FOUR(operator, type, (v + 4)))) \
                      : IN_TURN(operator, IN_TURN(operator, sum, v), (v + 4)))
 #define FOUR(operator, type, v) (type) operator((type) operator(v[0], v[1]), (type) operator(v[2], v[3]))
 #define IN_TURN(operator, sum, v) operator(operator(operator(operator(sum, v[0]), v[1]), v[2]), v[3])

@@ -30,7 +30,7 @@ LW_HELPER bool is_inside(lw_image_pointer image, int x, int y, int bytes)
             return *(global type *)(image->data + y * image->row_pitch + x); \
         type value = 0; \
         for (uint i = 0; i < sizeof(type); i++) \
-            value |= (type)*nearest_byte(image, x + i, y) << 8 * i; \
+            value |= (type) * nearest_byte(image, x + i, y) << 8 * i; \
         return value; \
     } \
     LW_HELPER void write_##type(lw_image_pointer image, int2 at, int row, type value) \
@@ -75,7 +75,8 @@ LW_EACH_UNSIGNED(PIECES)
     { \
         EACH_PART(type, length, write_##type((lw_image_pointer)image, at, i, block.parts[i])); \
     }
-#define UP_TO_8(suffix, type) BLOCKS(suffix, type, ) BLOCKS(suffix, type, 2) BLOCKS(suffix, type, 4) BLOCKS(suffix, type, 8)
+#define UP_TO_8(suffix, type) \
+    BLOCKS(suffix, type, ) BLOCKS(suffix, type, 2) BLOCKS(suffix, type, 4) BLOCKS(suffix, type, 8)
 
 UP_TO_8(, uint)
 UP_TO_8(_ui, uint)
