@@ -15,7 +15,8 @@ for library in libcpuid inih; do
 done
 
 # shellcheck disable=SC2086 # CMAKE_ARGS is a list of words
-PKG_CONFIG_PATH=$borrowed/lib:$PREFIX/lib/pkgconfig cmake -G Ninja -S . -B build $CMAKE_ARGS -DBUILD_TESTING=OFF \
+LDFLAGS="$LDFLAGS -L$borrowed/lib" PKG_CONFIG_PATH=$borrowed/lib:$PREFIX/lib/pkgconfig \
+    cmake -G Ninja -S . -B build $CMAKE_ARGS -DBUILD_TESTING=OFF \
     -DCMAKE_INSTALL_RPATH="$PREFIX/lib;$private" -DLANEWISE_LLVM_CONFIG="$PREFIX/bin/llvm-config"
 cmake --build build --parallel "$CPU_COUNT"
 cmake --install build --strip
