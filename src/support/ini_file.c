@@ -16,7 +16,7 @@ struct reader {
     lw_ini_handler *handle;
     void *context;
     char exact[INI_MAX_LINE], plain[INI_MAX_LINE]; /* the current line's value: as written, and with plain spaces */
-    const char *reason; /* why the current line is wrong */
+    const char *reason;                            /* why the current line is wrong */
     bool unknown_version;
 };
 
@@ -77,7 +77,8 @@ static const char *take_line(struct reader *reader, const char *line, char *plai
     return ini_parse_string(plain, take_pair, reader) ? "expected \"name = value\"" : reader->reason;
 }
 
-static void take_lines(struct reader *reader, const char *path, const char *text, char *plain, struct lw_buffer *problems)
+static void take_lines(struct reader *reader, const char *path, const char *text, char *plain,
+                       struct lw_buffer *problems)
 {
     lw_plain_spaces(plain);
     size_t next = 0;

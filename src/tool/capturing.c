@@ -1,9 +1,9 @@
 #include "tool/capturing.h"
 
-#include "abi/shared_memory.h"
 #include "support/files.h"
 #include "support/settings.h"
 #include "tool/base/json_fields.h"
+#include "tool/base/offer_memory.h"
 #include "tool/base/output.h"
 
 #include <dirent.h>

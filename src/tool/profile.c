@@ -1,5 +1,5 @@
-#include "abi/shared_memory.h"
 #include "tool/base/json_fields.h"
+#include "tool/base/offer_memory.h"
 #include "tool/base/output.h"
 #include "tool/commands.h"
 #include "tool/profile/kernels.h"

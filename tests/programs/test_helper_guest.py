@@ -86,8 +86,10 @@ def test_unloading_the_compiler_ends_the_helper(lanewise):
 
 
 def test_the_application_s_library_path_does_not_reach_the_helper(lanewise):
-    (lanewise.root / "libstdc++.so.6").write_text("not the library that the helper needs")
-    assert lanewise.run("run=1", LD_LIBRARY_PATH=lanewise.root).results == [1]
+    folder = lanewise.root / "libraries"
+    folder.mkdir()
+    (folder / "libstdc++.so.6").write_text("not the library that the helper needs")
+    assert lanewise.run("run=1", LD_LIBRARY_PATH=folder).results == [1]
 
 
 def test_another_llvm_may_be_in_the_process(lanewise):
