@@ -120,3 +120,14 @@ def test_a_wrong_policy_is_named(root):
     (root.path / "etc/lanewise/conflicts.conf").write_text("version = 1\npolicy = exclusiv\n")
     result = root.run("conflicts")
     assert "conflicts.conf:2" in result.stderr and "Policy prefer" in result.stdout
+
+
+def test_a_policy_as_people_type_it_holds_and_can_be_changed(root):
+    file = root.path / "etc/lanewise/conflicts.conf"
+    file.parent.mkdir()
+    file.write_bytes("\ufeffversion = 1 # the format\r\npolicy\u00a0=\u00a0'coexist' # for the lab\r\n".encode())
+    result = root.run("conflicts")
+    assert result.stderr == "" and "Policy coexist" in result.stdout
+    root.run("conflicts", "prefer")
+    result = root.run("conflicts")
+    assert result.stderr == "" and "Policy prefer" in result.stdout
