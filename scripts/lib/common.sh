@@ -126,9 +126,9 @@ copy_sources() {
         --exclude='.*_cache' --exclude=__pycache__ -cf - . | tar -C "$1" -xf -
 }
 
-# The system's name in package versions and repository suites, such as debian12 or ubuntu24.04.
+# The system's name in package versions and repository suites, such as debian12, debianforky or ubuntu24.04.
 system_name() (
     # shellcheck disable=SC1091
     . /etc/os-release
-    echo "${ID//[^a-z0-9]/}${VERSION_ID:-}"
+    echo "${ID//[^a-z0-9]/}${VERSION_ID:-${VERSION_CODENAME:-}}"
 )
