@@ -31,6 +31,7 @@ requirements:
     - zlib
     - zstd
   run:
+    - ${{ pin_compatible("libclang-cpp", upper_bound="x.x") }}
     - llvm-spirv-${{ llvm }}
 
 tests:
