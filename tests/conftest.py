@@ -1,6 +1,7 @@
 """Fixtures for every Python test. CTest sets LANEWISE_BUILD_DIR and points OCL_ICD_VENDORS at that build."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,15 @@ def pytest_configure(config):
 def build_dir():
     """The build tree under test."""
     return Path(os.environ.get("LANEWISE_BUILD_DIR", Path(__file__).parent.parent / "build"))
+
+
+@pytest.fixture
+def in_own_mounts():
+    """Makes a wrapper that first runs a shell script, with its $0, in a mount namespace."""
+    unshare = ["unshare", "--map-root-user", "--mount"] if os.geteuid() else ["unshare", "--mount"]
+    if subprocess.run([*unshare, "true"], capture_output=True, check=False).returncode:
+        pytest.skip("needs mount namespaces")
+    return lambda script, word="sh": [*unshare, "sh", "-c", f'{script} && exec "$@"', word]
 
 
 @pytest.fixture

@@ -14,14 +14,6 @@ NOBODY = 65534
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
 
 
-def in_own_mounts(script):
-    """A wrapper that runs the shell script in a mount namespace first."""
-    unshare = ["unshare", "--map-root-user", "--mount"] if os.geteuid() else ["unshare", "--mount"]
-    if subprocess.run([*unshare, "true"], capture_output=True, check=False).returncode:
-        pytest.skip("needs mount namespaces")
-    return [*unshare, "sh", "-c", f'{script} && exec "$@"', "sh"]
-
-
 def test_a_cached_program_starts_no_helper_and_logs_its_width(lanewise):
     first, second = lanewise.run("run=42"), lanewise.run("run=42")
     assert (first.results, len(first.helpers)) == ([42], 1)
@@ -169,7 +161,7 @@ def test_no_directory_is_needed(lanewise, place):
 
 
 @pytest.mark.parametrize(("mount", "logged"), [("ro", "Read-only"), ("size=4k", "No space"), ("noexec", "width")])
-def test_a_read_only_full_or_noexec_cache_does_no_harm(lanewise, mount, logged):
+def test_a_read_only_full_or_noexec_cache_does_no_harm(lanewise, in_own_mounts, mount, logged):
     lanewise.cache.mkdir()
     wrapper = in_own_mounts(f"mount -t tmpfs -o mode=700,{mount} none cache")
     run = lanewise.run("run=1", "run=2", "options=-g", "run=1", wrapper=wrapper, TMPDIR=lanewise.cache)
@@ -177,7 +169,7 @@ def test_a_read_only_full_or_noexec_cache_does_no_harm(lanewise, mount, logged):
     assert logged in run.log
 
 
-def test_code_is_loaded_without_proc(lanewise):
+def test_code_is_loaded_without_proc(lanewise, in_own_mounts):
     if "libasan" in subprocess.check_output(["ldd", lanewise.driver], text=True):
         pytest.skip("the sanitizer needs /proc")
     temporary = lanewise.root / "tmp"

@@ -80,12 +80,9 @@ def test_damaged_and_doubled_entries_are_mended(root):
 
 
 @pytest.mark.parametrize("was_there", [False, True], ids=["installation", "upgrade"])
-def test_with_a_read_only_var_it_registers_and_the_next_boot_does_the_rest(root, was_there):
+def test_with_a_read_only_var_it_registers_and_the_next_boot_does_the_rest(root, in_own_mounts, was_there):
     """As in a scriptlet of rpm-ostree."""
-    script = 'mount --bind -o ro "$0" "$0" && exec "$@"'
-    sandbox = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, root.path / "var"]
-    if subprocess.run([*sandbox, "true"], check=False).returncode:
-        pytest.skip("this user may not make a mount namespace")
+    sandbox = in_own_mounts('mount --bind -o ro "$0" "$0"', root.path / "var")
     if was_there:
         root.record.parent.mkdir()
     assert "left for the next boot" in root.run("register", wrapper=sandbox).stdout

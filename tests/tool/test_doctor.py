@@ -227,6 +227,17 @@ def test_a_working_translator(system):
     assert report["facts"]["translator"].endswith("translates SPIR-V")
 
 
+def test_no_translator(system, in_own_mounts):
+    del system.env["LANEWISE_SPIRV_TRANSLATOR"]
+    system.env["PATH"] = "/usr/bin:/bin"
+    hide = 'for f in /usr/bin/llvm-spirv* /usr/local/bin/llvm-spirv*; do [ ! -e "$f" ] || mount -B /dev/null "$f"; done'
+    words = [*in_own_mounts(hide), system.path, "doctor", "--json"]
+    [finding] = json.loads(subprocess.check_output(words, env=system.env))["findings"]
+    assert finding["id"] == "translator-missing"
+    assert "is of OpenCL 3.0" in finding["cause"]
+    assert finding["fix"].startswith("sudo apt install llvm-spirv-")
+
+
 @pytest.mark.parametrize(
     ("name", "script", "found", "words"),
     [

@@ -1,4 +1,4 @@
-"""Unified shared memory, the addresses of buffers and command buffers, under `trace`, `check` and `verify`."""
+"""Unified shared memory, the addresses of buffers and command buffers, under `trace`, `check`, `verify` and `replay`."""
 
 import pytest
 from tools import client
@@ -94,3 +94,11 @@ def test_trace_shows_the_calls_and_the_replayed_launch(tool):
     assert "dst_slice_pitch=12, num_sync_points_in_wait_list=2, sync_point_wait_list={3, 4})" in text
     assert "= CL_INVALID_COMMAND_BUFFER_KHR" in text
     assert text.rstrip().endswith("right")
+
+
+@pytest.mark.parametrize("memory", [USM, DEVICE_ADDRESS, INDIRECT], ids=["usm", "address", "indirect"])
+def test_a_capture_holds_the_launches_of_a_command_buffer(tool, tmp_path, memory):
+    capture = tmp_path / "capture"
+    report = tool.report("trace", "--capture", capture, "--", *program(memory, "play(17); play(16)"))
+    assert (report["capture"]["launches"], report["capture"]["warnings"]) == (2, []), report["stderr"]
+    assert [launch["result"] for launch in tool.report("replay", capture)["launches"]] == ["same", "same"]
