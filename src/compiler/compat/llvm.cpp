@@ -1,5 +1,6 @@
 #include "compiler/compat/llvm.h"
 
+#include <llvm/Config/llvm-config.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -73,6 +74,26 @@ bool lw_finish_reading(LLVMModuleRef module)
         return true;
     unwrap(module)->getContext().emitError(toString(std::move(error)));
     return false;
+}
+
+static bool orders_memory(const Instruction &instruction)
+{
+    if (const auto *load = dyn_cast<LoadInst>(&instruction))
+        return isStrongerThanMonotonic(load->getOrdering());
+    if (const auto *store = dyn_cast<StoreInst>(&instruction))
+        return isStrongerThanMonotonic(store->getOrdering());
+    if (const auto *update = dyn_cast<AtomicRMWInst>(&instruction))
+        return isStrongerThanMonotonic(update->getOrdering());
+    if (const auto *exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
+        return isStrongerThanMonotonic(exchange->getMergedOrdering());
+    return isa<FenceInst>(instruction);
+}
+
+bool lw_noalias_defeats_ordering(LLVMModuleRef module)
+{
+    if constexpr (LLVM_VERSION_MAJOR < 23)
+        return false;
+    return any_of(*unwrap(module), [](Function &function) { return any_of(instructions(function), orders_memory); });
 }
 
 static void take_body(Function &kernel, Function &body)

@@ -30,7 +30,7 @@ void lw_separate_arguments(struct lw_unit *unit)
     bool has_foreign = has_foreign_pointers(unit);
     if (has_foreign && unit->flags & LW_CODE_FOLLOWS_POINTERS)
         unit->flags &= ~(LW_CODE_SMALL_BUFFERS | LW_CODE_DISTINCT_BUFFERS);
-    if (has_foreign || !lw_apply(unit, LW_OPT_SEPARATE_ARGUMENTS))
+    if (has_foreign || lw_noalias_defeats_ordering(unit->module) || !lw_apply(unit, LW_OPT_SEPARATE_ARGUMENTS))
         return;
     for (unsigned i = 0; i < unit->job->kernel->argument_count; i++) {
         enum lw_argument_kind kind = unit->job->kernel->arguments[i].kind;
