@@ -48,7 +48,7 @@ static pid_t start_on(int socket)
     return process;
 }
 
-static int start(void **state)
+static int start_helper(void **state)
 {
     (void)state;
     int ends[2];
@@ -62,7 +62,7 @@ static int start(void **state)
 }
 
 /* This would hang if a helper outlived its socket. */
-static int stop(void **state)
+static int stop_helper(void **state)
 {
     (void)state;
     static const char *const leftovers[] = {"first/value.h", "second/value.h", "first", "second", "pipe.h"};
@@ -271,7 +271,7 @@ static void kernels_are_described_with_what_they_call(void **state)
     lw_program_info_free(&info);
 }
 
-#define WITH_HELPER(test) cmocka_unit_test_setup_teardown(test, start, stop)
+#define WITH_HELPER(test) cmocka_unit_test_setup_teardown(test, start_helper, stop_helper)
 
 int main(void)
 {

@@ -1,5 +1,7 @@
 """`lanewise check` pins down bad accesses and missed barriers, and lets right kernels be."""
 
+import os
+
 from tools import BENCHMARKS, client, has, line_of
 
 
@@ -188,11 +190,14 @@ def test_shared_virtual_memory_has_the_bounds_of_its_allocation(tool):
     assert has(faults_of(tool, source, statements)["back"], work_item=[4], offset=-4, size=64)
 
 
-def test_a_repeated_fault_is_shown_once_and_odd_file_names_stay_text(tool):
-    source = '#line 5 "caf\\351 \\"a\\".cl"\nkernel void k(global int *a) { a[1] = 0; }'
-    report = tool.report("check", "--", *client(source, 'for _ in range(3): launch("k", (1,), None, buffer([0]))'))
+def test_a_repeated_fault_is_shown_once_and_odd_file_names_stay_text(tool, tmp_path):
+    name = b'caf\xe9 "a".cl'
+    (tmp_path / os.fsdecode(name)).write_text("kernel void k(global int *a) { a[1] = 0; }")
+    (tmp_path / "outer.h").write_bytes(b"#include <%s>" % name)
+    statements = 'for _ in range(3): launch("k", (1,), None, buffer([0]))'
+    report = tool.report("check", "--", *client("#include <outer.h>", statements, ["-I", str(tmp_path)]))
     [fault] = report["faults"]
-    assert has(fault, file='caf\ufffd "a".cl', line=5)
+    assert fault["file"].endswith('/caf\ufffd "a".cl')
     assert report["failed_launches"] == 3
 
 

@@ -85,3 +85,4 @@ UP_TO_8(_us, ushort)
 UP_TO_8(_ul, ulong)
 BLOCKS(_uc, uchar, 16)
 BLOCKS(_us, ushort, 16)
+BLOCKS(_ul, ulong, 16) /* which only Clang declares, from 23 on */

@@ -33,11 +33,12 @@ static inline bool lw_is_kernel_function(LLVMValueRef function)
     return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv && !LLVMIsDeclaration(function);
 }
 
+/* So is one with no value, as newer releases of Clang write it. */
 static inline bool lw_attribute_is_true(LLVMValueRef function, const char *name)
 {
     LLVMAttributeRef attribute =
         LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, (unsigned)strlen(name));
     unsigned length = 0;
     const char *value = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
-    return length == strlen("true") && strncmp(value, "true", length) == 0;
+    return attribute && (length == 0 || (length == strlen("true") && strncmp(value, "true", length) == 0));
 }
