@@ -29,7 +29,6 @@ static void a_comparison_of_both_a_value_and_its_frozen_copy(void **state)
     lw_test_read(out, results, sizeof results);
     for (int at = 0; at < HEIGHT * WIDTH; at++)
         assert_int_equal(results[at], 9);
-    twin_assert_compiled_normally(kernel);
 }
 
 int main(void)

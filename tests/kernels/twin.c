@@ -81,15 +81,6 @@ static void compare_on(const struct lw_test_range *range, cl_kernel kernel, void
                      launch.size[0], launch.size[1], launch.size[2]);
 }
 
-void twin_assert_compiled_normally(cl_kernel kernel)
-{
-    cl_program program;
-    assert_cl(clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), (void *)&program, NULL));
-    const char *log = lw_test_build_log(program);
-    if (strstr(log, "failed to compile"))
-        fail_msg("the driver stepped down:\n%s", log);
-}
-
 void twin_compare(const char *body, void (*in_c)(uint *, const uint *, int), enum twin_ranges ranges, size_t words)
 {
     cl_kernel kernel = build(body, ranges);
@@ -99,6 +90,5 @@ void twin_compare(const char *body, void (*in_c)(uint *, const uint *, int), enu
         compare_on(&list[at], kernel, (void *)in_c, words, LW_GUARD_END);
         compare_on(&list[at], kernel, (void *)in_c, words, LW_GUARD_START);
     }
-    twin_assert_compiled_normally(kernel);
     lw_test_release(NULL);
 }

@@ -44,8 +44,6 @@ typedef unsigned int uint;
 typedef unsigned long ulong;
 
 void twin_compare(const char *body, void (*in_c)(uint *, const uint *, int), enum twin_ranges ranges, size_t words);
-/* A fault in the compiler does not show in the results, since the driver steps down to plainer code. */
-void twin_assert_compiled_normally(cl_kernel kernel);
 
 /* What the bodies use of OpenCL C. Arguments may be evaluated twice, and only one work-item runs at a time. */
 #ifndef TWIN_KEEPS_OPENCL_WORDS

@@ -163,6 +163,13 @@ void lw_test_read(cl_mem buffer, void *data, size_t size)
     assert_cl(clEnqueueReadBuffer(lw_test.queue, buffer, CL_TRUE, 0, size, data, 0, NULL, NULL));
 }
 
+static bool has_stepped_down(cl_program program)
+{
+    size_t size;
+    assert_cl(clGetProgramBuildInfo(program, lw_test.device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size));
+    return size > 1 && strstr(lw_test_build_log(program), "failed to compile");
+}
+
 void lw_test_launch_array(cl_kernel kernel, struct lw_test_range range, const struct lw_test_argument *arguments,
                           size_t count)
 {
@@ -174,9 +181,10 @@ void lw_test_launch_array(cl_kernel kernel, struct lw_test_range range, const st
                                      range.local[0] ? range.local : NULL, 0, NULL, &done));
     cl_int error = clWaitForEvents(1, &done);
     assert_cl(clReleaseEvent(done));
-    if (error != CL_SUCCESS) {
-        cl_program program;
-        assert_cl(clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), (void *)&program, NULL));
+    cl_program program;
+    assert_cl(clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), (void *)&program, NULL));
+    if (error != CL_SUCCESS)
         fail_msg("the launch failed with %d:\n%s", error, lw_test_build_log(program));
-    }
+    if (has_stepped_down(program))
+        fail_msg("the driver stepped down:\n%s", lw_test_build_log(program));
 }

@@ -71,7 +71,8 @@ struct lw_test_argument {
 #define LW_LOCAL(bytes) {(bytes), NULL}
 /* clang-format on */
 
-/* Sets the arguments, runs the kernel and waits: lw_test_launch(kernel, LW_RANGE(17, 3), LW_ARG(out), LW_ARG(n)). */
+/* Sets the arguments, runs the kernel and waits: lw_test_launch(kernel, LW_RANGE(17, 3), LW_ARG(out), LW_ARG(n)).
+ * It fails if the driver steps down to plainer code, which hides a fault of the compiler from the results. */
 #define lw_test_launch(kernel, range, ...) \
     lw_test_launch_array(kernel, range, (struct lw_test_argument[]){__VA_ARGS__}, \
                          LW_COUNT(((struct lw_test_argument[]){__VA_ARGS__})))

@@ -48,6 +48,7 @@ void lw_clean_up(struct lw_unit *unit);
 void lw_step_pointers(struct lw_unit *unit);
 void lw_keep_selects(struct lw_unit *unit);
 void lw_promote_masks(struct lw_unit *unit);
+void lw_promote_extrema(struct lw_unit *unit);
 void lw_narrow_gathers(struct lw_unit *unit);
 void lw_relax_alignment(struct lw_unit *unit);
 void lw_share_freezes(struct lw_unit *unit);

@@ -58,6 +58,7 @@ static const struct pass {
     {"step-pointers", lw_step_pointers, 0, 0, 0},
     {"keep-selects", lw_keep_selects, 0, LW_FINAL, 0},
     {"promote-masks", lw_promote_masks, 0, LW_FINAL, 0},
+    {"promote-extrema", lw_promote_extrema, 0, LW_FINAL, 0},
     {"narrow-gathers", lw_narrow_gathers, 0, LW_FINAL, 0},
     {"relax-alignment", lw_relax_alignment, 0, LW_FINAL, 0},
     {"share-freezes", lw_share_freezes, 0, LW_FINAL, 0},
