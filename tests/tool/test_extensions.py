@@ -1,4 +1,4 @@
-"""Unified shared memory, the addresses of buffers and command buffers, under `trace`, `check`, `verify` and `replay`."""
+"""Unified shared memory, device addresses and command buffers, under `trace`, `check`, `verify` and `replay`."""
 
 import pytest
 from tools import client
