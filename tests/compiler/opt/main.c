@@ -16,7 +16,7 @@ static const char usage[] =
     "  --local-size=X,Y,Z   unknown unless given\n"
     "  --set=FLAG, --clear=FLAG   of the launch; the first four are set unless cleared:\n"
     "                       small-range small-buffers distinct no-offset streams short-x short-y short-z\n"
-    "                       few-items whole-rows scalar plain checked races unset notes\n"
+    "                       few-items whole-rows for-lanes scalar plain checked races unset notes\n"
     "  --disable=NAME,...   optimizations, beside those of LANEWISE_DISABLE\n";
 
 static const struct {
@@ -33,6 +33,7 @@ static const struct {
     {"short-z", LW_CODE_SHORT_Z},
     {"few-items", LW_CODE_FEW_ITEMS},
     {"whole-rows", LW_CODE_WHOLE_ROWS},
+    {"for-lanes", LW_CODE_FOR_LANES},
     {"scalar", LW_CODE_SCALAR},
     {"plain", LW_CODE_PLAIN},
     {"checked", LW_CODE_CHECKED},

@@ -51,3 +51,44 @@ done:
   store i32 %total, ptr addrspace(1) %to
   ret void
 }
+
+;--- merge
+; With four lanes a merge is a close race, which a contest's rival must enter in lanes.
+; RUN: lanewise-opt --variant=sse4.2 --passes=arrange-work-items,index-pointers,split-barriers,outline-loops %s | FileCheck %s
+; RUN: lanewise-opt --variant=sse4.2 --set=for-lanes --passes=arrange-work-items,index-pointers,split-barriers,outline-loops %s | FileCheck %s --check-prefix=RIVAL
+; CHECK: call {{.*}} @lw.loop
+; RIVAL-NOT: @lw.loop
+; RIVAL: ret void
+define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in, i32 %run) {
+entry:
+  %id = call i32 @lw_global_id.32(i32 0)
+  %pair = shl i32 %run, 1
+  %start = mul i32 %id, %pair
+  %middle = add i32 %start, %run
+  %end = add i32 %middle, %run
+  br label %loop
+loop:
+  %a = phi i32 [ %start, %entry ], [ %next_a, %loop ]
+  %b = phi i32 [ %middle, %entry ], [ %next_b, %loop ]
+  %to = phi i32 [ %start, %entry ], [ %next_to, %loop ]
+  %at_a = getelementptr float, ptr addrspace(1) %in, i32 %a
+  %x = load float, ptr addrspace(1) %at_a
+  %at_b = getelementptr float, ptr addrspace(1) %in, i32 %b
+  %y = load float, ptr addrspace(1) %at_b
+  %first = fcmp ole float %x, %y
+  %second = xor i1 %first, true
+  %least = select i1 %first, float %x, float %y
+  %place = getelementptr float, ptr addrspace(1) %out, i32 %to
+  store float %least, ptr addrspace(1) %place
+  %step_a = zext i1 %first to i32
+  %step_b = zext i1 %second to i32
+  %next_a = add i32 %a, %step_a
+  %next_b = add i32 %b, %step_b
+  %next_to = add i32 %to, 1
+  %more_a = icmp slt i32 %next_a, %middle
+  %more_b = icmp slt i32 %next_b, %end
+  %more = and i1 %more_a, %more_b
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}

@@ -8,6 +8,9 @@
 
 #include <stdlib.h>
 
+/* In a contest's rival, a loop stays in lanes up to this factor. Else both sides would run the same scalar loop. */
+static const double RIVALS_ALLOWANCE = 1.5;
+
 /* The loop's only exit, or NULL if it has several or needs a pack around it. */
 static const struct lw_block *only_exit(struct lw_unit *unit, const struct lw_graph *graph,
                                         const struct lw_block *header)
@@ -148,11 +151,12 @@ static void outline_in(struct lw_unit *unit, LLVMValueRef region)
         return;
     pack.lanes = 1;
     struct lw_cost narrow = lw_cost_of(lw_find_shapes(unit, graph, pack));
+    double allowance = unit->flags & LW_CODE_FOR_LANES ? RIVALS_ALLOWANCE : 1;
     /* From the last loop back, since outlining one splits the blocks next to it. */
     for (unsigned i = graph->blocks.count; i-- > 0;) {
         const struct lw_block *header = graph->blocks.items[i];
         if (!header->latch || header->outer ||
-            LW_MAX(cycles_in(&narrow, header), LW_ASSUMED_ROUNDS * lw_recurrence_of(shapes, header)) >=
+            allowance * LW_MAX(cycles_in(&narrow, header), LW_ASSUMED_ROUNDS * lw_recurrence_of(shapes, header)) >=
                 cycles_in(&wide, header) ||
             is_coalesced(shapes, header))
             continue;
