@@ -6,6 +6,7 @@ import re
 import shutil
 import stat
 import subprocess
+import sys
 
 import pytest
 from application import LAUNCH_FAILED
@@ -54,6 +55,39 @@ def test_entries_of_another_build_of_the_helper_are_not_used(lanewise):
     lanewise.use_faulty_helper()
     run = lanewise.run("run=42", FAULT="out of memory", FAULT_ON="source")
     assert "out of memory" in run.output
+
+
+# Launches a kernel with idle lanes until the cache has a new verdict of a contest, and prints how many it has then.
+CONTESTANT = """
+import os, pathlib, numpy, pyopencl as cl
+def verdicts():
+    return sum(entry.stat().st_size < 64 for entry in pathlib.Path(os.environ["LANEWISE_CACHE_DIR"]).glob("kernels/*"))
+before = verdicts()
+queue = cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()))
+walk = cl.Program(queue.context, '''kernel void walk(global uint *out, global const uint *next, uint steps) {
+    uint id = get_global_id(0), at = id % 1024, seen[8] = {0};
+    for (uint left = id % 16 ? 0 : steps; left; left--)
+        at = next[at], seen[at % 8] += at;
+    for (int i = 0; i < 8; i++)
+        at = 31 * at + seen[i];
+    out[id] += at; }''').build().walk
+zeros = numpy.zeros(1 << 14, numpy.uint32)
+out, table = (cl.Buffer(queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=zeros) for _ in range(2))
+for _ in range(2000):
+    walk(queue, zeros.shape, None, out, table, numpy.uint32(1000)).wait()
+    if verdicts() > before:
+        break
+print(verdicts())
+"""
+
+
+def test_another_build_of_the_helper_holds_its_own_contest(lanewise):
+    settings = {"OCL_ICD_VENDORS": lanewise.vendors, "LANEWISE_CACHE_DIR": lanewise.cache, "PYOPENCL_NO_CACHE": "1"}
+    command = [sys.executable, "-c", CONTESTANT]
+    assert subprocess.check_output(command, env=os.environ | settings) == b"1\n"
+    lanewise.helper.unlink()
+    shutil.copy(lanewise.real_helper, lanewise.helper)
+    assert subprocess.check_output(command, env=os.environ | settings) == b"2\n"
 
 
 def flip_a_bit(data):

@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 enum { ITEMS = 1 << 14, TABLE = 1 << 10, STEPS = 1000, MOST_LAUNCHES = 2000 };
 
@@ -34,6 +33,16 @@ static cl_uint walk(cl_uint id, const cl_uint *next)
     return at;
 }
 
+/* Options for code with no verdict yet. NEVER fits a uint, so that it stays in the instructions that name a verdict. */
+static const char *new_options(void)
+{
+    static char options[64];
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    snprintf(options, sizeof options, "-DNEVER=%ldU", now.tv_nsec + (1 << 30));
+    return options;
+}
+
 /* The one that the compiler has given unasked, which is the oldest. */
 static const struct lw_loaded_code *chosen_code(cl_kernel kernel)
 {
@@ -51,9 +60,7 @@ static void each_tile_runs_once_through_a_contest_whose_verdict_is_kept(void **s
         next[i] = lw_random_below(&random, TABLE);
     if (lw_test.device->lanes == 1)
         skip();
-    /* A program that no earlier run has left a verdict on. */
-    char options[64];
-    snprintf(options, sizeof options, "-DNEVER=%d%ldL", getpid(), time(NULL));
+    const char *options = new_options();
     cl_kernel kernel = lw_test_kernel(source, options);
     cl_mem out = lw_test_guarded_buffer(NULL, sizeof sums, LW_GUARD_END), table = lw_test_buffer(next, sizeof next);
     cl_uint steps = STEPS, launches = 0;
@@ -72,6 +79,35 @@ static void each_tile_runs_once_through_a_contest_whose_verdict_is_kept(void **s
     lw_test_read(out, sums, sizeof sums);
     for (cl_uint id = 0; id < ITEMS; id++)
         assert_int_equal(sums[id], (cl_uint)(launches * walk(id, next)));
+}
+
+/* The contest starts with hours on its clocks, so that the launch's own time counts for nothing. */
+static int verdict_if_the_rival_takes(unsigned percent)
+{
+    static const cl_uint next[TABLE];
+    const uint64_t minutes = 100000000000;
+    cl_kernel kernel = lw_test_kernel(source, new_options());
+    cl_mem out = lw_test_buffer(NULL, ITEMS * sizeof(cl_uint)), table = lw_test_buffer(next, sizeof next);
+    cl_uint steps = 1, first;
+    lw_test_launch(kernel, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(table), LW_ARG(steps));
+    lw_test_read(out, &first, sizeof first);
+    struct lw_contest *contest = &kernel->routine->codes->contest;
+    contest->warm_up_nanoseconds = UINT64_MAX / 2;
+    contest->turns_ended = MOST_LAUNCHES;
+    contest->nanoseconds[0] = 100 * minutes;
+    contest->nanoseconds[1] = percent * minutes;
+    lw_test_launch(kernel, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(table), LW_ARG(steps));
+    lw_test_read(out, &first, sizeof first);
+    return contest->stage;
+}
+
+static void a_tie_goes_to_the_model_s_choice(void **state)
+{
+    (void)state;
+    if (lw_test.device->lanes == 1)
+        skip();
+    assert_int_equal(verdict_if_the_rival_takes(97), LW_CONTEST_CHOICE_WON);
+    assert_int_equal(verdict_if_the_rival_takes(92), LW_CONTEST_RIVAL_WON);
 }
 
 /* Bytes at places that differ from lane to lane make width 1 the choice, and this much code makes the rival large. */
@@ -93,9 +129,7 @@ static void a_rival_does_not_count_on_the_first_launch_s_whole_rows(void **state
     enum { MANY = 1024, FEW = 3 };
     if (lw_test.device->lanes == 1)
         skip();
-    char options[64];
-    snprintf(options, sizeof options, "-DNEVER=%d%ldL", getpid(), time(NULL));
-    cl_kernel kernel = lw_test_kernel(stirring, options);
+    cl_kernel kernel = lw_test_kernel(stirring, new_options());
     cl_uint rounds = 2, expected[MANY], actual[MANY];
     cl_mem out = lw_test_buffer(NULL, sizeof expected);
     lw_test_launch(kernel, LW_RANGE(MANY), LW_ARG(out), LW_ARG(rounds));
@@ -141,6 +175,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_tile_runs_once_through_a_contest_whose_verdict_is_kept),
+        cmocka_unit_test(a_tie_goes_to_the_model_s_choice),
         cmocka_unit_test(a_rival_does_not_count_on_the_first_launch_s_whole_rows),
         cmocka_unit_test(a_loop_over_sparse_rows_has_no_fixed_cost),
     };

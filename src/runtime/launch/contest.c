@@ -2,6 +2,7 @@
 
 #include "runtime/base/clock.h"
 #include "runtime/base/watcher.h"
+#include "runtime/build/helper_process.h"
 #include "runtime/launch/scratch.h"
 #include "support/log.h"
 
@@ -10,6 +11,9 @@ enum {
     CONTEST_NANOSECONDS = 20000000,
     CONTEST_TURNS = 64,
     HOPELESS_NANOSECONDS = 2000000,
+    /* A tie measures up to 3% either way. It goes to the model's choice, since a verdict lasts, and also holds for
+     * other data and other places in memory. */
+    MARGIN_PERCENT = 5,
 };
 
 /* Tiles that are laid out for vector code suit width 1 too. */
@@ -35,9 +39,12 @@ static bool advance(struct lw_contest *contest, int from, int to)
     return contest->stage == from && atomic_compare_exchange_strong(&contest->stage, &from, to);
 }
 
+/* Another build of the compiler may have another rival for the same code. */
 static struct lw_cache_key verdict_key(const struct lw_loaded_code *chosen)
 {
-    return lw_cache_key_of((struct lw_bytes){(const char *)&chosen->key, sizeof chosen->key});
+    struct lw_cache_key parts[2] = {chosen->key};
+    lw_helper_identify(&parts[1]);
+    return lw_cache_key_of((struct lw_bytes){(const char *)parts, sizeof parts});
 }
 
 static void announce(const struct lw_routine *routine, const struct lw_loaded_code *chosen, const char *suffix)
@@ -91,8 +98,9 @@ static void judge(struct lw_contest *contest, uint64_t turns)
 {
     uint64_t chosen = contest->nanoseconds[0], rival = contest->nanoseconds[1];
     bool is_clear = LW_MAX(chosen, rival) > 3 * LW_MIN(chosen, rival) + HOPELESS_NANOSECONDS;
+    bool rival_leads = 100 * rival < (100 - MARGIN_PERCENT) * chosen;
     if (turns >= CONTEST_TURNS ? chosen + rival >= CONTEST_NANOSECONDS : turns >= CONTEST_TURNS / 8 && is_clear)
-        advance(contest, LW_CONTEST_RUNNING, rival < chosen ? LW_CONTEST_RIVAL_WON : LW_CONTEST_CHOICE_WON);
+        advance(contest, LW_CONTEST_RUNNING, rival_leads ? LW_CONTEST_RIVAL_WON : LW_CONTEST_CHOICE_WON);
 }
 
 /* The sides follow the Thue-Morse sequence, which is fair to work that grows along the range or has a period. */
