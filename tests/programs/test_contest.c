@@ -85,19 +85,17 @@ static void each_tile_runs_once_through_a_contest_whose_verdict_is_kept(void **s
 static int verdict_if_the_rival_takes(unsigned percent)
 {
     static const cl_uint next[TABLE];
-    const uint64_t minutes = 100000000000;
+    const uint64_t one_percent = 100000000000; /* nanoseconds */
     cl_kernel kernel = lw_test_kernel(source, new_options());
     cl_mem out = lw_test_buffer(NULL, ITEMS * sizeof(cl_uint)), table = lw_test_buffer(next, sizeof next);
-    cl_uint steps = 1, first;
+    cl_uint steps = 1;
     lw_test_launch(kernel, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(table), LW_ARG(steps));
-    lw_test_read(out, &first, sizeof first);
     struct lw_contest *contest = &kernel->routine->codes->contest;
     contest->warm_up_nanoseconds = UINT64_MAX / 2;
     contest->turns_ended = MOST_LAUNCHES;
-    contest->nanoseconds[0] = 100 * minutes;
-    contest->nanoseconds[1] = percent * minutes;
+    contest->nanoseconds[0] = 100 * one_percent;
+    contest->nanoseconds[1] = percent * one_percent;
     lw_test_launch(kernel, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(table), LW_ARG(steps));
-    lw_test_read(out, &first, sizeof first);
     return contest->stage;
 }
 
