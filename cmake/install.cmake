@@ -7,12 +7,22 @@ add_custom_command(OUTPUT ${manual}
 add_custom_target(product ALL DEPENDS ${manual})
 add_dependencies(product lanewise lanewise-cc lanewise-tool)
 
+# lanewise.conf(5) takes its list from the rows of LW_OPTIMIZATIONS.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/support/optimizations.h)
+file(READ src/support/optimizations.h table)
+set(row "\"([a-z0-9-]+)\",[ \\\n]+\"([^\";]+)\"")
+string(REGEX MATCHALL "${row}" rows "${table}")
+list(TRANSFORM rows REPLACE "${row}" ".TP\n.B \\1\n\\2")
+list(TRANSFORM rows REPLACE "-" "\\\\-")
+list(JOIN rows "\n" OPTIMIZATIONS)
+configure_file(data/lanewise.conf.5.in lanewise.conf.5 @ONLY)
+
 set(private ${libdir}/lanewise)
 install(TARGETS lanewise LIBRARY DESTINATION ${libdir} NAMELINK_SKIP)
 install(TARGETS lanewise-cc DESTINATION ${private})
 install(TARGETS lanewise-tool)
 install(FILES ${manual} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES data/lanewise.conf.5 DESTINATION ${CMAKE_INSTALL_MANDIR}/man5)
+install(FILES ${PROJECT_BINARY_DIR}/lanewise.conf.5 DESTINATION ${CMAKE_INSTALL_MANDIR}/man5)
 install(FILES data/lanewise.bash RENAME lanewise DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES data/lanewise-register.service DESTINATION lib/systemd/system)
 

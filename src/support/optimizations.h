@@ -3,47 +3,49 @@
 
 #include <stdint.h>
 
-enum lw_optimization {
-    LW_OPT_SEPARATE_ARGUMENTS,
-    LW_OPT_SIMPLIFY,
-    LW_OPT_FREE_TILES,
-    LW_OPT_KEEP_PACKED,
-    LW_OPT_UNROLL_BARRIER_LOOPS,
-    LW_OPT_UNROLL_ROW_LOOPS,
-    LW_OPT_INTERLEAVE_PRIVATE,
-    LW_OPT_INDEX_POINTERS,
-    LW_OPT_SHARE_INDUCTIONS,
-    LW_OPT_REMATERIALIZE,
-    LW_OPT_OUTLINE_LOOPS,
-    LW_OPT_REDUCE_PRESSURE,
-    LW_OPT_LANE_DIMENSION,
-    LW_OPT_LIMIT_REGIONS,
-    LW_OPT_UNIFORM_REGIONS,
-    LW_OPT_SPANS,
-    LW_OPT_ROWS,
-    LW_OPT_SPECULATE,
-    LW_OPT_SCALAR_EDGES,
-    LW_OPT_WIDE_EDGES,
-    LW_OPT_INTERLEAVED_GROUPS,
-    LW_OPT_PATTERNS,
-    LW_OPT_TEST_STRIDES,
-    LW_OPT_STREAM,
-    LW_OPT_COMBINE_ATOMICS,
-    LW_OPT_CLEAN_UP,
-    LW_OPT_PROMOTE_MASKS,
-    LW_OPT_NARROW_GATHERS,
-    LW_OPT_CONTEST,
-    LW_OPT_CHOOSE_WIDTH,
-    LW_OPT_VECTORIZE_LOOPS,
-    LW_OPT_STEP_POINTERS,
-    LW_OPT_KEEP_SELECTS,
-    LW_OPT_COALESCE_SLOTS,
-    LW_OPT_FEWER_LANES,
-    LW_OPT_TURN_BACK,
-    LW_OPT_WHOLE_ROWS,
-    LW_OPT_PEEL_RANGE_LOOPS,
-    LW_OPT_COUNT,
-};
+/* The build copies each name and sentence into lanewise.conf(5). */
+#define LW_OPTIMIZATIONS(X) \
+    X(SEPARATE_ARGUMENTS, "separate-arguments", "Assumes no aliasing between arguments that do not overlap.") \
+    X(SIMPLIFY, "simplify", "Runs LLVM's scalar passes before vectorizing.") \
+    X(FREE_TILES, "free-tiles", "Cuts the range into tiles of any size if groups do not cooperate.") \
+    X(KEEP_PACKED, "keep-packed", "Keeps width 1 if the kernel's own vectors fill the registers.") \
+    X(UNROLL_BARRIER_LOOPS, "unroll-barrier-loops", "Unrolls loops with barriers whose counter doubles or halves.") \
+    X(UNROLL_ROW_LOOPS, "unroll-row-loops", "Unrolls loops along a work-item's own row.") \
+    X(INTERLEAVE_PRIVATE, "interleave-private", "Interleaves the private arrays of work-items.") \
+    X(INDEX_POINTERS, "index-pointers", "Turns addresses into a base and a 32-bit index.") \
+    X(SHARE_INDUCTIONS, "share-inductions", "Shares loop counters across barriers within a group.") \
+    X(REMATERIALIZE, "rematerialize", "Recomputes cheap values after a barrier instead of saving them.") \
+    X(OUTLINE_LOOPS, "outline-loops", "Runs as scalar code the loops in which lanes do not pay.") \
+    X(REDUCE_PRESSURE, "reduce-pressure", "Reorders blocks that would spill registers.") \
+    X(LANE_DIMENSION, "lane-dimension", "Lays lanes along the cheapest dimension, and not always the first.") \
+    X(LIMIT_REGIONS, "limit-regions", "Skips the work-items that have nothing to do between two barriers.") \
+    X(UNIFORM_REGIONS, "uniform-regions", "Runs once what a whole group does alike between two barriers.") \
+    X(SPANS, "spans", "Runs several vectors of a row at once.") \
+    X(ROWS, "rows", "Runs several rows at once.") \
+    X(SPECULATE, "speculate", "Guesses that work-items are not at an edge, and checks the guess.") \
+    X(SCALAR_EDGES, "scalar-edges", "Runs edges one work-item at a time where that is cheaper.") \
+    X(WIDE_EDGES, "wide-edges", "Runs edges in several masked vectors at once.") \
+    X(INTERLEAVED_GROUPS, "interleaved-groups", "Moves neighbouring fields as whole vectors.") \
+    X(PATTERNS, "patterns", "Shuffles lanes that lie at constant but uneven distances.") \
+    X(TEST_STRIDES, "test-strides", "Tests at run time whether a gather or scatter is contiguous.") \
+    X(STREAM, "stream", "Stores large outputs past the caches.") \
+    X(COMBINE_ATOMICS, "combine-atomics", "Makes one atomic of those that all lanes aim at one address.") \
+    X(CLEAN_UP, "clean-up", "Runs LLVM's passes after vectorizing.") \
+    X(PROMOTE_MASKS, "promote-masks", "Keeps masks in 32-bit lanes below AVX-512.") \
+    X(NARROW_GATHERS, "narrow-gathers", "Gives gather instructions 32-bit indices.") \
+    X(CONTEST, "contest", "Times vectors against width 1 where the gain is in doubt.") \
+    X(CHOOSE_WIDTH, "choose-width", "Keeps width 1 where lanes gain too little, or work-items are few.") \
+    X(VECTORIZE_LOOPS, "vectorize-loops", "Vectorizes a single work-item's loops at width 1.") \
+    X(STEP_POINTERS, "step-pointers", "Steps pointers through loops instead of computing each from its index.") \
+    X(KEEP_SELECTS, "keep-selects", "Keeps choices that depend on data from becoming branches.") \
+    X(COALESCE_SLOTS, "coalesce-slots", "Lets a variable's values share one place across barriers.") \
+    X(FEWER_LANES, "fewer-lanes", "Halves the lanes where 64-bit values would spill registers.") \
+    X(TURN_BACK, "turn-back", "Begins a launch at the end of the range where the last one finished.") \
+    X(WHOLE_ROWS, "whole-rows", "Leaves out the code for the ends of rows if the range has none.") \
+    X(PEEL_RANGE_LOOPS, "peel-range-loops", "Takes the first round out of a loop that steps by the global size.")
+
+#define LW_OPTIMIZATION_ID(id, name, effect) LW_OPT_##id,
+enum lw_optimization { LW_OPTIMIZATIONS(LW_OPTIMIZATION_ID) LW_OPT_COUNT };
 
 extern const char *const lw_optimization_names[LW_OPT_COUNT];
 

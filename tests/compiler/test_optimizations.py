@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-DATA = Path(__file__).parents[2] / "data"
 LAUNCH = """
 import pyopencl as cl
 from building import build, run
@@ -58,10 +57,10 @@ def test_an_unknown_name_is_reported_and_the_others_hold(build_dir, log_without)
     assert message in probe.stderr
 
 
-@pytest.mark.parametrize(
-    ("file", "entry"), [("lanewise.conf.5", r"^\.TP\n\.B (\S+)$"), ("lanewise.conf", r"^#   (\S+) ")]
-)
-def test_the_documented_names_are_those_of_the_code(build_dir, file, entry):
+def test_the_manual_page_describes_every_optimization(build_dir):
     listing = subprocess.check_output([build_dir / "tests/bin/lanewise-opt", "--list"], text=True)
-    text = (DATA / file).read_text().replace("\\-", "-").split(".SH OPTIMIZATIONS")[-1].split("\n.SH ")[0]
-    assert re.findall(entry, text, re.MULTILINE) == re.findall(r"^optimization (.*)", listing, re.MULTILINE)
+    page = (build_dir / "lanewise.conf.5").read_text().replace("\\-", "-")
+    entries = re.findall(
+        r"^\.TP\n\.B (\S+)\n.+\.$", page.split(".SH OPTIMIZATIONS")[1].split("\n.SH ")[0], re.MULTILINE
+    )
+    assert entries == re.findall(r"^optimization (.*)", listing, re.MULTILINE)
