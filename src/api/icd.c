@@ -26,7 +26,7 @@ static const struct {
     void *function;
 } functions_by_name[] = {{"clIcdGetFunctionAddressForPlatformKHR", (void *)get_function_address},
                          {"clIcdSetPlatformDispatchDataKHR", (void *)set_dispatch_data},
-#define ROW(khronos, ours) {#khronos, (void *)lw_api_##ours},
+#define ROW(khronos, ours, ...) {#khronos, (void *)lw_api_##ours},
                          LW_EXTENSION_ENTRY_POINTS(ROW) LW_ALIASES(ROW)
                          /* Loaders ask for this one before they have a platform to dispatch through. */
                          ROW(clGetPlatformInfo, get_platform_info)
@@ -37,7 +37,7 @@ static const struct {
     const char *name;
     size_t offset;
 } slots_by_name[] = {
-#define ROW(khronos, ours) {#khronos, offsetof(cl_icd_dispatch, khronos)},
+#define ROW(khronos, ours, ...) {#khronos, offsetof(cl_icd_dispatch, khronos)},
     LW_ENTRY_POINTS(ROW) ROW(clCreateSubDevicesEXT, ) ROW(clRetainDeviceEXT, ) ROW(clReleaseDeviceEXT, )
 #undef ROW
 };
@@ -59,7 +59,7 @@ static void *get_function_address(cl_platform_id platform, const char *name)
 
 static void fill_dispatch_table(void)
 {
-#define FILL(khronos, ours) lw_dispatch.named.khronos = lw_api_##ours;
+#define FILL(khronos, ours, ...) lw_dispatch.named.khronos = lw_api_##ours;
     LW_ENTRY_POINTS(FILL)
 #undef FILL
     lw_dispatch.named.clGetKernelSubGroupInfoKHR = lw_api_get_kernel_sub_group_info;

@@ -1,7 +1,6 @@
 #include "api/trace.h"
 
 #include "api/entry_points.h"
-#include "api/trace_parameters.h"
 #include "api/trace_values.h"
 #include "runtime/base/clock.h"
 #include "runtime/base/watcher.h"
@@ -12,16 +11,13 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_PARAMETERS = 16, LONGEST_PARAMETER = 32 };
+enum { MOST_PARAMETERS = 16 };
 
 typedef union lw_word word;
 
 struct call {
     const struct lw_traced *entry;
     struct call *outer; /* the call from which the application was called back */
-    struct {
-        char name[LONGEST_PARAMETER], kind;
-    } parameters[MOST_PARAMETERS];
     word words[MOST_PARAMETERS];
     word stand_ins[MOST_PARAMETERS]; /* for outputs that the trace needs and the application did not ask for */
     unsigned count;
@@ -42,22 +38,11 @@ void lw_trace_error(cl_int code, const char *reason)
     lw_watch_send(&report);
 }
 
-static void read_parameters(struct call *call)
-{
-    const char *next = call->entry->parameters;
-    for (next += strspn(next, "*! "); *next; next += strspn(next, " ")) {
-        int length = (int)strcspn(next, ": ");
-        snprintf(call->parameters[call->count].name, LONGEST_PARAMETER, "%.*s", length, next);
-        call->parameters[call->count++].kind = next[length] == ':' ? next[length + 1] : 'p';
-        next += strcspn(next, " ");
-    }
-}
-
 /* The error code is always needed, and so is the size of an output that the application has asked for. */
 static void add_stand_ins(struct call *call)
 {
     for (unsigned i = 0; i < call->count; i++) {
-        char kind = call->parameters[i].kind;
+        char kind = *call->entry->parameters[i].kind;
         bool needed = kind == 'E' || ((kind == 'S' || kind == 'C') && call->words[i - 1].pointer);
         if (needed && !call->words[i].pointer)
             call->words[i].pointer = &call->stand_ins[i];
@@ -69,7 +54,7 @@ static void report_values(const struct call *call, struct lw_buffer *report, boo
     uint32_t count = 0;
     lw_report_group(report, outputs ? "outputs" : "arguments");
     for (unsigned i = 0; i < call->count; i++) {
-        char kind = call->parameters[i].kind;
+        char kind = *call->entry->parameters[i].kind;
         const word *value = &call->words[i];
         if (kind == 'u')
             count = value->narrow;
@@ -79,7 +64,7 @@ static void report_values(const struct call *call, struct lw_buffer *report, boo
             continue;
         struct lw_buffer text = {0};
         lw_show_value(&text, kind, value, count);
-        lw_report_text(report, call->parameters[i].name, lw_buffer_text(&text));
+        lw_report_text(report, call->entry->parameters[i].name, lw_buffer_text(&text));
         lw_buffer_free(&text);
     }
     lw_report_group(report, "");
@@ -105,13 +90,13 @@ static void report_build_log(cl_program program, struct lw_buffer *report)
 
 static void report_result(const struct call *call, word result, struct lw_buffer *report)
 {
-    char mark = call->entry->parameters[0], pointer[sizeof "0x" + 2 * sizeof result];
-    bool has_code = call->count > 0 && call->parameters[call->count - 1].kind == 'E';
-    bool gives_code = !has_code && mark != LW_GIVES_POINTER[0] && mark != LW_GIVES_NOTHING[0];
+    char pointer[sizeof "0x" + 2 * sizeof result];
+    bool has_code = call->count > 0 && *call->entry->parameters[call->count - 1].kind == 'E';
+    bool gives_code = strcmp(call->entry->result_type, "cl_int") == 0;
     cl_int code = has_code ? *(cl_int *)call->words[call->count - 1].pointer : gives_code ? result.code : CL_SUCCESS;
 
     snprintf(pointer, sizeof pointer, "%p", result.pointer);
-    if (mark != LW_GIVES_NOTHING[0])
+    if (strcmp(call->entry->result_type, "void") != 0)
         lw_report_text(report, "result", gives_code ? lw_error_name(code) : result.pointer ? pointer : "NULL");
     if (code != CL_SUCCESS)
         lw_report_text(report, "error", lw_error_name(code));
@@ -140,8 +125,7 @@ static bool calls(const struct call *call, const char *name)
 
 word lw_trace(const struct lw_traced *entry, const word *arguments)
 {
-    struct call call = {.entry = entry};
-    read_parameters(&call);
+    struct call call = {.entry = entry, .count = entry->count};
     for (unsigned i = 0; i < call.count; i++)
         call.words[i] = arguments[i];
     add_stand_ins(&call);

@@ -5,8 +5,14 @@
 
 #include <CL/cl.h>
 
+struct lw_traced_parameter {
+    const char *name, *kind; /* only the kind's first letter counts */
+};
+
 struct lw_traced {
-    const char *name, *parameters;                   /* as in trace_parameters.h */
+    const char *name, *result_type;
+    const struct lw_traced_parameter *parameters;
+    unsigned count;
     union lw_word (*call)(const union lw_word *end); /* takes the end of the arguments */
 };
 

@@ -27,7 +27,7 @@ enum { COMPUTE_UNITS = 4 };
 
 /* An extension's function, of the type that Khronos's headers give it. */
 #define extension(name) ((__typeof__(name) *)find_extension(#name))
-/* The same, of the type that api/command_buffer_calls.h gives it: Khronos's headers may be of another revision. */
+/* The same, of the type that api/entry_points.h gives it: Khronos's headers may be of another revision. */
 #define call(khronos, ours) ((__typeof__(lw_api_##ours) *)find_extension(#khronos))
 
 static inline void *find_extension(const char *name)

@@ -1,6 +1,6 @@
 /* Command buffers, and updates of their launches. */
-#include "api/command_buffer_calls.h"
 #include "api/common.h"
+#include "api/entry_points.h"
 
 #include <pthread.h>
 

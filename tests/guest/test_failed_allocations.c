@@ -1,5 +1,5 @@
 /* Each allocation of a whole application fails in turn. A call then gives its right result or an error that says so. */
-#include "api/command_buffer_calls.h"
+#include "api/entry_points.h"
 #include "guest/guest.h"
 
 #include <errno.h>
