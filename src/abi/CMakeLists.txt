@@ -1,6 +1,6 @@
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(lw_abi STATIC ${sources})
 target_link_libraries(lw_abi PUBLIC lw_cpu PkgConfig::XXHASH)
 # The rest of the code reads these from release.h, and so is the same for every LLVM.

@@ -15,7 +15,7 @@ enum lw_code_flag {
     LW_CODE_SMALL_BUFFERS = 1 << 4,
     /* No two buffer or image arguments overlap. A pointer stands for its whole allocation. */
     LW_CODE_DISTINCT_BUFFERS = 1 << 5,
-    LW_CODE_CHECKED = 1 << 6, /* with the checks of abi/check.h */
+    LW_CODE_CHECKED = 1 << 6, /* with the checks of abi/diagnostics/check.h */
     /* A hint for groupless code: the range is below LW_SHORT_LIMIT in this dimension, but not in all. */
     LW_CODE_SHORT_X = 1 << 8,
     LW_CODE_SHORT_Y = 1 << 9,

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(lanewise SHARED ${sources})
 target_link_libraries(lanewise PRIVATE lw_runtime)
 set_target_properties(lanewise PROPERTIES SOVERSION 1)

@@ -1,11 +1,11 @@
 /* What clGetDeviceInfo answers. */
+#include "abi/diagnostics/ledger.h"
+#include "abi/diagnostics/watcher.h"
 #include "abi/launch.h"
 #include "abi/release.h"
 #include "abi/sub_group_size.h"
 #include "api/platform.h"
 #include "cpu/host.h"
-#include "runtime/base/ledger.h"
-#include "runtime/base/watcher.h"
 #include "runtime/build/translator.h"
 
 #include <stdio.h>

@@ -1,11 +1,9 @@
 /* How loaders find the driver. */
 #include "api/icd.h"
 
+#include "abi/diagnostics/watcher.h"
 #include "api/checks.h"
-#include "api/trace.h"
-#include "runtime/base/profile.h"
-#include "runtime/base/watcher.h"
-#include "runtime/watch/watch.h"
+#include "runtime/diagnostics/watch.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -67,10 +65,7 @@ static void fill_dispatch_table(void)
     lw_dispatch.named.clRetainDeviceEXT = lw_api_retain_device;
     lw_dispatch.named.clReleaseDeviceEXT = lw_api_release_device;
     lw_dispatch.slots[LW_SUGGESTED_SIZE_SLOT] = (void *)lw_api_get_kernel_suggested_local_work_size;
-    lw_watch_begin();
-    lw_profile_begin();
-    if (lw_watch_mode)
-        lw_launch_supervisor = lw_run_watched;
+    lw_diagnostics_begin();
     if (lw_watch_mode == LW_WATCH_TRACE)
         lw_trace_install();
 

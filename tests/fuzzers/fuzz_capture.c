@@ -1,8 +1,8 @@
 /* The launches and recipes of a capture: as they come, and with a right checksum. */
 #include "fuzzers/fuzzer.h"
-#include "runtime/build/recipe.h"
 #include "runtime/build/seal.h"
-#include "runtime/capture/record.h"
+#include "runtime/diagnostics/capture/recipe.h"
+#include "runtime/diagnostics/capture/record.h"
 
 #include <stdlib.h>
 

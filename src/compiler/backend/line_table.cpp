@@ -1,7 +1,7 @@
 extern "C" {
 #include "compiler/backend/line_table.h"
 
-#include "abi/explanation.h"
+#include "abi/diagnostics/explanation.h"
 #include "compiler/target/machine.h"
 }
 

@@ -3,5 +3,5 @@
 
 #include "abi/wire.h"
 
-/* Adds the remarks of abi/explanation.h on addresses. */
+/* Adds the remarks of abi/diagnostics/explanation.h on addresses. */
 void lw_explain_addresses(struct lw_bytes shared_object, struct lw_buffer *explanation);

@@ -28,7 +28,7 @@ struct lw_job {
     const struct lw_kernel_info *kernel;
     const struct lw_specialization *specialization;
     struct lw_buffer *log;         /* gets the kernel's width and plan, or the reason for a failure */
-    struct lw_buffer *explanation; /* NULL, or gets the remarks of abi/explanation.h */
+    struct lw_buffer *explanation; /* NULL, or gets the remarks of abi/diagnostics/explanation.h */
 };
 
 /* What holds of the IR between two passes. pipeline/contracts.c checks each. */

@@ -1,5 +1,5 @@
 /* Tells `lanewise compile --explain` and `profile` what is slow in the wide code, by line. */
-#include "abi/explanation.h"
+#include "abi/diagnostics/explanation.h"
 #include "compiler/analysis/cost.h"
 #include "compiler/ir/calls.h"
 #include "compiler/vectorize/widen.h"

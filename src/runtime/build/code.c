@@ -1,7 +1,6 @@
 #include "runtime/build/code.h"
 
-#include "runtime/base/profile.h"
-#include "runtime/build/announce.h"
+#include "abi/diagnostics/profile.h"
 #include "runtime/build/compiler.h"
 #include "runtime/build/loader.h"
 #include "support/log.h"
@@ -10,6 +9,8 @@
 #include <elf.h>
 #include <stdlib.h>
 #include <string.h>
+
+__typeof__(lw_code_observer) lw_code_observer;
 
 /* What is tried in turn while the compiler fails. */
 static const struct {
@@ -78,8 +79,8 @@ static enum lw_status generate(const struct lw_routine *routine, uint32_t flags,
         status = LW_STATUS_FAULT;
     else
         log_lines(response.reply.log, response.cached ? " (cached)" : "");
-    if (status == LW_STATUS_OK && lw_profile)
-        loaded->account = lw_announce_code(routine, loaded->code, response.reply.explanation.data);
+    if (status == LW_STATUS_OK && lw_code_observer)
+        loaded->account = lw_code_observer(routine, loaded->code, response.reply.explanation.data);
     lw_buffer_free(&response.storage);
     return status;
 }

@@ -31,7 +31,7 @@ struct lw_loaded_code {
     const struct lw_code *code;
     void *library;
     struct lw_cache_key key;   /* of its instructions, which line tables do not change */
-    uint32_t account;          /* see base/profile.h */
+    uint32_t account;          /* from lw_code_observer */
     _Atomic uint64_t last_run; /* see tiling.c */
     struct lw_contest contest;
     struct lw_specialization specialization;
@@ -44,6 +44,10 @@ struct lw_routine {
     struct lw_bytes bitcode;
     _Atomic(struct lw_loaded_code *) codes; /* owned; it only grows, at its head, so readers need no lock */
 };
+
+/* Set under `lanewise profile`. Hears of each code that is loaded, and returns its account. */
+extern uint32_t (*lw_code_observer)(const struct lw_routine *routine, const struct lw_code *code,
+                                    const char *explanation);
 
 /* Compiles and loads the code if the routine lacks it. Each step down goes to `log`, and so does the reason for a
  * result of NULL. */

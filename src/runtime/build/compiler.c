@@ -1,9 +1,9 @@
 #include "runtime/build/compiler.h"
 
 #include "abi/dependencies.h"
+#include "abi/diagnostics/profile.h"
+#include "abi/diagnostics/watcher.h"
 #include "abi/frame.h"
-#include "runtime/base/profile.h"
-#include "runtime/base/watcher.h"
 #include "runtime/build/helper_death.h"
 #include "runtime/build/helper_pool.h"
 #include "runtime/build/translator.h"

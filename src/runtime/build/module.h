@@ -15,7 +15,7 @@ struct lw_module {
     struct lw_routine initializer;
     _Atomic(void *) variables;        /* owned; NULL before the first launch */
     _Atomic uint64_t first_variables; /* a hash of them as they were then */
-    struct lw_buffer recipe;          /* see recipe.h; empty unless the tool needs it */
+    struct lw_buffer recipe;          /* see diagnostics/capture/recipe.h; empty unless the tool needs it */
     atomic_bool is_announced;         /* to `lanewise profile` */
 };
 

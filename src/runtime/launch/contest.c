@@ -1,7 +1,7 @@
 #include "runtime/launch/contest.h"
 
+#include "abi/diagnostics/watcher.h"
 #include "runtime/base/clock.h"
-#include "runtime/base/watcher.h"
 #include "runtime/build/helper_process.h"
 #include "runtime/launch/scratch.h"
 #include "support/log.h"

@@ -1,7 +1,7 @@
 #include "runtime/launch/launch.h"
 
+#include "abi/diagnostics/profile.h"
 #include "runtime/base/clock.h"
-#include "runtime/base/profile.h"
 #include "runtime/launch/contest.h"
 #include "runtime/launch/printf.h"
 #include "runtime/launch/scratch.h"

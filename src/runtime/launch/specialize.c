@@ -1,7 +1,7 @@
 #include "runtime/launch/specialize.h"
 
+#include "abi/diagnostics/watcher.h"
 #include "cpu/host.h"
-#include "runtime/base/watcher.h"
 #include "runtime/launch/tiling.h"
 #include "runtime/objects/svm.h"
 

@@ -4,7 +4,6 @@
 #include "runtime/base/lock.h"
 #include "runtime/build/cache.h"
 #include "runtime/build/compiler.h"
-#include "runtime/build/recipe.h"
 #include "runtime/objects/device.h"
 #include "runtime/objects/error.h"
 
@@ -16,6 +15,8 @@
 struct codes {
     cl_int bad_options, failure;
 };
+
+__typeof__(lw_module_observer) lw_module_observer;
 
 static const struct codes build_codes = {CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE};
 static const struct codes compile_codes = {CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE};
@@ -121,8 +122,8 @@ static cl_int run(cl_program program, const char *options, struct lw_request req
         request.constant_count = constants.size / sizeof *request.constants;
         struct lw_response response = ask(request);
         struct lw_module *module = module_of(&response.reply);
-        if (module)
-            lw_record_recipe(module, &request, response.reply.dependencies, linked);
+        if (module && lw_module_observer)
+            lw_module_observer(module, &request, response.reply.dependencies, linked);
         status = take_reply(program, options, &response.reply, module, codes);
         lw_buffer_free(&response.storage);
     }

@@ -1,6 +1,6 @@
 #include "runtime/schedule/transfer.h"
 
-#include "runtime/base/profile.h"
+#include "abi/diagnostics/profile.h"
 #include "runtime/objects/error.h"
 
 #include <string.h>

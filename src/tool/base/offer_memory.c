@@ -1,6 +1,6 @@
 #include "tool/base/offer_memory.h"
 
-#include "abi/shared_memory.h"
+#include "abi/diagnostics/shared_memory.h"
 
 #include <stdbool.h>
 #include <stdio.h>

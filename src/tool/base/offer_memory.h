@@ -1,4 +1,5 @@
-/* The tool's side of abi/shared_memory.h. It stays out of the driver, which must not change the environment. */
+/* The tool's side of abi/diagnostics/shared_memory.h. It stays out of the driver, which must not change the
+ * environment. */
 #pragma once
 
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* For `lanewise check`: each work-item tells the runtime at which barrier it waits, or that it has ended. One thread
  * takes a whole group to its next stop before any of it goes on, so the runtime sees whether they all agree. */
-#include "abi/check.h"
+#include "abi/diagnostics/check.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/check/checks.h"
 #include "compiler/passes/passes.h"

@@ -1,6 +1,6 @@
 /* For `lanewise check`: lets an access happen only within the object that its pointer was derived from. Otherwise the
  * work-item tells the runtime and ends. A pointer of unknown origin may touch any memory that the launch has. */
-#include "abi/check.h"
+#include "abi/diagnostics/check.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/check/checker.h"
 #include "compiler/passes/passes.h"

@@ -1,7 +1,7 @@
 /* What the checks of check-bounds know of the function at hand, after inlining and SROA. */
 #pragma once
 
-#include "abi/check.h"
+#include "abi/diagnostics/check.h"
 #include "compiler/passes/check/bounds.h"
 #include "compiler/passes/check/checks.h"
 

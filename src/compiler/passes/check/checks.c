@@ -1,6 +1,6 @@
 #include "compiler/passes/check/checks.h"
 
-#include "abi/check.h"
+#include "abi/diagnostics/check.h"
 #include "compiler/ir/primitive.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* Builds the calls and records of abi/check.h. */
+/* Builds the calls and records of abi/diagnostics/check.h. */
 #pragma once
 
 #include "compiler/ir/ir.h"

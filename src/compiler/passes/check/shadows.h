@@ -6,7 +6,7 @@
 
 struct lw_shadow_value {
     LLVMValueRef mask;   /* of lw_mask_type; NULL if the value is always set */
-    LLVMValueRef origin; /* see abi/check.h; means nothing while the mask is zero */
+    LLVMValueRef origin; /* see abi/diagnostics/check.h; means nothing while the mask is zero */
 };
 
 /* Integers in the shape of the type. A struct or an array has one bit for all. */
