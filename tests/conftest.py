@@ -20,6 +20,17 @@ def build_dir():
     return Path(os.environ.get("LANEWISE_BUILD_DIR", Path(__file__).parent.parent / "build"))
 
 
+@pytest.fixture(scope="session")
+def require_variant(build_dir):
+    """Skips the test if this CPU lacks a variant, which the driver would lower."""
+
+    def require(variant):
+        if f"{variant} skipped" in subprocess.check_output([build_dir / "tests/bin/on_variant"], text=True):
+            pytest.skip(f"this CPU cannot run {variant}")
+
+    return require
+
+
 @pytest.fixture
 def in_own_mounts():
     """Makes a wrapper that first runs a shell script, with its $0, in a mount namespace."""

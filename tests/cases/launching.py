@@ -7,15 +7,25 @@ import pyopencl as cl
 
 
 def upload(queue, array):
-    return cl.Buffer(queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array)
+    return cl.Buffer(queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=np.ascontiguousarray(array))
+
+
+def download(queue, buffer, dtype):
+    array = np.empty(buffer.size // np.dtype(dtype).itemsize, dtype)
+    cl.enqueue_copy(queue, array, buffer)
+    return array
 
 
 def in_place(queue, array):
     return cl.Buffer(queue.context, cl.mem_flags.USE_HOST_PTR, hostbuf=array)
 
 
+def build_program(queue, source, options=""):
+    return cl.Program(queue.context, source).build(options)
+
+
 def build(queue, source, options=""):
-    return cl.Program(queue.context, source).build(options).k
+    return build_program(queue, source, options).k
 
 
 def run(queue, source, size, local, *arguments, options=""):

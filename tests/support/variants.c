@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -41,7 +42,12 @@ int lw_on_each_variant(int (*run)(const char *name, void *context), void *contex
 {
     /* A contest may pick the vector code of any kernel, so that is what has to be right. */
     setenv("LANEWISE_DISABLE", "choose-width", 0);
-    if (getenv("LANEWISE_VARIANT") || getenv("LANEWISE_VECTORIZE"))
+    const char *asked = getenv("LANEWISE_VARIANT");
+    for (unsigned id = lw_best_host_variant() + 1; id < LW_VARIANT_COUNT; id++)
+        if (!asked || strcasecmp(asked, lw_variants[id].name) == 0)
+            printf("[  SKIPPED ] %s: the best that this CPU runs is %s\n", lw_variants[id].name,
+                   lw_variants[lw_best_host_variant()].name);
+    if (asked || getenv("LANEWISE_VECTORIZE"))
         return run("as set", context) != 0;
     int failures = 0;
     for (unsigned id = 0; id <= lw_best_host_variant(); id++)

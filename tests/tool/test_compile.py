@@ -36,7 +36,8 @@ def run_binary(tool, path, **variables):
 
 
 @pytest.mark.parametrize(("made_for", "run_on"), [("avx512", "sse2"), ("sse2", "avx512")])
-def test_a_binary_of_two_files_loads_on_any_variant(tool, files, tmp_path, made_for, run_on):
+def test_a_binary_of_two_files_loads_on_any_variant(tool, files, tmp_path, require_variant, made_for, run_on):
+    require_variant(run_on)
     result = tool.run("compile", "--variant", made_for, "-D", "BASE=3 + 7", "-o", tmp_path / "k.bin", *files)
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
     assert run_binary(tool, tmp_path / "k.bin", LANEWISE_VARIANT=run_on) == "{25}"
