@@ -2,6 +2,7 @@
 
 #include "support/ini_file.h"
 #include "support/optimizations.h"
+#include "support/typed_path.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -43,6 +44,24 @@ static const char *parse_text(struct lw_settings *settings, const char *value, v
     settings->texts = text;
     *(const char **)field = memcpy(text->characters, value, size);
     return NULL;
+}
+
+/* A relative path gets `objection`, unless that is NULL. */
+static const char *store_path(struct lw_settings *settings, const char *value, void *field, const char *objection)
+{
+    struct lw_buffer path = {0};
+    const char *reason = lw_expand_path(value, &path);
+    if (!reason && lw_buffer_text(&path)[0] != '/')
+        reason = objection;
+    if (!reason)
+        reason = parse_text(settings, lw_buffer_text(&path), field);
+    lw_buffer_free(&path);
+    return reason;
+}
+
+static const char *parse_path(struct lw_settings *settings, const char *value, void *field)
+{
+    return store_path(settings, value, field, NULL);
 }
 
 /* Returns what follows the digits, or NULL if there are none or too many. */
@@ -119,11 +138,9 @@ static const char *parse_optimizations(struct lw_settings *settings, const char 
 
 static const char *parse_log(struct lw_settings *settings, const char *value, void *field)
 {
-    if (value[0] == '/')
-        return parse_text(settings, value, field);
     bool on = true;
     if (strcasecmp(value, "stderr") != 0 && lw_parse_switch(value, &on))
-        return "expected 1, 0 or the absolute path of a file";
+        return store_path(settings, value, field, "expected 1, 0 or the absolute path of a file");
     *(const char **)field = on ? "stderr" : NULL;
     return NULL;
 }
@@ -131,8 +148,8 @@ static const char *parse_log(struct lw_settings *settings, const char *value, vo
 static const char *parse_program(struct lw_settings *settings, const char *value, void *field)
 {
     static const char *const names[] = {"none", NULL};
-    return value[0] == '/' ? parse_text(settings, value, field)
-                           : parse_choice(settings, value, field, names, "expected auto, none or an absolute path");
+    const char *objection = parse_choice(settings, value, field, names, "expected auto, none or an absolute path");
+    return objection ? store_path(settings, value, field, objection) : NULL;
 }
 
 #define FIELD(name) #name, offsetof(struct lw_settings, name)
@@ -147,10 +164,10 @@ static const struct setting {
     {FIELD(tuning), "LANEWISE_TUNING", parse_tuning},
     {FIELD(vectorize), "LANEWISE_VECTORIZE", parse_switch},
     {FIELD(threads), "LANEWISE_THREADS", parse_count},
-    {FIELD(cache_dir), "LANEWISE_CACHE_DIR", parse_text},
+    {FIELD(cache_dir), "LANEWISE_CACHE_DIR", parse_path},
     {FIELD(cache_size), "LANEWISE_CACHE_SIZE", parse_size},
     {FIELD(log), "LANEWISE_LOG", parse_log},
-    {FIELD(record), "LANEWISE_RECORD", parse_text},
+    {FIELD(record), "LANEWISE_RECORD", parse_path},
     {FIELD(build_seconds), "LANEWISE_BUILD_SECONDS", parse_count},
     {FIELD(build_memory), "LANEWISE_BUILD_MEMORY", parse_size},
     {FIELD(spirv_translator), "LANEWISE_SPIRV_TRANSLATOR", parse_program},
@@ -207,10 +224,20 @@ void lw_settings_free(struct lw_settings *settings)
     *settings = defaults;
 }
 
+static const char *config_path;
+
+static void find_config(void)
+{
+    static struct lw_buffer expanded;
+    const char *typed = secure_getenv("LANEWISE_CONFIG");
+    config_path = !typed || !*typed ? LW_CONFIG_PATH : lw_expand_path(typed, &expanded) ? typed : expanded.data;
+}
+
 const char *lw_config_path(void)
 {
-    const char *path = secure_getenv("LANEWISE_CONFIG");
-    return path && *path ? path : LW_CONFIG_PATH;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_config);
+    return config_path;
 }
 
 static struct lw_settings current;

@@ -2,6 +2,7 @@
 #include "support/optimizations.h"
 #include "support/settings.h"
 
+#include <pwd.h>
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -241,6 +242,43 @@ static void a_variable_wins_unless_it_is_wrong_or_empty(void **state)
     assert_string_equal(lw_buffer_text(&settings.problems), "LANEWISE_VECTORIZE=perhaps: expected 1 or 0\n");
 }
 
+static void paths_mean_what_they_would_to_a_shell(void **state)
+{
+    (void)state;
+    setenv("HOME", "/home/a b", 1);
+    setenv("JOB_1", "$HOME", 1);
+    static const char *const paths[][2] = {
+        {"~", "/home/a b"},
+        {"~/cache", "/home/a b/cache"},
+        {"\"$HOME/cache\"", "/home/a b/cache"},
+        {"${HOME}2/x-$JOB_1", "/home/a b2/x-$HOME"},
+        {"/a/~/b$c/$/$1", "/a/~/b$c/$/$1"},
+    };
+    for (size_t i = 0; i < LW_COUNT(paths); i++) {
+        char text[PATH_MAX];
+        lw_path(text, "cache_dir = %s\nlog = %s\nrecord = %s\n", paths[i][0], paths[i][0], paths[i][0]);
+        read_text(text);
+        assert_string_equal(settings.cache_dir, paths[i][1]);
+        assert_string_equal(settings.log, paths[i][1]);
+        assert_string_equal(settings.record, paths[i][1]);
+    }
+    setenv("LANEWISE_CACHE_DIR", "~root", 1);
+    read_text("");
+    assert_string_equal(settings.cache_dir, getpwnam("root")->pw_dir);
+    setenv("LANEWISE_CONFIG", "~/conf", 1);
+    assert_string_equal(lw_config_path(), "/home/a b/conf");
+}
+
+static void a_path_that_cannot_be_expanded_is_named(void **state)
+{
+    (void)state;
+    read_text("cache_dir = /scratch/$JOB/cache\nlog = ~no-such-user/log\ncache_dir = ${HOME/x\n");
+    assert_defaults();
+    assert_problem(1, "cache_dir = /scratch/$JOB/cache: the variable after $ is not set");
+    assert_problem(2, "log = ~no-such-user/log: the user after ~ has no home");
+    assert_problem(3, "cache_dir = ${HOME/x: expected a variable's name and }");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -256,6 +294,8 @@ int main(void)
         cmocka_unit_test_setup(a_long_line_is_refused_whole, start_clean),
         cmocka_unit_test_setup(utf16_and_later_versions_are_refused, start_clean),
         cmocka_unit_test_setup(a_variable_wins_unless_it_is_wrong_or_empty, start_clean),
+        cmocka_unit_test_setup(paths_mean_what_they_would_to_a_shell, start_clean),
+        cmocka_unit_test_setup(a_path_that_cannot_be_expanded_is_named, start_clean),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
