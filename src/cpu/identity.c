@@ -46,8 +46,8 @@ static const unsigned basic_leaves[] = {0, 1, 7};
 enum { LAST_BRAND_LEAF = 4 };
 
 /* Family 6 models with Atom cores only, whatever name they were sold under. */
-static const unsigned char atom_models[] = {0x1c, 0x26, 0x27, 0x35, 0x36, 0x37, 0x4a, 0x4c, 0x4d, 0x5a, 0x5c, 0x5d,
-                                            0x5f, 0x75, 0x7a, 0x86, 0x8a, 0x96, 0x9c, 0xaf, 0xb6, 0xbe, 0xdd};
+static const unsigned char atom_models[] = {0x1c, 0x26, 0x27, 0x35, 0x36, 0x37, 0x4a, 0x4c, 0x4d, 0x5a, 0x5c,
+                                            0x5d, 0x5f, 0x75, 0x7a, 0x86, 0x96, 0x9c, 0xaf, 0xb6, 0xbe, 0xdd};
 
 const char *lw_cpu_class_name(enum lw_cpu_class cpu_class)
 {
@@ -71,7 +71,7 @@ static enum lw_cpu_class classify(const struct lw_cpu *cpu)
         return LW_CPU_AMD;
     if (strcmp(cpu->vendor, "GenuineIntel") != 0)
         return LW_CPU_OTHER;
-    if (strstr(cpu->brand, "Xeon"))
+    if (strcasestr(cpu->brand, "Xeon"))
         return LW_CPU_XEON;
     if (cpu->family != 6 || cpu->model < 0x0e)
         return LW_CPU_OTHER;

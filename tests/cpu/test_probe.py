@@ -90,6 +90,8 @@ def test_a_leaf_beyond_the_highest_is_not_believed(probe):
         ({"brand": "Intel(R) Core(TM) i3-N305", "model": 0xBE}, "atom"),
         ({"brand": "Intel(R) Celeron(R)", "model": 0x2A}, "core"),
         ({"brand": "Intel(R) Xeon(R)", "model": 0x5F}, "xeon"),
+        ({"brand": "INTEL(R) XEON(R) PLATINUM 8581C", "model": 0xCF}, "xeon"),
+        ({"brand": "Intel(R) Core(TM) i5-L16G7", "model": 0x8A}, "core"),
         ({"vendor": "AuthenticAMD"}, "amd"),
         ({"vendor": "  Shanghai  "}, "other"),
         ({"vendor": "NeverHeardOf"}, "other"),
