@@ -84,7 +84,6 @@ cl_int lw_api_get_event_info(cl_event event, cl_event_info name, size_t size, vo
     case CL_EVENT_COMMAND_TYPE:
         return LW_ANSWER(query, cl_command_type, event->type);
     case CL_EVENT_COMMAND_EXECUTION_STATUS:
-        lw_workers_resume();
         return LW_ANSWER(query, cl_int, event->status);
     case CL_EVENT_REFERENCE_COUNT:
         return LW_ANSWER(query, cl_uint, lw_references(event));

@@ -117,7 +117,6 @@ cl_int lw_api_set_command_queue_property(cl_command_queue queue, cl_command_queu
 cl_int lw_api_flush(cl_command_queue queue)
 {
     LW_TRY(lw_check(queue, LW_QUEUE));
-    lw_workers_resume();
     return CL_SUCCESS;
 }
 

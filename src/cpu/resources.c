@@ -1,5 +1,6 @@
 #include "cpu/resources.h"
 
+#include "cpu/openmp.h"
 #include "support/files.h"
 
 #include <stdlib.h>
@@ -35,6 +36,8 @@ static void apply_unified(struct lw_resources *resources, const char *group)
 {
     limit_cores(resources, read_limit(group, "cpu.max", 0), read_limit(group, "cpu.max", 1));
     limit_memory(resources, read_limit(group, "memory.max", 0));
+    /* Above this one, the kernel stalls the process until it has given memory back. */
+    limit_memory(resources, read_limit(group, "memory.high", 0));
 }
 
 static void apply_cpu(struct lw_resources *resources, const char *group)
@@ -93,6 +96,7 @@ struct lw_core_set lw_allowed_cores(void)
     struct lw_core_set cores = {0};
     if (sched_getaffinity(getpid(), sizeof cores.mask, cores.mask) != 0)
         CPU_SET_S(0, sizeof cores.mask, cores.mask);
+    lw_add_openmp_places(&cores);
     return cores;
 }
 

@@ -15,7 +15,8 @@ struct lw_resources {
     uint64_t memory; /* bytes */
 };
 
-/* The main thread's affinity mask: the caller may be one that the application has pinned. Never empty. */
+/* The main thread's affinity mask, as it was before OpenMP narrowed it: the caller may be one that the application has
+ * pinned. Never empty. May take the dynamic loader's lock. */
 struct lw_core_set lw_allowed_cores(void);
 
 /* The allowed cores and the physical memory, within the limits of the process's control groups. */

@@ -24,6 +24,9 @@ static void version_2_takes_the_tightest_ancestor(void **state)
     put("jobs/a:b", "memory.max", "2147483648\n");
     put("other", "cpu.max", "1000 100000\n");
     assert_limits("0::/jobs/a:b\n", 3, 2 * GIB);
+    put("jobs/high", "memory.max", "2147483648\n");
+    put("jobs/high", "memory.high", "1073741824\n");
+    assert_limits("0::/jobs/high\n", 3, GIB);
     assert_limits("0::/other\n", 1, 256 * GIB);
     assert_limits("0::/\n", 64, 256 * GIB);
 }

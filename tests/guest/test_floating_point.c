@@ -110,6 +110,22 @@ static void printf_rounds_to_nearest(void)
     assert_string_equal(text, "0.1 0x1.0p+0");
 }
 
+static void constructors_round_to_nearest_and_never_trap(void)
+{
+    struct state hostile = become_hostile();
+    open_device();
+    cl_kernel kernel = lw_test_kernel(
+        "struct Table { float v[2]; Table() { volatile float tiny = 0x1p-25f, zero = 0; v[0] = 1 + tiny; v[1] = 1 / "
+        "zero; } };"
+        "global Table table; kernel void k(global float *out) { out[0] = table.v[0]; out[1] = table.v[1]; }",
+        "-cl-std=CLC++");
+    cl_mem out = new_buffer(0, 2 * sizeof(float), NULL);
+    lw_test_launch(kernel, LW_RANGE(1), LW_ARG(out));
+    assert_holds(out, (cl_uint[]){0x3f800000, 0x7f800000}, 2 * sizeof(cl_uint));
+    assert_state_is(hostile);
+    fesetenv(FE_DFL_ENV);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -117,6 +133,7 @@ int main(void)
         APPLICATION(so_do_those_for_the_oldest_cpus),
         APPLICATION(a_fill_colour_is_rounded_to_nearest),
         APPLICATION(printf_rounds_to_nearest),
+        APPLICATION(constructors_round_to_nearest_and_never_trap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

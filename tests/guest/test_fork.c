@@ -2,6 +2,7 @@
 #include "guest/guest.h"
 
 #include <pthread.h>
+#include <sys/mman.h>
 
 /* A sanitizer's own locks do not survive a fork at which another thread allocates or frees. */
 static void skip_if_sanitized(void)
@@ -66,7 +67,7 @@ static void find_the_running_kernel_failed(void)
     assert_holds(flight.buffer, (int[]){0, 2}, 2 * sizeof(int));
 }
 
-static void in_a_child_the_running_command_fails_and_the_waiting_ones_go_on(void)
+static void in_a_child_the_running_command_fails_and_a_user_event_starts_those_behind_it(void)
 {
     open_device();
     flight.queue = new_queue(0);
@@ -81,6 +82,41 @@ static void in_a_child_the_running_command_fails_and_the_waiting_ones_go_on(void
     assert_cl(clSetUserEventStatus(flight.gate, CL_COMPLETE));
     assert_cl(clFinish(flight.queue));
     assert_holds(flight.buffer, (int[]){1, 2}, 2 * sizeof(int));
+}
+
+static void CL_CALLBACK count_call(cl_event event, cl_int status, void *count)
+{
+    (void)event, (void)status;
+    ++*(_Atomic int *)count;
+}
+
+static void use_all_queues(void)
+{
+    start_all_workers();
+    compute();
+    assert_int_equal(status_of(flight.dependent), CL_OUT_OF_RESOURCES);
+    assert_int_equal(clFinish(flight.queue), CL_OUT_OF_RESOURCES);
+    store(flight.queue, new_buffer(0, sizeof(int), NULL), 0, 1, NULL);
+    assert_cl(clFinish(flight.queue));
+}
+
+static void a_child_runs_none_of_its_parent_s_commands_and_callbacks(void)
+{
+    open_device();
+    _Atomic int *counts = mmap(NULL, 2 * sizeof *counts, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    cl_kernel count = lw_test_kernel("kernel void k(global int *count) { atomic_inc(count); }", NULL);
+    assert_cl(clSetKernelArgSVMPointer(count, 0, (void *)counts));
+    flight.queue = new_queue(0);
+    start_endless_kernel(flight.queue, &flight.flag);
+    for (int i = 0; i < 3; i++)
+        flight.dependent = event_of(clEnqueueTask, flight.queue, count, 0, NULL);
+    assert_cl(clSetEventCallback(flight.dependent, CL_COMPLETE, count_call, (void *)&counts[1]));
+    assert_int_equal(end_of_child(start_child(use_all_queues)), 0);
+    assert_int_equal(counts[0] + counts[1], 0);
+
+    flight.flag = 0;
+    assert_cl(clFinish(flight.queue));
+    assert_int_equal(counts[0], 3);
 }
 
 static void *keep_busy(void *unused)
@@ -117,7 +153,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         APPLICATION(a_fork_after_only_listing_platforms),
         APPLICATION(a_child_and_its_child_use_the_parent_s_objects),
-        APPLICATION(in_a_child_the_running_command_fails_and_the_waiting_ones_go_on),
+        APPLICATION(in_a_child_the_running_command_fails_and_a_user_event_starts_those_behind_it),
+        APPLICATION(a_child_runs_none_of_its_parent_s_commands_and_callbacks),
         APPLICATION(forks_while_other_threads_build_and_launch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

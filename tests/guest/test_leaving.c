@@ -4,6 +4,8 @@
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
 #include <pthread.h>
+#include <signal.h>
+#include <time.h>
 
 static _Atomic int flags[2];
 
@@ -67,6 +69,57 @@ static void one_thread_may_exit_while_another_waits(void)
     fail_msg("the endless kernel has ended");
 }
 
+static void compute_and_end_the_thread(void)
+{
+    open_device();
+    compute();
+    pthread_exit(NULL);
+}
+
+static void *start_kernel(void *unused)
+{
+    start_endless_kernel(lw_test.queue, &flags[0]);
+    return unused;
+}
+
+static void end_the_thread_with_sigterm_under_way(void)
+{
+    timer_t timer;
+    assert_int_equal(timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_signo = SIGTERM}, &timer), 0);
+    assert_int_equal(timer_settime(timer, 0, &(struct itimerspec){.it_value = {0, 100000000}}, NULL), 0);
+    pthread_exit(NULL);
+}
+
+static void leave_a_kernel_running(void)
+{
+    open_device();
+    start_kernel(NULL);
+    end_the_thread_with_sigterm_under_way();
+}
+
+static void let_another_thread_leave_a_kernel_running(void)
+{
+    open_device();
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, start_kernel, NULL), 0);
+    pthread_join(thread, NULL);
+    end_the_thread_with_sigterm_under_way();
+}
+
+/* LeakSanitizer cannot stop a process whose main thread has ended. */
+static void after_pthread_exit_the_process_ends_with_its_work(void)
+{
+    if (SANITIZED)
+        exit(SKIPPED);
+    assert_int_equal(end_of_child(start_child(compute_and_end_the_thread)), 0);
+}
+
+static void after_pthread_exit_sigterm_ends_a_running_kernel(void)
+{
+    assert_int_equal(end_of_child(start_child(leave_a_kernel_running)), 128 + SIGTERM);
+    assert_int_equal(end_of_child(start_child(let_another_thread_leave_a_kernel_running)), 128 + SIGTERM);
+}
+
 /* No loader takes part, so that this is the driver's only handle. */
 static void commands_run_to_their_end_after_dlclose(void)
 {
@@ -97,6 +150,8 @@ int main(void)
         APPLICATION(an_exit_handler_from_before_the_driver_s_time_may_use_it),
         APPLICATION(a_worker_may_call_exit),
         APPLICATION(one_thread_may_exit_while_another_waits),
+        APPLICATION(after_pthread_exit_the_process_ends_with_its_work),
+        APPLICATION(after_pthread_exit_sigterm_ends_a_running_kernel),
         APPLICATION(commands_run_to_their_end_after_dlclose),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

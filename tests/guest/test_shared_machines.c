@@ -1,6 +1,7 @@
 /* The device is the process's share of the machine. */
 #include "guest/guest.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -66,6 +67,37 @@ static void a_pinned_thread_does_not_pin_the_workers(void)
     pid_t workers[MOST_WORKERS];
     while (list_workers(workers) > device_info(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS))
         usleep(100);
+    assert_all_threads_on(&cores);
+}
+
+/* As Python would load it. GCC's runtime pins the main thread at once. */
+static void bind_with_openmp(const char *variable, const char *value)
+{
+    setenv(variable, value, 1);
+    cpu_set_t cores;
+    if (!dlopen("libgomp.so.1", RTLD_NOW | RTLD_LOCAL) || sched_getaffinity(0, sizeof cores, &cores) ||
+        CPU_COUNT(&cores) != 1)
+        exit(SKIPPED);
+}
+
+static void openmp_s_binding_leaves_the_device_its_cores(void)
+{
+    cpu_set_t cores = keep_cores(2);
+    bind_with_openmp("OMP_PLACES", "threads");
+    lw_test_open(NULL);
+    assert_int_equal(device_info(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS), 2);
+    start_all_workers();
+    assert_int_equal(sched_setaffinity(0, sizeof cores, &cores), 0);
+    assert_all_threads_on(&cores);
+}
+
+static void a_binding_from_outside_holds_beside_openmp_s(void)
+{
+    cpu_set_t cores = keep_cores(1);
+    bind_with_openmp("OMP_PROC_BIND", "true");
+    lw_test_open(NULL);
+    assert_int_equal(device_info(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
+    start_all_workers();
     assert_all_threads_on(&cores);
 }
 
@@ -135,6 +167,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         APPLICATION(compute_units_and_workers_follow_the_affinity_mask),
         APPLICATION(a_pinned_thread_does_not_pin_the_workers),
+        APPLICATION(openmp_s_binding_leaves_the_device_its_cores),
+        APPLICATION(a_binding_from_outside_holds_beside_openmp_s),
         APPLICATION(workers_get_all_cores_where_a_thread_may_move_only_itself),
         APPLICATION(workers_start_where_no_thread_may_move),
         APPLICATION(the_device_follows_cgroup_limits),

@@ -1,6 +1,7 @@
 /* The driver's threads cost nothing when idle, and leave signals to the application. */
 #include "guest/guest.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -19,9 +20,8 @@ static void a_context_is_small_and_starts_no_thread_or_process(void)
 static long count_switches(void)
 {
     pid_t workers[MOST_WORKERS];
-    assert_int_equal(list_workers(workers), COMPUTE_UNITS);
     long count = 0;
-    for (size_t i = 0; i < COMPUTE_UNITS; i++) {
+    for (size_t i = 0, living = list_workers(workers); i < living; i++) {
         if (thread_status(workers[i], "State:")[0] != 'S')
             return -1;
         count += strtol(thread_status(workers[i], "\nvoluntary_ctxt_switches:"), NULL, 10);
@@ -32,7 +32,7 @@ static long count_switches(void)
 static void await_stillness(void)
 {
     for (long before = -1, after; (after = count_switches()) < 0 || after != before; before = after)
-        usleep(after < 0 ? 1000 : 300000);
+        usleep(after < 0 ? 1000 : 100000);
 }
 
 static void idle_workers_neither_spin_nor_wake(void)
@@ -47,6 +47,42 @@ static void idle_workers_neither_spin_nor_wake(void)
     await_stillness();
     assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
     compute();
+}
+
+static void idle_workers_end_and_new_ones_start(void)
+{
+    open_device();
+    start_all_workers();
+    for (pid_t workers[MOST_WORKERS]; list_workers(workers) > 0;)
+        usleep(10000);
+    start_all_workers();
+    compute();
+}
+
+static void *count_primes(void *unused)
+{
+    cl_kernel kernel = lw_test_kernel(
+        "__attribute__((noinline)) int primes(int n) { char struck[300000]; int count = 0;"
+        "  for (int i = 0; i < n; i++) struck[i] = 0;"
+        "  for (int i = 2; i < n; i++) if (!struck[i]) { count++; for (int j = 2 * i; j < n; j += i) struck[j] = 1; }"
+        "  return count; }"
+        "global int count = primes(300000); kernel void k(global int *out) { *out = count; }",
+        "-cl-std=CLC++");
+    cl_mem out = new_buffer(0, sizeof(int), NULL);
+    lw_test_launch(kernel, LW_RANGE(1), LW_ARG(out));
+    assert_int_equal(int_at(out, 0), 25997);
+    return unused;
+}
+
+static void a_constructor_needs_no_stack_of_the_caller_s(void)
+{
+    open_device();
+    pthread_attr_t small;
+    pthread_t thread;
+    pthread_attr_init(&small);
+    pthread_attr_setstacksize(&small, 256 << 10);
+    assert_int_equal(pthread_create(&thread, &small, count_primes, NULL), 0);
+    pthread_join(thread, NULL);
 }
 
 static void handlers_and_masks_stay_as_they_were(void)
@@ -110,6 +146,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         APPLICATION(a_context_is_small_and_starts_no_thread_or_process),
         APPLICATION(idle_workers_neither_spin_nor_wake),
+        APPLICATION(idle_workers_end_and_new_ones_start),
+        APPLICATION(a_constructor_needs_no_stack_of_the_caller_s),
         APPLICATION(handlers_and_masks_stay_as_they_were),
         APPLICATION(a_signal_waits_for_the_application),
         APPLICATION(a_timer_that_interrupts_every_wait_does_no_harm),

@@ -1,12 +1,13 @@
 #include "runtime/base/thread.h"
 
-#include "cpu/resources.h"
 #include "support/macros.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdint.h>
-#include <unistd.h>
+#include <stdlib.h>
 
 enum { WORKER_STACK_BYTES = 8 << 20 };
 
@@ -21,31 +22,68 @@ static void block_all_but_faults(sigset_t *previous)
     pthread_sigmask(SIG_SETMASK, &blocked, previous);
 }
 
-/* The thread that started this one may be pinned to one core. A thread widens its own mask, since seccomp filters such
- * as snapd's let none set another's. */
-static void *run(void *main)
+struct start {
+    void *(*main)(void *);
+    void *argument;
+};
+
+static atomic_int living;
+static _Thread_local bool is_ours;
+
+static void *run(void *owned)
 {
-    cpu_set_t cores[LW_MOST_CORES / CPU_SETSIZE];
-    if (sched_getaffinity(getpid(), sizeof cores, cores) == 0)
-        sched_setaffinity(0, sizeof cores, cores);
-    return ((void *(*)(void *))main)(NULL);
+    struct start start = *(struct start *)owned;
+    free(owned);
+    is_ours = true;
+    start.main(start.argument);
+    living--;
+    return NULL;
 }
 
-int lw_thread_start(void *(*main)(void *))
+static void forget_threads(void)
+{
+    living = is_ours;
+}
+
+__attribute__((constructor)) static void follow_forks(void)
+{
+    pthread_atfork(NULL, NULL, forget_threads);
+}
+
+int lw_thread_count(void)
+{
+    return living;
+}
+
+bool lw_is_driver_thread(void)
+{
+    return is_ours;
+}
+
+int lw_thread_start(void *(*main)(void *), void *argument)
 {
     pthread_attr_t attributes;
-    int error = pthread_attr_init(&attributes);
-    if (error)
+    struct start *start = malloc(sizeof *start);
+    int error = start ? pthread_attr_init(&attributes) : ENOMEM;
+    if (error) {
+        free(start);
         return error;
+    }
+    *start = (struct start){main, argument};
     pthread_attr_setstacksize(&attributes, WORKER_STACK_BYTES);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
 
     sigset_t previous;
     pthread_t thread;
     block_all_but_faults(&previous);
-    error = pthread_create(&thread, &attributes, run, (void *)main);
+    living++;
+    error = pthread_create(&thread, &attributes, run, start);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     pthread_attr_destroy(&attributes);
+    if (error) {
+        living--;
+        free(start);
+    }
     return error;
 }
 

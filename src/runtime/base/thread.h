@@ -7,8 +7,12 @@
 /* What a kernel may use of the stack that it is called on. One that needs more gets a stack of its own. */
 #define LW_KERNEL_STACK_BYTES ((size_t)512 << 10)
 
-/* Starts a detached thread that takes no signal meant for the application. Returns 0 or an errno value. */
-int lw_thread_start(void *(*main)(void *));
+/* Starts a detached thread that takes no signal meant for the application. Returns 0 or an errno value.
+ * It has the caller's affinity mask. It must end when it has long been idle, or it would keep the process alive. */
+int lw_thread_start(void *(*main)(void *), void *argument);
+/* Of those that were started so, and have not ended. */
+int lw_thread_count(void);
+bool lw_is_driver_thread(void);
 
 /* Whether this thread has enough stack left for any kernel. */
 bool lw_thread_has_stack(void);

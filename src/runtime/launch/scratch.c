@@ -69,11 +69,11 @@ static void run_pending(void)
                        0);
 }
 
-static void run_on_stack(const struct call *call, void *stack)
+static void run_on_stack(const struct call *call, void *stack, size_t size)
 {
     ucontext_t caller, kernel;
     getcontext(&kernel);
-    kernel.uc_stack = (stack_t){.ss_sp = stack, .ss_size = call->code->stack_bytes};
+    kernel.uc_stack = (stack_t){.ss_sp = stack, .ss_size = size};
     kernel.uc_link = &caller;
     makecontext(&kernel, run_pending, 0);
     pending = call;
@@ -81,12 +81,13 @@ static void run_on_stack(const struct call *call, void *stack)
     pending = NULL;
 }
 
-bool lw_run_with_scratch(const struct lw_code *code, const struct lw_launch *launch, uint64_t first, uint64_t end)
+/* On a stack of `stack_bytes`, unless that is 0. */
+static bool run(const struct lw_code *code, const struct lw_launch *launch, uint64_t first, uint64_t end,
+                size_t stack_bytes)
 {
     size_t local_at = LW_SCRATCH_MARGIN;
     size_t private_at = local_at + LW_ROUND_UP(launch->local_bytes, LW_ALIGNMENT) + 2 * LW_SCRATCH_MARGIN;
     size_t size = private_at + lw_private_bytes(code, launch) + LW_SCRATCH_MARGIN;
-    size_t stack_bytes = code->stack_bytes > LW_KERNEL_STACK_BYTES && !code->takes_turns ? code->stack_bytes : 0;
     struct mapping *mapping = &own;
     if (size + stack_bytes > mapping->size && !grow(mapping, size + stack_bytes))
         return false;
@@ -94,8 +95,23 @@ bool lw_run_with_scratch(const struct lw_code *code, const struct lw_launch *lau
     if (code->takes_turns)
         return lw_run_in_turns(code, launch, local_memory, private_memory, first, end);
     if (stack_bytes)
-        run_on_stack(&(struct call){code, launch, local_memory, private_memory, first, end}, mapping->start + size);
+        run_on_stack(&(struct call){code, launch, local_memory, private_memory, first, end}, mapping->start + size,
+                     stack_bytes);
     else
         code->run(launch, local_memory, private_memory, first, end, 0);
     return true;
+}
+
+bool lw_run_with_scratch(const struct lw_code *code, const struct lw_launch *launch, uint64_t first, uint64_t end)
+{
+    bool needs_stack = code->stack_bytes > LW_KERNEL_STACK_BYTES && !code->takes_turns;
+    return run(code, launch, first, end, needs_stack ? code->stack_bytes : 0);
+}
+
+bool lw_run_on_any_thread(const struct lw_code *code, const struct lw_launch *launch)
+{
+    unsigned float_state = lw_float_state_reset();
+    bool ran = run(code, launch, 0, lw_volume(launch->tile_count), code->stack_bytes + LW_KERNEL_STACK_BYTES);
+    lw_float_state_restore(float_state);
+    return ran;
 }

@@ -1,6 +1,8 @@
 #include "runtime/launch/variables.h"
 
+#include "runtime/launch/printf.h"
 #include "runtime/launch/scratch.h"
+#include "runtime/launch/turns.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,8 +19,10 @@ static bool initialize(const struct lw_code *code, void *variables)
         .work_dim = 1,
         .local_bytes = code->local_bytes,
         .variables = variables,
+        .print = lw_print,
+        .pause = lw_pause,
     };
-    return lw_run_with_scratch(code, &one_item, 0, 1);
+    return lw_run_on_any_thread(code, &one_item);
 }
 
 bool lw_prepare_variables(struct lw_module *module, cl_device_id device, struct lw_buffer *log)

@@ -5,6 +5,7 @@
 #include "runtime/base/lock.h"
 #include "runtime/base/thread.h"
 #include "runtime/objects/error.h"
+#include "runtime/schedule/heir.h"
 
 #include <stdlib.h>
 
@@ -83,6 +84,9 @@ static void inherit_failure(struct lw_command *command, cl_event failed)
 static struct lw_command *end_event(cl_event event, cl_int status)
 {
     struct lw_command *ready = NULL;
+    /* It has been disowned, because this very thread has forked. */
+    if (event->status <= CL_COMPLETE)
+        return NULL;
     lw_lock(LW_LOCK_EVENTS);
     lw_event_set_status(event, status);
     for (struct lw_dependency *dependency = event->dependents; dependency; dependency = dependency->next) {
@@ -223,6 +227,7 @@ cl_int lw_enqueue(const struct lw_order *order, struct lw_command *command)
         lw_release(command);
         return lw_out_of_memory();
     }
+    lw_name_heir();
     lw_queue_make_room(order->queue);
 
     /* The first reference is the scheduler's. */
@@ -254,11 +259,16 @@ void lw_end_user_event(cl_event event, cl_int status)
     drive(kept, &no_interest);
 }
 
-void lw_command_adopt(struct lw_command *command)
+void lw_command_disown(struct lw_command *command)
 {
-    if (command->obstacles > 0)
-        return;
-    if (command->event.status == CL_RUNNING)
-        command->refusal = CL_OUT_OF_RESOURCES;
-    lw_workers_adopt(&command->task);
+    for (struct lw_command *rest = NULL; command; command = rest, rest = rest ? rest->next_ready : NULL) {
+        command->refusal = command->event.queue->failure = CL_OUT_OF_RESOURCES;
+        command->faulted = true;
+        command->event.watchers = NULL;
+        for (struct lw_command *ready = end_event(&command->event, CL_OUT_OF_RESOURCES), *next; ready; ready = next) {
+            next = ready->next_ready;
+            ready->next_ready = rest;
+            rest = ready;
+        }
+    }
 }

@@ -64,5 +64,6 @@ cl_int lw_enqueue_nothing(const struct lw_order *order, cl_command_type type);
 /* Ends a claimed user event, and starts the commands that waited only for it. */
 void lw_end_user_event(cl_event event, cl_int status);
 
-/* In the child of a fork: starts the command again if it was ready, and fails it if it was running. */
-void lw_command_adopt(struct lw_command *command);
+/* In the child of a fork: fails a command that is ready or running, and all that would follow from it unasked. They are
+ * the parent's to run, so nothing of theirs is called or released. */
+void lw_command_disown(struct lw_command *command);

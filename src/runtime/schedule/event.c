@@ -154,7 +154,6 @@ cl_int lw_event_watch(cl_event event, cl_int status, lw_event_callback callback,
     lw_unlock(LW_LOCK_EVENTS);
     run_due_watchers(event);
     lw_release(event);
-    lw_workers_resume();
     return CL_SUCCESS;
 }
 
@@ -172,7 +171,6 @@ cl_int lw_event_wait(cl_event event)
     cl_int status = event->status;
     if (status <= CL_COMPLETE)
         return status;
-    lw_workers_resume();
     if (event->queue) {
         /* Any other command might run long, or wait for this very thread. */
         const struct lw_command *command = (const struct lw_command *)event;

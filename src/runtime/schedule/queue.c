@@ -12,17 +12,19 @@ enum { ROOM = 1024, ROOM_MADE_AT_ONCE = ROOM / 4, PATIENCE_SECONDS = 1 };
 /* Guarded by LW_LOCK_EVENTS. */
 static LIST_HEAD(, _cl_command_queue) queues;
 
-static void adopt_all_commands(void)
+/* A command that has ended keeps its place in memory and its link to the next. */
+static void disown_commands(void)
 {
     lw_workers_forget();
     for (cl_command_queue queue = LIST_FIRST(&queues); queue; queue = LIST_NEXT(queue, link))
         for (struct lw_command *command = queue->oldest; command; command = command->newer)
-            lw_command_adopt(command);
+            if (command->obstacles == 0 && command->event.status > CL_COMPLETE)
+                lw_command_disown(command);
 }
 
 __attribute__((constructor)) static void follow_forks(void)
 {
-    pthread_atfork(NULL, NULL, adopt_all_commands);
+    pthread_atfork(NULL, NULL, disown_commands);
 }
 
 static void destroy(void *object)
@@ -43,6 +45,16 @@ cl_command_queue lw_queue_new(cl_context context, cl_device_id device, cl_comman
     queue->flags = flags;
     lw_lock(LW_LOCK_EVENTS);
     LIST_INSERT_HEAD(&queues, queue, link);
+    lw_unlock(LW_LOCK_EVENTS);
+    return queue;
+}
+
+bool lw_queues_have_work(void)
+{
+    lw_lock(LW_LOCK_EVENTS);
+    cl_command_queue queue = LIST_FIRST(&queues);
+    while (queue && queue->length == 0)
+        queue = LIST_NEXT(queue, link);
     lw_unlock(LW_LOCK_EVENTS);
     return queue;
 }
@@ -113,7 +125,6 @@ void lw_queue_make_room(cl_command_queue queue)
     size_t length = queue->length;
     if (length < ROOM + queue->extra_room || lw_user_events_pending() || lw_workers_is_working())
         return;
-    lw_workers_resume();
     lw_lock(LW_LOCK_EVENTS);
     struct lw_command *command = queue->oldest;
     for (int i = 0; command && i < ROOM_MADE_AT_ONCE; i++)

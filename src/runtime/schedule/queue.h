@@ -28,6 +28,8 @@ struct _cl_command_queue {
 
 /* NULL if memory runs out. */
 cl_command_queue lw_queue_new(cl_context context, cl_device_id device, cl_command_queue_properties flags);
+/* Whether any queue has an unfinished command. */
+bool lw_queues_have_work(void);
 cl_int lw_queue_finish(cl_command_queue queue);
 /* Waits for the commands, in all queues of the context, that may touch this memory. */
 cl_int lw_wait_for_users(cl_context context, struct lw_svm_extent memory);

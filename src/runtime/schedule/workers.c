@@ -3,6 +3,7 @@
 #include "runtime/schedule/workers.h"
 
 #include "cpu/host.h"
+#include "cpu/resources.h"
 #include "runtime/base/clock.h"
 #include "runtime/base/lock.h"
 #include "runtime/base/thread.h"
@@ -10,6 +11,7 @@
 #include "support/log.h"
 #include "support/macros.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <string.h>
@@ -20,6 +22,7 @@ enum {
     GUEST_GRACE_NANOSECONDS = 50000, /* for so long a job keeps a seat for the thread that enqueued it */
     STEPS_PER_THREAD_FOR_GRACE = 16, /* with fewer, its threads may not look up in time to give that seat away */
     FAN_OUT = 4,                     /* one thread wakes at most so many; each of them wakes more if work is left */
+    IDLE_SECONDS = 1,                /* after which a worker ends */
     LEADER_SLEEPS = 1 << 30,
 };
 
@@ -48,7 +51,6 @@ static struct pool {
     struct job *jobs;
     struct sleeper *sleepers;
     int searching; /* workers that spin, or are on their way */
-    atomic_bool paused;
     alignas(LW_CACHE_LINE) atomic_int awake, guests;
     alignas(LW_CACHE_LINE) atomic_uint news; /* changes with each new task and job */
 } pool;
@@ -91,7 +93,7 @@ static struct sleeper *recruit(void)
     struct sleeper *chosen = NULL;
     for (int wanted = workers_wanted(); wanted > 0; wanted--) {
         struct sleeper *sleeper = pool.sleepers;
-        int error = sleeper ? 0 : lw_thread_start(work);
+        int error = sleeper ? 0 : lw_thread_start(work, NULL);
         if (error) {
             lw_log("cannot start a worker thread: %s", strerror(error));
             break;
@@ -174,7 +176,7 @@ static void lead(struct job *job)
     pool.news++;
     unlock_and_wake(recruit());
 
-    if (job->loop->leads_with_first)
+    if (job->loop->leads_with_first && !job->loop->ends_first_alone)
         job->loop->run(job->loop->data, 0, 1);
     run_chunks(job, false);
 
@@ -216,8 +218,10 @@ static void share(const struct lw_task *task, const struct lw_loop *loop, unsign
     atomic_init(&job.helpers, 0);
     atomic_init(&job.drained, false);
     uint64_t least = loop->count / (loop->nanoseconds / NANOSECONDS_PER_CHUNK);
-    lw_chunks_init(&job.chunks, loop->leads_with_first, loop->count, LW_MAX(least, 1), loop->is_ordered ? 1 : threads,
-                   loop->is_backwards);
+    if (loop->ends_first_alone)
+        loop->run(loop->data, 0, 1);
+    lw_chunks_init(&job.chunks, loop->leads_with_first || loop->ends_first_alone, loop->count, LW_MAX(least, 1),
+                   loop->is_ordered ? 1 : threads, loop->is_backwards);
 
     bool is_new_guest = sit_down();
     lead(&job);
@@ -293,19 +297,43 @@ static bool spin_for_news(const atomic_int *status)
     return true;
 }
 
-static void sleep_until_recruited(struct sleeper *self)
+/* False if it has just been recruited. */
+static bool retire(struct sleeper *self)
+{
+    lw_lock(LW_LOCK_WORKERS);
+    struct sleeper **link = &pool.sleepers;
+    while (*link && *link != self)
+        link = &(*link)->next;
+    bool retires = *link;
+    if (retires)
+        *link = self->next;
+    lw_unlock(LW_LOCK_WORKERS);
+    return retires;
+}
+
+/* False if the worker is to end. */
+static bool sleep_until_recruited(struct sleeper *self)
 {
     pool.awake--;
     self->next = pool.sleepers;
     pool.sleepers = self;
     lw_unlock(LW_LOCK_WORKERS);
-    while (sem_wait(&self->bell) != 0)
-        continue;
+    struct timespec limit;
+    clock_gettime(CLOCK_MONOTONIC, &limit);
+    limit.tv_sec += IDLE_SECONDS;
+    while (sem_clockwait(&self->bell, CLOCK_MONOTONIC, &limit) != 0)
+        if (errno == ETIMEDOUT && retire(self))
+            return false;
+    return true;
 }
 
 static void *work(void *unused)
 {
     pthread_setname_np(pthread_self(), "lanewise");
+    /* The thread that started this one may be pinned to one core. A thread widens its own mask, since seccomp filters
+     * such as snapd's let none set another's. */
+    struct lw_core_set cores = lw_allowed_cores();
+    sched_setaffinity(0, sizeof cores.mask, cores.mask);
     seated = true;
     struct sleeper self;
     sem_init(&self.bell, 0, 0);
@@ -319,11 +347,10 @@ static void *work(void *unused)
             patient = spin_for_news(NULL);
             continue;
         }
-        if (searching)
-            sleep_until_recruited(&self);
+        if (searching && !sleep_until_recruited(&self))
+            return unused;
         patient = true;
     }
-    return unused;
 }
 
 static void add_task(struct lw_task *task)
@@ -368,19 +395,4 @@ bool lw_workers_is_working(void)
 void lw_workers_forget(void)
 {
     pool = (struct pool){0};
-}
-
-void lw_workers_adopt(struct lw_task *task)
-{
-    add_task(task);
-    pool.paused = true;
-}
-
-void lw_workers_resume(void)
-{
-    if (!pool.paused)
-        return;
-    lw_lock(LW_LOCK_WORKERS);
-    pool.paused = false;
-    unlock_and_wake(recruit());
 }

@@ -29,6 +29,7 @@ struct lw_loop {
     uint64_t nanoseconds;  /* a guess for all steps on one thread, or LW_UNKNOWN_COST */
     bool is_backwards;     /* each thread takes its share from the end */
     bool leads_with_first; /* step 0 begins before other threads have had time to come */
+    bool ends_first_alone; /* step 0 runs to its end before any other begins: for a value that it prepares for all */
     bool is_ordered;       /* no step may begin before all earlier ones have been given to a thread */
 };
 
@@ -46,11 +47,8 @@ void lw_workers_assist(const struct lw_interest *interest, const atomic_int *sta
 /* Whether this thread is a worker, or is assisting. */
 bool lw_workers_is_working(void);
 
-/* For the child of a fork, which has no workers: forgets them with all their work, and takes tasks again. Those start
- * at the next lw_workers_resume, since most children only call exec. */
+/* For the child of a fork, which has no workers: forgets them with all their work. */
 void lw_workers_forget(void);
-void lw_workers_adopt(struct lw_task *task);
-void lw_workers_resume(void);
 
 static inline bool lw_is_of_interest(const struct lw_interest *interest, const struct lw_task *task)
 {

@@ -163,7 +163,7 @@ static int start_workers(const void *context, FILE *report)
 {
     (void)context;
     for (unsigned started = 0; started < lw_host()->threads; started++) {
-        int error = lw_thread_start(idle);
+        int error = lw_thread_start(idle, NULL);
         if (error)
             return fprintf(report, "only %u of %u start: %s", started, lw_host()->threads, strerror(error)) > 0;
     }
