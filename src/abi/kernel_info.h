@@ -14,6 +14,9 @@ enum lw_argument_kind {
     LW_ARGUMENT_SAMPLER,  /* enum lw_sampler_bits, in 64 bits */
 };
 
+/* The letters of lw_argument.floats. */
+enum { LW_WORD_FLOAT = 'f', LW_WORD_DOUBLE = 'd', LW_WORD_OTHER = '.', LW_MOST_FLOAT_WORDS = 4096 };
+
 struct lw_argument {
     enum lw_argument_kind kind;
     uint32_t offset, size;    /* in the argument block */
@@ -21,6 +24,9 @@ struct lw_argument {
     uint32_t access;          /* a cl_kernel_arg_access_qualifier */
     uint32_t type_qualifiers; /* a cl_kernel_arg_type_qualifier */
     char *name, *type_name;   /* owned */
+    /* Owned. For a pointer of OpenCL C to a type that holds floats or doubles, a letter for each 4 bytes of that type.
+     * Otherwise empty or NULL. */
+    char *floats;
 };
 
 /* What a kernel may do, itself or in what it calls. */
@@ -30,6 +36,7 @@ enum lw_kernel_use {
     LW_USES_PRINTF = 1 << 2,
     LW_USES_ATOMICS = 1 << 3,
     LW_USES_CLOCK = 1 << 4,
+    LW_USES_INTEL_SUB_GROUPS = 1 << 5, /* from OpenCL C */
 };
 
 struct lw_kernel_info {

@@ -36,6 +36,9 @@ void lw_program_info_encode(const struct lw_program_info *info, struct lw_buffer
     lw_put_u32(buffer, info->kernel_count);
     for (uint32_t i = 0; i < info->kernel_count; i++)
         put_kernel(buffer, &info->kernels[i]);
+    for (uint32_t i = 0; i < info->kernel_count; i++)
+        for (uint32_t j = 0; j < info->kernels[i].argument_count; j++)
+            lw_put_text(buffer, info->kernels[i].arguments[j].floats);
 }
 
 static char *copy_text(struct lw_reader *reader)
@@ -83,6 +86,10 @@ bool lw_program_info_decode(struct lw_bytes bytes, struct lw_program_info *info)
     info->kernels = lw_get_array(&reader, &info->kernel_count, sizeof *info->kernels);
     for (uint32_t i = 0; i < info->kernel_count; i++)
         get_kernel(&reader, &info->kernels[i]);
+    /* Program binaries of versions 1 and 2 end here. */
+    for (uint32_t i = 0; i < info->kernel_count && reader.rest.size; i++)
+        for (uint32_t j = 0; j < info->kernels[i].argument_count; j++)
+            info->kernels[i].arguments[j].floats = copy_text(&reader);
     if (lw_read_whole(&reader))
         return true;
     lw_program_info_free(info);
@@ -94,6 +101,7 @@ void lw_kernel_info_free(struct lw_kernel_info *kernel)
     for (uint32_t i = 0; i < kernel->argument_count; i++) {
         free(kernel->arguments[i].name);
         free(kernel->arguments[i].type_name);
+        free(kernel->arguments[i].floats);
     }
     free(kernel->arguments);
     free(kernel->name);

@@ -3,12 +3,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* No GPU has smaller sub-groups, so programs count on at least these, as OpenCV's optical flow does. On seeing
+ * cl_intel_subgroups, its gemm and CLBlast's count on exactly these. */
+enum { USUAL_SUB_GROUP = 8 };
+
 unsigned lw_sub_group_size(const struct lw_kernel_info *kernel, unsigned lanes)
 {
     static const char start[] = LW_SUB_GROUP_SIZE_ATTRIBUTE "(";
     const char *attribute = strstr(kernel->attributes, start);
     unsigned size = attribute ? (unsigned)strtoul(attribute + strlen(start), NULL, 10) : 0;
-    return size ? size : lanes;
+    if (size || !lanes)
+        return size;
+    if (kernel->uses & LW_USES_INTEL_SUB_GROUPS)
+        return USUAL_SUB_GROUP;
+    return kernel->uses & LW_USES_SUB_GROUPS && lanes > 1 ? LW_MAX(lanes, USUAL_SUB_GROUP) : lanes;
 }
 
 bool lw_check_sub_group_sizes(const struct lw_program_info *info, unsigned lanes, struct lw_buffer *log)

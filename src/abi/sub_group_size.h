@@ -9,7 +9,7 @@
 /* Every variant has the powers of two between these. */
 enum { LW_SMALLEST_SUB_GROUP = 4, LW_LARGEST_SUB_GROUP = 32 };
 
-/* The size that the kernel requires, or else `lanes`. */
+/* The size of the kernel's sub-groups on a device of `lanes`. With 0 lanes, the size that it requires, or 0. */
 unsigned lw_sub_group_size(const struct lw_kernel_info *kernel, unsigned lanes);
 /* Returns false, with the reason in `log`, if a kernel requires a size that is neither one of those nor the device's
  * `lanes`, and could tell the difference. */

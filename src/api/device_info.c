@@ -20,8 +20,7 @@
 #endif
 
 enum {
-    IEEE_754 =
-        CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF | CL_FP_FMA,
+    IEEE_754 = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF,
     ALL_ATOMICS = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL | CL_DEVICE_ATOMIC_ORDER_SEQ_CST |
                   CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP | CL_DEVICE_ATOMIC_SCOPE_DEVICE |
                   CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES,
@@ -100,8 +99,8 @@ static const struct constant constants[] = {
     VECTOR_WIDTHS(FLOAT),
     VECTOR_WIDTHS(DOUBLE),
     ULONG(CL_DEVICE_HALF_FP_CONFIG, CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST),
-    ULONG(CL_DEVICE_SINGLE_FP_CONFIG, IEEE_754 | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
-    ULONG(CL_DEVICE_DOUBLE_FP_CONFIG, IEEE_754),
+    /* The specification demands CL_FP_FMA of every device with doubles, even where that is done in software. */
+    ULONG(CL_DEVICE_DOUBLE_FP_CONFIG, IEEE_754 | CL_FP_FMA),
     ULONG(CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR,
           CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR | CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR),
     VALUES(CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR,
@@ -294,6 +293,10 @@ static cl_int answer_device(struct lw_query query, cl_device_id device, cl_devic
         return LW_ANSWER(query, size_t, device->lanes);
     case CL_DEVICE_MAX_NUM_SUB_GROUPS:
         return LW_ANSWER(query, cl_uint, LW_MAX_GROUP_SIZE / LW_MIN(device->lanes, LW_SMALLEST_SUB_GROUP));
+    case CL_DEVICE_SINGLE_FP_CONFIG:
+        return LW_ANSWER(query, cl_device_fp_config,
+                         IEEE_754 | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT |
+                             (device->variant->id >= LW_AVX2 ? CL_FP_FMA : 0));
     case CL_DEVICE_PARENT_DEVICE:
         return lw_answer_handle(query, device->parent);
     case CL_DEVICE_REFERENCE_COUNT:

@@ -70,7 +70,7 @@ cl_int lw_api_get_kernel_work_group_info(cl_kernel kernel, cl_device_id device, 
     case CL_KERNEL_LOCAL_MEM_SIZE:
         return LW_ANSWER(query, cl_ulong, lw_kernel_local_bytes(kernel));
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-        return LW_ANSWER(query, size_t, LW_MIN(device->lanes, lw_largest_group(info)));
+        return LW_ANSWER(query, size_t, LW_MIN(lw_sub_group_size(info, device->lanes), lw_largest_group(info)));
     case CL_KERNEL_PRIVATE_MEM_SIZE:
         return LW_ANSWER(query, cl_ulong, info->private_bytes);
     case CL_KERNEL_SPILL_MEM_SIZE_INTEL:

@@ -1,62 +1,83 @@
 #!/usr/bin/python3
-"""Compare OpenCV's OpenCL code (UMat) with its own CPU code. Needs python3-opencv.
+"""Compares OpenCV's OpenCL code (UMat) with its own CPU code. Needs python3-opencv.
 
-OpenCV falls back in silence when a kernel does not build, so each case must also leave new program binaries in a
-fresh cache directory.
+It runs on the driver that OCL_ICD_VENDORS names: three times, as sse4.2, avx2 and the host's best variant, unless
+LANEWISE_VARIANT is set or --time is given. OpenCV falls back to its own code in silence, so it is told to raise errors,
+and each kind of operation must leave new program binaries in a fresh cache directory.
 """
 
+import argparse
 import os
+import subprocess
 import sys
 import tempfile
+import timeit
 from pathlib import Path
 
 import cv2
 import numpy as np
+from opencv_cases import CASES, SLACK
+
+ROUNDS = 5
 
 
-def cases():
-    """Each name's input and operation."""
-    colour = cv2.GaussianBlur(np.random.default_rng(1).integers(0, 256, (480, 640, 3), np.uint8), (5, 5), 0)
-    grey = cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY)
-    rotation = cv2.getRotationMatrix2D((320, 240), 20, 1.1)
-    return {
-        "cvtColor": (colour, lambda x: cv2.cvtColor(x, cv2.COLOR_BGR2HSV)),
-        "gauss": (grey, lambda x: cv2.GaussianBlur(x, (7, 7), 2)),
-        "resize": (colour, lambda x: cv2.resize(x, (333, 222))),
-        "warp": (grey, lambda x: cv2.warpAffine(x, rotation, (640, 480))),
-        "median": (grey, lambda x: cv2.medianBlur(x, 5)),
-        "erode": (grey, lambda x: cv2.erode(x, np.ones((5, 5), np.uint8))),
-        "canny": (grey, lambda x: cv2.Canny(x, 40, 90)),
-        "equalize": (grey, cv2.equalizeHist),
-        "integral": (grey, cv2.integral),
-        "dft": (grey.astype(np.float32) / 255, lambda x: cv2.dft(x, flags=cv2.DFT_COMPLEX_OUTPUT)),
-        "pyrDown": (grey, cv2.pyrDown),
-        "bilateral": (grey, lambda x: cv2.bilateralFilter(x, 5, 30, 3)),
-    }
+def result(operation, put):
+    value = operation(put)
+    return np.asarray(value.get() if isinstance(value, cv2.UMat) else value)
 
 
-def cached_bytes(cache):
-    return sum(binary.stat().st_size for binary in Path(cache).rglob("*.bin"))
+def cached_bytes():
+    return sum(binary.stat().st_size for binary in Path(os.environ["OPENCV_OPENCL_CACHE_DIR"]).rglob("*.bin"))
 
 
-def passes(name, pixels, operation, cache):
-    before = cached_bytes(cache)
-    got, want = operation(cv2.UMat(pixels)).get().astype(float), operation(pixels).astype(float)
-    error = np.abs(got - want).mean() / np.abs(want).mean()
-    state = "WRONG" if not error < 0.01 else "ok" if cached_bytes(cache) > before else "FELL BACK"
-    print(f"{name:10} {state}, relative error {error:.0e}", flush=True)
+def share_that_differs(got, want, slack):
+    allowed = slack or (1 if want.dtype.kind in "iu" else 1e-3 * np.abs(want).max())
+    return np.mean(~(np.abs(got.astype(float) - want) <= allowed))
+
+
+def milliseconds(operation, put):
+    """With the copies in and out."""
+    return 1e3 * min(timeit.repeat(lambda: result(operation, put), number=1, repeat=ROUNDS))
+
+
+def passes(name, on_device, times):
+    operation, kind, before = CASES[name], name.split()[0], cached_bytes()
+    slack, outliers = SLACK.get(name, (0, 0))
+    share = share_that_differs(result(operation, cv2.UMat), result(operation, np.asarray), slack)
+    if cached_bytes() > before:
+        on_device.add(kind)
+    state = "WRONG" if share > outliers else "ok" if kind in on_device else "FELL BACK"
+    line = f"{name:28} {state:9} {share:7.2%} differ"
+    if times:
+        line += f" {milliseconds(operation, cv2.UMat):9.3f} ms, its own {milliseconds(operation, np.asarray):9.3f} ms"
+    print(line, flush=True)
     return state == "ok"
 
 
-def main():
+def check(names, times):
     with tempfile.TemporaryDirectory() as cache:
-        os.environ["OPENCV_OPENCL_CACHE_DIR"] = cache
-        os.environ.setdefault("OPENCV_OPENCL_DEVICE", ":CPU:")
+        os.environ.update(
+            OPENCV_OPENCL_CACHE_DIR=cache, OPENCV_OPENCL_RAISE_ERROR="1", OPENCV_DNN_OPENCL_ALLOW_ALL_DEVICES="1"
+        )
+        if os.environ.get("LANEWISE_DEVICE_TYPE") != "gpu":
+            os.environ.setdefault("OPENCV_OPENCL_DEVICE", ":CPU:")
         if not cv2.ocl.useOpenCL():
             return "FAIL: OpenCV did not pick an OpenCL device"
-        results = [passes(name, *case, cache) for name, case in cases().items()]
-    print("PASS" if all(results) else "FAIL", sum(results), "of", len(results))
+        on_device = set()
+        results = [passes(name, on_device, times) for name in names]
+    print("PASS" if all(results) else "FAIL", sum(results), "of", len(results), os.environ.get("LANEWISE_VARIANT", ""))
     return int(not all(results))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--time", action="store_true", help="also time each operation, and OpenCV's own code")
+    parser.add_argument("only", nargs="*", help="run only the operations whose names begin so")
+    options = parser.parse_args()
+    if options.time or "LANEWISE_VARIANT" in os.environ:
+        return check([name for name in CASES if name.startswith(tuple(options.only) or "")], options.time)
+    variants = [os.environ | {"LANEWISE_VARIANT": variant} for variant in ("sse4.2", "avx2", "auto")]
+    return max(subprocess.run([sys.executable, *sys.argv], env=each, check=False).returncode for each in variants)
 
 
 if __name__ == "__main__":

@@ -58,6 +58,54 @@ def test_other_recursion_is_named(queue, function):
     assert "'deep' is recursive" in refusal(queue, function + "kernel void k(global int *p) { *p = deep(*p, 0); }")
 
 
+HIDDEN_ADDRESSES = {
+    "a number": "return deep((ulong)own, p, n - 1)",
+    "a callee's number": "return deep(number(own), p, n - 1)",
+    "a callee's result": "return deep((ulong)same(own), p, n - 1)",
+    "memory": "*(int *global *)p = own; return deep(0, p, n - 1)",
+    "a union": "union { int *at; ulong n; } u = {own}; return deep(u.n, p, n - 1)",
+}
+
+
+@pytest.mark.parametrize("name", HIDDEN_ADDRESSES)
+def test_a_tail_call_that_can_reach_its_caller_s_variable_is_no_loop(queue, name):
+    source = f"""ulong number(int *at) {{ return (ulong)at; }} int *same(int *at) {{ return at; }}
+        int deep(ulong before, global ulong *p, int n) {{ int own[1] = {{n + 7}};
+            if (!n) return *own + *(int *)(before + *p);
+            {HIDDEN_ADDRESSES[name]}; }}
+        kernel void k(global ulong *p) {{ *p = deep(0, p, p[1]); }}"""
+    assert "'deep' is recursive" in refusal(queue, source)
+
+
+LATER_FEATURES = {
+    "a group function": ("", "i + work_group_all(1) - 1"),
+    "a variable": ("global int base = 3; int f(int i) { static int two = 2; return i + base - two - 1; }", "f(i)"),
+    "atomics": ("", "i + atomic_fetch_add_explicit((global atomic_int *)out + i, 0, memory_order_relaxed)"),
+    "generic pointers": ("int f(generic int *p) { return to_private(p) ? *p : -1; }", "f(&i)"),
+    "ids": ("", "get_global_linear_id() + ctz(1) + (get_enqueued_local_size(0) == 0)"),
+    "old atomics too": ("int f(int *p) { return atomic_add(p, ctz(1)); }", "i + f(out + i)"),
+    "an image": ("void f(read_write image2d_t image) {}", "i"),
+}
+
+
+@pytest.mark.parametrize("name", LATER_FEATURES)
+def test_later_features_need_no_version(queue, name):
+    assert values_of(queue, *LATER_FEATURES[name], "-Werror") == list(range(ITEMS))
+
+
+def test_later_features_keep_groups_uniform_and_are_refused_in_an_earlier_version(queue):
+    source = "kernel void k(global int *p) { *p = work_group_reduce_add(1); }"
+    with pytest.raises(cl.Error, match="INVALID_WORK_GROUP_SIZE"):
+        cl.Kernel(build(queue, source), "k")(queue, (5,), (2,), None)
+    assert "work_group_reduce_add" in refusal(queue, source, "-cl-std=CL1.2")
+
+
+def test_the_log_of_a_program_with_later_features_shows_only_its_own_fault(queue):
+    log = refusal(queue, "kernel void k(global int *p) {\n*p = work_group_reduce_add(1);\n*p = typo; }")
+    assert "typo" in log
+    assert "work_group_reduce_add" not in log
+
+
 OVERLOADS = {
     "calls the built-in": "OWN int max(pair p) { return max(p.a, p.b); } int f(int i) { return max((pair){i, 7}); }",
     "a prototype": "OWN int max(pair p); int f(int i) { return max(i, 7); }",

@@ -73,6 +73,34 @@ def test_last_bits_are_a_note_unless_exactness_is_asked_for(tool, tmp_path):
     assert tool.run("verify", "--exact", "--", *client(TWINS, RUN_RIGHT)).returncode == 1
 
 
+MIXED = """
+typedef float real;
+typedef struct { int count; real sum[2]; double wide; } cell;
+#define KERNEL(name, type, work) kernel void name(global type *out) { work; }
+KERNEL(reals, real, *out = 1) KERNEL(close_reals, real, *out = 1.0000001f)
+KERNEL(atomics, atomic_float, *(global real *)out = 1)
+KERNEL(cells, cell, out[1] = ((cell){1 << 30, {1, 1}, 1}))
+KERNEL(close_cells, cell, out[1] = ((cell){1 << 30, {1, 1.0000001f}, 1.0000000000000002}))
+KERNEL(miscounted, cell, out[1] = ((cell){(1 << 30) + 1, {1, 1.0000001f}, 1}))
+"""
+
+
+@pytest.mark.parametrize(
+    ("kernel", "other", "severity"),
+    [
+        ("reals", "close_reals", "note"),
+        ("atomics", "close_reals", "note"),
+        ("cells", "close_cells", "note"),
+        ("cells", "miscounted", "error"),
+    ],
+)
+def test_floats_are_known_behind_a_typedef_and_in_a_struct(tool, tmp_path, kernel, other, severity):
+    tool.miscompile(tmp_path, other)
+    command = client(MIXED, f'assert launch("{kernel}", (1,), None, buffer([0] * 12))')
+    [found] = tool.report("verify", "--", *command)["findings"]
+    assert found["severity"] == severity
+
+
 def test_the_launch_that_differed_is_kept_and_its_replay_shows_the_same(tool, tmp_path):
     tool.plant_fault(tmp_path, "combine-atomics")
     command, capture = client(SCALED, f"{run_scaled('pairs')}\n{run_scaled('counted')}"), tmp_path / "capture"

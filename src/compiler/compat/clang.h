@@ -1,6 +1,7 @@
 /* One spelling for the parts of Clang's interface that differ between its releases. */
 #pragma once
 
+#include <clang/AST/Attr.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <llvm/Config/llvm-config.h>
@@ -41,6 +42,15 @@ inline void connect(clang::CompilerInstance &compiler, llvm::IntrusiveRefCntPtr<
 #else
     compiler.createDiagnostics(printer);
     compiler.createFileManager(std::move(files));
+#endif
+}
+
+inline bool isKernel(const clang::Decl &declaration)
+{
+#if LLVM_VERSION_MAJOR >= 21
+    return declaration.hasAttr<clang::DeviceKernelAttr>();
+#else
+    return declaration.hasAttr<clang::OpenCLKernelAttr>();
 #endif
 }
 

@@ -4,11 +4,13 @@ extern "C" {
 #include "abi/dependencies.h"
 #include "abi/features.h"
 #include "abi/limits.h"
+#include "compiler/frontend/intel_sub_groups.h"
 #include "compiler/frontend/portable.h"
 #include "compiler/ir/module.h"
 }
 
 #include "compiler/compat/clang.h"
+#include "compiler/frontend/declarations.h"
 #include "compiler/frontend/own_overloads.h"
 
 #include <clang/Basic/DiagnosticParse.h>
@@ -16,6 +18,7 @@ extern "C" {
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -157,12 +160,20 @@ void makeLongDoubleDouble(TargetInfo &target)
     target.LongDoubleFormat = target.DoubleFormat;
 }
 
-void markImplicitDeclarations(CodeGenerator &generator)
+void annotateFunctions(CodeGenerator &generator)
 {
     for (llvm::Function &function : *generator.GetModule()) {
-        const Decl *source = function.isDeclaration() ? generator.GetDeclForMangledName(function.getName()) : nullptr;
-        if (source && source->isImplicit())
+        const auto *source = dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(function.getName()));
+        if (!source)
+            continue;
+        if (lw_is_kernel_function(wrap(&function)))
+            lw_describe_floats(*source, function);
+        if (function.isDeclaration() && function.getName().contains(LW_INTEL_SUB_GROUP_PREFIX))
+            function.addFnAttr(LW_INTEL_SUB_GROUP_ATTRIBUTE, "true");
+        if (function.isDeclaration() && source->isImplicit()) {
             function.addFnAttr(LW_IMPLICIT_ATTRIBUTE, "true");
+            lw_restore_event_symbol(function);
+        }
     }
 }
 
@@ -185,11 +196,21 @@ class Compilation final : public EmitLLVMOnlyAction
         return EmitLLVMOnlyAction::BeginSourceFileAction(compiler);
     }
 
+    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef file) override
+    {
+        if (!job.language->is_cxx)
+            lw_make_events_pointers(compiler.getASTContext());
+        std::vector<std::unique_ptr<ASTConsumer>> consumers;
+        consumers.push_back(lw_define_inline_kernels());
+        consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
+        return consumers.back() ? std::make_unique<MultiplexConsumer>(std::move(consumers)) : nullptr;
+    }
+
     void EndSourceFileAction() override
     {
         CodeGenerator *generator = getCompilerInstance().hasASTConsumer() ? getCodeGenerator() : nullptr;
         if (generator && generator->GetModule())
-            markImplicitDeclarations(*generator);
+            annotateFunctions(*generator);
         EmitLLVMOnlyAction::EndSourceFileAction();
     }
 
@@ -197,9 +218,10 @@ class Compilation final : public EmitLLVMOnlyAction
     const lw_clang_job &job;
 };
 
-StringRef textOf(const lw_input &input)
+/* Even a source with no name must be a file, or Clang crashes at #embed. */
+const char *nameOf(const lw_input &input)
 {
-    return {input.contents.data, input.contents.size};
+    return *input.name ? input.name : "<source>";
 }
 
 IntrusiveRefCntPtr<vfs::FileSystem> filesOf(const lw_clang_job &job)
@@ -209,17 +231,9 @@ IntrusiveRefCntPtr<vfs::FileSystem> filesOf(const lw_clang_job &job)
     files->pushOverlay(given);
     for (ArrayRef inputs : {ArrayRef(job.own_headers, job.own_header_count), ArrayRef(job.inputs, job.input_count)})
         for (const lw_input &input : inputs)
-            if (*input.name)
-                given->addFile(input.name, 0, MemoryBuffer::getMemBuffer(textOf(input), input.name));
+            given->addFile(nameOf(input), 0,
+                           MemoryBuffer::getMemBuffer({input.contents.data, input.contents.size}, nameOf(input)));
     return files;
-}
-
-FrontendInputFile sourceOf(const lw_input &input, bool isCxx)
-{
-    InputKind language(isCxx ? Language::OpenCLCXX : Language::OpenCL);
-    if (*input.name)
-        return {input.name, language};
-    return {llvm::MemoryBufferRef(textOf(input), "<source>"), language};
 }
 
 bool configure(CompilerInstance &compiler, const lw_clang_job &job, raw_ostream &log)
@@ -229,7 +243,8 @@ bool configure(CompilerInstance &compiler, const lw_clang_job &job, raw_ostream 
         arguments.push_back(job.arguments.data + at);
     if (!compat::parseArguments(compiler, arguments, log))
         return false;
-    compiler.getFrontendOpts().Inputs = {sourceOf(job.inputs[0], job.language->is_cxx)};
+    InputKind language(job.language->is_cxx ? Language::OpenCLCXX : Language::OpenCL);
+    compiler.getFrontendOpts().Inputs = {FrontendInputFile(nameOf(job.inputs[0]), language)};
     compiler.setVerboseOutputStream(log);
     compat::connect(compiler, filesOf(job), log);
     return true;

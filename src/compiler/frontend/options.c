@@ -110,19 +110,27 @@ static bool parse_preprocessor_option(struct parser *parser)
         return lw_reject(parser->log, "the option -D needs a name, but got '%s'", value);
     lw_add_argument(&parser->options->clang, "-%c", letter);
     lw_add_argument(&parser->options->clang, "%s", value);
+    if (letter == 'I')
+        lw_add_argument(&parser->options->clang, "--embed-dir=%s", value);
     return true;
+}
+
+const struct lw_language *lw_language_named(const char *name)
+{
+    for (size_t i = 0; i < LW_COUNT(languages); i++)
+        if (strcasecmp(name, languages[i].name) == 0)
+            return &languages[i];
+    return NULL;
 }
 
 static bool parse_standard(struct parser *parser, const char *name)
 {
-    for (size_t i = 0; i < LW_COUNT(languages); i++) {
-        if (strcasecmp(name, languages[i].name) == 0) {
-            parser->options->flags |= LW_OPTION_VERSION;
-            parser->options->language = &languages[i];
-            return true;
-        }
-    }
-    return lw_reject(parser->log, "-cl-std=%s names no version of OpenCL C or C++ for OpenCL", name);
+    const struct lw_language *language = lw_language_named(name);
+    if (!language)
+        return lw_reject(parser->log, "-cl-std=%s names no version of OpenCL C or C++ for OpenCL", name);
+    parser->options->flags |= LW_OPTION_VERSION;
+    parser->options->language = language;
+    return true;
 }
 
 static bool starts_with(const char *text, const char *start)

@@ -22,6 +22,9 @@ struct lw_language {
     bool is_cxx;
 };
 
+/* NULL for an unknown name. */
+const struct lw_language *lw_language_named(const char *name);
+
 struct lw_options {
     unsigned flags; /* enum lw_option_flag */
     const struct lw_language *language;

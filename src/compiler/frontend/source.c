@@ -64,6 +64,14 @@ static const char atomic_init_overloads[] =
     "__lw_init(double)\n"
     "#pragma OPENCL EXTENSION cl_khr_fp16 : disable\n";
 
+/* What Clang calls around the first initialization of a function's static variable. Its own test reads the low byte. */
+static const char static_guards[] =
+    "extern \"C\" inline int __cxa_guard_acquire(global long *guard) {\n"
+    "    long state;\n"
+    "    do state = __sync_val_compare_and_swap(guard, 0, 256); while (state == 256);\n"
+    "    return !state; }\n"
+    "extern \"C\" inline void __cxa_guard_release(global long *guard) { __sync_swap(guard, 1); }\n";
+
 static bool check_version(const struct lw_request *request, const struct lw_options *options, struct lw_buffer *log)
 {
     return options->language->version <= 300 || *request->translator ||
@@ -131,6 +139,7 @@ static void make_arguments(const struct lw_request *request, const struct lw_opt
         lw_add_argument(arguments, "-I.");
     lw_buffer_append(arguments, options->clang.data, options->clang.size);
     lw_add_argument(arguments, "-I.");
+    lw_add_argument(arguments, "--embed-dir=.");
 }
 
 /* "begin" makes Clang accept the pragmas of an extension that it does not know. */
@@ -147,6 +156,8 @@ static void make_prelude(struct lw_buffer *prelude, const struct lw_clang_job *j
     if (job->language->version > 300)
         lw_buffer_printf(prelude, "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ %u\n",
                          job->language->version);
+    if (job->language->is_cxx)
+        lw_buffer_printf(prelude, "%s", static_guards);
     if (job->intel_sub_groups)
         lw_declare_intel_sub_groups(prelude, job->language->version >= 200);
 }
@@ -172,7 +183,7 @@ static LLVMModuleRef attempt(LLVMContextRef context, struct lw_clang_job job, st
 /* Few programs call these, and every build would take longer with their declarations. */
 static LLVMModuleRef attempt_declarations(LLVMContextRef context, struct lw_clang_job job, struct lw_buffer *log)
 {
-    static const char prefix[] = "intel_sub_group_";
+    static const char prefix[] = LW_INTEL_SUB_GROUP_PREFIX;
     job.intel_sub_groups = strstr(job.inputs[0].contents.data, prefix);
     LLVMModuleRef module = attempt(context, job, log);
     if (module || job.intel_sub_groups || !strstr(lw_buffer_text(log), prefix))
@@ -221,12 +232,10 @@ static void name_absent_feature(struct lw_buffer *log)
         lw_buffer_printf(log, "note: the device does not support %s\n", feature);
 }
 
-LLVMModuleRef lw_compile_source(LLVMContextRef context, const struct lw_request *request,
-                                const struct lw_options *options, struct lw_result *result)
+static LLVMModuleRef attempt_language(LLVMContextRef context, const struct lw_request *request,
+                                      const struct lw_options *options, struct lw_result *result, struct lw_buffer *log)
 {
-    if (!check_version(request, options, &result->log) || !check_sizes(request, &result->log))
-        return NULL;
-    struct lw_buffer arguments = {0}, log = {0};
+    struct lw_buffer arguments = {0};
     make_arguments(request, options, &arguments);
     struct lw_clang_job job = {
         .arguments = lw_bytes_of(&arguments),
@@ -235,14 +244,53 @@ LLVMModuleRef lw_compile_source(LLVMContextRef context, const struct lw_request 
         .dependencies = &result->dependencies,
         .language = options->language,
     };
-    LLVMModuleRef module = arguments.failed ? NULL : attempt_pointers(context, job, options, &log);
+    LLVMModuleRef module = arguments.failed ? NULL : attempt_pointers(context, job, options, log);
     if (module)
         lw_make_portable(module, options);
-    else
+    result->log.failed |= arguments.failed || log->failed;
+    lw_buffer_free(&arguments);
+    return module;
+}
+
+static unsigned count_errors(const struct lw_buffer *log)
+{
+    unsigned count = 0;
+    for (const char *at = lw_buffer_text(log); (at = strstr(at, "error: ")); at++)
+        count++;
+    return count;
+}
+
+/* With no version given, other drivers offer every feature that they have. Only a program that OpenCL C 1.2 refuses
+ * gets them here. If it fails again, the log with fewer errors is the one that points at its faults. */
+static LLVMModuleRef attempt_latest(LLVMContextRef context, const struct lw_request *request, struct lw_options options,
+                                    struct lw_result *result, struct lw_buffer *log)
+{
+    struct lw_buffer second_log = {0};
+    options.language = lw_language_named("CL3.0");
+    options.flags |= LW_OPTION_UNIFORM_GROUPS;
+    LLVMModuleRef module = attempt_language(context, request, &options, result, &second_log);
+    bool is_better = module || count_errors(&second_log) < count_errors(log);
+    lw_buffer_free(is_better ? log : &second_log);
+    if (is_better) {
+        *log = second_log;
+        lw_buffer_printf(log, "note: the program is not OpenCL C 1.2, so it was taken for OpenCL C 3.0\n");
+    }
+    return module;
+}
+
+LLVMModuleRef lw_compile_source(LLVMContextRef context, const struct lw_request *request,
+                                const struct lw_options *options, struct lw_result *result)
+{
+    if (!check_version(request, options, &result->log) || !check_sizes(request, &result->log))
+        return NULL;
+    struct lw_buffer log = {0};
+    LLVMModuleRef module = attempt_language(context, request, options, result, &log);
+    if (!module && !(options->flags & LW_OPTION_VERSION))
+        module = attempt_latest(context, request, *options, result, &log);
+    if (!module)
         name_absent_feature(&log);
     lw_buffer_append(&result->log, lw_buffer_text(&log), log.size);
-    result->log.failed |= arguments.failed || log.failed;
-    lw_buffer_free(&arguments);
+    result->log.failed |= log.failed;
     lw_buffer_free(&log);
     return module;
 }

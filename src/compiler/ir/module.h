@@ -12,6 +12,10 @@
 #define LW_KEPT_ATTRIBUTE "lanewise-noinline"
 /* The same, of a built-in function that Clang itself has declared, so that its types need no check. */
 #define LW_IMPLICIT_ATTRIBUTE "lanewise-implicit"
+/* The same, of a function of cl_intel_subgroups that OpenCL C calls. */
+#define LW_INTEL_SUB_GROUP_ATTRIBUTE "lanewise-intel-sub-group"
+/* Of a kernel: lw_argument.floats for each argument. */
+#define LW_FLOATS_METADATA "lanewise.floats"
 
 #define lw_each_global(global, module) \
     for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; (global) = LLVMGetNextGlobal(global))

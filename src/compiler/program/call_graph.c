@@ -180,6 +180,8 @@ static bool measure_builtin(const struct lw_call_graph *graph, struct lw_call_no
     for (size_t i = 0; i < LW_COUNT(builtin_uses); i++)
         if (strstr(symbol, builtin_uses[i].part))
             node->uses |= builtin_uses[i].uses;
+    if (lw_attribute_is_true(node->value, LW_INTEL_SUB_GROUP_ATTRIBUTE))
+        node->uses |= LW_USES_INTEL_SUB_GROUPS;
     node->cooperates = node->uses & LW_USES_GROUPS && !strstr(symbol, "get_");
     return true;
 }

@@ -119,6 +119,7 @@ static bool read_argument(LLVMValueRef kernel, unsigned index, struct lw_argumen
     char *qualifiers = text_of(kernel, "kernel_arg_type_qual", index, log);
     argument->name = text_of(kernel, "kernel_arg_name", index, log);
     argument->type_name = text_of(kernel, "kernel_arg_type", index, log);
+    argument->floats = text_of(kernel, LW_FLOATS_METADATA, index, log);
     bool valid = !log->failed && check_argument(kernel, base_type, qualifiers, log);
     if (valid) {
         argument->kind = kind_of(kernel, index, base_type);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Version 1 does not name its LLVM. */
-enum { OLDEST_VERSION = 1, VERSION = 2, LLVM_OF_VERSION_1 = 19 };
+enum { OLDEST_VERSION = 1, VERSION = 3, LLVM_OF_VERSION_1 = 19 };
 
 static const struct label {
     char magic[8];

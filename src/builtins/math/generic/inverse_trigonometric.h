@@ -33,7 +33,9 @@ LW_HELPER real atan_of_ratio(real t, real half_turn)
 LW_HELPER real atan_in(real x, real half_turn)
 {
     real size = fabs(x), angle = atan_of_ratio(at_most(size, 1 / size), half_turn);
-    return copysign(size > 1 ? half_turn / 2 - angle : angle, x);
+    /* A float rounds pi / 2 up by more than a third of a unit. */
+    real excess = PER_TYPE(half_turn == PI ? 0x1.777a5cp-25f : -0.0f, -0.0);
+    return copysign(size > 1 ? half_turn / 2 - (angle + excess) : angle, x);
 }
 
 LW_HELPER real atan2_in(real y, real x, real half_turn)

@@ -39,6 +39,10 @@ struct pair {
     const struct scalar *type;
     double allowance; /* finite numbers that are closer count as equal */
     bool has_gaps;    /* every fourth value is the padding of a vector of three */
+    /* With lw_argument.floats, only the words of one letter are compared. They count from `first_word` on. */
+    const char *floats;
+    size_t first_word;
+    char letter;
 };
 
 static void find_type(struct pair *pair, const char *name)
@@ -109,7 +113,10 @@ static void compare_values(const struct pair *pair, struct lw_difference *differ
 {
     const struct scalar *type = pair->type;
     struct spread spread = {0};
+    size_t words = pair->letter ? strlen(pair->floats) : 0;
     for (size_t offset = 0; offset < pair->size; offset += type->size) {
+        if (words && pair->floats[(offset / 4 + words - pair->first_word % words) % words] != pair->letter)
+            continue;
         size_t size = LW_MIN(type->size, pair->size - offset);
         uint64_t got = bits_at(pair->actual + offset, size), wanted = bits_at(pair->expected + offset, size);
         if (got == wanted || (is_nan(type, got) && is_nan(type, wanted)) ||
@@ -130,6 +137,28 @@ static void compare_values(const struct pair *pair, struct lw_difference *differ
     difference->is_rounding = difference->is_floating && isfinite(spread.error) && spread.error <= difference->rounding;
     difference->error = spread.error;
     difference->scale = spread.scale;
+}
+
+static bool outweighs(const struct lw_difference *next, const struct lw_difference *found)
+{
+    return next->values && (!found->values || (found->is_rounding && !next->is_rounding));
+}
+
+/* A typedef or a struct is compared as its floats, its doubles and its other words. */
+static void compare_parts(struct pair pair, struct lw_difference *difference)
+{
+    static const struct {
+        char letter;
+        const char *type;
+    } parts[] = {{LW_WORD_OTHER, ""}, {LW_WORD_FLOAT, "float"}, {LW_WORD_DOUBLE, "double"}};
+    for (size_t i = 0; i < LW_COUNT(parts); i++) {
+        struct lw_difference part = {.argument = difference->argument};
+        pair.letter = parts[i].letter;
+        find_type(&pair, parts[i].type);
+        compare_values(&pair, &part);
+        if (outweighs(&part, difference))
+            *difference = part;
+    }
 }
 
 struct lw_difference lw_compare_values(const char *type_name, const void *actual, const void *expected, size_t size,
@@ -159,7 +188,11 @@ static struct pair describe_pointer(const struct lw_kernel_run *run, uint32_t in
     }
     if (!whole.start)
         return (struct pair){0};
-    struct pair pair = {.original = whole.start + start, .size = end - start, .origin = start};
+    struct pair pair = {.original = whole.start + start,
+                        .size = end - start,
+                        .origin = start,
+                        .floats = run->routine->info->arguments[index].floats,
+                        .first_word = (own - start) / 4};
     find_type(&pair, run->routine->info->arguments[index].type_name);
     return pair;
 }
@@ -178,7 +211,7 @@ static struct pair describe(const struct lw_kernel_run *run, const struct lw_rep
     cl_mem memory = run->bindings[index].memory;
     if (!memory)
         return run->bindings[index].is_svm ? describe_pointer(run, index) : (struct pair){0};
-    struct pair pair = {.original = memory->data, .size = memory->size};
+    struct pair pair = {.original = memory->data, .size = memory->size, .floats = info->arguments[index].floats};
     bool holds_floats = memory->type != CL_MEM_OBJECT_BUFFER && LW_IMAGE_TYPE(memory->image.format) == CL_FLOAT;
     find_type(&pair, holds_floats ? "float" : info->arguments[index].type_name);
     return pair;
@@ -196,9 +229,13 @@ struct lw_difference lw_compare(const struct lw_kernel_run *run, const struct lw
         pair.actual = actual ? lw_replica_address(actual, (uintptr_t)pair.original) : pair.original;
         pair.expected = lw_replica_address(expected, (uintptr_t)pair.original);
         struct lw_difference difference = {.argument = i};
-        if (memcmp(pair.actual, pair.expected, pair.size) != 0)
+        if (memcmp(pair.actual, pair.expected, pair.size) == 0)
+            continue;
+        if (pair.type == &other && pair.floats && *pair.floats)
+            compare_parts(pair, &difference);
+        else
             compare_values(&pair, &difference);
-        if (difference.values && (!found.values || !difference.is_rounding))
+        if (outweighs(&difference, &found))
             found = difference;
     }
     return found;
