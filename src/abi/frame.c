@@ -32,6 +32,18 @@ static enum lw_frame_result transfer(int socket, short direction, char *data, si
     return LW_FRAME_OK;
 }
 
+static bool is_own(const struct header *header)
+{
+    return memcmp(header->signature, own_header.signature, sizeof header->signature) == 0;
+}
+
+bool lw_frame_is_foreign(int socket, int timeout_ms)
+{
+    struct header header;
+    return poll(&(struct pollfd){.fd = socket, .events = POLLIN}, 1, timeout_ms) > 0 &&
+           recv(socket, &header, sizeof header, MSG_PEEK | MSG_DONTWAIT) == sizeof header && !is_own(&header);
+}
+
 enum lw_frame_result lw_frame_send(int socket, const struct lw_buffer *message, int timeout_ms)
 {
     if (message->failed || message->size > LW_MAX_FRAME_BYTES)
@@ -48,8 +60,7 @@ enum lw_frame_result lw_frame_receive(int socket, struct lw_buffer *message, int
     enum lw_frame_result result = transfer(socket, POLLIN, (char *)&header, sizeof header, timeout_ms);
     if (result != LW_FRAME_OK)
         return result;
-    if (memcmp(header.signature, own_header.signature, sizeof header.signature) != 0 ||
-        header.size > LW_MAX_FRAME_BYTES)
+    if (!is_own(&header) || header.size > LW_MAX_FRAME_BYTES)
         return LW_FRAME_FOREIGN;
     char *data = lw_buffer_extend(message, header.size);
     return data ? transfer(socket, POLLIN, data, header.size, timeout_ms) : LW_FRAME_NO_MEMORY;

@@ -13,6 +13,9 @@ enum lw_frame_result {
     LW_FRAME_NO_MEMORY,
 };
 
+/* Waits for a frame, and leaves it unread. */
+bool lw_frame_is_foreign(int socket, int timeout_ms);
+
 /* Neither raises SIGPIPE. After any result but LW_FRAME_OK, the socket is of no more use. */
 enum lw_frame_result lw_frame_send(int socket, const struct lw_buffer *message, int timeout_ms);
 /* `message` must be empty. The caller frees it, whatever the result. */

@@ -2,6 +2,8 @@
 
 import os
 import signal
+import socket
+import subprocess
 
 import pytest
 from application import BUILD_FAILED, LAUNCH_FAILED, processes_in_group, wait_until
@@ -105,10 +107,35 @@ def test_a_helper_that_was_killed_while_idle_is_replaced(lanewise):
     assert run.finish().output == "=> 1\n=> 2\n"
 
 
-def test_an_upgrade_replaces_the_running_helper(lanewise):
-    run = lanewise.start("run=1", "pause", "run=1", FAULT="out of memory", FAULT_ON="source").await_pause()
+@pytest.mark.parametrize("steps", [[], ["run=1", "unload-compiler"]], ids=["before any build", "after one"])
+@pytest.mark.parametrize("is_replaced", [True, False], ids=["upgrade", "removal"])
+def test_a_program_goes_on_with_the_compiler_that_it_started_with(lanewise, steps, is_replaced):
+    fault = {"FAULT": "other version", "FAULT_ON": "source"}
+    run = lanewise.start(*steps, "pause", "run=2", "run-in-child=3", **fault).await_pause()
     lanewise.use_faulty_helper()
-    assert run.finish().results == [1, BUILD_FAILED]
+    if not is_replaced:
+        lanewise.helper.unlink()
+    assert run.finish().results[-2:] == [2, 3]
+    assert lanewise.run("run=2", **fault).results == [BUILD_FAILED]
+
+
+def test_a_program_that_closed_the_compiler_s_file_gets_the_new_one(lanewise):
+    steps = ["replace-descriptors", "pause", "run=1", "check-descriptors"]
+    run = lanewise.start(*steps, FAULT="out of memory", FAULT_ON="source", LANEWISE_LOG=None).await_pause()
+    lanewise.use_faulty_helper()
+    assert run.finish().results == [BUILD_FAILED]
+    assert "out of memory" in run.output
+
+
+def test_a_driver_of_release_1_1_is_handed_to_the_compiler_that_was_kept_for_it(lanewise):
+    previous = lanewise.helper.with_suffix(".previous")
+    previous.write_text("#!/bin/sh\nhead -c 21\n")
+    previous.chmod(0o755)
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        ours.send(b"lanewise 1.1.0+llvm19 protocol 1".ljust(48, b"\0"))
+        assert subprocess.check_output(lanewise.helper, stdin=theirs) == b"lanewise 1.1.0+llvm19"
+    assert lanewise.run("run=1").results == [1]
 
 
 def test_the_real_helper_is_held_to_its_memory_limit(lanewise):

@@ -2,6 +2,7 @@
 #include "abi/frame.h"
 #include "compiler/server/serve.h"
 #include "compiler/server/watchdog.h"
+#include "support/files.h"
 
 #include <malloc.h>
 #include <stdio.h>
@@ -57,13 +58,25 @@ static bool answer_next(void)
     return answered;
 }
 
-int main(void)
+/* The drivers of releases 1.0 and 1.1 start whatever has this program's path, so the packages keep the compiler of such
+ * a release through an upgrade, for the programs that are running. */
+static void yield_to_previous(const char *own_path)
+{
+    char previous[PATH_MAX];
+    if (!lw_path(previous, "%s.previous", own_path) && access(previous, X_OK) == 0 &&
+        lw_frame_is_foreign(STDIN_FILENO, IDLE_MS))
+        execl(previous, previous, NULL);
+}
+
+int main(int argc, char **argv)
 {
     struct stat input;
     if (fstat(STDIN_FILENO, &input) != 0 || !S_ISSOCK(input.st_mode)) {
         fputs("lanewise-cc is started by the Lanewise driver. To compile a file, use `lanewise compile`.\n", stderr);
         return EXIT_FAILURE;
     }
+    if (argc > 0)
+        yield_to_previous(argv[0]);
     mallopt(M_TOP_PAD, HEAP_STEP_BYTES);
     lw_watchdog_install();
     for (int requests = 0; requests < RETIREMENT_REQUESTS; requests++)

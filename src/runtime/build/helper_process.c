@@ -1,9 +1,7 @@
 #include "runtime/build/helper_process.h"
 
-#include "support/files.h"
 #include "support/log.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -19,46 +17,8 @@
 
 enum { FIRST_FREE_DESCRIPTOR = 3 };
 
-static char helper_path[PATH_MAX];
-
-/* The driver may have been loaded by a relative path, so look before the application can change directory. */
-__attribute__((constructor)) static void find_helper(void)
-{
-    Dl_info library;
-    char driver[PATH_MAX];
-    if (dladdr(helper_path, &library) && realpath(library.dli_fname, driver))
-        lw_path(helper_path, "%.*s/lanewise/lanewise-cc", (int)(strrchr(driver, '/') - driver), driver);
-}
-
-const char *lw_helper_path(void)
-{
-    return helper_path;
-}
-
-void lw_use_helper(const char *path)
-{
-    lw_path(helper_path, "%s", path);
-}
-
-int lw_helper_identify(struct lw_cache_key *build)
-{
-    int file = open(helper_path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return errno;
-    /* The first page holds the linker's build id. */
-    struct {
-        uint64_t size;
-        struct timespec changed;
-        char first_page[4096];
-    } marks = {0};
-    struct stat status = {0};
-    int error = fstat(file, &status) != 0 || read(file, marks.first_page, sizeof marks.first_page) < 0 ? errno : 0;
-    close(file);
-    marks.size = (uint64_t)status.st_size;
-    marks.changed = status.st_mtim;
-    *build = lw_cache_key_of((struct lw_bytes){(const char *)&marks, sizeof marks});
-    return error;
-}
+/* In the new process, a helper that has been replaced gets the first free descriptor. */
+#define REPLACED_HELPER "/proc/self/fd/3"
 
 /* Libraries that were chosen for the application, such as an old libstdc++, could break the helper. */
 static char **helper_environment(void)
@@ -73,7 +33,7 @@ static char **helper_environment(void)
     return variables;
 }
 
-static int arrange_descriptors(posix_spawn_file_actions_t *actions, int socket, int complaints)
+static int arrange_descriptors(posix_spawn_file_actions_t *actions, int socket, int complaints, int replaced)
 {
     /* A bare chroot has no /dev/null. Writes to a directory go nowhere just as well. */
     bool has_null = access("/dev/null", W_OK) == 0;
@@ -82,7 +42,8 @@ static int arrange_descriptors(posix_spawn_file_actions_t *actions, int socket, 
                                                    has_null ? O_WRONLY : O_PATH, 0) ||
                   posix_spawn_file_actions_adddup2(
                       actions, complaints < FIRST_FREE_DESCRIPTOR ? STDOUT_FILENO : complaints, STDERR_FILENO) ||
-                  posix_spawn_file_actions_addclosefrom_np(actions, FIRST_FREE_DESCRIPTOR);
+                  (replaced >= 0 && posix_spawn_file_actions_adddup2(actions, replaced, FIRST_FREE_DESCRIPTOR)) ||
+ posix_spawn_file_actions_addclosefrom_np(actions, FIRST_FREE_DESCRIPTOR + (replaced >= 0));
     return failed ? ENOMEM : 0;
 }
 
@@ -97,17 +58,17 @@ static void arrange_signals(posix_spawnattr_t *attributes)
     posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
 }
 
-static int spawn(pid_t *process, int socket, int complaints)
+static int spawn(pid_t *process, int socket, int complaints, int replaced)
 {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&actions);
     posix_spawnattr_init(&attributes);
     arrange_signals(&attributes);
-    char **environment = helper_environment();
-    int error = environment ? arrange_descriptors(&actions, socket, complaints) : ENOMEM;
+    char **environment = helper_environment(), *words[] = {(char *)lw_helper_path(), NULL};
+    int error = environment ? arrange_descriptors(&actions, socket, complaints, replaced) : ENOMEM;
     if (!error)
-        error = posix_spawn(process, helper_path, &actions, &attributes, (char *[]){helper_path, NULL}, environment);
+        error = posix_spawn(process, replaced < 0 ? words[0] : REPLACED_HELPER, &actions, &attributes, words, environment);
     free(environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
@@ -127,7 +88,7 @@ static int keep_socket(struct lw_helper *helper, int end)
     return 0;
 }
 
-int lw_helper_start(struct lw_helper *helper, int complaints)
+static int start(struct lw_helper *helper, int complaints, int replaced)
 {
     int ends[2], error = lw_helper_identify(&helper->build);
     if (error)
@@ -137,13 +98,25 @@ int lw_helper_start(struct lw_helper *helper, int complaints)
     error = keep_socket(helper, ends[0]);
     close(ends[0]);
     if (!error)
-        error = spawn(&helper->process, ends[1], complaints);
+        error = spawn(&helper->process, ends[1], complaints, replaced);
     close(ends[1]);
     if (error)
         lw_helper_forget(helper);
     else
-        lw_log("started %s as process %d", helper_path, (int)helper->process);
+        lw_log("started %s as process %d", lw_helper_path(), (int)helper->process);
     return error;
+}
+
+int lw_helper_start(struct lw_helper *helper, int complaints)
+{
+    int replaced = lw_replaced_helper(), error = start(helper, complaints, replaced);
+    if (replaced >= 0)
+        return error;
+    /* An upgrade may have come between the look and the start. */
+    replaced = lw_replaced_helper();
+    if (replaced >= 0 && !error)
+        lw_helper_kill(helper);
+    return replaced < 0 ? error : start(helper, complaints, replaced);
 }
 
 static bool has_socket(const struct lw_helper *helper)

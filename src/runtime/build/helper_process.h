@@ -1,7 +1,7 @@
 /* One running lanewise-cc. The application may close its socket, reuse the number, or reap the process. */
 #pragma once
 
-#include "runtime/build/cache.h"
+#include "runtime/build/helper_file.h"
 
 #include <sys/types.h>
 
@@ -14,13 +14,8 @@ struct lw_helper {
     struct lw_cache_key build;
 };
 
-/* lanewise/lanewise-cc in the driver's directory. */
-const char *lw_helper_path(void);
-/* For the tool, which lies elsewhere than the driver. */
-void lw_use_helper(const char *path);
-/* Finds what differs between any two builds of the helper. Returns 0 or an errno value, as does the next. */
-int lw_helper_identify(struct lw_cache_key *build);
-/* What it prints until it is ready goes to the descriptor `complaints`, unless that is negative. */
+/* What it prints until it is ready goes to the descriptor `complaints`, unless that is negative. Returns 0 or
+ * an errno value. */
 int lw_helper_start(struct lw_helper *helper, int complaints);
 /* Whether it is there to take a request. */
 bool lw_helper_is_waiting(const struct lw_helper *helper);
