@@ -152,6 +152,16 @@ static const char *parse_program(struct lw_settings *settings, const char *value
     return objection ? store_path(settings, value, field, objection) : NULL;
 }
 
+static const char *parse_system_cache(struct lw_settings *settings, const char *value, void *field)
+{
+    if (value[0] == '/')
+        return parse_text(settings, value, field);
+    if (strcasecmp(value, "none") != 0)
+        return "expected none or an absolute path";
+    *(const char **)field = NULL;
+    return NULL;
+}
+
 #define FIELD(name) #name, offsetof(struct lw_settings, name)
 
 static const struct setting {
@@ -166,6 +176,7 @@ static const struct setting {
     {FIELD(threads), "LANEWISE_THREADS", parse_count},
     {FIELD(cache_dir), "LANEWISE_CACHE_DIR", parse_path},
     {FIELD(cache_size), "LANEWISE_CACHE_SIZE", parse_size},
+    {FIELD(system_cache), "LANEWISE_SYSTEM_CACHE", parse_system_cache},
     {FIELD(log), "LANEWISE_LOG", parse_log},
     {FIELD(record), "LANEWISE_RECORD", parse_path},
     {FIELD(build_seconds), "LANEWISE_BUILD_SECONDS", parse_count},
@@ -177,6 +188,7 @@ static const struct setting {
 static const struct lw_settings defaults = {
     .vectorize = true,
     .cache_size = (uint64_t)1 << 30,
+    .system_cache = "/var/cache/lanewise",
     .record = LW_RECORD_PATH,
 };
 

@@ -18,6 +18,7 @@ struct lw_settings {
     uint64_t threads;                     /* 0 means one for each usable core; lw_host() has the outcome */
     const char *cache_dir;                /* NULL means the XDG place */
     uint64_t cache_size;                  /* bytes */
+    const char *system_cache;             /* an absolute path, or NULL for none */
     const char *log;                      /* NULL, "stderr" or an absolute path */
     const char *record;                   /* the file that `lanewise register` writes */
     uint64_t build_seconds, build_memory; /* the compiler's limits for one request; 0 means the default */

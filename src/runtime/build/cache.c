@@ -1,29 +1,20 @@
 #include "runtime/build/cache.h"
 
-#include "abi/frame.h"
-#include "runtime/build/seal.h"
+#include "runtime/build/cache_entries.h"
 #include "support/files.h"
 #include "support/log.h"
 #include "support/settings.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 #include <xxhash.h>
 
-enum {
-    KEY_DIGITS = 32,
-    BLOCK_BYTES = 4096,
-    TRIMS_PER_LIMIT = 64, /* how often the directory is read while one limit's worth of entries is written */
-    TOUCH_SECONDS = 600,  /* how exact an entry's time of last use is */
-};
+/* How often the directory is read while one limit's worth of entries is written. */
+enum { TRIMS_PER_LIMIT = 64 };
 
 /* The user names the outer directory, which may hold anything. The inner one is ours alone. */
 static char outer[PATH_MAX], inner[PATH_MAX];
@@ -91,32 +82,9 @@ struct lw_cache_key lw_cache_key_of(struct lw_bytes bytes)
     return (struct lw_cache_key){{hash.low64, hash.high64}};
 }
 
-static int entry_path(char path[PATH_MAX], struct lw_cache_key key, const char *suffix)
-{
-    return lw_path(path, "%s/%016" PRIx64 "%016" PRIx64 "%s", inner, key.words[0], key.words[1], suffix);
-}
-
-static bool read_private_file(const char *path, struct lw_buffer *contents)
-{
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY);
-    if (file < 0)
-        return false;
-    struct stat status;
-    bool whole = fstat(file, &status) == 0 && S_ISREG(status.st_mode) && is_private(&status) &&
-                 status.st_size <= LW_MAX_FRAME_BYTES && lw_read_all(file, LW_MAX_FRAME_BYTES, contents) == 0;
-    if (whole && status.st_mtime < time(NULL) - TOUCH_SECONDS)
-        futimens(file, NULL);
-    close(file);
-    return whole;
-}
-
-/* An entry's label is its key, so that a file under a wrong name is a miss. */
 bool lw_cache_read(struct lw_cache_key key, struct lw_buffer *file, struct lw_bytes *value)
 {
-    char path[PATH_MAX];
-    return lw_settings()->cache_size && !lw_cache_fault(false) && entry_path(path, key, "") == 0 &&
-           read_private_file(path, file) &&
-           lw_unseal(lw_bytes_of(file), (struct lw_bytes){(const char *)&key, sizeof key}, value);
+    return lw_settings()->cache_size && !lw_cache_fault(false) && lw_read_entry(inner, key, is_private, file, value);
 }
 
 /* Processes share no count of what they wrote. Instead each write trims by a chance that grows with its size, with
@@ -124,7 +92,7 @@ bool lw_cache_read(struct lw_cache_key key, struct lw_buffer *file, struct lw_by
 static void make_room(struct lw_cache_key key, uint64_t size)
 {
     uint64_t limit = lw_settings()->cache_size;
-    if (key.words[1] % (limit / TRIMS_PER_LIMIT + 1) < LW_ROUND_UP(size, BLOCK_BYTES))
+    if (key.words[1] % (limit / TRIMS_PER_LIMIT + 1) < LW_ROUND_UP(size, LW_BLOCK_BYTES))
         lw_cache_trim(limit - limit / 4 - size);
 }
 
@@ -135,7 +103,7 @@ static bool write_entry(struct lw_cache_key key, const char *suffix, struct lw_b
     const char *fault = lw_cache_fault(true);
     if (!fault) {
         make_room(key, contents.size);
-        int error = entry_path(path, key, suffix);
+        int error = lw_entry_path(path, inner, key, suffix);
         if (!error)
             error = lw_replace_file(path, contents.data, contents.size, S_IRUSR | S_IWUSR);
         fault = error ? strerrordesc_np(error) : NULL;
@@ -147,10 +115,7 @@ static bool write_entry(struct lw_cache_key key, const char *suffix, struct lw_b
 
 void lw_cache_write(struct lw_cache_key key, struct lw_bytes value)
 {
-    struct lw_buffer entry = {0};
-    lw_buffer_append(&entry, &key, sizeof key);
-    lw_buffer_append(&entry, value.data, value.size);
-    lw_seal(&entry);
+    struct lw_buffer entry = lw_make_entry(key, value);
     char path[PATH_MAX];
     if (!entry.failed)
         write_entry(key, "", lw_bytes_of(&entry), path);
@@ -162,60 +127,7 @@ bool lw_cache_write_file(struct lw_bytes contents, const char *suffix, char path
     return write_entry(lw_cache_key_of(contents), suffix, contents, path);
 }
 
-struct listed {
-    char name[KEY_DIGITS + 16];
-    uint64_t bytes, used;
-};
-
-/* Drafts that a killed process left behind count as entries. */
-static void list_entries(DIR *directory, int descriptor, struct lw_buffer *list)
-{
-    for (const struct dirent *file; (file = readdir(directory));) {
-        struct listed entry = {0};
-        struct stat status;
-        size_t length = strlen(file->d_name);
-        if (strspn(file->d_name, "0123456789abcdef") != KEY_DIGITS || length >= sizeof entry.name ||
-            fstatat(descriptor, file->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
-            continue;
-        memcpy(entry.name, file->d_name, length + 1);
-        entry.bytes = LW_ROUND_UP(LW_MAX((uint64_t)status.st_size, 1), BLOCK_BYTES);
-        entry.used = (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec;
-        lw_buffer_append(list, &entry, sizeof entry);
-    }
-}
-
-static int newest_first(const void *left, const void *right)
-{
-    const struct listed *a = left, *b = right;
-    return (a->used < b->used) - (a->used > b->used);
-}
-
 struct lw_cache_usage lw_cache_trim(uint64_t limit)
 {
-    struct lw_cache_usage kept = {0};
-    int descriptor = open(lw_cache_directory(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (descriptor < 0)
-        return kept;
-    DIR *directory = fdopendir(descriptor);
-    if (!directory) {
-        close(descriptor);
-        return kept;
-    }
-    struct lw_buffer list = {0};
-    list_entries(directory, descriptor, &list);
-    struct listed *entries = (struct listed *)list.data;
-    size_t count = list.size / sizeof *entries;
-    if (count)
-        qsort(entries, count, sizeof *entries, newest_first);
-    uint64_t seen = 0;
-    for (size_t i = 0; i < count; i++) {
-        seen += entries[i].bytes;
-        if (seen <= limit || unlinkat(descriptor, entries[i].name, 0) != 0) {
-            kept.entries++;
-            kept.bytes += entries[i].bytes;
-        }
-    }
-    lw_buffer_free(&list);
-    closedir(directory);
-    return kept;
+    return lw_trim_entries(lw_cache_directory(), limit);
 }

@@ -4,11 +4,15 @@
 #include "abi/diagnostics/profile.h"
 #include "abi/diagnostics/watcher.h"
 #include "abi/frame.h"
+#include "runtime/build/cache_entries.h"
 #include "runtime/build/helper_death.h"
 #include "runtime/build/helper_pool.h"
+#include "runtime/build/system_cache.h"
 #include "runtime/build/translator.h"
+#include "support/files.h"
 #include "support/settings.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -47,10 +51,13 @@ static bool make_key(struct lw_request request, struct lw_cache_key build, struc
     return made;
 }
 
-static bool recall(struct lw_cache_key key, struct lw_response *response)
+typedef bool cache_reader(struct lw_cache_key key, struct lw_buffer *file, struct lw_bytes *value);
+
+static bool recall(cache_reader *read_entry, struct lw_cache_key key, struct lw_response *response)
 {
     struct lw_bytes message;
-    response->cached = lw_cache_read(key, &response->storage, &message) && lw_reply_decode(message, &response->reply) &&
+    lw_buffer_free(&response->storage);
+    response->cached = read_entry(key, &response->storage, &message) && lw_reply_decode(message, &response->reply) &&
                        lw_dependencies_hold(response->reply.dependencies);
     return response->cached;
 }
@@ -114,7 +121,7 @@ static bool is_build(const struct lw_helper *helper, struct lw_cache_key build)
     return memcmp(&helper->build, &build, sizeof build) == 0;
 }
 
-/* Returns whether the reply is a success of that very build, which an upgrade may replace at any time. */
+/* Returns whether the reply is a success of that very build, which an upgrade replaces if its file is not held. */
 static bool ask_helper(struct lw_cache_key build, const struct lw_request *request, struct lw_response *response)
 {
     struct lw_helper *helper = lw_helpers_take();
@@ -126,6 +133,29 @@ static bool ask_helper(struct lw_cache_key build, const struct lw_request *reque
     bool worth_keeping = response->reply.status == LW_STATUS_OK && is_build(helper, build);
     lw_helpers_return(helper);
     return worth_keeping;
+}
+
+static bool find_keys(const struct lw_request *request, struct lw_cache_key *build, struct lw_cache_key *key,
+                      struct lw_response *response)
+{
+    int error = lw_helper_identify(build);
+    if (!error && make_key(*request, *build, key))
+        return true;
+    give_up(response, error ? "cannot be started" : frame_faults[LW_FRAME_NO_MEMORY], error);
+    return false;
+}
+
+static void leave_request(const struct lw_request *request, struct lw_cache_key key)
+{
+    const char *directory = secure_getenv(LW_REQUESTS_VARIABLE);
+    char path[PATH_MAX];
+    if (!directory || !*directory || lw_entry_path(path, directory, key, ""))
+        return;
+    struct lw_buffer message = {0};
+    lw_request_encode(request, &message);
+    if (!message.failed && lw_may_write(message.size))
+        lw_replace_file(path, message.data, message.size, S_IRUSR);
+    lw_buffer_free(&message);
 }
 
 struct lw_response lw_ask_compiler(struct lw_request request)
@@ -143,13 +173,20 @@ struct lw_response lw_ask_compiler(struct lw_request request)
     struct lw_response response = {0};
     struct lw_cache_key build, key;
     uint64_t start = lw_profile_time();
-    int error = lw_helper_identify(&build);
-    if (error)
-        give_up(&response, "cannot be started", error);
-    else if (!make_key(request, build, &key))
-        give_up(&response, frame_faults[LW_FRAME_NO_MEMORY], 0);
-    else if (!recall(key, &response) && ask_helper(build, &request, &response))
-        lw_cache_write(key, lw_bytes_of(&response.storage));
+    if (find_keys(&request, &build, &key, &response)) {
+        leave_request(&request, key);
+        if (!recall(lw_cache_read, key, &response) && !recall(lw_system_cache_read, key, &response) &&
+            ask_helper(build, &request, &response))
+            lw_cache_write(key, lw_bytes_of(&response.storage));
+    }
     lw_profile_add(request.kind == LW_REQUEST_GENERATE ? LW_COMPILING : LW_BUILDING, start, response.cached);
     return response;
+}
+
+int lw_compile_for_system(const struct lw_request *request, struct lw_response *response)
+{
+    struct lw_cache_key build, key;
+    bool is_new = find_keys(request, &build, &key, response) && !recall(lw_system_cache_read, key, response) &&
+                  ask_helper(build, request, response);
+    return is_new ? lw_system_cache_write(key, lw_bytes_of(&response->storage)) : 0;
 }

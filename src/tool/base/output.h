@@ -16,6 +16,12 @@ void lw_warn_of_ignored(const struct lw_buffer *problems);
 /* The same for wrong settings. */
 void lw_warn_of_settings(void);
 
+/* The ending of a regular plural. */
+static inline const char *lw_plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 enum lw_style { LW_PLAIN, LW_BOLD, LW_GOOD, LW_WARNING, LW_BAD };
 /* The escape sequence that starts the style, or "" unless `stream` is a terminal that wants colour. */
 const char *lw_style(FILE *stream, enum lw_style style);

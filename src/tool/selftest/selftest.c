@@ -122,6 +122,7 @@ static int run_checks(const void *context, FILE *report)
     setenv("LANEWISE_VARIANT", variant->name, 1);
     setenv("LANEWISE_RECORD", "/dev/null", 1);
     setenv("LANEWISE_CACHE_DIR", "/dev/null", 1);
+    setenv("LANEWISE_SYSTEM_CACHE", "none", 1);
     /* The variant's vectors are on trial, whether or not they pay. */
     setenv("LANEWISE_DISABLE", "choose-width", 1);
     setenv("LANEWISE_LOG", "stderr", 1);
