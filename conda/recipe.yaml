@@ -1,7 +1,7 @@
 # scripts/build-conda builds this with rattler-build. variants.yaml chooses the LLVM.
 package:
   name: lanewise
-  version: 1.1.0
+  version: 1.2.0
 
 source:
   path: ..

@@ -11,7 +11,7 @@
 %endif
 
 Name:           lanewise
-Version:        1.1.0
+Version:        1.2.0
 Release:        1%{?dist}
 Summary:        OpenCL driver for x86-64 CPUs
 
@@ -127,6 +127,9 @@ fi
 %ghost %attr(0644,root,root) %{_sharedstatedir}/lanewise/record
 
 %changelog
+* Sat Jan 02 2027 The Lanewise authors <maintainers@lanewise.invalid> - 1.2.0-1
+- New release; see CHANGELOG.md
+
 * Tue Dec 29 2026 The Lanewise authors <maintainers@lanewise.invalid> - 1.1.0-1
 - New release; see CHANGELOG.md
 

@@ -58,7 +58,7 @@ static void log_findings(const struct lw_settings *settings)
         lw_log("ignored: %.*s", (int)(end - line), line);
         line = *end ? end + 1 : end;
     }
-    lw_log("%s: variant %s, %u threads, tuning %s, gathers %s", host.cpu.brand, host.variant->name, host.threads,
+    lw_log("%s: variant %s, threads %u, tuning %s, gathers %s", host.cpu.brand, host.variant->name, host.threads,
            lw_tuning_names[host.tuning], lw_gathers_names[host.gathers]);
 }
 

@@ -90,7 +90,7 @@ static int make_directory(const char *path, mode_t mode)
     int error = mkdir(path, mode) ? errno : 0;
     struct stat status;
     if (!error || stat(path, &status))
-        return error;
+        return error == EEXIST ? errno : error;
     return S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
 }
 

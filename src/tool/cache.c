@@ -63,7 +63,8 @@ static struct shelf system_shelf(void)
 
 static struct shelf own_shelf(void)
 {
-    return (struct shelf){.directory = lw_cache_directory(), .fault = lw_cache_fault(true), .limit = lw_settings()->cache_size};
+    return (struct shelf){
+        .directory = lw_cache_directory(), .fault = lw_cache_fault(true), .limit = lw_settings()->cache_size};
 }
 
 static int cache(const struct lw_arguments *arguments)

@@ -107,7 +107,7 @@ static void print_text(const struct lw_examination *exam, json_object *fixed)
                severities[each->severity].name, plain, each->id, each->cause, each->fix);
     size_t problems = count_problems(exam);
     if (problems)
-        printf("\n%zu problem%s found.\n", problems, problems == 1 ? "" : "s");
+        printf("\n%zu problem%s found.\n", problems, lw_plural((long long)problems));
     else
         printf("\n%sNo problems found.%s\n", good, plain);
 }

@@ -56,8 +56,9 @@ static void print_text(const struct verdict *verdict, const char *reason)
            cpu->hybrid ? ", with both performance and efficiency cores" : "",
            cpu->is_virtual ? ", in a virtual machine" : "");
     if (verdict->host)
-        printf("Usable:   %u logical cores, %.1f GiB, %.4g MiB of last-level cache\n", verdict->host->cores,
-               (double)verdict->host->memory / (1 << 30), (double)verdict->host->cache_size / (1 << 20));
+        printf("Usable:   %u logical core%s, %.1f GiB, %.4g MiB of last-level cache\n", verdict->host->cores,
+               lw_plural(verdict->host->cores), (double)verdict->host->memory / (1 << 30),
+               (double)verdict->host->cache_size / (1 << 20));
     printf("Variant:  %s%s%s", lw_style(stdout, LW_BOLD), name_of(verdict->variant), lw_style(stdout, LW_PLAIN));
     if (verdict->variant)
         printf(" (%u floats in a register)", verdict->variant->lanes);

@@ -6,6 +6,7 @@ static int register_driver(const struct lw_arguments *arguments)
     struct lw_registration_request request = {
         .root = lw_option_value(arguments, "root"),
         .refresh = lw_has_option(arguments, "refresh"),
+        .retest = lw_has_option(arguments, "retest"),
         .dry_run = lw_has_option(arguments, "dry-run"),
     };
     return lw_test_and_register(&request) ? LW_EXIT_OK : LW_EXIT_FAILED;
@@ -24,7 +25,8 @@ const struct lw_subcommand lw_register_command = {
         (const struct lw_option[]){
             {"root", "DIRECTORY", "change the system under DIRECTORY instead of this one", 0},
             {"dry-run", NULL, "test, but change nothing", 0},
-            {"refresh", NULL, "do nothing after 'unregister', and test only if the CPU has changed", 0},
+            {"refresh", NULL, "leave a driver that is switched off, and test only if the CPU has changed", 0},
+            {"retest", NULL, "with --refresh, test in any case, as after an upgrade", 0},
             {0},
         },
     .run = register_driver,

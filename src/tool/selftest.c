@@ -65,7 +65,8 @@ static int selftest(const struct lw_arguments *arguments)
         lw_json_set_flag(report, "passed", passed);
         lw_json_print(report);
     } else {
-        printf("Lanewise " LW_VERSION " on %s, %u threads\n", host->cpu.brand, host->threads);
+        printf("Lanewise " LW_VERSION " on %s, %u thread%s\n", host->cpu.brand, host->threads,
+               lw_plural(host->threads));
         passed = test_variants(first, last, NULL);
         puts(passed ? "The self-test passed." : "The self-test failed. 'lanewise doctor' looks for the cause.");
     }

@@ -23,7 +23,7 @@ const struct lw_subcommand lw_unregister_command = {
     .name = "unregister",
     .summary = "undo 'register'",
     .description = "Removes the .icd file and the record, and brings back a hidden pocl.\n"
-                   "The policy is remembered for the next 'register'.\n",
+                   "Upgrades leave it so. The policy is remembered for the next 'register'.\n",
     .exit_codes = "  0    the driver is not registered\n"
                   "  1    a file cannot be removed\n",
     .options =

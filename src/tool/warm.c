@@ -49,12 +49,14 @@ static bool compile_for_variant(const struct warming *warming, struct lw_request
     int verdicts = warming->variant->id >= LW_AVX2 ? LW_GATHERS_COUNT : 1;
     bool done = true;
     target->variant = warming->variant->id;
-    for (target->tuning = 0; target->tuning < LW_TUNING_COUNT; target->tuning++) {
-        if (!(warming->tunings >> target->tuning & 1))
-            continue;
-        for (target->gathers = 0; target->gathers < verdicts; target->gathers++)
-            for (int side = 0; side < 2; side++, target->flags ^= LW_CODE_STREAMS)
-                done = done && compile(&request);
+    for (int tuning = 0; tuning < LW_TUNING_COUNT; tuning++) {
+        for (int gathers = 0; gathers < verdicts && (warming->tunings >> tuning & 1); gathers++) {
+            target->tuning = (uint8_t)tuning;
+            target->gathers = (uint8_t)gathers;
+            done = done && compile(&request);
+            target->flags ^= LW_CODE_STREAMS;
+            done = done && compile(&request);
+        }
     }
     return done;
 }
@@ -63,7 +65,8 @@ static bool compile_file(struct warming *warming, const char *path)
 {
     struct lw_buffer message = {0};
     struct lw_request request = {0};
-    bool done = lw_read_file(path, LW_MAX_FRAME_BYTES, &message) == 0 && lw_request_decode(lw_bytes_of(&message), &request);
+    bool done =
+        lw_read_file(path, LW_MAX_FRAME_BYTES, &message) == 0 && lw_request_decode(lw_bytes_of(&message), &request);
     bool is_code = request.kind == LW_REQUEST_GENERATE;
     warming->saw_launch |= is_code;
     if (done)

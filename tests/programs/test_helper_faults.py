@@ -129,7 +129,7 @@ def test_a_program_that_closed_the_compiler_s_file_gets_the_new_one(lanewise):
 
 def test_a_driver_of_release_1_1_is_handed_to_the_compiler_that_was_kept_for_it(lanewise):
     previous = lanewise.helper.with_suffix(".previous")
-    previous.write_text("#!/bin/sh\nhead -c 21\n")
+    previous.write_text("#!/bin/sh\ndd bs=21 count=1\n")
     previous.chmod(0o755)
     ours, theirs = socket.socketpair()
     with ours, theirs:

@@ -25,6 +25,9 @@ class Root:
 
     def register_untested(self):
         """Registers as a trigger does, on a record that spares the self-test."""
+        if not self.record.exists():
+            self.vendors.mkdir(parents=True, exist_ok=True)
+            (self.vendors / "lanewise.icd").write_text("of an earlier release\n")
         signature = json.loads(subprocess.check_output([self.tool, "probe", "--json"]))["signature"]
         self.record.parent.mkdir(exist_ok=True)
         self.record.write_text(f"version = 1\nsignature = {signature}\nvariant = sse2\n")

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -80,3 +81,35 @@ def test_the_selftest_reports_the_width_that_ran(lanewise):
     assert all(check["width"] > 1 for check in wide["checks"])
     (narrow,) = json.loads(lanewise("selftest", "--json", LANEWISE_VECTORIZE="0").stdout)["runs"]
     assert narrow["passed"] and {check["width"] for check in narrow["checks"]} == {1}
+
+
+@pytest.mark.parametrize("subcommand", ["run", "trace"])
+def test_a_32_bit_program_is_told_why_it_gets_no_platform(lanewise, tmp_path, subcommand):
+    program = tmp_path / "old-game"
+    program.write_bytes(b"\x7fELF\x01".ljust(64, b"\0"))
+    program.chmod(0o755)
+    assert f"{program} is a 32-bit program" in lanewise(subcommand, "old-game", PATH=f"/usr/bin:{tmp_path}").stderr
+    assert "32-bit" not in lanewise(subcommand, "true").stderr
+
+
+def test_one_of_anything_is_singular(build_dir):
+    core = str(min(os.sched_getaffinity(0)))
+    for subcommand, words in [("probe", "1 logical core,"), ("selftest", "1 thread\n"), ("doctor", "1 usable core\n")]:
+        command = ["taskset", "--cpu-list", core, build_dir / "bin/lanewise", subcommand]
+        assert words in subprocess.run(command, capture_output=True, text=True).stdout
+
+
+def test_a_tree_with_a_soname_in_its_icd_file_runs_wherever_it_lies(build_dir, tmp_path):
+    """As the tarball and the wheel do."""
+    for part in [build_dir / "bin/lanewise", *build_dir.glob("lib*/**/liblanewise.so.1")]:
+        copy = tmp_path / part.relative_to(build_dir)
+        copy.parent.mkdir(parents=True)
+        shutil.copy(part, copy)
+    (copy.parent / "lanewise/vendors").mkdir(parents=True)
+    (copy.parent / "lanewise/vendors/lanewise.icd").write_text("liblanewise.so.1\n")
+    (copy.parent / "lanewise/lanewise-cc").symlink_to(part.parent / "lanewise/lanewise-cc")
+    tool = tmp_path / "bin/lanewise"
+    listing = json.loads(subprocess.check_output([tool, "run", "--", tool, "devices", "--json"]))
+    assert [platform["library"] for platform in listing["platforms"]] == [str(copy)]
+    subprocess.run([tool, "register", "--root", tmp_path], check=True)
+    assert (tmp_path / "etc/OpenCL/vendors/lanewise.icd").read_text() == f"{copy}\n"

@@ -2,6 +2,8 @@
 
 import json
 import os
+import shutil
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -60,7 +62,7 @@ def test_prefer_names_the_command_when_the_order_of_files_cannot_help(root):
 def test_coexist_leaves_the_order_alone(root):
     root.add_driver("pocl.icd", PLAIN_POCL)
     root.run("conflicts", "coexist")
-    root.register_untested()
+    root.run("register")
     assert root.order() == ["pocl.icd", "lanewise"]
     root.run("conflicts", "prefer")
     root.run("conflicts", "coexist")
@@ -108,10 +110,53 @@ def test_nothing_is_hidden_while_lanewise_is_not_registered(root):
 
 def test_drivers_survive_an_interrupted_rebuild_of_the_directory(root):
     root.add_driver("nvidia.icd", "gpu")
+    root.register_untested()
     os.rename(root.vendors, f"{root.vendors}.lanewise-new")
     root.register_untested()
     assert root.order() == ["nvidia.icd", "lanewise"]
     assert os.listdir(root.vendors.parent) == ["vendors"]
+
+
+def test_a_pocl_that_left_only_its_file_is_called_absent(root):
+    root.add_driver("pocl.icd", PLAIN_POCL)
+    root.register_untested()
+    (root.path / f"lib{PLAIN_POCL}.so").unlink()
+    assert "pocl is not installed; only its .icd file is left" in root.run("conflicts").stdout
+    assert (standing(root)["pocl"], standing(root)["pocl_leads"]) == ("absent", False)
+
+
+def test_a_conda_environment_needs_no_registration(build_dir, make_root, tmp_path):
+    environment = make_root(tmp_path)
+    environment.add_driver("pocl.icd", "pocl")
+    shutil.copy(build_dir / "vendors/lanewise.icd", environment.vendors)
+    (tmp_path / "conda-meta").mkdir()
+    (tmp_path / "bin").mkdir()
+    tool = shutil.copy(environment.tool, tmp_path / "bin")
+    shown = subprocess.check_output([tool, "conflicts"], text=True)
+    assert f"find Lanewise through {environment.vendors}/lanewise.icd" in shown and "pocl comes before" in shown
+    assert "register" not in shown
+
+
+def test_exclusive_leaves_pocl_to_32_bit_programs(root):
+    """pocl.icd has a soname, which serves both kinds of program."""
+    library = root.path / "usr/lib/i386-linux-gnu/libpocl.so.0-test"
+    library.parent.mkdir(parents=True)
+    root.register_untested()
+    (root.vendors / "pocl.icd").write_text(f"{library.name}\n")
+    root.run("conflicts", "exclusive")
+    assert root.order() == ["lanewise"]
+    library.write_bytes(b"\x7fELF\x01".ljust(64, b"\0"))
+    findings = json.loads(root.run("doctor", "--json", code=1).stdout)["findings"]
+    assert "32-bit-pocl-hidden" in [finding["id"] for finding in findings]
+
+    root.register_untested()
+    (entry,) = root.vendors.glob("pocl*.icd")
+    assert entry.read_text() == f"/usr/lib/i386-linux-gnu/{library.name}\n"
+    assert standing(root)["pocl"] == "hidden"
+    report = json.loads(root.run("doctor", "--json").stdout)
+    assert sorted(driver["state"] for driver in report["drivers"]) == ["32-bit", "loads"]
+    root.run("conflicts", "prefer")
+    assert [path.name for path in root.vendors.glob("pocl*")] == ["pocl.icd"]
 
 
 def test_a_wrong_policy_is_named(root):

@@ -1,4 +1,4 @@
-"""Under dpkg, only the administrator's own command adds or removes the diversion of pocl.icd (Debian Policy 3.9)."""
+"""Under dpkg, pocl.icd is diverted in our package's name, so that the package's removal undoes it whole."""
 
 import shutil
 import subprocess
@@ -29,34 +29,51 @@ def diversions(root):
     return subprocess.check_output(["dpkg-divert", "--root", root.path, "--list"], text=True)
 
 
-def test_a_stored_policy_waits_for_the_administrator(debian):
-    outcomes = [
-        debian.run("conflicts", "exclusive", **SCRIPT),
-        debian.run("register", **SCRIPT),
-        debian.register_untested(),
-    ]
-    assert all("To hide it: sudo lanewise conflicts exclusive" in outcome.stdout for outcome in outcomes)
-    assert (diversions(debian), debian.order()) == ("", ["lanewise", "pocl.icd"])
-    debian.run("conflicts", "exclusive")
-    assert f"local diversion of {PACKAGED}" in diversions(debian) and debian.order() == ["lanewise"]
+def divert_locally(root, place):
+    words = ["--root", root.path, "--local", "--rename", "--divert", place, "--add", PACKAGED]
+    subprocess.run(["dpkg-divert", *words], check=True)
 
 
-def test_a_removal_brings_pocl_back_and_leaves_the_diversion(debian):
-    text = (debian.vendors / "pocl.icd").read_text()
-    debian.run("conflicts", "exclusive")
-    made = diversions(debian)
-    assert "dpkg-divert --rename --remove" in debian.run("unregister", **SCRIPT).stdout
-    assert (diversions(debian), debian.order()) == (made, ["pocl.icd"])
-    assert (debian.vendors / "pocl.icd").read_text() == text
-    debian.run("register", **SCRIPT)
-    assert (diversions(debian), debian.order()) == (made, ["lanewise"])
+def pocl_files(root):
+    assert not any(path.is_symlink() for path in root.vendors.iterdir())
+    return sorted(path.name for path in root.vendors.glob("pocl*"))
 
 
+@pytest.mark.parametrize("has_pocl", [True, False])
 @pytest.mark.parametrize("undo", [["conflicts", "prefer"], ["unregister"]])
-def test_the_administrator_ends_it_whole(debian, undo):
+def test_a_package_script_ends_it_whole(debian, undo, has_pocl):
+    if not has_pocl:
+        (debian.vendors / "pocl.icd").unlink()
+        (debian.path / "var/lib/dpkg/info/pocl.list").write_text("/.\n")
     debian.run("conflicts", "exclusive")
-    debian.run("conflicts", "prefer", **SCRIPT)
-    assert diversions(debian) and debian.order() == ["lanewise", "pocl.icd"]
-    debian.run(*undo)
-    (pocl,) = debian.vendors.glob("pocl*")
-    assert (diversions(debian), pocl.name, pocl.is_symlink()) == ("", "pocl.icd", False)
+    assert diversions(debian).endswith(" by lanewise-opencl-icd\n") and debian.order() == ["lanewise"]
+    debian.run(*undo, **SCRIPT)
+    assert (diversions(debian), pocl_files(debian)) == ("", ["pocl.icd"] if has_pocl else [])
+
+
+def test_a_pocl_that_is_unpacked_but_not_configured_is_found_by_dpkg(debian):
+    (debian.vendors / "pocl.icd.dpkg-new").touch()
+    debian.run("conflicts", "exclusive")
+    assert pocl_files(debian) == ["pocl.icd.lanewise-diverted", "pocl.icd.lanewise-diverted.dpkg-new"]
+    debian.run("unregister", **SCRIPT)
+    assert pocl_files(debian) == ["pocl.icd", "pocl.icd.dpkg-new"]
+
+
+def test_the_local_diversion_of_release_1_1_is_taken_over_but_not_by_a_package_script(debian):
+    """Debian Policy 3.9 forbids that."""
+    divert_locally(debian, f"{PACKAGED}.lanewise-diverted")
+    made = diversions(debian)
+    debian.run("conflicts", "exclusive", **SCRIPT)
+    assert (diversions(debian), debian.order()) == (made, ["lanewise"])
+    debian.register_untested()
+    assert diversions(debian).endswith(" by lanewise-opencl-icd\n") and debian.order() == ["lanewise"]
+    debian.run("unregister", **SCRIPT)
+    assert (diversions(debian), pocl_files(debian)) == ("", ["pocl.icd"])
+
+
+def test_the_administrator_s_own_diversion_stays(debian):
+    divert_locally(debian, f"{PACKAGED}.disabled")
+    made = diversions(debian)
+    debian.run("conflicts", "exclusive")
+    debian.run("unregister")
+    assert (diversions(debian), pocl_files(debian)) == (made, ["pocl.icd.disabled"])

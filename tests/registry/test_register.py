@@ -36,6 +36,38 @@ def test_it_registers_once_and_leaves_no_trace(root):
         assert root.snapshot() == before
 
 
+@pytest.mark.parametrize(
+    "switch_off",
+    [
+        lambda icd: icd.unlink(),
+        lambda icd: icd.rename(f"{icd}.disabled"),
+        lambda icd: icd.write_text(""),
+        lambda icd: icd.write_text(f"#{icd.read_text()}"),
+        lambda icd: icd.chmod(0o600),
+        lambda icd: (icd.unlink(), icd.symlink_to("/dev/null")),
+        lambda icd: (icd.unlink(), (icd.parents[3] / "var/lib/lanewise/record").unlink()),
+        lambda icd: (icd.unlink(), (icd.parents[3] / "var/lib/lanewise/published").unlink()),
+    ],
+    ids=["removed", "renamed", "emptied", "commented", "unreadable", "masked", "with no record", "in release 1.1"],
+)
+def test_a_driver_that_was_switched_off_stays_off(root, switch_off):
+    root.register_untested()
+    switch_off(root.vendors / "lanewise.icd")
+    before = root.snapshot()
+    for options in (["--refresh"], ["--refresh", "--retest"]):
+        assert "switched off" in root.run("register", *options).stdout
+    assert root.snapshot() == before
+    assert "not registered" in root.run("conflicts", "coexist").stdout
+
+
+def test_an_upgrade_tests_again_and_the_administrator_can_switch_it_on(root):
+    root.register_untested()
+    assert "passed the self-test" in root.run("register", "--refresh", "--retest").stdout
+    (root.vendors / "lanewise.icd").unlink()
+    root.run("register")
+    assert root.order() == ["lanewise"]
+
+
 def test_a_dry_run_changes_nothing(root):
     before = root.snapshot()
     assert "passed the self-test" in root.run("register", "--dry-run").stdout
@@ -122,3 +154,4 @@ def test_a_driver_that_never_works_gives_way_to_pocl(faulty_root):
     faulty_root.run("conflicts", "exclusive")
     assert "Illegal instruction" in faulty_root.run("register", code=1).stderr
     assert faulty_root.order() == ["pocl.icd"]
+    assert "passed the self-test" in faulty_root.run("register", "--refresh", WORKING_VARIANT="sse2").stdout

@@ -1,6 +1,7 @@
 /* Another vendor's driver. Words in the name of its file choose how it behaves, so a test copies it to plant a fault:
  * aborts, hangs, jealous (aborts beside another jealous one), absent (no platform), empty (no devices), pocl, gpu,
- * tagged (has only the dispatch of cl_khr_icd 2.0). */
+ * homebound (no devices, like pocl, unless its cache can be written and POCL_DEVICES is unset), tagged (has only the
+ * dispatch of cl_khr_icd 2.0). */
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
 #include <stdbool.h>
@@ -48,11 +49,17 @@ static cl_device_type device_type(void)
     return is("gpu") ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
 }
 
+static bool is_stranded(void)
+{
+    const char *cache = getenv("XDG_CACHE_HOME");
+    return is("homebound") && (!cache || access(cache, W_OK) != 0 || getenv("POCL_DEVICES"));
+}
+
 /* With two devices it comes before Lanewise under ocl-icd, whatever the order of the files. */
 static cl_int get_device_ids(cl_platform_id self, cl_device_type type, cl_uint room, cl_device_id *out, cl_uint *count)
 {
     (void)self;
-    cl_uint found = !is("empty") && (type & device_type()) ? 2 : 0;
+    cl_uint found = !is("empty") && !is_stranded() && (type & device_type()) ? 2 : 0;
     for (cl_uint i = 0; out && i < found && i < room; i++)
         out[i] = (cl_device_id)&devices[i];
     if (count)

@@ -2,9 +2,11 @@
 
 import getpass
 import json
+import os
 import shutil
 import socket
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -22,9 +24,20 @@ def assert_healthy(system, *options):
     return report
 
 
-def follow_advice(system, finding):
-    subprocess.run(finding["fix"].removeprefix("sudo "), shell=True, check=True, env=system.env)
-    assert_healthy(system)
+# sudo gets a PATH of its own. The editor takes out the third line.
+SHELL = """
+sudo() { env PATH=/usr/sbin:/usr/bin:/sbin:/bin "$@"; }
+EDITOR='sed -i 3d'
+sudoedit() { $EDITOR "$@"; }
+"""
+
+
+def follow_advice(system, finding, *options, before=""):
+    """In one shell with the next `doctor`, which must then find nothing."""
+    script = f'set -e; {SHELL} {before}\n{{\n{finding["fix"]}\n}} >&2\nexec "$@"'
+    words = ["bash", "-c", script, "bash", system.path, "doctor", "--json", *options]
+    result = subprocess.run(words, env=system.env | {"TMPDIR": str(system.root)}, stdout=subprocess.PIPE, check=False)
+    assert json.loads(result.stdout)["findings"] == []
 
 
 def let_it_fix(system, name, *options):
@@ -44,7 +57,8 @@ def test_a_healthy_system(system):
 def test_no_icd(system):
     system.ours.unlink()
     assert only_finding(system)["id"] == "no-icd"
-    assert only_finding(system, "--root", system.root)["fix"] == "sudo lanewise register"
+    follow_advice(system, only_finding(system, "--root", system.root), "--root", system.root)
+    system.ours.unlink()
     let_it_fix(system, "no-icd", "--root", system.root)
 
 
@@ -76,6 +90,13 @@ def test_fix_mends_our_icd_and_advice_mends_another(system, name, spoil):
     assert (other.stat().st_mtime_ns, other.stat().st_mode) == (before.st_mtime_ns, before.st_mode)
     assert str(other) in left["cause"]
     follow_advice(system, left)
+
+
+@pytest.mark.parametrize("options", [[], ["--root"]])
+def test_the_advice_on_our_own_icd(system, options):
+    system.ours.write_bytes(b"libgone.so\n")
+    options = [*options, system.root] if options else []
+    follow_advice(system, only_finding(system, *options), *options)
 
 
 def test_a_missing_library_comes_with_the_dynamic_linkers_words(system):
@@ -125,6 +146,65 @@ def test_another_vendors_fault(system, behaviour, name, words):
     assert finding["id"] == name
     assert words in finding["cause"]
     assert str(icd) in finding["cause"]
+    if name != "no-platform" and (name != "no-devices" or os.geteuid() == 0):
+        follow_advice(system, finding)
+
+
+@pytest.mark.parametrize("fault", [{"XDG_CACHE_HOME": "/dev/null/home"}, {"POCL_DEVICES": "none"}])
+def test_a_driver_that_fails_for_one_user_stays_for_the_others(system, fault):
+    icd = system.add_driver("gpu-pocl-homebound")
+    system.env |= {"XDG_CACHE_HOME": str(system.root)} | fault
+    finding = only_finding(system)
+    assert finding["id"] == "no-devices"
+    follow_advice(system, finding)
+    assert icd.exists()
+
+
+def test_a_library_of_the_user_s_that_is_in_a_driver_s_way(system):
+    icd = system.add_driver("gpu")
+    library = Path(icd.read_text().strip())
+    icd.write_text("libof-the-user.so\n")
+    (system.root / "lib").mkdir()
+    (system.root / "lib/libof-the-user.so").write_text("too short")
+    system.env["LD_LIBRARY_PATH"] = str(system.root / "lib")
+    finding = only_finding(system)
+    icd.write_text(f"{library}\n")
+    assert finding["fix"].startswith("unset LD_LIBRARY_PATH")
+    follow_advice(system, finding)
+
+
+@pytest.mark.skipif(not shutil.which("dpkg-divert"), reason="needs dpkg")
+def test_a_package_s_file_is_set_aside_so_that_its_upgrade_asks_nothing(system):
+    icd, package = system.add_driver("aborts"), system.root / "package"
+    packaged = package / icd.relative_to(system.root)
+    packaged.parent.mkdir(parents=True)
+    icd.rename(packaged)
+    (package / "DEBIAN").mkdir()
+    (package / "DEBIAN/conffiles").write_text(f"/{icd.relative_to(system.root)}\n")
+    (system.root / "var/lib/dpkg").mkdir(parents=True)
+    dpkg = ["dpkg", f"--root={system.root}", "--force-not-root", "--force-bad-path", "--log=/dev/null"]
+
+    def install(version):
+        fields = f"Package: theirs\nVersion: {version}\nArchitecture: all\nMaintainer: none\nDescription: none\n"
+        (package / "DEBIAN/control").write_text(fields)
+        packaged.write_text(f"{packaged.read_text()}\n")
+        subprocess.run(["dpkg-deb", "--build", package], check=True)
+        subprocess.run([*dpkg, "--install", f"{package}.deb"], stdin=subprocess.DEVNULL, check=True)
+
+    install(1)
+    follow_advice(system, only_finding(system, "--root", system.root), "--root", system.root)
+    install(2)
+    assert_healthy(system, "--root", system.root)
+
+
+def test_a_32_bit_loader_without_a_driver(system):
+    library = system.root / "usr/lib32/libOpenCL.so.1"
+    library.parent.mkdir(parents=True)
+    library.write_bytes(b"\x7fELF\x01".ljust(64, b"\0"))
+    assert only_finding(system, "--root", system.root)["id"] == "no-32-bit-driver"
+    shutil.copy(library, library.with_name("libtheirs32.so"))
+    (system.vendors / "theirs32.icd").write_text("libtheirs32.so\n")
+    assert_healthy(system, "--root", system.root)
 
 
 def test_drivers_that_abort_together(system):
@@ -166,6 +246,15 @@ def test_pocl_ahead(system):
     assert (finding["id"], finding["severity"]) == ("pocl-ahead", "warning")
     assert system.run("conflicts", "coexist", "--root", system.root).returncode == 0
     assert only_finding(system, "--root", system.root)["severity"] == "note"
+    finding["fix"] = finding["fix"].replace("# if pocl still leads:", "&&")
+    follow_advice(system, finding, "--root", system.root)
+
+
+def test_the_advice_to_run_one_program_on_lanewise(system):
+    system.add_driver("pocl")
+    finding = only_finding(system)
+    finding["fix"] = "exec " + finding["fix"].replace("COMMAND", '"$@" >&3')
+    follow_advice(system, finding, before="exec 3>&1")
 
 
 def test_a_record_from_another_cpu(system):
@@ -180,7 +269,10 @@ def test_a_record_from_another_cpu(system):
 
 def test_a_damaged_record(system):
     (system.root / "record").write_bytes(b"\0\xff")
-    assert only_finding(system)["id"] == "record-damaged"
+    finding = only_finding(system)
+    assert finding["id"] == "record-damaged"
+    follow_advice(system, finding)
+    assert (system.root / "record.old").read_bytes() == b"\0\xff"
 
 
 def test_a_wrong_setting_is_named_by_file_and_line(system):
@@ -190,17 +282,23 @@ def test_a_wrong_setting_is_named_by_file_and_line(system):
     assert finding["id"] == "bad-setting"
     assert "lanewise.conf:3:" in finding["cause"]
     assert report["facts"]["variant"].startswith("sse2")
+    follow_advice(system, finding)
+    system.env["LANEWISE_THREADS"] = "many"
+    follow_advice(system, only_finding(system))
 
 
 def test_a_cache_that_cannot_be_made(system):
     (system.root / "cache").touch()
-    assert only_finding(system)["id"] == "cache-unusable"
+    finding = only_finding(system)
+    assert finding["id"] == "cache-unusable"
+    follow_advice(system, finding)
 
 
 def test_a_cache_that_others_can_write(system):
     (system.root / "cache/kernels").mkdir(parents=True)
     (system.root / "cache/kernels").chmod(0o777)
-    assert only_finding(system)["id"] == "cache-unusable"
+    follow_advice(system, only_finding(system))
+    (system.root / "cache/kernels").chmod(0o777)
     let_it_fix(system, "cache-unusable")
 
 
@@ -258,7 +356,7 @@ def test_a_translator_that_is_of_no_use(system, name, script, found, words):
 
 
 def under_limit(system, kibibytes):
-    words = ["sh", "-c", f'ulimit -v {kibibytes}; exec "$0" doctor --json', system.path]
+    words = ["sh", "-c", f'ulimit -Sv {kibibytes}; exec "$0" doctor --json', system.path]
     return json.loads(subprocess.run(words, env=system.env, capture_output=True, check=False).stdout)["findings"]
 
 
@@ -267,6 +365,8 @@ def test_workers_that_cannot_start(system):
     [finding] = under_limit(system, 8 << 20)
     assert finding["id"] == "workers-fail"
     assert " of 4096 start: Resource temporarily unavailable" in finding["cause"]
+    system.env["LANEWISE_THREADS"] = "256"
+    follow_advice(system, finding, before=f"ulimit -Sv {1 << 20}")
 
 
 def test_a_compiler_without_address_space(system):
@@ -274,7 +374,7 @@ def test_a_compiler_without_address_space(system):
     [finding] = under_limit(system, 60 << 10)
     assert finding["id"] == "compiler-broken"
     assert "address space, which is limited to 60 MiB" in finding["cause"]
-    assert finding["fix"].startswith("ulimit -v")
+    follow_advice(system, finding, before=f"ulimit -Sv {60 << 10}")
 
 
 @pytest.mark.parametrize(
@@ -290,8 +390,7 @@ def test_a_variable_of_another_driver(system, name, value, ours):
     system.env[name] = value
     finding = only_finding(system)
     assert (finding["id"], finding["fix"]) == ("foreign-variable", f"export {ours}")
-    system.env.update([ours.split("=")])
-    assert_healthy(system)
+    follow_advice(system, finding)
 
 
 def test_kernels_that_give_wrong_results(system, tmp_path):

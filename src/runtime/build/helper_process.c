@@ -43,7 +43,7 @@ static int arrange_descriptors(posix_spawn_file_actions_t *actions, int socket, 
                   posix_spawn_file_actions_adddup2(
                       actions, complaints < FIRST_FREE_DESCRIPTOR ? STDOUT_FILENO : complaints, STDERR_FILENO) ||
                   (replaced >= 0 && posix_spawn_file_actions_adddup2(actions, replaced, FIRST_FREE_DESCRIPTOR)) ||
- posix_spawn_file_actions_addclosefrom_np(actions, FIRST_FREE_DESCRIPTOR + (replaced >= 0));
+                  posix_spawn_file_actions_addclosefrom_np(actions, FIRST_FREE_DESCRIPTOR + (replaced >= 0));
     return failed ? ENOMEM : 0;
 }
 
@@ -68,7 +68,8 @@ static int spawn(pid_t *process, int socket, int complaints, int replaced)
     char **environment = helper_environment(), *words[] = {(char *)lw_helper_path(), NULL};
     int error = environment ? arrange_descriptors(&actions, socket, complaints, replaced) : ENOMEM;
     if (!error)
-        error = posix_spawn(process, replaced < 0 ? words[0] : REPLACED_HELPER, &actions, &attributes, words, environment);
+        error =
+            posix_spawn(process, replaced < 0 ? words[0] : REPLACED_HELPER, &actions, &attributes, words, environment);
     free(environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);

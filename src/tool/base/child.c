@@ -3,6 +3,7 @@
 #include "support/files.h"
 #include "tool/base/output.h"
 #include "tool/base/subcommand.h"
+#include "tool/base/word_size.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -89,7 +90,7 @@ void lw_describe_end(const struct lw_child *child, struct lw_buffer *text)
         lw_buffer_printf(text, "died of signal %d (%s)", child->code, strsignal(child->code));
         break;
     case LW_CHILD_TIMED_OUT:
-        lw_buffer_printf(text, "did not finish in %d seconds", child->code);
+        lw_buffer_printf(text, "did not finish in %d second%s", child->code, lw_plural(child->code));
         break;
     case LW_CHILD_NOT_STARTED:
         lw_buffer_printf(text, "could not start: %s", strerror(child->code));
@@ -105,6 +106,7 @@ void lw_child_free(struct lw_child *child)
 
 int lw_execute(char *const command[])
 {
+    lw_warn_of_32_bits(command[0]);
     fflush(NULL);
     execvp(command[0], command);
     int error = errno;

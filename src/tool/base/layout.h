@@ -1,9 +1,12 @@
 /* Where the other parts of this installation or build tree are. All paths are absolute. */
 #pragma once
 
+#include "support/buffer.h"
+
 #define LW_SYSTEM_VENDORS "/etc/OpenCL/vendors"
 
 struct lw_layout {
+    char *prefix;  /* what holds bin/ */
     char *tool;    /* this program */
     char *driver;  /* liblanewise.so.1 */
     char *helper;  /* lanewise-cc */
@@ -13,5 +16,9 @@ struct lw_layout {
 
 const struct lw_layout *lw_layout(void);
 
-/* Sets the variables that make either loader offer this Lanewise alone, to this process and to its children. */
+/* Appends the text of an .icd file that leads any program to this driver. Returns 0 or the errno value. */
+int lw_read_own_icd(struct lw_buffer *text);
+
+/* Sets the variables that make either loader offer this Lanewise alone, to the programs that this process starts.
+ * To use it in this process, also load `driver`. */
 void lw_choose_own_driver(void);

@@ -17,7 +17,7 @@ void lw_warn_of_ignored(const struct lw_buffer *problems);
 void lw_warn_of_settings(void);
 
 /* The ending of a regular plural. */
-static inline const char *lw_plural(size_t count)
+static inline const char *lw_plural(long long count)
 {
     return count == 1 ? "" : "s";
 }

@@ -51,11 +51,6 @@ void lw_print_tuple(FILE *out, json_object *numbers)
     fputc(')', out);
 }
 
-const char *lw_plural(long long count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static json_object *decode_numbers(struct lw_reader *reader)
 {
     json_object *numbers = lw_json_array();

@@ -28,8 +28,6 @@ int lw_watch_closely(const struct lw_watcher *watcher, void (*tick)(void *state,
 bool lw_is_first(json_object *seen, json_object *report, const char *const fields[]);
 /* Prints an array of numbers as "(1, 2, 3)". */
 void lw_print_tuple(FILE *out, json_object *numbers);
-/* "" for 1, else "s". */
-const char *lw_plural(long long count);
 
 /* The parts of a subcommand's description that go with lw_watch. */
 #define LW_WATCHER_OPERANDS \

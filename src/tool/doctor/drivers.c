@@ -5,8 +5,10 @@
 #include "tool/base/layout.h"
 #include "tool/base/output.h"
 #include "tool/base/platforms.h"
+#include "tool/base/word_size.h"
 #include "tool/doctor/mend.h"
-#include "tool/registry/policy.h"
+#include "tool/doctor/order.h"
+#include "tool/doctor/remedy.h"
 #include "tool/registry/vendors.h"
 
 #include <errno.h>
@@ -36,24 +38,34 @@ static const char *origin_of(json_object *record)
     return lw_text_field(record, lw_field(record, "icd") ? "icd" : "variable");
 }
 
-static void advise_removal(struct lw_finding *finding, json_object *record)
+static bool take_as_ours(struct round *round, const struct entry *entry, struct lw_finding *finding)
 {
-    bool is_file = lw_field(record, "icd") != NULL;
-    lw_advise(finding, is_file ? "sudo mv % %.disabled" : "unset %", origin_of(record));
+    lw_json_set_text(entry->record, "state", finding->id);
+    round->ours_is_broken |= entry->is_ours;
+    if (entry->is_ours)
+        lw_offer(finding, round->search->is_system ? "sudo {lanewise} doctor --fix{root}" : "{lanewise} doctor --fix",
+                 entry->icd, lw_mend_icd);
+    return entry->is_ours;
 }
 
 /* Our own file is written anew; for another's, the user gets `command` or else the advice to put it aside. */
 static void advise(struct round *round, const struct entry *entry, struct lw_finding *finding, const char *command)
 {
-    lw_json_set_text(entry->record, "state", finding->id);
-    round->ours_is_broken |= entry->is_ours;
-    if (entry->is_ours)
-        lw_offer(finding, round->search->is_system ? "sudo lanewise doctor --fix" : "lanewise doctor --fix", entry->icd,
-                 lw_mend_icd);
-    else if (command)
+    if (take_as_ours(round, entry, finding))
+        return;
+    if (command)
         lw_advise(finding, command, entry->icd);
     else
-        advise_removal(finding, entry->record);
+        lw_advise_setting_aside(finding, entry->record);
+}
+
+static void advise_on_failure(struct round *round, const struct entry *entry, struct lw_finding *finding,
+                              const struct lw_listing *listing)
+{
+    const char *library = lw_text_field(entry->record, "library"), *failure = lw_buffer_text(&listing->failure);
+    if (!take_as_ours(round, entry, finding) &&
+        (listing->end == LW_HUNG || !lw_advise_on_environment(round->exam, finding, library, failure)))
+        lw_advise_setting_aside(finding, entry->record);
 }
 
 static enum lw_severity severity_for(const struct entry *entry)
@@ -86,11 +98,26 @@ static void examine_duplicates(struct round *round, const struct entry *entry, j
                     "see its devices twice.",
                     origin_of(other), origin_of(entry->record), lw_text_field(platform, "name"));
         if (entry->is_ours && lw_field_is(other, "library", lw_text_field(entry->record, "library")))
-            lw_offer(finding, "sudo rm %", entry->icd, lw_mend_by_removal);
+            lw_offer(finding, "{sudo}rm %", entry->icd, lw_mend_by_removal);
         else
-            advise_removal(finding, entry->record);
+            lw_advise_setting_aside(finding, lw_field(other, "variable") ? other : entry->record);
         return;
     }
+}
+
+/* An ordinary user may merely lack the right to use the hardware. */
+static void report_no_devices(struct round *round, const struct entry *entry, json_object *platform)
+{
+    struct lw_finding *finding =
+        lw_find(round->exam, LW_CAUTION, "no-devices",
+                "The platform \"%s\" of %s has no devices. Programs that try only one platform may fail on it.",
+                lw_text_field(platform, "name"), origin_of(entry->record));
+    if (lw_advise_on_environment(round->exam, finding, lw_text_field(entry->record, "library"), ""))
+        return;
+    if (geteuid() == 0)
+        lw_advise_setting_aside(finding, entry->record);
+    else
+        lw_advise(finding, LW_ADVICE_TO_RUN "  # it may have devices for other users: try doctor as root", NULL);
 }
 
 static void examine_platforms(struct round *round, const struct entry *entry, json_object *platforms)
@@ -99,20 +126,15 @@ static void examine_platforms(struct round *round, const struct entry *entry, js
     if (lw_field(lw_item(platforms, 0), "needs_icd2"))
         round->needs_icd2 = entry->record;
     if (lw_item_count(platforms) == 0)
-        advise_removal(lw_find(round->exam, LW_NOTE, "no-platform",
-                               "The driver of %s offers no platform, as many do "
-                               "when their hardware is absent.",
-                               origin_of(entry->record)),
-                       entry->record);
+        lw_advise(lw_find(round->exam, LW_NOTE, "no-platform",
+                          "The driver of %s offers no platform, as many do when their hardware is absent.",
+                          origin_of(entry->record)),
+                  "# none is needed", NULL);
     else
         examine_duplicates(round, entry, lw_item(platforms, 0));
     for (size_t i = 0; i < lw_item_count(platforms); i++)
         if (lw_item_count(lw_field(lw_item(platforms, i), "devices")) == 0)
-            advise_removal(lw_find(round->exam, LW_CAUTION, "no-devices",
-                                   "The platform \"%s\" of %s has no devices. "
-                                   "Programs that try only one platform may fail on it.",
-                                   lw_text_field(lw_item(platforms, i), "name"), origin_of(entry->record)),
-                           entry->record);
+            report_no_devices(round, entry, lw_item(platforms, i));
 }
 
 static void examine_library(struct round *round, const struct entry *entry, const char *library)
@@ -120,22 +142,27 @@ static void examine_library(struct round *round, const struct entry *entry, cons
     lw_json_set_text(entry->record, "library", library);
     struct lw_listing listing = lw_list_libraries((const char *[]){library, NULL}, round->exam->seconds);
     const char *origin = origin_of(entry->record), *failure = lw_buffer_text(&listing.failure);
+    char path[PATH_MAX];
+    bool has_no_64_bit_form = listing.end == LW_NOT_LOADED && strstr(failure, library) == failure &&
+                              (strstr(failure, "wrong ELF class") || strstr(failure, "No such file"));
     if (listing.end == LW_LISTED) {
         examine_platforms(round, entry, listing.platforms);
+    } else if (has_no_64_bit_form && lw_find_32_bit_library(round->exam->site->root, library, path)) {
+        lw_json_set_text(entry->record, "state", "32-bit");
     } else if (listing.end == LW_NOT_LOADED) {
-        advise(round, entry,
-               lw_find(round->exam, severity_for(entry), "library-missing",
-                       "The library that %s names cannot be loaded: %s", origin, failure),
-               NULL);
+        advise_on_failure(round, entry,
+                          lw_find(round->exam, severity_for(entry), "library-missing",
+                                  "The library that %s names cannot be loaded: %s", origin, failure),
+                          &listing);
     } else {
         round->one_is_fatal = true;
         const char *id = listing.end == LW_HUNG ? "driver-hangs" : "driver-crashes";
-        advise(round, entry,
-               lw_find(round->exam, LW_TROUBLE, id,
-                       "Every OpenCL program loads %s, which %s names, and "
-                       "a process that loaded it alone %s",
-                       library, origin, failure),
-               NULL);
+        advise_on_failure(
+            round, entry,
+            lw_find(round->exam, LW_TROUBLE, id,
+                    "Every OpenCL program loads %s, which %s names, and a process that loaded it alone %s", library,
+                    origin, failure),
+            &listing);
     }
     lw_listing_free(&listing);
 }
@@ -154,14 +181,14 @@ static void examine_line(struct round *round, const struct entry *entry, const c
                        "%s has CRLF line ends. The loader takes the "
                        "CR for a part of the library's name, and skips the driver.",
                        entry->icd),
-               "sudo sed -i 's/\\r$//' %");
+               "{sudo}sed -i --follow-symlinks 's/\\r$//' %");
     else if (strchr(" \t", line[0]) || strchr(" \t", line[length - 1]) || strstr(line, BYTE_ORDER_MARK) == line)
         advise(round, entry,
                lw_find(round->exam, severity, "icd-stray-text",
                        "%s has blanks or a byte order mark "
                        "around the library's name, so the loader skips the driver.",
                        entry->icd),
-               "sudo sed -i 's/^\\xEF\\xBB\\xBF//; s/^\\s*//; s/\\s*$//' %");
+               "{sudo}sed -i --follow-symlinks 's/^\\xEF\\xBB\\xBF//; s/^\\s*//; s/\\s*$//' %");
     else
         examine_library(round, entry, line);
 }
@@ -186,7 +213,7 @@ static void examine_icd(struct round *round, const char *path, bool is_ours)
         advise(round, &entry,
                lw_find(round->exam, severity_for(&entry), "icd-unreadable", "%s cannot be read: %s", path,
                        strerror(error)),
-               error == EACCES ? "sudo chmod a+r %" : NULL);
+               error == EACCES ? "{sudo}chmod a+r %" : NULL);
     else
         examine_line(round, &entry, line);
     free(line);
@@ -222,7 +249,7 @@ static void examine_place(struct round *round)
     if (error == EACCES)
         lw_advise(
             lw_find(round->exam, LW_TROUBLE, "icd-unreadable", "%s cannot be read: %s", search->place, strerror(error)),
-            "sudo chmod a+rX %", search->place);
+            search->variable ? "unset %" : "{sudo}chmod a+rX %", search->variable ? search->variable : search->place);
     else if (error && search->variable)
         lw_advise(lw_find(round->exam, LW_TROUBLE, "stale-variable",
                           "%s sends the loader to %s, where it finds no "
@@ -245,11 +272,11 @@ static bool clash(struct round *round, json_object *first, json_object *second)
     struct lw_listing listing = lw_list_libraries(libraries, round->exam->seconds);
     bool failed = listing.end != LW_LISTED;
     if (failed)
-        advise_removal(lw_find(round->exam, LW_TROUBLE, "drivers-clash",
-                               "The drivers of %s and %s each load alone, but "
-                               "a process that loaded both %s",
-                               origin_of(first), origin_of(second), lw_buffer_text(&listing.failure)),
-                       lw_field_is(second, "identity", "Lanewise") ? first : second);
+        lw_advise_setting_aside(lw_find(round->exam, LW_TROUBLE, "drivers-clash",
+                                        "The drivers of %s and %s each load alone, but "
+                                        "a process that loaded both %s",
+                                        origin_of(first), origin_of(second), lw_buffer_text(&listing.failure)),
+                                lw_field_is(second, "identity", "Lanewise") ? first : second);
     lw_listing_free(&listing);
     return failed;
 }
@@ -265,59 +292,7 @@ static void find_clash(struct round *round, const char *failure)
                       "The drivers load alone and in pairs, but a process "
                       "that had the loader load them all %s",
                       failure),
-              "lanewise run -- COMMAND", NULL);
-}
-
-static void explain_absence(struct round *round)
-{
-    const struct lw_search *search = round->search;
-    bool has_none = lw_item_count(round->exam->drivers) == 0;
-    const char *what = has_none ? "no .icd file" : "no entry for Lanewise";
-    if (search->is_system)
-        lw_offer(
-            lw_find(round->exam, LW_TROUBLE, has_none ? "no-icd" : "not-registered", "%s has %s.", search->place, what),
-            "sudo lanewise register", search->place, lw_mend_registration);
-    else if (search->variable)
-        lw_advise(lw_find(round->exam, LW_TROUBLE, has_none ? "no-icd" : "stale-variable",
-                          "%s sends the loader to %s, "
-                          "which has %s.",
-                          search->variable, search->place, what),
-                  "unset %", search->variable);
-    else if (!lw_has_finding(round->exam, "conda-loader"))
-        lw_advise(lw_find(round->exam, LW_TROUBLE, "not-registered", "The loader does not find Lanewise in %s.",
-                          search->place),
-                  "lanewise run -- COMMAND", NULL);
-}
-
-static void report_pocl(struct round *round)
-{
-    const struct lw_site *site = round->exam->site;
-    bool is_allowed = round->search->is_system && lw_read_policy(site).kind == LW_COEXIST;
-    struct lw_finding *finding = lw_find(round->exam, is_allowed ? LW_NOTE : LW_CAUTION, "pocl-ahead",
-                                         "pocl is ahead "
-                                         "of Lanewise, so programs that take the first platform run on pocl.");
-    if (!round->search->is_system)
-        lw_advise(finding, "lanewise run -- COMMAND", NULL);
-    else if (is_allowed)
-        lw_advise(finding, "sudo lanewise conflicts prefer", NULL);
-    else
-        lw_offer(finding, "sudo lanewise register  # if pocl still leads: sudo lanewise conflicts exclusive",
-                 site->vendors, lw_mend_order);
-}
-
-static void examine_order(struct round *round, json_object *platforms)
-{
-    bool pocl_leads = false;
-    size_t index = 0;
-    for (json_object *platform; (platform = lw_item(platforms, index)) && !lw_is_lanewise(platform); index++)
-        pocl_leads |= lw_is_pocl(platform) && lw_count_devices(platform, "gpu") == 0;
-    if (index == lw_item_count(platforms)) {
-        if (!round->ours_is_broken)
-            explain_absence(round);
-        return;
-    }
-    if (pocl_leads)
-        report_pocl(round);
+              LW_ADVICE_TO_RUN, NULL);
 }
 
 void lw_examine_drivers(struct lw_examination *exam, const struct lw_search *search)
@@ -328,18 +303,21 @@ void lw_examine_drivers(struct lw_examination *exam, const struct lw_search *sea
     for (char *rest = libraries, *library; (library = strtok_r(rest, ":", &rest));)
         examine_named_library(&round, "OCL_ICD_FILENAMES", library);
     free(libraries);
+    if (search->is_system)
+        lw_examine_32_bit_programs(exam);
     if (round.one_is_fatal)
         return;
 
     struct lw_listing listing = lw_list_platforms(exam->seconds);
     if (listing.end == LW_LISTED)
-        examine_order(&round, listing.platforms);
+        lw_examine_order(exam, search, listing.platforms, round.ours_is_broken);
     else if (round.needs_icd2)
-        advise_removal(lw_find(exam, LW_TROUBLE, "loader-too-old",
-                               "The driver of %s needs a loader that knows cl_khr_icd 2.0, and a process that had this "
-                               "loader load it %s",
-                               origin_of(round.needs_icd2), lw_buffer_text(&listing.failure)),
-                       round.needs_icd2);
+        lw_advise_setting_aside(
+            lw_find(exam, LW_TROUBLE, "loader-too-old",
+                    "The driver of %s needs a loader that knows cl_khr_icd 2.0, and a process that had this "
+                    "loader load it %s",
+                    origin_of(round.needs_icd2), lw_buffer_text(&listing.failure)),
+            round.needs_icd2);
     else
         find_clash(&round, lw_buffer_text(&listing.failure));
     exam->platforms = json_object_get(listing.platforms);

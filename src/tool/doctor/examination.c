@@ -1,10 +1,14 @@
 #include "tool/doctor/examination.h"
 
-#include "support/buffer.h"
+#include "support/files.h"
+#include "tool/base/layout.h"
 #include "tool/base/output.h"
 
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 struct lw_examination lw_examination_new(const struct lw_site *site, int seconds)
 {
@@ -50,7 +54,7 @@ struct lw_finding *lw_find(struct lw_examination *exam, enum lw_severity severit
     va_end(values);
     exam->findings = lw_need(reallocarray(exam->findings, exam->finding_count + 1, sizeof *exam->findings));
     struct lw_finding *finding = &exam->findings[exam->finding_count++];
-    *finding = (struct lw_finding){.id = id, .severity = severity, .cause = lw_need(cause.data)};
+    *finding = (struct lw_finding){.site = exam->site, .id = id, .severity = severity, .cause = lw_need(cause.data)};
     return finding;
 }
 
@@ -64,14 +68,44 @@ static void append_shell_word(struct lw_buffer *text, const char *word)
     lw_buffer_printf(text, "%s", quote);
 }
 
+bool lw_takes_root(const char *path)
+{
+    char copy[PATH_MAX];
+    struct stat status;
+    lw_path(copy, "%s", path);
+    return geteuid() == 0 || stat(dirname(copy), &status) != 0 || status.st_uid != geteuid();
+}
+
+static const char *own_name(void)
+{
+    const char *prefix = lw_layout()->prefix;
+    return strcmp(prefix, "/usr") == 0 || strcmp(prefix, "/usr/local") == 0 ? "lanewise" : lw_layout()->tool;
+}
+
+static bool skip(const char **text, const char *start)
+{
+    bool matches = strncmp(*text, start, strlen(start)) == 0;
+    *text += matches ? strlen(start) : 0;
+    return matches;
+}
+
 void lw_advise(struct lw_finding *finding, const char *command, const char *path)
 {
     struct lw_buffer fix = {0};
-    for (; *command; command++)
-        if (*command == '%')
+    while (*command) {
+        if (skip(&command, "%")) {
             append_shell_word(&fix, path);
-        else
-            lw_buffer_append(&fix, command, 1);
+        } else if (skip(&command, "{sudo}")) {
+            lw_buffer_printf(&fix, "%s", lw_takes_root(path) ? "sudo " : "");
+        } else if (skip(&command, "{lanewise}")) {
+            append_shell_word(&fix, own_name());
+        } else if (!skip(&command, "{root}")) {
+            lw_buffer_append(&fix, command++, 1);
+        } else if (finding->site->root[0]) {
+            lw_buffer_printf(&fix, " --root ");
+            append_shell_word(&fix, finding->site->root);
+        }
+    }
     finding->fix = lw_need(fix.data);
 }
 

@@ -6,6 +6,9 @@
 #include <json.h>
 #include <stdbool.h>
 
+#define LW_ADVICE_TO_REGISTER "sudo {lanewise} register{root}"
+#define LW_ADVICE_TO_RUN "{lanewise} run -- COMMAND"
+
 enum lw_severity {
     LW_NOTE,    /* nothing is wrong here and now */
     LW_CAUTION, /* programs run, but maybe not on Lanewise, or more slowly */
@@ -16,6 +19,7 @@ enum lw_severity {
 typedef bool lw_mender(const struct lw_site *site, const char *path);
 
 struct lw_finding {
+    const struct lw_site *site;
     const char *id; /* for scripts, so it never changes */
     enum lw_severity severity;
     char *cause, *fix; /* owned; `fix` is a shell command, which may end in a comment */
@@ -40,9 +44,16 @@ void lw_state_fact(struct lw_examination *exam, const char *topic, const char *f
 /* The result is valid until the next finding, and must be given to lw_advise. */
 struct lw_finding *lw_find(struct lw_examination *exam, enum lw_severity severity, const char *id, const char *format,
                            ...) LW_PRINTF(4, 5);
-/* Sets the fix, with each % replaced by `path` as one shell word. */
+/* Sets the fix, which must be safe to follow on the system at hand. In `command`,
+ *     %           is `path`, as one shell word
+ *     {sudo}      is "sudo ", unless the directory that holds `path` is this ordinary user's
+ *     {lanewise}  is this very tool, in a form that sudo finds too
+ *     {root}      is the option --root, if doctor was given it */
 void lw_advise(struct lw_finding *finding, const char *command, const char *path);
 /* The same, where --fix can call `mend` with the path. */
 void lw_offer(struct lw_finding *finding, const char *command, const char *path, lw_mender *mend);
+
+/* Whether {sudo} would be needed. */
+bool lw_takes_root(const char *path);
 
 bool lw_has_finding(const struct lw_examination *exam, const char *id);

@@ -4,7 +4,8 @@
 #include "runtime/base/thread.h"
 #include "runtime/build/cache.h"
 #include "runtime/build/compiler.h"
-#include "runtime/build/helper_process.h"
+#include "runtime/build/helper_file.h"
+#include "runtime/build/system_cache.h"
 #include "support/files.h"
 #include "support/settings.h"
 #include "tool/base/child.h"
@@ -13,6 +14,7 @@
 #include "tool/doctor/foreign.h"
 #include "tool/doctor/mend.h"
 #include "tool/doctor/translator.h"
+#include "tool/registry/dpkg.h"
 #include "tool/selftest/selftest.h"
 
 #include <errno.h>
@@ -20,8 +22,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define REINSTALL "sudo apt reinstall lanewise-opencl-icd  # or dnf reinstall, or build Lanewise again"
 
 enum { COMPILER_SECONDS = 300 };
 
@@ -38,7 +38,7 @@ static const struct lw_variant *examine_record(struct lw_examination *exam, cons
                                          [LW_RECORD_OTHER_CPU] = "from another CPU",
                                          [LW_RECORD_MATCHES] = "matches this CPU"};
     const char *path = lw_settings()->record;
-    const char *fix = strcmp(path, exam->site->record) == 0 ? "sudo lanewise register" : "rm %";
+    const char *fix = strcmp(path, exam->site->record) == 0 ? LW_ADVICE_TO_REGISTER : "{sudo}mv % %.old";
     struct lw_record record;
     enum lw_record_state state = lw_read_record(path, cpu, &record);
     lw_state_fact(exam, "record", "%s: %s", path, states[state]);
@@ -63,8 +63,12 @@ static void examine_configuration(struct lw_examination *exam)
     for (char *rest = problems, *line; (line = strtok_r(rest, "\n", &rest));) {
         struct lw_finding *finding = lw_find(exam, LW_CAUTION, "bad-setting", "This is ignored: %s", line);
         bool is_in_file = strncmp(line, path, strlen(path)) == 0;
-        line[strcspn(line, ":")] = '\0';
-        lw_advise(finding, is_in_file ? "sudoedit %" : "unset %", is_in_file ? path : line);
+        line[strcspn(line, ":=")] = '\0';
+        lw_advise(finding,
+                  !is_in_file           ? "unset %"
+                  : lw_takes_root(path) ? "sudoedit %"
+                                        : "${EDITOR:-vi} %",
+                  is_in_file ? path : line);
     }
     free(problems);
 }
@@ -75,7 +79,7 @@ void lw_examine_host(struct lw_examination *exam)
                                           [LW_CHOSEN_BY_RECORD] = "the best that passed the self-test",
                                           [LW_CHOSEN_BY_SETTING] = "as the setting 'variant' asks"};
     const struct lw_host *host = lw_host();
-    lw_state_fact(exam, "cpu", "%s, %u usable cores", host->cpu.brand, host->cores);
+    lw_state_fact(exam, "cpu", "%s, %u usable core%s", host->cpu.brand, host->cores, lw_plural(host->cores));
     lw_state_fact(exam, "variant", "%s, %s", host->variant->name, reasons[host->chosen_by]);
     const struct lw_variant *recorded = examine_record(exam, &host->cpu);
     if (recorded && host->cpu.best && recorded->id < host->cpu.best->id)
@@ -83,7 +87,7 @@ void lw_examine_host(struct lw_examination *exam)
                           "The CPU can run %s, but no variant above %s passed the "
                           "self-test when Lanewise was registered.",
                           host->cpu.best->name, recorded->name),
-                  "sudo lanewise register", NULL);
+                  LW_ADVICE_TO_REGISTER, NULL);
     examine_configuration(exam);
     lw_examine_foreign_variables(exam);
 }
@@ -119,6 +123,13 @@ static void examine_cache(struct lw_examination *exam)
         lw_advise(finding, "export LANEWISE_CACHE_DIR=$(mktemp -d)  # or any other directory of your own", NULL);
 }
 
+static void examine_system_cache(struct lw_examination *exam)
+{
+    const char *directory = lw_system_cache_directory(), *fault = lw_system_cache_fault();
+    if (access(directory, F_OK) == 0)
+        lw_state_fact(exam, "system cache", "%s%s%s", directory, fault ? ": ignored, since " : "", fault ? fault : "");
+}
+
 static int ask_compiler(const void *context, FILE *report)
 {
     (void)context;
@@ -132,6 +143,17 @@ static int ask_compiler(const void *context, FILE *report)
     return response.reply.status != LW_STATUS_OK;
 }
 
+static void advise_on_compiler(struct lw_finding *finding, const char *helper)
+{
+    struct lw_owner owner = lw_dpkg_owner(finding->site, helper);
+    if (strstr(finding->cause, "(ulimit -"))
+        lw_advise(finding, "ulimit -v \"$(ulimit -Hv)\" -d \"$(ulimit -Hd)\"", NULL);
+    else if (owner.ownership == LW_OWNED)
+        lw_advise(finding, "sudo apt reinstall %", owner.package);
+    else
+        lw_advise(finding, "# install Lanewise in % again, in the way that it came", lw_layout()->prefix);
+}
+
 static bool examine_compiler(struct lw_examination *exam)
 {
     const char *helper = lw_layout()->helper;
@@ -142,12 +164,9 @@ static bool examine_compiler(struct lw_examination *exam)
     if (!works) {
         if (child.report.size == 0)
             lw_describe_end(&child, &child.report);
-        lw_advise(lw_find(exam, LW_TROUBLE, "compiler-broken", "No kernel can be built: %.*s",
-                          without_last_newline(&child.report), lw_buffer_text(&child.report)),
-                  strstr(lw_buffer_text(&child.report), "(ulimit -")
-                      ? "ulimit -v \"$(ulimit -Hv)\" -d \"$(ulimit -Hd)\""
-                      : REINSTALL,
-                  NULL);
+        advise_on_compiler(lw_find(exam, LW_TROUBLE, "compiler-broken", "No kernel can be built: %.*s",
+                                   without_last_newline(&child.report), lw_buffer_text(&child.report)),
+                           helper);
     }
     lw_child_free(&child);
     return works;
@@ -175,7 +194,7 @@ static void examine_workers(struct lw_examination *exam)
     struct lw_child child = lw_run_child(start_workers, NULL, exam->seconds);
     bool all_start = lw_child_succeeded(&child);
     if (all_start)
-        lw_buffer_printf(&child.report, "%u start", lw_host()->threads);
+        lw_buffer_printf(&child.report, "%u started", lw_host()->threads);
     else if (child.report.size == 0)
         lw_describe_end(&child, &child.report);
     lw_state_fact(exam, "workers", "%s", lw_buffer_text(&child.report));
@@ -199,13 +218,14 @@ static void examine_kernels(struct lw_examination *exam)
     if (!test.passed)
         lw_advise(lw_find(exam, LW_TROUBLE, "kernels-fail", "The self-test fails on %s: %.*s", test.variant->name,
                           without_last_newline(&test.fault), lw_buffer_text(&test.fault)),
-                  "sudo lanewise register  # steps down to a variant that passes; please also report this", NULL);
+                  LW_ADVICE_TO_REGISTER "  # steps down to a variant that passes; please also report this", NULL);
     lw_buffer_free(&test.fault);
 }
 
 void lw_examine_installation(struct lw_examination *exam)
 {
     examine_cache(exam);
+    examine_system_cache(exam);
     examine_workers(exam);
     if (!examine_compiler(exam))
         return;

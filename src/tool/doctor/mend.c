@@ -20,7 +20,7 @@ bool lw_mend_icd(const struct lw_site *site, const char *path)
 {
     (void)site;
     struct lw_buffer text = {0};
-    int unread = lw_read_file(lw_layout()->icd, PATH_MAX, &text);
+    int unread = lw_read_own_icd(&text);
     int unwritten = unread ? 0 : lw_update_file(path, &text);
     lw_buffer_free(&text);
     if (unread)
@@ -72,5 +72,8 @@ bool lw_mend_order(const struct lw_site *site, const char *path)
 /* A record elsewhere, which LANEWISE_RECORD names, is none that registration writes. Without it the CPU decides. */
 bool lw_mend_record(const struct lw_site *site, const char *path)
 {
-    return (strcmp(path, site->record) == 0 ? lw_mend_registration : lw_mend_by_removal)(site, path);
+    char aside[PATH_MAX];
+    if (strcmp(path, site->record) == 0)
+        return lw_mend_registration(site, path);
+    return (!lw_path(aside, "%s.old", path) && rename(path, aside) == 0) || lw_site_failure("rename", path, errno);
 }

@@ -1,25 +1,27 @@
-/* On Debian pocl.icd is a conffile. If it were simply renamed, pocl's next upgrade would stop at a prompt, so it gets a
- * local diversion. Elsewhere an upgrade brings the file back, and a trigger renames it again.
+/* On Debian pocl.icd is a conffile. If it were simply renamed, pocl's next upgrade would stop at a prompt, so it is
+ * diverted. The diversion is in our package's name, which lets the package's scripts end it. Elsewhere an upgrade
+ * brings the file back, and a trigger renames it again.
  *
- * A maintainer script may not touch the diversion. It brings pocl back by a symbolic link to the diverted file. */
+ * 32-bit programs read the same file, and Lanewise cannot serve them. They get an entry with the path of their own
+ * pocl, which 64-bit loaders pass over. */
 #include "tool/registry/hiding.h"
 
 #include "support/files.h"
-#include "tool/base/child.h"
 #include "tool/base/layout.h"
 #include "tool/base/output.h"
+#include "tool/base/word_size.h"
+#include "tool/registry/dpkg.h"
 #include "tool/registry/pocl.h"
 #include "tool/registry/vendors.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #define PACKAGED LW_SYSTEM_VENDORS "/pocl.icd"
 #define DIVERTED PACKAGED LW_DIVERTED_SUFFIX
-
-enum { DPKG_SECONDS = 120 };
+/* dpkg keeps a conffile under this ending from unpacking its package until configuring it. */
+#define UNPACKED ".dpkg-new"
 
 static bool exists(const struct lw_site *site, const char *path)
 {
@@ -27,75 +29,43 @@ static bool exists(const struct lw_site *site, const char *path)
     return !lw_path(full, "%s%s", site->root, path) && access(full, F_OK) == 0;
 }
 
-static int execute(const void *words, FILE *report)
+static enum lw_diversion find_diversion(const struct lw_site *site)
 {
-    (void)report;
-    setenv("LC_ALL", "C", 1);
-    return lw_execute(words);
+    return lw_dpkg_diversion(site, PACKAGED, DIVERTED);
 }
 
-static struct lw_child run_dpkg(const struct lw_site *site, const char *program, const char *const arguments[])
+static bool is_unowned(const struct lw_site *site)
 {
-    const char *words[16] = {program, "--root", site->root[0] ? site->root : "/"};
-    for (size_t i = 0; arguments[i]; i++)
-        words[3 + i] = arguments[i];
-    return lw_run_child(execute, words, DPKG_SECONDS);
+    return lw_dpkg_owner(site, PACKAGED).ownership == LW_UNOWNED;
 }
 
-/* Other systems may have dpkg too, but with no package in its database. */
-static bool dpkg_manages(const struct lw_site *site)
+static bool divert(const struct lw_site *site, const char *action, const char *renaming)
 {
-    struct lw_child child = run_dpkg(site, "dpkg-query", (const char *[]){"--show", "dpkg", NULL});
-    bool manages = lw_child_succeeded(&child);
-    lw_child_free(&child);
-    return manages;
+    const char *place = DIVERTED, *path = PACKAGED;
+    return lw_dpkg_divert(
+        site, (const char *[]){"--package", "lanewise-opencl-icd", renaming, "--divert", place, action, path, NULL});
 }
 
-/* Whether dpkg would install pocl.icd at `path`. Always false without dpkg. */
-static bool dpkg_installs_at(const struct lw_site *site, const char *path)
+/* pocl may be halfway through an upgrade in the same run of apt. */
+static bool move_unpacked(const struct lw_site *site, const char *from, const char *to)
 {
-    if (!dpkg_manages(site))
-        return false;
-    struct lw_child child = run_dpkg(site, "dpkg-divert", (const char *[]){"--truename", PACKAGED, NULL});
-    const char *answer = lw_buffer_text(&child.noise);
-    bool same = lw_child_succeeded(&child) && strcspn(answer, "\n") == strlen(path) && strstr(answer, path) == answer;
-    lw_child_free(&child);
-    return same;
+    char source[PATH_MAX], target[PATH_MAX];
+    lw_path(source, "%s%s" UNPACKED, site->root, from);
+    lw_path(target, "%s%s" UNPACKED, site->root, to);
+    return rename(source, target) == 0 || errno == ENOENT || lw_site_failure("rename", source, errno);
 }
 
-/* dpkg-query prints "PACKAGE: PATH", and lines about a diversion, and exits with 1 if it has neither. */
-static bool no_package_owns_it(const struct lw_site *site)
+/* Releases 1.0 and 1.1 made a local diversion, which a package's script may not touch: Debian Policy 3.9. */
+static bool take_over_diversion(const struct lw_site *site)
 {
-    struct lw_child child = run_dpkg(site, "dpkg-query", (const char *[]){"--search", PACKAGED, NULL});
-    bool unowned = child.end == LW_CHILD_EXITED && child.code <= 1;
-    for (char *rest = child.code ? NULL : child.noise.data; rest && *rest;)
-        unowned &= strstr(strsep(&rest, "\n"), "diversion ") != NULL;
-    lw_child_free(&child);
-    return unowned;
+    if (site->in_package_script || find_diversion(site) != LW_DIVERTED_LOCALLY)
+        return true;
+    const char *path = PACKAGED;
+    return lw_dpkg_divert(site, (const char *[]){"--local", "--no-rename", "--remove", path, NULL}) &&
+           divert(site, "--add", "--no-rename");
 }
 
-static bool divert(const struct lw_site *site, const char *action)
-{
-    const char *arguments[] = {"--quiet", "--local", "--rename", "--divert", DIVERTED, action, PACKAGED, NULL};
-    struct lw_child child = run_dpkg(site, "dpkg-divert", arguments);
-    bool done = lw_child_succeeded(&child);
-    if (!done)
-        lw_error("dpkg-divert %s " PACKAGED " failed: %s", action, lw_buffer_text(&child.noise));
-    lw_child_free(&child);
-    return done;
-}
-
-static bool link_diverted(const struct lw_site *site)
-{
-    char path[PATH_MAX];
-    lw_path(path, "%s" PACKAGED, site->root);
-    if (symlink(basename(DIVERTED), path) != 0)
-        return errno == EEXIST || lw_site_failure("make", path, errno);
-    puts("Your diversion of pocl.icd stays, and a link now leads around it. To end it:\n"
-         "  sudo rm " PACKAGED " && sudo dpkg-divert --rename --remove " PACKAGED);
-    return true;
-}
-
+/* Their removal left a link around it. */
 static bool unlink_diverted(const struct lw_site *site)
 {
     char path[PATH_MAX], target[PATH_MAX] = "";
@@ -148,34 +118,70 @@ static int delete_if_uninstalled(const struct file *file)
 
 static int delete_if_purged(const struct file *file)
 {
-    return no_package_owns_it(file->site) ? unlink(file->path) : 0;
+    return is_unowned(file->site) ? unlink(file->path) : 0;
 }
 
-/* The diversion is made even before pocl is installed, since the trigger that sees pocl come may not make it. */
+bool lw_find_hidden_32_bit_pocl(const struct lw_site *site, char library[PATH_MAX])
+{
+    static const char *const suffixes[] = {LW_DIVERTED_SUFFIX, LW_RENAMED_SUFFIX};
+    bool found = false;
+    for (size_t s = 0; s < LW_COUNT(suffixes) && !found; s++) {
+        struct lw_vendors hidden = lw_list_vendors(site->vendors, suffixes[s]);
+        for (size_t i = 0; i < hidden.count && !found; i++)
+            found = lw_find_32_bit_library(site->root, hidden.entries[i].library, library);
+        lw_vendors_free(&hidden);
+    }
+    return found;
+}
+
+static bool serve_32_bit_programs(const struct lw_site *site)
+{
+    char entry[PATH_MAX], library[PATH_MAX];
+    lw_path(entry, "%s/" LW_32_BIT_ENTRY, site->vendors);
+    if (!lw_find_hidden_32_bit_pocl(site, library))
+        return access(entry, F_OK) != 0 || unlink(entry) == 0 || lw_site_failure("remove", entry, errno);
+    struct lw_buffer text = {0};
+    lw_buffer_printf(&text, "%s\n", library);
+    int error = lw_update_file(entry, &text);
+    lw_buffer_free(&text);
+    return !error || lw_site_failure("write", entry, error);
+}
+
+/* The diversion is made even before pocl is installed, so that it is never visible. */
+static bool add_diversion(const struct lw_site *site)
+{
+    if (!lw_dpkg_manages(site) || find_diversion(site) != LW_NOT_DIVERTED ||
+        (exists(site, PACKAGED) && is_unowned(site)))
+        return true;
+    return divert(site, "--add", "--rename") && move_unpacked(site, PACKAGED, DIVERTED);
+}
+
 bool lw_hide_pocl(const struct lw_site *site)
 {
-    if (!unlink_diverted(site))
-        return false;
-    bool wants_diversion = dpkg_installs_at(site, PACKAGED) && !(exists(site, PACKAGED) && no_package_owns_it(site));
-    if (wants_diversion && !site->may_divert)
-        return true;
-    return (!wants_diversion || divert(site, "--add")) && each_file(site, ".icd", "hide", hide_file);
+    return unlink_diverted(site) && add_diversion(site) && each_file(site, ".icd", "hide", hide_file) &&
+           serve_32_bit_programs(site);
 }
 
-static bool undo_diversion(const struct lw_site *site)
+static bool end_diversion(const struct lw_site *site)
 {
-    if (!dpkg_installs_at(site, DIVERTED))
-        return unlink_diverted(site);
-    return site->may_divert ? unlink_diverted(site) && divert(site, "--remove") : link_diverted(site);
+    enum lw_diversion diversion = find_diversion(site);
+    if (diversion == LW_DIVERTED_LOCALLY) {
+        puts("The diversion of pocl.icd that an earlier release made stays. To end it:\n"
+             "  sudo rm -f " PACKAGED " && sudo dpkg-divert --rename --remove " PACKAGED);
+        return true;
+    }
+    return unlink_diverted(site) && (diversion != LW_DIVERTED_BY_PACKAGE ||
+                                     (divert(site, "--remove", "--rename") && move_unpacked(site, DIVERTED, PACKAGED)));
 }
 
 bool lw_restore_pocl(const struct lw_site *site)
 {
-    return undo_diversion(site) && each_file(site, LW_RENAMED_SUFFIX, "restore", restore_file);
+    return end_diversion(site) && each_file(site, LW_RENAMED_SUFFIX, "restore", restore_file) &&
+           serve_32_bit_programs(site);
 }
 
-bool lw_delete_orphans(const struct lw_site *site)
+bool lw_follow_pocl(const struct lw_site *site)
 {
-    return each_file(site, LW_DIVERTED_SUFFIX, "delete", delete_if_purged) &&
-           each_file(site, LW_RENAMED_SUFFIX, "delete", delete_if_uninstalled);
+    return take_over_diversion(site) && each_file(site, LW_DIVERTED_SUFFIX, "delete", delete_if_purged) &&
+           each_file(site, LW_RENAMED_SUFFIX, "delete", delete_if_uninstalled) && serve_32_bit_programs(site);
 }

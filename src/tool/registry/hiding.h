@@ -7,8 +7,10 @@
 #define LW_RENAMED_SUFFIX ".lanewise-hidden"
 #define LW_DIVERTED_SUFFIX ".lanewise-diverted"
 
-/* Leaves pocl visible if that takes a diversion, and the site may not make one. */
+/* Brings what hides pocl up to date with what has happened to its package. Call it before either of the next two. */
+bool lw_follow_pocl(const struct lw_site *site);
 bool lw_hide_pocl(const struct lw_site *site);
 bool lw_restore_pocl(const struct lw_site *site);
-/* Deletes the hidden files that the removal of pocl has left behind. */
-bool lw_delete_orphans(const struct lw_site *site);
+
+/* Whether a hidden file leads 32-bit programs to a library, and to which. */
+bool lw_find_hidden_32_bit_pocl(const struct lw_site *site, char library[PATH_MAX]);

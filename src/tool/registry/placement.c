@@ -207,3 +207,9 @@ int lw_place_entry(const char *directory, const struct lw_buffer *text, enum lw_
     recover(twin, real);
     return error;
 }
+
+bool lw_placing_was_interrupted(const char *directory)
+{
+    char real[PATH_MAX], twin[PATH_MAX];
+    return !lw_path(twin, "%s" TWIN_SUFFIX, realpath(directory, real) ? real : directory) && access(twin, F_OK) == 0;
+}

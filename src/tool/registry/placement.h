@@ -15,3 +15,5 @@ enum lw_entry_position { LW_BEFORE_POCL, LW_LAST, LW_WHERE_IT_IS };
  * that may stay where it is goes last. Returns 0 or the errno value. */
 int lw_place_entry(const char *directory, const struct lw_buffer *text, enum lw_entry_position place);
 int lw_remove_entries(const char *directory);
+/* Whether lw_place_entry was cut short while the files were elsewhere. Its next call brings them back. */
+bool lw_placing_was_interrupted(const char *directory);

@@ -2,10 +2,11 @@
 
 #include "support/files.h"
 #include "tool/base/platforms.h"
+#include "tool/base/scratch.h"
+#include "tool/base/word_size.h"
 #include "tool/registry/hiding.h"
 #include "tool/registry/vendors.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,30 +14,34 @@
 
 enum { POCL_SECONDS = 120 };
 
-static int remove_file(const char *path, const struct stat *status, int type, struct FTW *position)
-{
-    (void)status, (void)type, (void)position;
-    return remove(path);
-}
-
 /* pocl has no devices unless it can make its cache, which should not stay behind in root's home. */
 static struct lw_listing list_pocl(const struct lw_site *site, const char *library)
 {
-    char cache[] = "/tmp/lanewise-XXXXXX", inside[PATH_MAX];
-    bool has_cache = mkdtemp(cache) != NULL;
+    char cache[PATH_MAX], inside[PATH_MAX];
+    bool has_cache = lw_make_scratch(cache) == 0;
     if (has_cache)
         setenv("POCL_CACHE_DIR", cache, 1);
     if (library[0] == '/' && !lw_path(inside, "%s%s", site->root, library) && access(inside, F_OK) == 0)
         library = inside;
     struct lw_listing listing = lw_list_libraries((const char *[]){library, NULL}, POCL_SECONDS);
     if (has_cache)
-        nftw(cache, remove_file, 8, FTW_DEPTH | FTW_PHYS);
+        lw_remove_scratch(cache);
     return listing;
+}
+
+/* This process cannot tell where another root's programs would look for a soname. */
+static bool is_not_found(const struct lw_site *site, const char *library, const struct lw_listing *listing)
+{
+    char words[PATH_MAX];
+    return (!site->root[0] || library[0] == '/') && listing->end == LW_NOT_LOADED &&
+           !lw_path(words, "%s: cannot open shared object file: No such", library) &&
+           strstr(lw_buffer_text(&listing->failure), words);
 }
 
 static void count_devices(struct lw_pocl *pocl, const struct lw_site *site, const char *library)
 {
     struct lw_listing listing = list_pocl(site, library);
+    pocl->is_installed |= !is_not_found(site, library, &listing);
     for (size_t i = 0; i < json_object_array_length(listing.platforms); i++) {
         json_object *platform = json_object_array_get_idx(listing.platforms, i);
         pocl->serves_gpu |= lw_count_devices(platform, "gpu") > 0;
@@ -76,14 +81,13 @@ struct lw_pocl lw_survey_pocl(const struct lw_site *site)
     return pocl;
 }
 
-/* This process cannot tell where another root's programs would look for a library. */
 bool lw_is_uninstalled(const struct lw_site *site, const char *library)
 {
-    char not_found[PATH_MAX];
-    if (site->root[0] || !library[0] || lw_path(not_found, "%s: cannot open shared object file: No such", library))
+    char path[PATH_MAX];
+    if (site->root[0] || !library[0] || lw_find_32_bit_library("", library, path))
         return false;
     struct lw_listing listing = list_pocl(site, library);
-    bool is_gone = listing.end == LW_NOT_LOADED && strstr(lw_buffer_text(&listing.failure), not_found);
+    bool is_gone = is_not_found(site, library, &listing);
     lw_listing_free(&listing);
     return is_gone;
 }

@@ -5,6 +5,7 @@
 
 struct lw_pocl {
     bool visible, hidden; /* it has an .icd file that the loaders see, or one that we hid */
+    bool is_installed;    /* a removed package may leave the file without the library */
     bool serves_gpu;
     bool has_more_devices; /* than our one, for which ocl-icd lists it first in any case */
 };

@@ -5,6 +5,7 @@
 #include "support/files.h"
 #include "support/settings.h"
 #include "tool/base/output.h"
+#include "tool/registry/hiding.h"
 #include "tool/registry/registration.h"
 #include "tool/selftest/selftest.h"
 
@@ -136,9 +137,12 @@ bool lw_test_and_register(const struct lw_registration_request *request)
         return false;
     if (request->refresh && !lw_is_enrolled(&site))
         return true;
-    site.may_divert &= !request->refresh;
+    if (request->refresh && lw_is_switched_off(&site)) {
+        puts("Lanewise has been switched off, and stays so. To switch it on: sudo lanewise register");
+        return request->dry_run || (lw_enrol(&site) && lw_follow_pocl(&site));
+    }
     warn_of_configuration(&site);
     struct lw_cpu cpu;
     lw_identify_cpu(&cpu);
-    return request->dry_run ? rehearse(&site, &cpu) : carry_out(&site, &cpu, request->refresh);
+    return request->dry_run ? rehearse(&site, &cpu) : carry_out(&site, &cpu, request->refresh && !request->retest);
 }

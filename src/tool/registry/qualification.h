@@ -6,7 +6,7 @@
 /* The options of `lanewise register`. */
 struct lw_registration_request {
     const char *root; /* NULL for this system */
-    bool refresh, dry_run;
+    bool refresh, retest, dry_run;
 };
 
 /* Tests the driver, writes the record and publishes the .icd file. Prints how that went. */

@@ -13,20 +13,21 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-/* Files beside the record. The second says that the vendors directory is ours to remove. */
+/* Files beside the record. */
 #define LOCK "lock"
-#define MADE_VENDORS "made-vendors"
+#define MADE_VENDORS "made-vendors" /* that directory is ours to remove */
+#define PUBLISHED "published"       /* our .icd file has been written */
 
 static void find_order(const struct lw_site *site, struct lw_standing *standing)
 {
     struct lw_vendors vendors = lw_list_vendors(site->vendors, ".icd");
-    const struct lw_vendor *ours = lw_first_vendor(&vendors, LW_VENDOR_LANEWISE);
+    const struct lw_vendor *ours = lw_own_vendor(&vendors);
     const struct lw_vendor *pocl = lw_first_vendor(&vendors, LW_VENDOR_POCL);
     standing->entry[0] = '\0';
     if (ours)
         lw_path(standing->entry, "%s/%s", site->vendors, ours->name);
-    standing->pocl_leads =
-        pocl && (!ours || pocl < ours || standing->pocl.serves_gpu || standing->pocl.has_more_devices);
+    standing->pocl_leads = pocl && standing->pocl.is_installed &&
+                           (!ours || pocl < ours || standing->pocl.serves_gpu || standing->pocl.has_more_devices);
     lw_vendors_free(&vendors);
 }
 
@@ -41,9 +42,10 @@ static const char *describe(const struct lw_standing *standing)
 {
     if (!standing->entry[0])
         return "Lanewise is not registered. To register it: sudo lanewise register";
+    if (!standing->pocl.is_installed)
+        return standing->pocl.visible ? "pocl is not installed; only its .icd file is left." : "pocl is not installed.";
     if (!standing->pocl.visible)
-        return standing->pocl.hidden ? "pocl is hidden. To bring it back: sudo lanewise conflicts prefer"
-                                     : "pocl is not installed.";
+        return "pocl is hidden. To bring it back: sudo lanewise conflicts prefer";
     if (standing->pocl.serves_gpu)
         return "pocl serves a GPU, so it keeps its place. For one program: lanewise run -- COMMAND";
     if (standing->policy.kind == LW_EXCLUSIVE)
@@ -74,6 +76,18 @@ bool lw_is_enrolled(const struct lw_site *site)
     return has_entry || access(site->state, F_OK) == 0;
 }
 
+/* Releases 1.0 and 1.1 left no mark but the record. */
+bool lw_is_switched_off(const struct lw_site *site)
+{
+    char path[PATH_MAX];
+    struct lw_vendors vendors = lw_list_vendors(site->vendors, ".icd");
+    bool is_on = lw_own_vendor(&vendors) != NULL, has_entry = lw_first_vendor(&vendors, LW_VENDOR_LANEWISE) != NULL;
+    lw_vendors_free(&vendors);
+    bool was_published =
+        has_entry || access(state_file(path, site, PUBLISHED), F_OK) == 0 || access(site->record, F_OK) == 0;
+    return was_published && !is_on && !lw_placing_was_interrupted(site->vendors);
+}
+
 bool lw_enrol(const struct lw_site *site)
 {
     char path[PATH_MAX];
@@ -84,25 +98,32 @@ bool lw_enrol(const struct lw_site *site)
     return (lock >= 0 && flock(lock, LOCK_EX) == 0) || errno == EROFS || lw_site_failure("lock", path, errno);
 }
 
-static bool make_vendors(const struct lw_site *site)
+static int leave_mark(const struct lw_site *site, const char *name)
 {
     char path[PATH_MAX];
+    return access(site->state, W_OK) == 0 ? lw_replace_file(state_file(path, site, name), "", 0, 0644) : 0;
+}
+
+static bool make_vendors(const struct lw_site *site)
+{
     if (access(site->vendors, F_OK) == 0)
         return true;
     int error = lw_make_directories(site->vendors, 0755);
-    if (!error && access(site->state, W_OK) == 0)
-        error = lw_replace_file(state_file(path, site, MADE_VENDORS), "", 0, 0644);
+    if (!error)
+        error = leave_mark(site, MADE_VENDORS);
     return !error || lw_site_failure("make", site->vendors, error);
 }
 
 static bool write_entry(const struct lw_site *site, enum lw_entry_position place)
 {
     struct lw_buffer text = {0};
-    int unread = lw_read_file(lw_layout()->icd, PATH_MAX, &text);
+    int unread = lw_read_own_icd(&text);
     int unwritten = unread ? 0 : lw_place_entry(site->vendors, &text, place);
     lw_buffer_free(&text);
     if (unread)
         return lw_site_failure("read", lw_layout()->icd, unread);
+    if (!unwritten)
+        unwritten = leave_mark(site, PUBLISHED);
     return !unwritten || lw_site_failure("write the .icd file in", site->vendors, unwritten);
 }
 
@@ -111,7 +132,7 @@ bool lw_publish(const struct lw_site *site, struct lw_standing *standing)
     struct lw_policy policy = standing->policy;
     bool hides = policy.kind == LW_EXCLUSIVE && (policy.forced || !standing->pocl.serves_gpu);
     enum lw_entry_position place = standing->pocl.serves_gpu ? LW_LAST : LW_BEFORE_POCL;
-    bool done = make_vendors(site) && lw_delete_orphans(site) && (hides ? lw_hide_pocl(site) : lw_restore_pocl(site)) &&
+    bool done = make_vendors(site) && lw_follow_pocl(site) && (hides ? lw_hide_pocl(site) : lw_restore_pocl(site)) &&
                 write_entry(site, policy.kind == LW_COEXIST ? LW_WHERE_IT_IS : place);
     lw_locate_pocl(site, &standing->pocl);
     find_order(site, standing);
@@ -120,11 +141,13 @@ bool lw_publish(const struct lw_site *site, struct lw_standing *standing)
 
 bool lw_unpublish(const struct lw_site *site)
 {
-    if (!lw_delete_orphans(site) || !lw_restore_pocl(site))
+    if (!lw_follow_pocl(site) || !lw_restore_pocl(site))
         return false;
     int error = lw_remove_entries(site->vendors);
     if (error)
         return lw_site_failure("remove the .icd file from", site->vendors, error);
+    char path[PATH_MAX];
+    unlink(state_file(path, site, PUBLISHED));
     return access(site->record, F_OK) != 0 || unlink(site->record) == 0 ||
            lw_site_failure("remove", site->record, errno);
 }

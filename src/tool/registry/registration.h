@@ -9,7 +9,7 @@
 struct lw_standing {
     struct lw_policy policy;
     struct lw_pocl pocl;
-    char entry[PATH_MAX]; /* our .icd file; empty if there is none */
+    char entry[PATH_MAX]; /* our .icd file; empty if there is none, or it is switched off */
     bool pocl_leads;      /* programs meet pocl before Lanewise */
 };
 
@@ -22,6 +22,8 @@ void lw_print_standing(const struct lw_standing *standing);
 bool lw_enrol(const struct lw_site *site);
 /* True from `register` until `unregister`, also if the self-test failed, or only the .icd file could be written. */
 bool lw_is_enrolled(const struct lw_site *site);
+/* Whether the administrator has removed, renamed or disabled the .icd file that registration wrote. */
+bool lw_is_switched_off(const struct lw_site *site);
 
 /* Writes our .icd file, and arranges it and pocl's as `standing->policy` says. Brings `standing` up to date. */
 bool lw_publish(const struct lw_site *site, struct lw_standing *standing);

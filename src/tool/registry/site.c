@@ -55,7 +55,7 @@ bool lw_open_site(struct lw_site *site, const char *root)
     lw_path(site->record, "%s" LW_RECORD_PATH, site->root);
     lw_path(site->state, "%.*s", (int)(strrchr(site->record, '/') - site->record), site->record);
     lw_path(site->policy, "%s/etc/lanewise/conflicts.conf", site->root);
-    site->may_divert = !getenv("DPKG_MAINTSCRIPT_PACKAGE");
+    site->in_package_script = getenv("DPKG_MAINTSCRIPT_PACKAGE") != NULL;
     /* Every user's programs must be able to read what is made here. */
     umask(022);
     return true;

@@ -12,7 +12,7 @@ struct lw_site {
     char state[PATH_MAX]; /* the record's directory; read-only, and perhaps absent, for rpm-ostree's scriptlets */
     char record[PATH_MAX];
     char policy[PATH_MAX];
-    bool may_divert; /* only the administrator's own command may add or remove a local diversion: Debian Policy 3.9 */
+    bool in_package_script; /* of dpkg's */
 };
 
 /* `root` may be NULL. Returns false, after a message, if it is no directory. */

@@ -4,6 +4,7 @@
 #include "tool/base/layout.h"
 #include "tool/base/output.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -78,8 +79,10 @@ static void ask_abilities(struct lw_replay_device *device)
 bool lw_open_device(struct lw_replay_device *device, const char *platform, unsigned long index)
 {
     *device = (struct lw_replay_device){0};
-    if (!platform)
+    if (!platform) {
         lw_choose_own_driver();
+        dlopen(lw_layout()->driver, RTLD_NOW);
+    }
     cl_platform_id found = find_platform(device, platform ? platform : "Lanewise");
     if (!found)
         return false;
