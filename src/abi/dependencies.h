@@ -1,11 +1,14 @@
-/* What a compilation depended on beside its request: the files that it read, those that it looked for in vain, and
- * the clock. Paths are as the compiler formed them, so relative ones follow the application's directory. */
+/* What a compilation depended on beside its request: the files that it read, those that it looked for in vain, LLVM's
+ * libraries, and the clock. Paths are as the compiler formed them, so relative ones follow the application's directory.
+ */
 #pragma once
 
 #include "abi/wire.h"
 
 void lw_depend_on_file(struct lw_buffer *dependencies, const char *path, struct lw_bytes contents);
 void lw_depend_on_absence(struct lw_buffer *dependencies, const char *path);
+/* For a file that is too large to read each time. Its size and its time of change stand for its contents. */
+void lw_depend_on_library(struct lw_buffer *dependencies, const char *path);
 /* For what cannot be checked later, such as __TIME__. */
 void lw_depend_on_moment(struct lw_buffer *dependencies);
 

@@ -72,7 +72,7 @@ struct lw_reply {
     enum lw_product product;
     struct lw_bytes log, output, explanation;
     struct lw_bytes info;         /* with bitcode: for lw_program_info_decode; only an executable's is complete */
-    struct lw_bytes dependencies; /* after compiling: for lw_dependencies_hold */
+    struct lw_bytes dependencies; /* for lw_dependencies_hold */
 };
 
 void lw_request_encode(const struct lw_request *request, struct lw_buffer *message);

@@ -57,6 +57,21 @@ def test_entries_of_another_build_of_the_helper_are_not_used(lanewise):
     assert "out of memory" in run.output
 
 
+@pytest.mark.parametrize("name", ["libLLVM", "libclang-cpp"])
+def test_entries_of_another_build_of_llvm_are_not_used(lanewise, in_own_mounts, name):
+    library = re.search(rf"=> (\S*/{name}\S*)", subprocess.check_output(["ldd", lanewise.real_helper], text=True))
+    if not library:
+        pytest.skip(f"{name} is linked statically")
+    lanewise.run("run=42")
+    upgraded = shutil.copy(library[1], lanewise.root)
+    runs = [lanewise.run("run=42", wrapper=in_own_mounts(f'mount --bind "$0" {library[1]}', upgraded)) for _ in "ab"]
+    os.unlink(upgraded)
+    assert [(run.results, len(run.helpers), "(cached)" in run.log) for run in runs] == [
+        ([42], 1, False),
+        ([42], 0, True),
+    ]
+
+
 # Launches a kernel with idle lanes until the cache has a new verdict of a contest, and prints how many it has then.
 CONTESTANT = """
 import os, pathlib, numpy, pyopencl as cl

@@ -1,5 +1,6 @@
 #include "compiler/server/serve.h"
 
+#include "abi/dependencies.h"
 #include "abi/program_info.h"
 #include "compiler/backend/generate.h"
 #include "compiler/frontend/options.h"
@@ -9,7 +10,9 @@
 #include "compiler/program/executable.h"
 #include "compiler/server/watchdog.h"
 
+#include <link.h>
 #include <llvm-c/Core.h>
+#include <string.h>
 #include <unistd.h>
 
 static void log_error(LLVMDiagnosticInfoRef diagnostic, void *result_pointer)
@@ -76,8 +79,30 @@ static void enter(const char *directory)
         lw_watchdog_give_up("the compiler cannot enter the root directory");
 }
 
+static int note_library(struct dl_phdr_info *library, size_t size, void *dependencies)
+{
+    (void)size;
+    static const char *const names[] = {"/libLLVM", "/libclang", "/liblld"};
+    for (size_t i = 0; i < LW_COUNT(names); i++)
+        if (strstr(library->dlpi_name, names[i]))
+            lw_depend_on_library(dependencies, library->dlpi_name);
+    return 0;
+}
+
+/* An upgrade may replace them and leave this program as it is. They are looked at once, while they are still those
+ * that this process has loaded. */
+static void depend_on_libraries(struct lw_buffer *dependencies)
+{
+    static struct lw_buffer libraries;
+    if (!libraries.size)
+        dl_iterate_phdr(note_library, &libraries);
+    lw_buffer_append(dependencies, libraries.data, libraries.size);
+    dependencies->failed |= libraries.failed;
+}
+
 void lw_serve(const struct lw_request *request, struct lw_result *result)
 {
+    depend_on_libraries(&result->dependencies);
     enter(request->directory);
     /* The context owns every module that is made in it. */
     LLVMContextRef context = LLVMContextCreate();
