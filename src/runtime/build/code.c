@@ -2,10 +2,8 @@
 
 #include "abi/diagnostics/profile.h"
 #include "runtime/build/compiler.h"
-#include "runtime/build/loader.h"
 #include "support/log.h"
 
-#include <dlfcn.h>
 #include <elf.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,7 +28,7 @@ static void log_lines(struct lw_bytes text, const char *suffix)
     }
 }
 
-/* The dynamic linker has accepted the object, so its headers are sound. */
+/* The object has been loaded, so its headers are sound. */
 static struct lw_cache_key key_of_instructions(struct lw_bytes object)
 {
     Elf64_Ehdr header;
@@ -46,15 +44,9 @@ static struct lw_cache_key key_of_instructions(struct lw_bytes object)
 
 static bool load(struct lw_loaded_code *loaded, struct lw_bytes object, struct lw_buffer *log)
 {
-    loaded->library = lw_load_object(object, log);
-    if (!loaded->library)
-        return false;
-    loaded->key = key_of_instructions(object);
-    loaded->code = dlsym(loaded->library, LW_CODE_SYMBOL);
-    if (!loaded->code) {
-        lw_buffer_printf(log, "error: %s\n", dlerror());
-        lw_unload_object(loaded->library);
-    }
+    loaded->code = lw_load_object(object, LW_CODE_SYMBOL, &loaded->library, log);
+    if (loaded->code)
+        loaded->key = key_of_instructions(object);
     return loaded->code;
 }
 

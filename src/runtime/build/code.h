@@ -5,6 +5,7 @@
 #include "abi/launch.h"
 #include "abi/message.h"
 #include "runtime/build/cache.h"
+#include "runtime/build/loader.h"
 
 #include <stdatomic.h>
 
@@ -29,7 +30,7 @@ struct lw_contest {
 struct lw_loaded_code {
     struct lw_loaded_code *next; /* owned */
     const struct lw_code *code;
-    void *library;
+    struct lw_library library;
     struct lw_cache_key key;   /* of its instructions, which line tables do not change */
     uint32_t account;          /* from lw_code_observer */
     _Atomic uint64_t last_run; /* see tiling.c */

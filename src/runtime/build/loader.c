@@ -1,6 +1,7 @@
 /* dlopen returns the library that it already has under a path, so each object must come by a path of its own. */
 #include "runtime/build/loader.h"
 
+#include "abi/diagnostics/profile.h"
 #include "abi/release.h"
 #include "runtime/build/cache.h"
 #include "support/files.h"
@@ -19,7 +20,11 @@
 
 enum { FORK_PATIENCE_SECONDS = 2 };
 
+/* Each dlopen and dlclose goes through all the libraries of the process, so objects past this many are only mapped. */
+enum { MOST_LINKED = 256 };
+
 static atomic_ullong next_serial;
+static atomic_uint linked_count;
 
 /* A fork in the middle of dlopen or dlclose leaves the child's dynamic linker locked. So those calls read this lock,
  * and a fork writes it. */
@@ -143,22 +148,59 @@ static void *open_sleef_for(struct lw_bytes object, struct lw_buffer *reasons)
     return needed ? open_library(lw_sleef_soname, reasons) : NULL;
 }
 
-void *lw_load_object(struct lw_bytes object, struct lw_buffer *log)
+static void close_library(void *handle)
 {
-    struct lw_buffer reasons = {0};
-    void *sleef = open_sleef_for(object, &reasons);
-    void *library = load_from_anywhere(object, &reasons);
-    if (sleef)
-        lw_unload_object(sleef);
-    if (!library)
-        lw_buffer_printf(log, "error: machine code cannot be loaded:\n%s", lw_buffer_text(&reasons));
-    lw_buffer_free(&reasons);
-    return library;
+    if (!handle)
+        return;
+    pthread_rwlock_rdlock(&linking);
+    dlclose(handle);
+    pthread_rwlock_unlock(&linking);
 }
 
-void lw_unload_object(void *library)
+static void *link_dynamically(struct lw_bytes object, const char *symbol, void **handle, struct lw_buffer *reasons)
 {
-    pthread_rwlock_rdlock(&linking);
-    dlclose(library);
-    pthread_rwlock_unlock(&linking);
+    *handle = load_from_anywhere(object, reasons);
+    void *found = *handle ? dlsym(*handle, symbol) : NULL;
+    if (found) {
+        linked_count++;
+    } else if (*handle) {
+        lw_buffer_printf(reasons, "  %s\n", dlerror());
+        close_library(*handle);
+    }
+    return found;
+}
+
+/* gdb, perf and `lanewise profile` find code through the dynamic linker. */
+static bool should_map(struct lw_bytes object)
+{
+    return linked_count >= MOST_LINKED && !lw_profile && !has_debug_information(object);
+}
+
+void *lw_load_object(struct lw_bytes object, const char *symbol, struct lw_library *library, struct lw_buffer *log)
+{
+    struct lw_buffer reasons = {0};
+    void *sleef = open_sleef_for(object, &reasons), *found = NULL;
+    *library = (struct lw_library){.handle = sleef};
+    if (should_map(object)) {
+        pthread_rwlock_rdlock(&linking);
+        found = lw_map_object(object, sleef ? sleef : RTLD_DEFAULT, symbol, &library->mapping);
+        pthread_rwlock_unlock(&linking);
+    }
+    if (!found) {
+        found = link_dynamically(object, symbol, &library->handle, &reasons);
+        close_library(sleef);
+    }
+    if (!found)
+        lw_buffer_printf(log, "error: machine code cannot be loaded:\n%s", lw_buffer_text(&reasons));
+    lw_buffer_free(&reasons);
+    return found;
+}
+
+void lw_unload_object(struct lw_library library)
+{
+    if (library.mapping.base)
+        lw_unmap_object(library.mapping);
+    else
+        linked_count--;
+    close_library(library.handle);
 }
