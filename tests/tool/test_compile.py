@@ -209,3 +209,50 @@ def test_faults_are_named_and_leave_the_output_alone(tool, files, tmp_path):
         result = tool.run("compile", "-o", output, *words)
         assert (result.returncode, message in result.stderr) == (code, True), result.stderr
     assert output.read_text() == "old"
+
+
+@pytest.fixture
+def captured(tool, tmp_path):
+    """Three launches of one kernel, of which the last has overlapping buffers, and one with an image."""
+    (tmp_path / "look.h").write_text("int look(global int *a, int at)\n{\n    return a[a[at]];\n}\n")
+    source = """#include <look.h>
+        kernel void k(global int *out, global int *a) { out[get_global_id(0)] = look(a, get_global_id(0)); }
+        kernel void pixels(global float4 *out, image2d_t m) {
+            out[get_global_id(0)] = read_imagef(m, (int2)(get_global_id(0), 0)); }"""
+    statements = """a, b = buffer([0] * 1024), buffer([0] * 1024)
+        for other in b, b, a: assert launch("k", (256,), None, a, other)
+        assert launch("pixels", (256,), None, a, cl.image_from_array(context, np.zeros((2, 256), np.float32)))"""
+    tool.env |= {"LANEWISE_CACHE_DIR": str(tmp_path / "cache"), "LANEWISE_DISABLE": "choose-width"}
+    command = client(source, statements, f"-I {tmp_path}")
+    assert tool.run("trace", "--capture", tmp_path / "capture", "--", *command).returncode == 0
+    (tmp_path / "look.h").unlink()
+    return tmp_path / "capture"
+
+
+def test_a_capture_is_explained_once_for_each_code(tool, tmp_path, captured):
+    kernels = tool.report("compile", "--explain", captured)["kernels"]
+    assert [(kernel["name"], kernel["launch"]) for kernel in kernels] == [("k", 1), ("k", 3), ("pixels", 4)]
+    gather = kernels[0]["operations"][0]
+    assert (gather["file"], gather["line"], gather["kind"]) == (str(tmp_path / "look.h"), 3, "gather")
+    assert "kernel pixels, launch 4: width" in tool.run("compile", "--explain", "--kernel", "pixels", captured).stdout
+    assert "no launch of 'other'" in tool.run("compile", "--kernel", "other", captured).stderr
+    assert "--local-size does not go with a capture" in tool.run("compile", "--local-size", "4", captured).stderr
+
+
+def test_a_capture_gets_the_code_of_its_launches(tool, tmp_path, captured):
+    for subcommand in "replay", "compile":
+        tool.env |= {"LANEWISE_CACHE_DIR": "/dev/null", "LANEWISE_DUMP": str(tmp_path / subcommand)}
+        assert tool.run(subcommand, captured).returncode == 0
+    for name in "k.s", "pixels.s":
+        assert (tmp_path / "compile" / name).read_text() == (tmp_path / "replay" / name).read_text()
+
+
+def test_a_function_that_a_macro_defines_goes_by_its_call(tool, tmp_path):
+    source = """#define LOOKUP(T) T look_##T(global T *a, int at) { return a[a[at]]; }
+        LOOKUP(int)
+        kernel void k(global int *out, global int *a) {
+            out[get_global_id(0)] = look_int(a, get_global_id(0)); }"""
+    (tmp_path / "k.cl").write_text(source)
+    tool.env["LANEWISE_DISABLE"] = "choose-width"
+    [kernel] = tool.report("compile", "--explain", tmp_path / "k.cl")["kernels"]
+    assert [(each["kind"], each["line"]) for each in kernel["operations"]] == [("gather", 4)]

@@ -178,3 +178,18 @@ def test_without_ptrace_there_are_still_times(tool):
     result = tool.run("profile", "--", *command)
     assert "kernel uneven, width" in result.stderr
     assert "There are no lines, as ptrace is refused" in result.stderr
+
+
+def test_the_names_of_sycl_are_shortened(tool):
+    names = {
+        "_ZTSZZ4mainENKUlRN4sycl3_V17handlerEE_clES2_E6Smooth": "Smooth",
+        "_ZTSZZN3app4stepEiENKUlRN4sycl3_V17handlerEE0_clES3_EUlNS1_2idILi1EEEE_": "step::lambda0::lambda",
+        "_ZTSN4sycl3_V16detail19__pf_kernel_wrapperIN3app4GemmIfSt5arrayIiLm4EEEEEE":
+            "__pf_kernel_wrapper<Gemm<float, array<...>>>",
+        "_ZTS9short": "_ZTS9short",
+    }  # fmt: skip
+    source = "".join(f"kernel void {name}(global int *a) {{ *a = 1; }}" for name in names)
+    command = client(source, f"for name in {list(names)}: assert launch(name, (1,), None, buffer([0]))")
+    kernels = tool.report("profile", "--", *command)["kernels"]
+    assert {kernel["kernel"]: kernel["short_name"] for kernel in kernels} == names
+    assert "kernel Smooth, width" in tool.run("profile", "--", *command).stderr

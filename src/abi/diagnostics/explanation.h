@@ -7,6 +7,9 @@
 /* The NUMBERs of this kind add up to the cycles of the whole kernel. */
 #define LW_ALL_WORK "all"
 
+/* FILE is the kernel's name for people, if its own is a mangled one. */
+#define LW_SHORT_NAME "name"
+
 /* Under LW_REQUEST_ADDRESSES. These come in the order of NUMBER, which is the address in the shared object from which
  * on each holds. */
 #define LW_PLAIN_CODE "code"

@@ -4,6 +4,7 @@
 #include "compiler/backend/allocator_work.h"
 #include "compiler/backend/line_table.h"
 #include "compiler/backend/lower.h"
+#include "compiler/backend/readable.h"
 #include "compiler/backend/shared_object.h"
 #include "compiler/ir/module.h"
 #include "compiler/library/library.h"
@@ -130,6 +131,10 @@ static void dump(const struct lw_job *job, enum lw_product product, const char *
 
 static enum lw_status compile_kernel(struct lw_job *job, struct lw_result *result)
 {
+    if (job->explanation) {
+        lw_explain_name(job->kernel->name, job->explanation);
+        lw_charge_macros_to_callers(job->module, job->kernel->name);
+    }
     lw_lower_printf(job->module);
     lw_lower_variables(job->module);
     if (!lw_link_library(job->module, &lw_variants[job->specialization->variant], job->log))

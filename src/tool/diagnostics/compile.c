@@ -6,12 +6,14 @@
 #include "tool/base/layout.h"
 #include "tool/base/output.h"
 #include "tool/commands.h"
+#include "tool/diagnostics/compile/captured.h"
 #include "tool/diagnostics/compile/executable.h"
 #include "tool/diagnostics/compile/explanation.h"
 #include "tool/diagnostics/compile/launch.h"
 
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 static const struct form {
     const char *name;
@@ -21,7 +23,7 @@ static const struct form {
 struct job {
     const struct form *form;
     const char *output_path, *kernel; /* may be NULL */
-    bool explains, as_json;
+    bool explains, as_json, is_capture;
     struct lw_assumed_launch launch;
     struct lw_buffer log, output;
     json_object *kernels;
@@ -49,6 +51,18 @@ static void collect_build_options(const struct lw_arguments *arguments, struct l
             lw_buffer_printf(options, "-g ");
 }
 
+/* A capture has its own options and sizes, and may hold many programs. */
+static int check_capture(const struct lw_arguments *arguments, const struct job *job)
+{
+    static const char *const unfit[] = {"options", "define", "include", "debug", "global-size", "local-size"};
+    for (size_t i = 0; i < LW_COUNT(unfit); i++)
+        if (lw_has_option(arguments, unfit[i]))
+            return lw_usage_error(arguments->command, "--%s does not go with a capture", unfit[i]);
+    if (job->output_path && job->form->product == LW_PRODUCT_CODE)
+        return lw_usage_error(arguments->command, "a capture gives no binary: use --emit ir or --emit asm");
+    return LW_EXIT_OK;
+}
+
 static int read_job(const struct lw_arguments *arguments, struct job *job)
 {
     const char *form = lw_option_value(arguments, "emit"), *name = lw_option_value(arguments, "variant");
@@ -74,10 +88,15 @@ static int read_job(const struct lw_arguments *arguments, struct job *job)
     if (global_size && !lw_read_sizes(global_size, INT64_MAX, job->launch.global_size))
         return lw_usage_error(arguments->command, "--global-size takes up to three sizes, not '%s'", global_size);
     job->launch.variant = variant;
-    return LW_EXIT_OK;
+    struct stat status;
+    job->is_capture =
+        arguments->operand_count == 1 && stat(arguments->operands[0], &status) == 0 && S_ISDIR(status.st_mode);
+    return job->is_capture ? check_capture(arguments, job) : LW_EXIT_OK;
 }
 
-static bool generate(struct job *job, const struct lw_kernel_info *kernel, struct lw_bytes bitcode)
+/* Takes over `notes`. Returns the kernel's entry in the report, or NULL. */
+static json_object *generate(struct job *job, const struct lw_kernel_info *kernel, struct lw_bytes bitcode,
+                             const struct lw_specialization *specialization, json_object *notes)
 {
     struct lw_request request = {
         .kind = LW_REQUEST_GENERATE,
@@ -86,8 +105,8 @@ static bool generate(struct job *job, const struct lw_kernel_info *kernel, struc
         .input_count = 1,
         .kernel = kernel->name,
         .product = job->form->product,
+        .specialization = *specialization,
     };
-    json_object *notes = lw_assume_launch(&job->launch, kernel, &request.specialization);
     struct lw_response response = lw_ask_compiler(request);
     bool made = response.reply.status == LW_STATUS_OK;
     if (made)
@@ -98,7 +117,20 @@ static bool generate(struct job *job, const struct lw_kernel_info *kernel, struc
         lw_buffer_append(&job->output, response.reply.output.data, response.reply.output.size);
     lw_buffer_free(&response.storage);
     json_object_put(notes);
-    return made;
+    return made ? lw_item(job->kernels, lw_item_count(job->kernels) - 1) : NULL;
+}
+
+static bool generate_captured(void *job, const struct lw_captured_code *code)
+{
+    json_object *kernel = generate(job, code->kernel, code->bitcode, &code->specialization, lw_json_array());
+    if (!kernel)
+        return false;
+    lw_json_set_number(kernel, "launch", (int64_t)code->launch);
+    for (size_t i = 0; i < lw_item_count(lw_field(kernel, "operations")); i++) {
+        json_object *operation = lw_item(lw_field(kernel, "operations"), i);
+        lw_json_set_text(operation, "file", lw_path_as_captured(code, lw_text_field(operation, "file")));
+    }
+    return true;
 }
 
 static bool make_output(struct job *job, const struct lw_reply *program)
@@ -110,7 +142,9 @@ static bool make_output(struct job *job, const struct lw_reply *program)
     for (uint32_t i = 0; i < info.kernel_count; i++)
         if (!job->kernel || strcmp(job->kernel, info.kernels[i].name) == 0) {
             found = true;
-            made &= generate(job, &info.kernels[i], program->output);
+            struct lw_specialization specialization = {0};
+            json_object *notes = lw_assume_launch(&job->launch, &info.kernels[i], &specialization);
+            made &= generate(job, &info.kernels[i], program->output, &specialization, notes) != NULL;
         }
     lw_program_info_free(&info);
     if (!found)
@@ -154,6 +188,18 @@ static void print_outcome(const struct job *job, bool made)
             lw_print_kernel(prints_code ? stderr : stdout, lw_item(job->kernels, i));
 }
 
+static bool compile_files(struct job *job, const struct lw_arguments *arguments, uint32_t flags)
+{
+    struct lw_buffer options = {0};
+    collect_build_options(arguments, &options);
+    struct lw_request model = {.options = lw_buffer_text(&options), .flags = flags};
+    struct lw_response program = lw_build_files(arguments->operands, arguments->operand_count, model, &job->log);
+    bool made = program.reply.status == LW_STATUS_OK && make_output(job, &program.reply);
+    lw_buffer_free(&program.storage);
+    lw_buffer_free(&options);
+    return made;
+}
+
 static int compile(const struct lw_arguments *arguments)
 {
     struct job job;
@@ -163,20 +209,17 @@ static int compile(const struct lw_arguments *arguments)
     lw_warn_of_settings();
     lw_use_helper(lw_layout()->helper);
 
-    struct lw_buffer options = {0};
-    collect_build_options(arguments, &options);
     job.kernels = lw_json_array();
-    struct lw_request model = {.options = lw_buffer_text(&options), .flags = job.explains ? LW_REQUEST_LINES : 0};
-    struct lw_response program = lw_build_files(arguments->operands, arguments->operand_count, model, &job.log);
-    bool made = program.reply.status == LW_STATUS_OK && make_output(&job, &program.reply) &&
-                (!job.output_path || write_output(&job));
+    uint32_t flags = job.explains ? LW_REQUEST_LINES : 0;
+    struct lw_capture_walk walk = {arguments->operands[0], job.kernel, job.launch.variant, flags, &job.log,
+                                   generate_captured,      &job};
+    bool made = job.is_capture ? lw_walk_capture(&walk) : compile_files(&job, arguments, flags);
+    made = made && (!job.output_path || write_output(&job));
     print_outcome(&job, made);
 
     json_object_put(job.kernels);
     lw_buffer_free(&job.log);
     lw_buffer_free(&job.output);
-    lw_buffer_free(&program.storage);
-    lw_buffer_free(&options);
     return made ? LW_EXIT_OK : LW_EXIT_FAILED;
 }
 
@@ -188,6 +231,7 @@ const struct lw_subcommand lw_compile_command = {
     .most_operands = LW_ANY_NUMBER,
     .description = "Compiles and links OpenCL C or SPIR-V files, or takes a program binary, and makes every\n"
                    "kernel's code as for a usual launch: a large range, and buffers below 2 GiB that do not overlap.\n"
+                   "Given a capture's directory, it makes the code that its launches get, and runs nothing.\n"
                    "A binary loads with clCreateProgramWithBinary on any variant and any later release.\n"
                    "Without --output, IR and assembly go to stdout, and for a binary only widths are shown.\n",
     .exit_codes = "  0    every kernel was compiled\n"

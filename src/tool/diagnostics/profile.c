@@ -28,13 +28,15 @@ struct profiling {
 
 static bool receive(void *state, json_object *report)
 {
-    lw_add_report(((struct profiling *)state)->sampler.state, report);
+    struct lw_sampler *sampler = &((struct profiling *)state)->sampler;
+    lw_add_report(sampler->state, report);
+    lw_expect_new_code(sampler);
     return false;
 }
 
-static void tick(void *state, pid_t command)
+static long tick(void *state, pid_t command)
 {
-    lw_sample(&((struct profiling *)state)->sampler, command);
+    return lw_sample(&((struct profiling *)state)->sampler, command);
 }
 
 static bool summarize(void *state, json_object *summary)
@@ -101,10 +103,11 @@ static void print_line(FILE *out, json_object *line)
 static void print_lines(FILE *out, json_object *kernel)
 {
     json_object *lines = lw_field(kernel, "lines");
-    if (lw_number_field(kernel, "samples") < FEWEST_SAMPLES)
+    long long samples = lw_number_field(kernel, "samples");
+    if (!samples)
         return;
-    fprintf(out, "\nkernel %s%s%s, %lld samples\n", lw_style(out, LW_BOLD), lw_text_field(kernel, "kernel"),
-            lw_style(out, LW_PLAIN), lw_number_field(kernel, "samples"));
+    fprintf(out, "\nkernel %s%s%s, %s%lld sample%s\n", lw_style(out, LW_BOLD), lw_text_field(kernel, "short_name"),
+            lw_style(out, LW_PLAIN), samples < FEWEST_SAMPLES ? "only " : "", samples, samples == 1 ? "" : "s");
     for (size_t i = 0; i < LW_MIN(lw_item_count(lines), SHOWN_LINES); i++)
         if (!i || json_object_get_double(lw_field(lw_item(lines, i), "share")) >= LEAST_SHOWN_SHARE)
             print_line(out, lw_item(lines, i));
@@ -119,10 +122,13 @@ static void print_summary(FILE *out, json_object *summary)
     for (size_t i = 0; i < lw_item_count(kernels); i++) {
         json_object *kernel = lw_item(kernels, i);
         print_time(out, kernel, "launches", summary);
-        fprintf(out, "kernel %s, width %lld\n", lw_text_field(kernel, "kernel"), lw_number_field(kernel, "width"));
+        fprintf(out, "kernel %s, width %lld\n", lw_text_field(kernel, "short_name"), lw_number_field(kernel, "width"));
     }
-    for (size_t i = 0; i < lw_item_count(kernels); i++)
+    size_t too_short = 0;
+    for (size_t i = 0; i < lw_item_count(kernels); i++) {
         print_lines(out, lw_item(kernels, i));
+        too_short += lw_number_field(lw_item(kernels, i), "samples") < FEWEST_SAMPLES;
+    }
     if (!lw_item_count(kernels))
         fputs("The command ran no kernel on Lanewise.\n", out);
     else if (lw_field(summary, "sampling_error"))
@@ -130,9 +136,10 @@ static void print_summary(FILE *out, json_object *summary)
                 "There are no lines, as ptrace is refused: %s. A debugger, kernel.yama.ptrace_scope above 1, or a\n"
                 "container's rules may be why.\n",
                 lw_text_field(summary, "sampling_error"));
-    else if (lw_number_field(lw_item(kernels, 0), "samples") < FEWEST_SAMPLES)
-        fputs("The kernels were too short to tell their lines apart: try 'lanewise replay --repeat' on a capture.\n",
-              out);
+    else if (too_short)
+        fprintf(out,
+                "\n%zu of %zu kernels had too few samples to trust: try 'lanewise replay --repeat' on a capture.\n",
+                too_short, lw_item_count(kernels));
 }
 
 static int run(const struct lw_arguments *arguments)
@@ -155,7 +162,7 @@ const struct lw_subcommand lw_profile_command = {
     LW_WATCHER_OPERANDS,
     .description = "Runs COMMAND on Lanewise alone, and gives the time of building, compiling, copying and each\n"
                    "kernel, and each kernel's hottest source lines with what slows them. Kernels get the same\n"
-                   "machine code as ever. Their threads are sampled about 1,000 times a second with ptrace,\n"
+                   "machine code as ever. Their threads are sampled with ptrace, 1,000 times a second or more,\n"
                    "which needs no root and sends COMMAND no signal.\n",
     .exit_codes = "  1    the report cannot be written\n" LW_WATCHER_EXIT_CODES,
     .options = (const struct lw_option[]){LW_WATCHER_OPTIONS, {0}},

@@ -19,12 +19,10 @@
 #include <unistd.h>
 
 enum { STALL_MS = 10000, SIGNAL_EXIT_BASE = 128 };
-/* Out of step with the scheduler's and the application's own timers. */
-enum { TICK_NANOSECONDS = 1031000 };
 
 struct watching {
     const struct lw_watcher *watcher;
-    void (*tick)(void *state, pid_t command); /* may be NULL */
+    long (*tick)(void *state, pid_t command); /* may be NULL */
     void *state;
     FILE *out;
     bool as_json;
@@ -128,9 +126,15 @@ static bool listen_for_reports(struct watching *watching)
 
 static bool start_ticking(struct watching *watching)
 {
-    struct itimerspec period = {{.tv_nsec = TICK_NANOSECONDS}, {.tv_nsec = TICK_NANOSECONDS}};
     watching->timer = watching->tick ? timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC) : -1;
-    return !watching->tick || timerfd_settime(watching->timer, 0, &period, NULL) == 0;
+    return !watching->tick || watching->timer >= 0;
+}
+
+/* Setting the timer also clears it. */
+static void call_tick(struct watching *watching, pid_t command)
+{
+    struct itimerspec next = {.it_value.tv_nsec = watching->tick(watching->state, command)};
+    timerfd_settime(watching->timer, 0, &next, NULL);
 }
 
 /* The terminal's signals reach COMMAND anyway, and those meant for the tool alone are passed on. Either way the tool
@@ -144,8 +148,8 @@ static int serve(struct watching *watching, pid_t command, int signals)
         poll(sources, LW_COUNT(sources), -1);
         if (sources[0].revents)
             receive(watching);
-        if (sources[2].revents && read(watching->timer, &(uint64_t){0}, sizeof(uint64_t)) > 0)
-            watching->tick(watching->state, command);
+        if (watching->tick && (sources[0].revents || sources[2].revents))
+            call_tick(watching, command);
         if (!sources[1].revents || read(signals, &caught, sizeof caught) != sizeof caught)
             continue;
         if (waitpid(command, &status, WNOHANG) != 0)
@@ -208,7 +212,7 @@ static int conclude(struct watching *watching, int status)
     return failed ? LW_EXIT_FAILED : code;
 }
 
-int lw_watch_closely(const struct lw_watcher *watcher, void (*tick)(void *state, pid_t command), void *state,
+int lw_watch_closely(const struct lw_watcher *watcher, long (*tick)(void *state, pid_t command), void *state,
                      const struct lw_arguments *arguments)
 {
     /* A report reaches stderr in one piece. */

@@ -20,8 +20,8 @@ struct lw_watcher {
 
 /* Returns the exit code. */
 int lw_watch(const struct lw_watcher *watcher, void *state, const struct lw_arguments *arguments);
-/* The same, and calls `tick` about 1,000 times a second. */
-int lw_watch_closely(const struct lw_watcher *watcher, void (*tick)(void *state, pid_t command), void *state,
+/* The same, and calls `tick` after each report, and when the nanoseconds that it has last returned have passed. */
+int lw_watch_closely(const struct lw_watcher *watcher, long (*tick)(void *state, pid_t command), void *state,
                      const struct lw_arguments *arguments);
 
 /* Whether `seen`, an object, has not yet met a report with these values of the fields. The list ends with NULL. */

@@ -4,6 +4,7 @@
 #include "runtime/build/binary.h"
 #include "support/files.h"
 #include "tool/base/output.h"
+#include "tool/diagnostics/replay/headers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -86,4 +87,70 @@ struct lw_response lw_build_files(char *const paths[], int count, struct lw_requ
     free(inputs);
     free(objects);
     return program;
+}
+
+static struct lw_response compile_step(const struct lw_step *step, struct lw_request request, struct lw_buffer *roots,
+                                       struct lw_buffer *log)
+{
+    struct lw_header_tree tree;
+    int error = lw_plant_headers(&tree, step);
+    struct lw_input *inputs = lw_need(calloc(step->header_count + 1, sizeof *inputs));
+    inputs[0].contents = (struct lw_bytes){lw_buffer_text(&tree.source), tree.source.size};
+    for (uint32_t i = 0; i < step->header_count; i++)
+        inputs[i + 1] = step->headers[i];
+    request.options = lw_buffer_text(&tree.options);
+    request.inputs = inputs;
+    request.input_count = step->header_count + 1;
+    struct lw_response response = error ? refuse("a temporary directory", strerror(error), log) : ask(request, log);
+    if (*tree.root)
+        lw_buffer_append(roots, tree.root, strlen(tree.root) + 1);
+    lw_remove_headers(&tree);
+    free(inputs);
+    return response;
+}
+
+/* `linked` are the programs that the step takes. */
+static struct lw_response follow(const struct lw_step *step, uint32_t flags, const struct lw_response *linked,
+                                 struct lw_buffer *roots, struct lw_buffer *log)
+{
+    struct lw_request request = {.kind = LW_REQUEST_COMPILE,
+                                 .flags = flags | (step->is_executable ? LW_REQUEST_EXECUTABLE : 0),
+                                 .options = step->options,
+                                 .constants = step->constants,
+                                 .constant_count = step->constant_count};
+    if (step->kind == LW_STEP_SOURCE)
+        return compile_step(step, request, roots, log);
+    if (step->kind == LW_STEP_BINARY) {
+        struct lw_buffer file = {0};
+        lw_buffer_append(&file, step->text.data, step->text.size);
+        struct lw_response response = take_binary("the captured binary", &file, log);
+        lw_buffer_free(&file);
+        return response;
+    }
+    request.kind = step->kind == LW_STEP_LINK ? LW_REQUEST_LINK : LW_REQUEST_TRANSLATE;
+    request.input_count = LW_MAX(step->link_count, 1);
+    request.inputs = lw_need(calloc(request.input_count, sizeof *request.inputs));
+    for (uint32_t i = 0; i < request.input_count; i++)
+        request.inputs[i].contents = step->link_count ? linked[i].reply.output : step->text;
+    struct lw_response response = ask(request, log);
+    free(request.inputs);
+    return response;
+}
+
+struct lw_response lw_build_steps(const struct lw_steps *steps, uint32_t flags, struct lw_buffer *roots,
+                                  struct lw_buffer *log)
+{
+    struct lw_response *stack = lw_need(calloc(steps->count, sizeof *stack)), last = {0};
+    size_t depth = 0;
+    for (size_t i = 0; i < steps->count && last.reply.status == LW_STATUS_OK; i++) {
+        size_t first = depth - steps->items[i].link_count;
+        last = follow(&steps->items[i], flags, stack + first, roots, log);
+        while (depth > first)
+            lw_buffer_free(&stack[--depth].storage);
+        stack[depth++] = last;
+    }
+    for (size_t i = 0; i + 1 < depth; i++)
+        lw_buffer_free(&stack[i].storage);
+    free(stack);
+    return last;
 }

@@ -45,6 +45,8 @@ static void add_operations(json_object *kernel, struct lw_bytes explanation)
     for (char *rest = text; lw_next_remark(&rest, &remark);)
         if (strcmp(remark.kind, LW_ALL_WORK) == 0)
             cycles += remark.number;
+        else if (strcmp(remark.kind, LW_SHORT_NAME) == 0)
+            lw_json_set_text(kernel, "short_name", remark.file.data);
         else if (remark.number > 0)
             add_operation(by_place, &remark);
     free(text);
@@ -75,6 +77,7 @@ json_object *lw_describe_kernel(const char *name, const struct lw_reply *reply, 
     lw_json_set_number(kernel, "width", width ? strtol(width + strlen(mark), NULL, 10) : 0);
     if (!notes)
         return kernel;
+    lw_json_set_text(kernel, "short_name", name);
     add_reason_for_width_1(kernel, reply->log.size ? reply->log.data : "");
     add_operations(kernel, reply->explanation);
     lw_json_set(kernel, "notes", json_object_get(notes));
@@ -84,8 +87,11 @@ json_object *lw_describe_kernel(const char *name, const struct lw_reply *reply, 
 void lw_print_kernel(FILE *out, json_object *kernel)
 {
     json_object *operations = lw_field(kernel, "operations");
-    fprintf(out, "kernel %s%s%s: width %lld", lw_style(out, LW_BOLD), lw_text_field(kernel, "name"),
-            lw_style(out, LW_PLAIN), lw_number_field(kernel, "width"));
+    fprintf(out, "kernel %s%s%s", lw_style(out, LW_BOLD), lw_text_field(kernel, operations ? "short_name" : "name"),
+            lw_style(out, LW_PLAIN));
+    if (lw_field(kernel, "launch"))
+        fprintf(out, ", launch %lld", lw_number_field(kernel, "launch"));
+    fprintf(out, ": width %lld", lw_number_field(kernel, "width"));
     if (lw_field(kernel, "reason"))
         fprintf(out, ", as %s\n", lw_text_field(kernel, "reason"));
     else

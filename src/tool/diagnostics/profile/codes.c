@@ -42,9 +42,12 @@ static void read_explanation(struct lw_profiled_code *code)
     struct lw_stretch next = {0};
     code->explanation = lw_need(strdup(lw_text_field(code->report, "explanation")));
     json_object_object_del(code->report, "explanation");
+    lw_json_set_text(code->report, "short_name", lw_text_field(code->report, "kernel"));
     for (char *rest = code->explanation; lw_next_remark(&rest, &next.place);)
         if (is_on_address(&next.place))
             lw_buffer_append(&stretches, &next, sizeof next);
+        else if (strcmp(next.place.kind, LW_SHORT_NAME) == 0)
+            lw_json_set_text(code->report, "short_name", next.place.file.data);
         else if (strcmp(next.place.kind, LW_ALL_WORK) != 0)
             lw_buffer_append(&remarks, &next.place, sizeof next.place);
     code->stretches = (struct lw_stretch *)stretches.data;

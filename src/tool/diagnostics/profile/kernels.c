@@ -72,6 +72,7 @@ static void add_code(json_object *kernels, const struct lw_profiled_code *code, 
     if (!kernel) {
         kernel = lw_json_set(kernels, lw_buffer_text(&key), lw_json_object());
         lw_json_set_text(kernel, "kernel", lw_text_field(code->report, "kernel"));
+        lw_json_set_text(kernel, "short_name", lw_text_field(code->report, "short_name"));
         lw_json_set_text(kernel, "program", lw_text_field(code->report, "program"));
         lw_json_set(kernel, "lines", lw_json_object());
     }

@@ -4,15 +4,46 @@
 #include <errno.h>
 #include <signal.h>
 #include <sys/ptrace.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <sys/user.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 enum {
     SAMPLES_AT_ONCE = 4,
     STACK_WORDS = 2048, /* within which a library's frames must end */
     EVENT_SHIFT = 8,
+    SHORTEST_SLICE = 100000, /* nanoseconds */
 };
+
+/* Most of an application's kernels run for a millisecond or two in all, so a code's first samples are taken in a hurry.
+ * The times are in nanoseconds, and out of step with the scheduler's and the application's own timers. */
+enum { PERIOD = 1031000, HURRIED_PERIOD = 61000, HURRY = 5000000, FIRST_SAMPLES = 40 };
+
+/* With every core in a kernel, Linux lets a thread that wakes up wait for milliseconds, unless its time slice is the
+ * shorter one. Releases before 6.12 ignore the request. */
+static void shorten_time_slice(void)
+{
+    struct {
+        uint32_t size, policy;
+        uint64_t flags;
+        int32_t nice;
+        uint32_t priority;
+        uint64_t runtime, deadline, period;
+    } attributes; /* struct sched_attr, which glibc before 2.41 lacks */
+    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) != 0)
+        return;
+    attributes.runtime = SHORTEST_SLICE;
+    syscall(SYS_sched_setattr, 0, &attributes, 0);
+}
+
+void lw_expect_new_code(struct lw_sampler *sampler)
+{
+    if (!sampler->hurries_until)
+        shorten_time_slice();
+    sampler->hurries_until = lw_now() + HURRY;
+}
 
 static void offer(struct lw_sampler *sampler, pid_t thread, uint32_t account)
 {
@@ -59,12 +90,24 @@ static int sample_thread(struct lw_sampler *sampler, const struct lw_seat *seat,
     return 0;
 }
 
-void lw_sample(struct lw_sampler *sampler, pid_t command)
+/* While it hurries, the sampler leaves other code alone for a period at a time. */
+static bool is_due(struct lw_sampler *sampler, uint64_t word, uint64_t now)
 {
+    uint8_t *count = &sampler->first_samples[(uint32_t)word >> LW_SEAT_ACCOUNT_SHIFT];
+    if (*count == FIRST_SAMPLES)
+        return now >= sampler->next_period;
+    ++*count;
+    sampler->hurries_until = now + HURRY;
+    return true;
+}
+
+long lw_sample(struct lw_sampler *sampler, pid_t command)
+{
+    uint64_t now = lw_now();
     for (unsigned seen = 0, taken = 0; seen < LW_SEATS && taken < SAMPLES_AT_ONCE; seen++) {
         struct lw_seat *seat = &sampler->profile->seats[sampler->next_seat++ % LW_SEATS];
         uint64_t word = seat->word;
-        if (!word || (word & LW_SEAT_LEAVING) ||
+        if (!word || (word & LW_SEAT_LEAVING) || !is_due(sampler, word, now) ||
             !atomic_compare_exchange_strong(&seat->word, &word, word | LW_SEAT_HELD))
             continue;
         int error = sample_thread(sampler, seat, word, command);
@@ -73,4 +116,7 @@ void lw_sample(struct lw_sampler *sampler, pid_t command)
         sampler->error = error && error != ESRCH ? error : sampler->error;
         taken++;
     }
+    if (now >= sampler->next_period)
+        sampler->next_period = now + PERIOD;
+    return now < sampler->hurries_until ? HURRIED_PERIOD : PERIOD;
 }

@@ -14,8 +14,13 @@ struct lw_sampler {
     lw_sample_taker *take;
     void *state;
     unsigned next_seat;
-    int error; /* the last reason for which a thread could not be stopped */
+    uint64_t hurries_until, next_period;
+    uint8_t first_samples[LW_ACCOUNTS]; /* of each account, while it has few */
+    int error;                          /* the last reason for which a thread could not be stopped */
 };
 
-/* Samples a few threads. `command` is the tool's child, whose end is left for the caller to wait for. */
-void lw_sample(struct lw_sampler *sampler, pid_t command);
+/* Samples a few threads. `command` is the tool's child, whose end is left for the caller to wait for. Returns
+ * the nanoseconds until it should be called again. */
+long lw_sample(struct lw_sampler *sampler, pid_t command);
+/* The command has been started, and code that has no samples is about to run. */
+void lw_expect_new_code(struct lw_sampler *sampler);
