@@ -46,7 +46,7 @@ const struct lw_feature lw_extensions[] = {
     {"cl_khr_create_command_queue", 1, 0},
     {"cl_intel_unified_shared_memory", 1, 2},
     {"cl_ext_buffer_device_address", 1, 0, 2},
-    {"cl_khr_command_buffer", 0, 9, 8},
+    {"cl_khr_command_buffer", 1, 0},
     {"cl_khr_command_buffer_mutable_dispatch", 0, 9, 5},
     {"cl_khr_device_uuid", 1, 0},
     {"cl_khr_extended_versioning", 1, 0},

@@ -37,6 +37,7 @@ enum lw_kernel_use {
     LW_USES_ATOMICS = 1 << 3,
     LW_USES_CLOCK = 1 << 4,
     LW_USES_INTEL_SUB_GROUPS = 1 << 5, /* from OpenCL C */
+    LW_USES_WARPS = 1 << 6,            /* only within the compiler, under LW_CODE_WARPS */
 };
 
 struct lw_kernel_info {

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 enum lw_code_flag {
+    LW_CODE_WARPS = 1 << 24,      /* runs of LW_WARP_SIZE work-items go in lockstep, as a sub-group does */
     LW_CODE_SCALAR = 1 << 0,      /* width 1, and sub-groups of one work-item */
     LW_CODE_PLAIN = 1 << 1,       /* the simplest code, after a compiler fault; sub-groups keep their size */
     LW_CODE_UNOPTIMIZED = 1 << 2, /* as plain, and only the passes that the code cannot do without */

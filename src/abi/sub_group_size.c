@@ -14,6 +14,8 @@ unsigned lw_sub_group_size(const struct lw_kernel_info *kernel, unsigned lanes)
     unsigned size = attribute ? (unsigned)strtoul(attribute + strlen(start), NULL, 10) : 0;
     if (size || !lanes)
         return size;
+    if (kernel->uses & LW_USES_WARPS)
+        return LW_WARP_SIZE;
     if (kernel->uses & LW_USES_INTEL_SUB_GROUPS)
         return USUAL_SUB_GROUP;
     return kernel->uses & LW_USES_SUB_GROUPS && lanes > 1 ? LW_MAX(lanes, USUAL_SUB_GROUP) : lanes;

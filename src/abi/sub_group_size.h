@@ -9,6 +9,9 @@
 /* Every variant has the powers of two between these. */
 enum { LW_SMALLEST_SUB_GROUP = 4, LW_LARGEST_SUB_GROUP = 32 };
 
+/* What programs take a GPU's preferred multiple for: so many work-items share local memory with no barrier. */
+enum { LW_WARP_SIZE = 32 };
+
 /* The size of the kernel's sub-groups on a device of `lanes`. With 0 lanes, the size that it requires, or 0. */
 unsigned lw_sub_group_size(const struct lw_kernel_info *kernel, unsigned lanes);
 /* Returns false, with the reason in `log`, if a kernel requires a size that is neither one of those nor the device's

@@ -1,4 +1,4 @@
-/* cl_khr_command_buffer 0.9.8 and cl_khr_command_buffer_mutable_dispatch 0.9.5. Their types have changed from revision
+/* cl_khr_command_buffer 1.0 and cl_khr_command_buffer_mutable_dispatch 0.9.5. Their types have changed from revision
  * to revision, so they are not taken from the headers. */
 #pragma once
 

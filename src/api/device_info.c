@@ -7,6 +7,7 @@
 #include "api/platform.h"
 #include "cpu/host.h"
 #include "runtime/build/translator.h"
+#include "runtime/launch/as_gpu.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -51,7 +52,9 @@ struct constant {
 /* clang-format on */
 
 static const struct constant constants[] = {
-    ULONG(CL_DEVICE_TYPE, CL_DEVICE_TYPE_CPU),
+    /* Programs take the vendor for a GPU's maker, and switch on that maker's tricks. No maker has the id 0. */
+    TEXT(CL_DEVICE_VENDOR, LW_NAME),
+    UINT(CL_DEVICE_VENDOR_ID, 0),
     TEXT(CL_DEVICE_PROFILE, LW_PROFILE),
     TEXT(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 " LW_NAME),
     UINT(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR, CL_MAKE_VERSION(1, 2, 0)),
@@ -79,8 +82,6 @@ static const struct constant constants[] = {
     ULONG(CL_DEVICE_PARTITION_AFFINITY_DOMAIN, 0),
 
     UINT(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, 3),
-    VALUES(CL_DEVICE_MAX_WORK_ITEM_SIZES, size_t, LW_MAX_GROUP_SIZE, LW_MAX_GROUP_SIZE, LW_MAX_GROUP_SIZE),
-    SIZE(CL_DEVICE_MAX_WORK_GROUP_SIZE, LW_MAX_GROUP_SIZE),
     UINT(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, CL_TRUE),
     UINT(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, CL_TRUE),
     UINT(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, CL_TRUE),
@@ -163,21 +164,6 @@ static const struct constant constants[] = {
     UINT(CL_DEVICE_MAX_ON_DEVICE_EVENTS, 0),
 };
 
-static cl_uint pci_vendor_id(const char *cpuid_vendor)
-{
-    static const struct {
-        const char *name;
-        cl_uint id;
-    } vendors[] = {
-        {"GenuineIntel", 0x8086}, {"AuthenticAMD", 0x1022}, {"HygonGenuine", 0x1d94},
-        {"CentaurHauls", 0x1106}, {"Shanghai", 0x1d17},
-    };
-    for (size_t i = 0; i < LW_COUNT(vendors); i++)
-        if (strstr(cpuid_vendor, vendors[i].name))
-            return vendors[i].id;
-    return 0;
-}
-
 /* RFC 9562's version 8: a hash of the name. */
 static cl_int answer_uuid(struct lw_query query, const char *name)
 {
@@ -259,10 +245,8 @@ static cl_int answer_host(struct lw_query query, cl_device_info name)
         return answer_driver_version(query);
     case CL_DEVICE_NAME:
         return lw_answer_text(query, host->cpu.brand);
-    case CL_DEVICE_VENDOR:
-        return lw_answer_text(query, host->cpu.vendor);
-    case CL_DEVICE_VENDOR_ID:
-        return LW_ANSWER(query, cl_uint, pci_vendor_id(host->cpu.vendor));
+    case CL_DEVICE_TYPE:
+        return LW_ANSWER(query, cl_device_type, lw_device_type());
     case CL_DEVICE_UUID_KHR:
         return answer_uuid(query, host->cpu.signature);
     case CL_DRIVER_UUID_KHR:
@@ -282,7 +266,12 @@ static cl_int answer_device(struct lw_query query, cl_device_id device, cl_devic
 {
     static const cl_device_partition_property ways[] = {CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS};
     bool divisible = device->compute_units > 1;
+    size_t items = lw_reported_group_size(NULL), sizes[] = {items, items, items};
     switch (name) {
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE:
+        return LW_ANSWER(query, size_t, items);
+    case CL_DEVICE_MAX_WORK_ITEM_SIZES:
+        return lw_answer(query, sizes, sizeof sizes);
     case CL_DEVICE_MAX_COMPUTE_UNITS:
         return LW_ANSWER(query, cl_uint, device->compute_units);
     case CL_DEVICE_GLOBAL_MEM_SIZE:
@@ -290,9 +279,9 @@ static cl_int answer_device(struct lw_query query, cl_device_id device, cl_devic
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
         return LW_ANSWER(query, cl_ulong, device->max_allocation);
     case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-        return LW_ANSWER(query, size_t, device->lanes);
+        return LW_ANSWER(query, size_t, lw_preferred_multiple(NULL, device));
     case CL_DEVICE_MAX_NUM_SUB_GROUPS:
-        return LW_ANSWER(query, cl_uint, LW_MAX_GROUP_SIZE / LW_MIN(device->lanes, LW_SMALLEST_SUB_GROUP));
+        return LW_ANSWER(query, cl_uint, items / LW_MIN(device->lanes, LW_SMALLEST_SUB_GROUP));
     case CL_DEVICE_SINGLE_FP_CONFIG:
         return LW_ANSWER(query, cl_device_fp_config,
                          IEEE_754 | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT |

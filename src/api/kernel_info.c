@@ -1,7 +1,7 @@
 /* Questions about kernels, their arguments, groups and sub-groups. */
 #include "abi/sub_group_size.h"
 #include "api/program_checks.h"
-#include "runtime/launch/tiling.h"
+#include "runtime/launch/as_gpu.h"
 
 #include <string.h>
 
@@ -64,13 +64,13 @@ cl_int lw_api_get_kernel_work_group_info(cl_kernel kernel, cl_device_id device, 
     size_t required[] = {info->required_size[0], info->required_size[1], info->required_size[2]};
     switch (name) {
     case CL_KERNEL_WORK_GROUP_SIZE:
-        return LW_ANSWER(query, size_t, lw_largest_group(info));
+        return LW_ANSWER(query, size_t, lw_reported_group_size(info));
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
         return lw_answer(query, required, sizeof required);
     case CL_KERNEL_LOCAL_MEM_SIZE:
         return LW_ANSWER(query, cl_ulong, lw_kernel_local_bytes(kernel));
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-        return LW_ANSWER(query, size_t, LW_MIN(lw_sub_group_size(info, device->lanes), lw_largest_group(info)));
+        return LW_ANSWER(query, size_t, lw_preferred_multiple(info, device));
     case CL_KERNEL_PRIVATE_MEM_SIZE:
         return LW_ANSWER(query, cl_ulong, info->private_bytes);
     case CL_KERNEL_SPILL_MEM_SIZE_INTEL:
@@ -103,7 +103,7 @@ static cl_int answer_local_size(const struct lw_kernel_info *info, size_t lanes,
 {
     if (query.value && !is_size_list(query.size))
         return lw_fail(CL_INVALID_VALUE, "the answer is a local size of 1 to 3 dimensions");
-    size_t largest = lw_largest_group(info), dimensions = query.value ? query.size / sizeof(size_t) : 3;
+    size_t largest = lw_reported_group_size(info), dimensions = query.value ? query.size / sizeof(size_t) : 3;
     bool is_largest = count == LW_DIVIDE_UP(largest, lanes);
     size_t local[3] = {is_largest ? largest : count * lanes, 1, 1};
     bool possible = is_largest || (count && count <= largest / lanes && !info->required_size[0]);
@@ -136,7 +136,7 @@ cl_int lw_api_get_kernel_sub_group_info(cl_kernel kernel, cl_device_id device, c
             return lw_fail(CL_INVALID_VALUE, "the input must be a count of sub-groups, as a size_t");
         return answer_local_size(info, lanes, *(const size_t *)input, query);
     case CL_KERNEL_MAX_NUM_SUB_GROUPS:
-        return LW_ANSWER(query, size_t, LW_DIVIDE_UP(lw_largest_group(info), lanes));
+        return LW_ANSWER(query, size_t, LW_DIVIDE_UP(lw_reported_group_size(info), lanes));
     case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
         return LW_ANSWER(query, size_t, lw_sub_group_size(info, 0));
     case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:

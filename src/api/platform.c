@@ -3,6 +3,7 @@
 #include "runtime/build/translator.h"
 
 #include "api/icd.h"
+#include "support/settings.h"
 
 #include <stdio.h>
 
@@ -49,14 +50,24 @@ cl_int lw_check_platform(cl_platform_id platform)
     return platform ? lw_check(platform, LW_PLATFORM) : CL_SUCCESS;
 }
 
+cl_device_type lw_device_type(void)
+{
+    return lw_settings()->device_type_is_gpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
+}
+
 cl_int lw_check_device_type(cl_device_type type)
 {
-    cl_device_type ours = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU;
-    cl_device_type known = ours | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
+    cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
+                           CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
     /* Bindings that keep CL_DEVICE_TYPE_ALL in an int pass it with all 64 bits set. */
     if (type == 0 || (type & ~known && (cl_uint)type != CL_DEVICE_TYPE_ALL))
         return lw_fail(CL_INVALID_DEVICE_TYPE, "0x%lx is not a device type", type);
-    return type & ours ? CL_SUCCESS : lw_fail(CL_DEVICE_NOT_FOUND, "the only device of Lanewise is a CPU");
+    if (type & (CL_DEVICE_TYPE_DEFAULT | lw_device_type()))
+        return CL_SUCCESS;
+    if (lw_device_type() == CL_DEVICE_TYPE_GPU)
+        return lw_fail(CL_DEVICE_NOT_FOUND, "the only device of Lanewise is a GPU, as the setting device_type says");
+    return lw_fail(CL_DEVICE_NOT_FOUND, "the only device of Lanewise is a CPU%s",
+                   type & CL_DEVICE_TYPE_GPU ? "; 'lanewise run --as-gpu' makes it a GPU" : "");
 }
 
 static cl_int check_list(cl_uint capacity, const void *list, const cl_uint *count)

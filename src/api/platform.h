@@ -18,5 +18,7 @@ cl_int lw_answer_versions(struct lw_query query, const struct lw_feature *featur
 
 /* NULL counts as ours. */
 cl_int lw_check_platform(cl_platform_id platform);
+/* A CPU, or a GPU if the settings say so. */
+cl_device_type lw_device_type(void);
 /* That the type is valid, and that it includes our device. */
 cl_int lw_check_device_type(cl_device_type type);

@@ -130,6 +130,16 @@ static const char *parse_tuning(struct lw_settings *settings, const char *value,
     return parse_choice(settings, value, field, names, "expected auto, generic, atom, core, xeon or zen");
 }
 
+static const char *parse_device_type(struct lw_settings *settings, const char *value, void *field)
+{
+    (void)settings;
+    bool is_gpu = strcasecmp(value, "gpu") == 0;
+    if (!is_gpu && strcasecmp(value, "cpu") != 0)
+        return "expected cpu or gpu";
+    *(bool *)field = is_gpu;
+    return NULL;
+}
+
 static const char *parse_optimizations(struct lw_settings *settings, const char *value, void *field)
 {
     (void)settings;
@@ -173,6 +183,7 @@ static const struct setting {
     {FIELD(variant), "LANEWISE_VARIANT", parse_variant},
     {FIELD(tuning), "LANEWISE_TUNING", parse_tuning},
     {FIELD(vectorize), "LANEWISE_VECTORIZE", parse_switch},
+    {"device_type", offsetof(struct lw_settings, device_type_is_gpu), "LANEWISE_DEVICE_TYPE", parse_device_type},
     {FIELD(threads), "LANEWISE_THREADS", parse_count},
     {FIELD(cache_dir), "LANEWISE_CACHE_DIR", parse_path},
     {FIELD(cache_size), "LANEWISE_CACHE_SIZE", parse_size},

@@ -91,8 +91,7 @@ static void add_selectors(json_object *platforms, struct place place)
     set_libreoffice_selector(selectors, platform);
     /* DPC++ brings a loader of its own, whose order may be another, so the other platforms are hidden instead. */
     if (lw_is_lanewise(platform))
-        set_selector(selectors, "SYCL", "SYCL_DEVICE_ALLOWLIST=BackendName:opencl%s",
-                     lw_item_count(platforms) > 1 ? " lanewise run --" : "");
+        set_selector(selectors, "SYCL", "lanewise run --");
 }
 
 static void print_device(json_object *device, size_t index)

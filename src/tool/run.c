@@ -1,12 +1,9 @@
 #include "tool/base/child.h"
-#include "tool/base/layout.h"
-#include "tool/base/output.h"
 #include "tool/commands.h"
 
 static int run(const struct lw_arguments *arguments)
 {
-    lw_warn_of_settings();
-    lw_choose_own_driver();
+    lw_prepare_command(arguments);
     return lw_execute(arguments->operands);
 }
 
@@ -22,5 +19,6 @@ const struct lw_subcommand lw_run_command = {
     .exit_codes = "  *    that of COMMAND\n"
                   "  126  COMMAND cannot be executed\n"
                   "  127  COMMAND was not found\n",
+    .options = (const struct lw_option[]){LW_AS_GPU_OPTION, {0}},
     .run = run,
 };

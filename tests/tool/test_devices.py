@@ -19,7 +19,7 @@ def test_selectors_count_through_the_loaders_order(system):
         "John": "--devices=3",
         "SatDump": '"opencl_device": {"platform": 1, "device": 0}',
         "GEGL": "GEGL_USE_OPENCL=cpu",
-        "SYCL": "SYCL_DEVICE_ALLOWLIST=BackendName:opencl lanewise run --",
+        "SYCL": "lanewise run --",
         "LibreOffice": "Linux//Lanewise// in OpenCLAllowList",
     }
     assert [device["selectors"].get("GEGL") for device in gpu["devices"]] == ["GEGL_USE_OPENCL=gpu", None]

@@ -167,6 +167,8 @@ enum lw_status lw_generate(LLVMContextRef context, const struct lw_request *requ
     enum lw_status status = LW_STATUS_REJECTED;
     LLVMValueRef kernel = job.module ? extract_kernel(job.module, request->kernel, &info, job.log) : NULL;
     if (kernel) {
+        if (specialization.flags & LW_CODE_WARPS)
+            info.uses |= LW_USES_SUB_GROUPS | LW_USES_WARPS;
         if (lw_attribute_is_true(kernel, LW_UNOPTIMIZED_ATTRIBUTE))
             specialization.flags |= LW_CODE_UNOPTIMIZED;
         job.machine = lw_create_machine(&specialization, !(specialization.flags & LW_CODE_UNOPTIMIZED));

@@ -2,6 +2,7 @@
 
 #include "abi/diagnostics/watcher.h"
 #include "cpu/host.h"
+#include "runtime/launch/as_gpu.h"
 #include "runtime/launch/tiling.h"
 #include "runtime/objects/svm.h"
 
@@ -132,6 +133,8 @@ void lw_specialize_range(struct lw_specialization *specialization, const struct 
         specialization->flags |= LW_CODE_WHOLE_ROWS;
     if (device->lanes == 1)
         specialization->flags |= LW_CODE_SCALAR;
+    if (lw_needs_warps(routine->info, device))
+        specialization->flags |= LW_CODE_WARPS;
     if (lw_watch_mode == LW_WATCH_CHECK)
         specialization->flags |= LW_CODE_CHECKED | LW_CODE_PLAIN | lw_watch_checks.flags;
     if (!(range->global_offset[0] | range->global_offset[1] | range->global_offset[2]))

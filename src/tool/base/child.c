@@ -1,6 +1,7 @@
 #include "tool/base/child.h"
 
 #include "support/files.h"
+#include "tool/base/layout.h"
 #include "tool/base/output.h"
 #include "tool/base/subcommand.h"
 #include "tool/base/word_size.h"
@@ -112,4 +113,12 @@ int lw_execute(char *const command[])
     int error = errno;
     lw_error("cannot run %s: %s", command[0], strerror(error));
     return error == ENOENT ? LW_EXIT_NOT_FOUND : LW_EXIT_CANNOT_RUN;
+}
+
+void lw_prepare_command(const struct lw_arguments *arguments)
+{
+    if (lw_has_option(arguments, "as-gpu"))
+        setenv("LANEWISE_DEVICE_TYPE", "gpu", 1);
+    lw_warn_of_settings();
+    lw_choose_own_driver();
 }

@@ -1,6 +1,8 @@
 /* Work in another process, so that its crash or hang is an outcome and not the end of the tool. */
 #pragma once
 
+#include "tool/base/subcommand.h"
+
 #include "support/buffer.h"
 
 #include <stdio.h>
@@ -23,3 +25,7 @@ void lw_child_free(struct lw_child *child);
 
 /* Replaces this process with a user's COMMAND. Returns 126 or 127, after a message, if that fails. */
 int lw_execute(char *const command[]);
+
+/* Sets the variables with which a command runs on this Lanewise alone, and as LW_AS_GPU_OPTION says. */
+void lw_prepare_command(const struct lw_arguments *arguments);
+#define LW_AS_GPU_OPTION {"as-gpu", NULL, "call the device a GPU, for programs that take no other", 0}

@@ -89,4 +89,6 @@ void lw_choose_own_driver(void)
     setenv("OCL_ICD_VENDORS", lw_layout()->vendors, 1);
     unsetenv("OCL_ICD_FILENAMES");
     unsetenv("OCL_ICD_DEFAULT_PLATFORM");
+    /* DPC++ otherwise hides every OpenCL device but Intel's. */
+    setenv("SYCL_DEVICE_ALLOWLIST", "BackendName:opencl", 0);
 }

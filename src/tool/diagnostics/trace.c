@@ -1,3 +1,4 @@
+#include "support/settings.h"
 #include "tool/base/json_fields.h"
 #include "tool/base/output.h"
 #include "tool/commands.h"
@@ -11,6 +12,7 @@ struct trace {
     json_object *kernels; /* by name: the totals */
     json_object *running; /* by thread: the name of the kernel that has begun and not ended */
     long long calls, errors;
+    bool found_no_device, read_type, made_queue;
     FILE *timeline;
     long long timeline_events;
 };
@@ -48,6 +50,23 @@ static void add_to_totals(struct trace *trace, json_object *launch)
                        lw_number_field(totals, "nanoseconds") + lw_number_field(launch, "nanoseconds"));
 }
 
+static void follow_choice(struct trace *trace, json_object *call)
+{
+    trace->found_no_device |= lw_field_is(call, "error", "CL_DEVICE_NOT_FOUND");
+    trace->read_type |= lw_field_is(lw_field(call, "arguments"), "param_name", "CL_DEVICE_TYPE");
+    trace->made_queue |= strstr(lw_text_field(call, "function"), "clCreateCommandQueue") && !lw_field(call, "error");
+}
+
+/* Most programs that want a GPU either ask for one, or list all devices and read their types. */
+static const char *advice(const struct trace *trace)
+{
+    if (trace->made_queue || !(trace->found_no_device || trace->read_type))
+        return NULL;
+    if (lw_settings()->device_type_is_gpu)
+        return trace->found_no_device ? "If it wants a CPU, run it without --as-gpu and 'device_type = gpu'." : NULL;
+    return "If it wants a GPU, run it with 'lanewise run --as-gpu -- COMMAND'.";
+}
+
 static bool receive(void *state, json_object *report)
 {
     struct trace *trace = state;
@@ -60,6 +79,8 @@ static bool receive(void *state, json_object *report)
         json_object_object_del(trace->running, lw_text_field(report, "thread"));
         add_to_totals(trace, report);
     }
+    if (is_call)
+        follow_choice(trace, report);
     trace->calls += is_call;
     trace->errors += lw_field(report, "error") != NULL;
     if (trace->timeline && (is_launch || is_call))
@@ -132,6 +153,8 @@ static bool summarize(void *state, json_object *summary)
     struct trace *trace = state;
     lw_json_set_number(summary, "calls", trace->calls);
     lw_json_set_number(summary, "errors", trace->errors);
+    if (advice(trace))
+        lw_json_set_text(summary, "rejected_device", advice(trace));
     json_object_array_sort(lw_json_set(summary, "kernels", lw_json_values(trace->kernels)), slowest_first);
     lw_json_set(summary, "unfinished", lw_json_values(trace->running));
     return false;
@@ -142,6 +165,9 @@ static void print_summary(FILE *out, json_object *summary)
     json_object *kernels = lw_field(summary, "kernels"), *unfinished = lw_field(summary, "unfinished");
     long long calls = lw_number_field(summary, "calls"), errors = lw_number_field(summary, "errors");
     fprintf(out, "\n%lld call%s, %lld error%s.\n", calls, lw_plural(calls), errors, lw_plural(errors));
+    if (lw_field(summary, "rejected_device"))
+        fprintf(out, "The command looked for a device, and did not use Lanewise's.\n%s\n",
+                lw_text_field(summary, "rejected_device"));
     if (lw_item_count(kernels) > 0)
         fprintf(out, "%12s %9s %12s %6s  %s\n", "total ms", "launches", "mean ms", "width", "kernel");
     for (size_t i = 0; i < lw_item_count(kernels); i++) {

@@ -3,7 +3,6 @@
 #include "abi/frame.h"
 #include "tool/base/child.h"
 #include "tool/base/json_fields.h"
-#include "tool/base/layout.h"
 #include "tool/base/output.h"
 #include "tool/diagnostics/capturing.h"
 
@@ -227,8 +226,7 @@ int lw_watch_closely(const struct lw_watcher *watcher, long (*tick)(void *state,
     if (!watching.out)
         return lw_error("cannot write %s: %s", path, strerror(errno));
 
-    lw_warn_of_settings();
-    lw_choose_own_driver();
+    lw_prepare_command(arguments);
     if (watching.as_json && watcher->list_name)
         fprintf(watching.out, "{\"%s\":[", watcher->list_name);
     int status =

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "abi/diagnostics/report.h"
-#include "tool/base/subcommand.h"
+#include "tool/base/child.h"
 
 #include <json.h>
 #include <stdio.h>
@@ -33,7 +33,7 @@ void lw_print_tuple(FILE *out, json_object *numbers);
 #define LW_WATCHER_OPERANDS \
     .operands = "-- COMMAND [ARGUMENT...]", .least_operands = 1, .most_operands = LW_ANY_NUMBER, .takes_command = true
 #define LW_WATCHER_OPTIONS \
-    {"output", "FILE", "write the report to FILE instead of stderr", 'o'}, \
+    LW_AS_GPU_OPTION, {"output", "FILE", "write the report to FILE instead of stderr", 'o'}, \
         {"json", NULL, "report in JSON; without --output on stdout, and COMMAND's output goes to stderr", 0}
 #define LW_WATCHER_EXIT_CODES \
     "  126  COMMAND cannot be executed\n" \

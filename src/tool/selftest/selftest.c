@@ -44,7 +44,7 @@ static void open_device(struct bench *bench)
     cl_platform_id platform;
     cl_int status;
     require(bench, clGetPlatformIDs(1, &platform, NULL), "clGetPlatformIDs");
-    require(bench, clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &bench->device, NULL), "clGetDeviceIDs");
+    require(bench, clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &bench->device, NULL), "clGetDeviceIDs");
     bench->context = clCreateContext(NULL, 1, &bench->device, NULL, NULL, &status);
     require(bench, status, "clCreateContext");
     bench->queue = clCreateCommandQueue(bench->context, bench->device, 0, &status);

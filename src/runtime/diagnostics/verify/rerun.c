@@ -18,7 +18,8 @@ struct lw_specialization lw_reference_specialization(const struct lw_kernel_run 
 {
     struct lw_specialization specialization = run->loaded->specialization;
     bool keeps_lanes = (run->routine->info->uses & LW_USES_SUB_GROUPS) && !(specialization.flags & LW_CODE_SCALAR);
-    specialization.flags = keeps_lanes ? LW_CODE_PLAIN : LW_CODE_SCALAR;
+    uint32_t warps = specialization.flags & LW_CODE_WARPS;
+    specialization.flags = keeps_lanes || warps ? LW_CODE_PLAIN | warps : LW_CODE_SCALAR;
     specialization.disabled = (UINT64_C(1) << LW_OPT_COUNT) - 1;
     return specialization;
 }
