@@ -26,15 +26,13 @@ struct lw_launch {
     /* Runs printf for one work-item and returns its result. `sizes` holds the byte size of each value and ends with
      * 0; each value follows the one before at the next multiple of 8 bytes. */
     int (*print)(const struct lw_launch *launch, const char *format, const uint8_t *sizes, const void *values);
-    /* Lets the other sub-groups run, in code that takes turns; at a barrier, until they have all reached it. */
-    void (*pause)(int at_barrier);
     const struct lw_checks *checks; /* for checked code only */
 };
 
-/* Runs the tiles from `first` up to `end`; of code that takes turns, only one of their sub-groups. Both memories belong
- * to the calling thread. MXCSR has its default value. */
+/* Runs the tiles from `first` up to `end`. Both memories belong to the calling thread. MXCSR has its default value,
+ * but for lw_code.flushes_subnormals. */
 typedef void lw_entry(const struct lw_launch *launch, void *local_memory, void *private_memory, uint64_t first,
-                      uint64_t end, uint32_t sub_group);
+                      uint64_t end);
 
 /* What a kernel's shared object exports, as LW_CODE_SYMBOL. */
 struct lw_code {
@@ -48,8 +46,10 @@ struct lw_code {
     uint64_t private_bytes, item_bytes;
     uint64_t item_cost;   /* a guess of the cycles for 16 work-items, or 0 if a loop of unknown length hides it */
     uint64_t stack_bytes; /* the most that `run` needs */
-    uint64_t waits;       /* nonzero if a tile may wait for an earlier one, so that they must begin in order */
-    uint64_t takes_turns; /* nonzero if `run` runs one sub-group at a time, and calls `pause` */
+    uint64_t waits; /* nonzero if a tile may wait for the host or for an earlier one, so that they begin in order */
+    uint64_t has_leader;         /* nonzero if the first tile should end before another begins */
+    uint64_t follows_pointers;   /* nonzero if it may read pointers from memory, or make them from numbers */
+    uint64_t flushes_subnormals; /* nonzero if it must run with FTZ and DAZ set */
     /* Nonzero if the other of vector code and width 1 may well be faster, depending on the data: a guess of the
      * nanoseconds that it would take to compile, raised where that is unlikely. */
     uint64_t rival_cost;

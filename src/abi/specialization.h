@@ -33,9 +33,8 @@ enum lw_code_flag {
     /* More checks, in checked code. */
     LW_CODE_RACES = 1 << 17,
     LW_CODE_UNSET = 1 << 18,
-    LW_CODE_NOTES = 1 << 19, /* misaligned accesses and signed overflow */
-    /* The application has said that pointers in memory lead to other objects, of any size, or to the arguments'. */
-    LW_CODE_FOLLOWS_POINTERS = 1 << 20,
+    LW_CODE_NOTES = 1 << 19,   /* misaligned accesses and signed overflow */
+    LW_CODE_FLUSHES = 1 << 20, /* subnormal numbers are zero; the program says so, not the launch */
 };
 
 /* LW_ROW_MULTIPLE work-items fill the vectors in flight of every variant. */

@@ -1,6 +1,7 @@
 #include "compiler/analysis/address.h"
 
 #include "compiler/ir/calls.h"
+#include "compiler/ir/module.h"
 #include "compiler/ir/primitive.h"
 
 bool lw_next_gep_term(const struct lw_unit *unit, struct lw_gep_walk *walk)
@@ -44,11 +45,10 @@ struct lw_address lw_address_at(const struct lw_unit *unit, LLVMValueRef pointer
 
 struct lw_address lw_address_of(const struct lw_unit *unit, LLVMValueRef access)
 {
-    return lw_address_at(unit, LLVMGetOperand(access, (unsigned)lw_pointer_index(access)));
+    return lw_address_at(unit, lw_pointer_of(access));
 }
 
-/* Nothing is known of a kept function's. */
-static bool is_kernel_argument(const struct lw_unit *unit, LLVMValueRef value)
+bool lw_is_kernel_argument(const struct lw_unit *unit, LLVMValueRef value)
 {
     LLVMValueRef function = LLVMIsAArgument(value) ? LLVMGetParamParent(value) : NULL;
     return function &&
@@ -57,7 +57,7 @@ static bool is_kernel_argument(const struct lw_unit *unit, LLVMValueRef value)
 
 bool lw_is_image(const struct lw_unit *unit, LLVMValueRef value)
 {
-    if (!is_kernel_argument(unit, value))
+    if (!lw_is_kernel_argument(unit, value))
         return false;
     LLVMValueRef function = LLVMGetParamParent(value);
     unsigned index = 0;
@@ -71,7 +71,7 @@ bool lw_is_object_start(struct lw_unit *unit, LLVMValueRef root)
     enum lw_primitive primitive = lw_primitive_of(unit, root);
     if (LLVMIsALoadInst(root))
         return lw_is_image(unit, lw_address_of(unit, root).base);
-    return is_kernel_argument(unit, root) || LLVMIsAGlobalVariable(root) || primitive == LW_LOCAL_AT ||
+    return lw_is_kernel_argument(unit, root) || LLVMIsAGlobalVariable(root) || primitive == LW_LOCAL_AT ||
            primitive == LW_PRIVATE_AT;
 }
 
@@ -96,7 +96,7 @@ static bool is_only_written(LLVMValueRef pointer)
 bool lw_is_output(struct lw_unit *unit, LLVMValueRef region, LLVMValueRef access)
 {
     LLVMValueRef root = lw_address_of(unit, access).root;
-    if (!LLVMIsAStoreInst(access) || LLVMGetVolatile(access) || !is_kernel_argument(unit, root) ||
+    if (!LLVMIsAStoreInst(access) || LLVMGetVolatile(access) || !lw_is_kernel_argument(unit, root) ||
         !(unit->flags & LW_CODE_DISTINCT_BUFFERS) || unit->job->kernel->uses & LW_USES_ATOMICS ||
         LLVMGetPointerAddressSpace(LLVMTypeOf(root)) != LW_SPACE_GLOBAL)
         return false;
@@ -114,7 +114,7 @@ bool lw_is_output(struct lw_unit *unit, LLVMValueRef region, LLVMValueRef access
 /* Whether the root is the only way to its object among the roots for which this holds. */
 static bool is_identified(struct lw_unit *unit, LLVMValueRef root)
 {
-    if (is_kernel_argument(unit, root))
+    if (lw_is_kernel_argument(unit, root))
         return unit->flags & LW_CODE_DISTINCT_BUFFERS || LLVMGetPointerAddressSpace(LLVMTypeOf(root)) == LW_SPACE_LOCAL;
     enum lw_primitive primitive = lw_primitive_of(unit, root);
     return primitive == LW_LOCAL_AT || primitive == LW_PRIVATE_AT || LLVMIsAGlobalVariable(root);
@@ -127,12 +127,20 @@ static bool is_same_object(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b)
            (primitive && primitive == lw_primitive_of(unit, b) && lw_primitive_number(a) == lw_primitive_number(b));
 }
 
+bool lw_may_share_object(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b)
+{
+    enum lw_address_space first = lw_space_of(a), second = lw_space_of(b);
+    if ((first == LW_SPACE_LOCAL && second == LW_SPACE_GLOBAL) ||
+        (first == LW_SPACE_GLOBAL && second == LW_SPACE_LOCAL))
+        return false;
+    return !is_identified(unit, a) || !is_identified(unit, b) || is_same_object(unit, a, b);
+}
+
 bool lw_may_overlap(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b)
 {
     struct lw_address first = lw_address_of(unit, a), second = lw_address_of(unit, b);
     if (first.base == second.base)
         return first.offset < second.offset + (int64_t)lw_size_of(unit, lw_access_type(b)) &&
                second.offset < first.offset + (int64_t)lw_size_of(unit, lw_access_type(a));
-    return !is_identified(unit, first.root) || !is_identified(unit, second.root) ||
-           is_same_object(unit, first.root, second.root);
+    return lw_may_share_object(unit, first.root, second.root);
 }

@@ -25,7 +25,9 @@ struct lw_address lw_address_of(const struct lw_unit *unit, LLVMValueRef access)
 
 struct lw_address lw_address_at(const struct lw_unit *unit, LLVMValueRef pointer);
 
-/* Whether the value is an image argument, of the kernel or of one of its regions. */
+/* Of the kernel or of one of its regions. Nothing is known of a kept function's. */
+bool lw_is_kernel_argument(const struct lw_unit *unit, LLVMValueRef value);
+/* Whether the value is such an argument, and an image. */
 bool lw_is_image(const struct lw_unit *unit, LLVMValueRef value);
 /* Whether the root of an indexed pointer is where its object begins. One that the kernel has chosen need not be. */
 bool lw_is_object_start(struct lw_unit *unit, LLVMValueRef root);
@@ -33,5 +35,7 @@ bool lw_is_object_start(struct lw_unit *unit, LLVMValueRef root);
 bool lw_is_scratch(struct lw_unit *unit, LLVMValueRef access);
 /* Whether it is a plain store to a buffer that the kernel never reads. */
 bool lw_is_output(struct lw_unit *unit, LLVMValueRef region, LLVMValueRef access);
+/* Whether two roots may lead into one object. */
+bool lw_may_share_object(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b);
 /* Whether two accesses of one work-item may touch the same byte. */
 bool lw_may_overlap(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b);

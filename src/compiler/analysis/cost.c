@@ -34,7 +34,7 @@ static double access_cost(const struct lw_shapes *shapes, const struct lw_map *g
 {
     const struct lw_costs *costs = shapes->unit->costs;
     const struct lw_interleaved *group = lw_map_get(groups, access);
-    struct lw_shape pointer = lw_shape_of(shapes, LLVMGetOperand(access, (unsigned)lw_pointer_index(access)));
+    struct lw_shape pointer = lw_shape_of(shapes, lw_pointer_of(access));
     double lanes = shapes->pack.lanes, registers = registers_for(shapes, lw_access_type(access));
     if (!lw_is_plain_access(shapes->unit, access))
         return pointer.varying || pointer.stride ? lanes * 2 * costs->lane_move : ATOMIC_MOVES * costs->move;
@@ -61,7 +61,8 @@ static double operation_cost(const struct lw_shapes *shapes, const struct lw_map
     bool varies = lw_shape_of(shapes, value).varying;
     if (lw_pointer_index(value) >= 0)
         return varies ? access_cost(shapes, groups, value) : costs->move * (1 + lw_is_atomic(value));
-    if (opcode == LLVMGetElementPtr || opcode == LLVMBitCast || opcode == LLVMFreeze || opcode == LLVMPHI)
+    if (opcode == LLVMGetElementPtr || opcode == LLVMBitCast || opcode == LLVMFreeze || opcode == LLVMPHI ||
+        opcode == LLVMFence)
         return 0;
     double each = varies ? costs->vector * LW_MAX(registers_for(shapes, LLVMTypeOf(value)), 1) : costs->scalar;
     LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));

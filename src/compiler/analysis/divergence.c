@@ -4,6 +4,7 @@
 #include "compiler/analysis/divergence.h"
 
 #include "compiler/analysis/address.h"
+#include "compiler/analysis/disturbance.h"
 #include "compiler/ir/calls.h"
 #include "compiler/ir/primitive.h"
 
@@ -106,7 +107,8 @@ static bool acts(struct lw_unit *unit, LLVMValueRef instruction)
 {
     if (lw_opcode(instruction) == LLVMStore && !unit->has_barriers)
         return lw_primitive_of(unit, lw_address_of(unit, instruction).root) != LW_PRIVATE_AT;
-    return lw_may_write_memory(instruction) && lw_primitive_of(unit, instruction) != LW_LIMIT;
+    return lw_may_write_memory(instruction) && !LLVMIsAFenceInst(instruction) &&
+           lw_primitive_of(unit, instruction) != LW_LIMIT;
 }
 
 static void add_waiting(struct solver *solver, const struct lw_block *at, struct lw_block *waiter)
@@ -198,6 +200,8 @@ struct lw_shapes *lw_find_shapes(struct lw_unit *unit, const struct lw_graph *gr
     *shapes = (struct lw_shapes){
         .unit = unit, .graph = graph, .pack = pack, .flows = LW_NEW(unit->pool, struct lw_flow, graph->blocks.count)};
     shapes->patterns = LW_NEW(unit->pool, struct lw_map, 1);
+    if (pack.whole_group)
+        shapes->disturbed = lw_find_disturbed_reads(unit, graph);
     give_parameters_shapes(shapes);
     for (struct solver solver = {shapes, true}; solver.changed;) {
         solver.changed = false;

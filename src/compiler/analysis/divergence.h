@@ -44,6 +44,7 @@ struct lw_shapes {
     struct lw_map shape_of;
     struct lw_flow *flows;   /* by block index */
     struct lw_map *patterns; /* pattern.c's memory */
+    struct lw_map disturbed; /* for a whole group: see disturbance.h */
     unsigned speculations;
 };
 

@@ -133,7 +133,7 @@ static double surcharge(const struct lw_shapes *shapes, const struct lw_map *gro
     struct lw_unit *unit = shapes->unit;
     if (!lw_is_plain_access(unit, access))
         return 0;
-    LLVMValueRef pointer = LLVMGetOperand(access, (unsigned)lw_pointer_index(access));
+    LLVMValueRef pointer = lw_pointer_of(access);
     struct lw_shape shape = lw_shape_of(shapes, pointer);
     const struct lw_interleaved *group = lw_map_get(groups, access);
     const struct lw_block *loop = lw_block_of(shapes->graph, access)->loop;

@@ -165,9 +165,39 @@ struct lw_block *lw_block_of(const struct lw_graph *graph, LLVMValueRef value)
     return LLVMIsAInstruction(value) ? lw_map_get(&graph->block_of, LLVMGetInstructionParent(value)) : NULL;
 }
 
+bool lw_dominates(const struct lw_block *dominator, const struct lw_block *block)
+{
+    while (block->index > dominator->index)
+        block = block->dominator;
+    return block == dominator;
+}
+
 bool lw_in_loop(const struct lw_block *block, const struct lw_block *header)
 {
     return block && block->index >= header->index && block->index <= header->latch->index;
+}
+
+bool lw_leaves_loop(const struct lw_block *block, const struct lw_block *header)
+{
+    return block->successor_count == 2 &&
+           !(lw_in_loop(block->successors[0], header) && lw_in_loop(block->successors[1], header));
+}
+
+static bool is_invariant(const struct lw_graph *graph, const struct lw_block *header, LLVMValueRef value,
+                         unsigned *visits)
+{
+    enum { MOST_VISITS = 32 };
+    if (!lw_in_loop(lw_block_of(graph, value), header))
+        return true;
+    bool holds = ++*visits <= MOST_VISITS && lw_is_pure(value);
+    for (unsigned i = 0; holds && i < lw_operand_count(value); i++)
+        holds = is_invariant(graph, header, LLVMGetOperand(value, i), visits);
+    return holds;
+}
+
+bool lw_is_invariant(const struct lw_graph *graph, const struct lw_block *header, LLVMValueRef value)
+{
+    return is_invariant(graph, header, value, &(unsigned){0});
 }
 
 LLVMValueRef lw_condition(const struct lw_block *block)

@@ -36,8 +36,13 @@ struct lw_graph *lw_make_graph(struct lw_unit *unit, LLVMValueRef function);
 
 /* The block of an instruction; NULL for other values. */
 struct lw_block *lw_block_of(const struct lw_graph *graph, LLVMValueRef value);
+bool lw_dominates(const struct lw_block *dominator, const struct lw_block *block);
 /* `block` may be NULL. */
 bool lw_in_loop(const struct lw_block *block, const struct lw_block *header);
+/* Whether the block, which is in the loop, may branch out of it. */
+bool lw_leaves_loop(const struct lw_block *block, const struct lw_block *header);
+/* Whether the value is the same in all rounds of the loop, even if it is computed in each. */
+bool lw_is_invariant(const struct lw_graph *graph, const struct lw_block *header, LLVMValueRef value);
 /* The condition of a block with two successors, true for the first. */
 LLVMValueRef lw_condition(const struct lw_block *block);
 /* What each round of its loop adds to a header's phi, or NULL if it is no such sum. */

@@ -1,9 +1,6 @@
 #include "compiler/analysis/guards.h"
 
-#include "compiler/ir/llvm_extra.h"
-#include "compiler/ir/primitive.h"
-
-enum { DEEPEST = 4 }; /* of the && in a condition, and of the operations in a bound */
+enum { DEEPEST = 6 }; /* of the && in a condition, and of the operations in a bound */
 
 static bool is_fixed(LLVMValueRef value, unsigned depth)
 {
@@ -19,32 +16,55 @@ static LLVMValueRef id_in(struct lw_unit *unit, LLVMValueRef value)
 {
     if (lw_opcode(value) == LLVMZExt || lw_opcode(value) == LLVMSExt)
         value = LLVMGetOperand(value, 0);
-    return lw_primitive_of(unit, value) == LW_GLOBAL_ID && LLVMTypeOf(value) == unit->i32 ? value : NULL;
+    enum lw_primitive primitive = lw_primitive_of(unit, value);
+    return primitive >= LW_GLOBAL_ID && primitive <= LW_GROUP_ID ? value : NULL;
 }
 
-static void add_guards(struct lw_unit *unit, struct lw_list *guards, LLVMValueRef condition, bool answer,
+static void add_bound(struct lw_unit *unit, struct lw_list *bounds, struct lw_id_bound bound)
+{
+    struct lw_id_bound *kept = LW_NEW(unit->pool, struct lw_id_bound, 1);
+    *kept = bound;
+    lw_list_add(unit->pool, bounds, kept);
+}
+
+static void add_bounds(struct lw_unit *unit, struct lw_list *bounds, LLVMValueRef condition, bool answer, bool is_late,
                        unsigned depth)
 {
     LLVMValueRef parts[2];
     if (depth < DEEPEST && lw_split_condition(condition, answer, parts)) {
-        add_guards(unit, guards, parts[0], answer, depth + 1);
-        add_guards(unit, guards, parts[1], answer, depth + 1);
+        add_bounds(unit, bounds, parts[0], answer, is_late, depth + 1);
+        add_bounds(unit, bounds, parts[1], answer, is_late || LLVMIsASelectInst(condition), depth + 1);
         return;
     }
-    LLVMIntPredicate order = LLVMIsAICmpInst(condition) ? LLVMGetICmpPredicate(condition) : LLVMIntEQ;
-    if (order == LLVMIntEQ || order == LLVMIntNE)
+    if (!LLVMIsAICmpInst(condition))
         return;
-    bool id_is_right = id_in(unit, LLVMGetOperand(condition, 1)), is_signed = order >= LLVMIntSGT;
-    LLVMValueRef id = id_in(unit, LLVMGetOperand(condition, id_is_right)),
-                 bound = LLVMGetOperand(condition, !id_is_right);
-    if (!id || !is_fixed(bound, 0) || LLVMGetIntTypeWidth(LLVMTypeOf(bound)) > 64)
+    bool id_is_right = !id_in(unit, LLVMGetOperand(condition, 0));
+    LLVMValueRef id = id_in(unit, LLVMGetOperand(condition, id_is_right));
+    if (!id || LLVMGetIntTypeWidth(LLVMTypeOf(LLVMGetOperand(condition, 0))) > 64)
         return;
-    order = is_signed ? order - LLVMIntSGT + LLVMIntUGT : order;
-    bool is_less = order == LLVMIntULT || order == LLVMIntULE, is_strict = order == LLVMIntULT || order == LLVMIntUGT;
-    struct lw_guard *guard = LW_NEW(unit->pool, struct lw_guard, 1);
-    *guard = (struct lw_guard){lw_primitive_number(id), bound, (is_less != id_is_right) == answer, is_strict == answer,
-                               is_signed};
-    lw_list_add(unit->pool, guards, guard);
+    LLVMIntPredicate order = LLVMGetICmpPredicate(condition);
+    struct lw_id_bound found = {.id = lw_primitive_of(unit, id),
+                                .dimension = lw_operand_count(id) ? lw_primitive_number(id) : 0,
+                                .bound = LLVMGetOperand(condition, !id_is_right),
+                                .is_signed = order >= LLVMIntSGT,
+                                .is_late = is_late};
+    if (order == (answer ? LLVMIntEQ : LLVMIntNE)) {
+        add_bound(unit, bounds, found);
+        found.is_upper = true;
+        add_bound(unit, bounds, found);
+    } else if (order != LLVMIntEQ && order != LLVMIntNE) {
+        order = found.is_signed ? order - LLVMIntSGT + LLVMIntUGT : order;
+        found.is_upper = ((order == LLVMIntULT || order == LLVMIntULE) != id_is_right) == answer;
+        found.is_strict = (order == LLVMIntULT || order == LLVMIntUGT) == answer;
+        add_bound(unit, bounds, found);
+    }
+}
+
+struct lw_list lw_find_id_bounds(struct lw_unit *unit, LLVMValueRef condition, bool answer)
+{
+    struct lw_list bounds = {0};
+    add_bounds(unit, &bounds, condition, answer, false, 0);
+    return bounds;
 }
 
 static bool is_quiet(const struct lw_block *block)
@@ -69,7 +89,10 @@ struct lw_list lw_find_guards(struct lw_unit *unit, const struct lw_graph *graph
         bool answer = only_returns(block->successors[1]);
         if (!answer && !only_returns(block->successors[0]))
             break;
-        add_guards(unit, &guards, lw_condition(block), answer, 0);
+        struct lw_list bounds = lw_find_id_bounds(unit, lw_condition(block), answer);
+        lw_each(struct lw_id_bound *, bound, &bounds)
+            if (bound->id == LW_GLOBAL_ID && unit->flags & LW_CODE_SMALL_RANGE && is_fixed(bound->bound, 0))
+                lw_list_add(unit->pool, &guards, bound);
         block = block->successors[!answer];
     }
     return guards;

@@ -1,14 +1,21 @@
-/* Finds the tests with which a kernel begins, such as `if (x >= width) return;`, that keep a box of the range busy. */
+/* Tests that compare an id with a bound, such as `if (x >= width) return;` or `if (lid < step)`. */
 #pragma once
 
 #include "compiler/analysis/graph.h"
+#include "compiler/ir/primitive.h"
 
-/* A work-item does nothing unless `global id ORDER bound`. The bound is computed from arguments alone. */
-struct lw_guard {
+/* The id is below the bound, or above it, or perhaps at it. An equality gives one of each. */
+struct lw_id_bound {
+    enum lw_primitive id; /* global, local, linear or a group's */
     unsigned dimension;
     LLVMValueRef bound;
     bool is_upper, is_strict, is_signed;
+    bool is_late; /* the comparison counts only if one before it has passed, and may else be poison */
 };
 
-/* Of struct lw_guard. The ids must be small. */
+/* What follows from `condition == answer`, as struct lw_id_bound. An id that is narrowed is none. */
+struct lw_list lw_find_id_bounds(struct lw_unit *unit, LLVMValueRef condition, bool answer);
+
+/* The bounds of global ids with which a kernel begins, outside of which a work-item does nothing. They are computed
+ * from arguments alone. The ids must be small. */
 struct lw_list lw_find_guards(struct lw_unit *unit, const struct lw_graph *graph);

@@ -1,5 +1,6 @@
 #include "compiler/analysis/inlining.h"
 
+#include "compiler/analysis/waits.h"
 #include "compiler/ir/calls.h"
 #include "compiler/ir/module.h"
 #include "compiler/ir/primitive.h"
@@ -46,9 +47,6 @@ static void note(struct lw_unit *unit, const struct lw_map *summaries, struct su
     summary->asks_format |= primitive == LW_FORMAT_OF;
     summary->needs_kernel |= primitive && !lw_is_context(primitive) && !lw_is_on_registers(primitive) &&
                              primitive != LW_FORMAT_OF && primitive != LW_UNSET;
-    /* Sub-groups may wait for each other, and only the kernel itself can let another one run. */
-    summary->needs_kernel |= unit->job->kernel->uses & LW_USES_SUB_GROUPS && lw_pointer_index(value) >= 0 &&
-                             (lw_is_atomic(value) || LLVMGetVolatile(value));
     summary->asks_constant |= callee && strcmp(lw_symbol_of(callee), "lw_is_constant") == 0;
     if (!inner)
         return;
@@ -102,8 +100,11 @@ struct lw_inlining lw_plan_inlining(struct lw_unit *unit)
 {
     struct lw_inlining inlining = {0};
     struct lw_list functions = lw_callees_first(unit), summaries = {0};
+    struct lw_map orderings = {0};
     lw_each(LLVMValueRef, function, &functions) {
         struct summary *summary = summarize(unit, &inlining.summaries, function);
+        /* Only the kernel itself can pause. */
+        summary->needs_kernel |= function != unit->kernel && lw_has_waits(unit, &orderings, function);
         lw_map_set(unit->pool, &inlining.summaries, function, summary);
         lw_list_add(unit->pool, &summaries, summary);
     }

@@ -21,7 +21,7 @@ unsigned lw_field_of(const struct lw_unit *unit, const struct lw_interleaved *gr
 
 static int64_t stride_of(const struct lw_shapes *shapes, LLVMValueRef access)
 {
-    return lw_shape_of(shapes, LLVMGetOperand(access, (unsigned)lw_pointer_index(access))).stride;
+    return lw_shape_of(shapes, lw_pointer_of(access)).stride;
 }
 
 static bool may_be_member(const struct lw_shapes *shapes, LLVMValueRef access)
@@ -29,7 +29,7 @@ static bool may_be_member(const struct lw_shapes *shapes, LLVMValueRef access)
     if (!lw_is_plain_access(shapes->unit, access) || LLVMGetVolatile(access) ||
         !lw_is_enabled(shapes->unit, LW_OPT_INTERLEAVED_GROUPS))
         return false;
-    struct lw_shape pointer = lw_shape_of(shapes, LLVMGetOperand(access, (unsigned)lw_pointer_index(access)));
+    struct lw_shape pointer = lw_shape_of(shapes, lw_pointer_of(access));
     return pointer.varying || llabs(pointer.stride) > (int64_t)lw_size_of(shapes->unit, lw_access_type(access));
 }
 

@@ -6,10 +6,10 @@
 
 enum { DEAREST = 16, TOO_DEAR = 1000 }; /* instructions */
 
-bool lw_ends_region(struct lw_unit *unit, const struct lw_block *block)
+LLVMValueRef lw_stop_of(struct lw_unit *unit, const struct lw_block *block)
 {
     LLVMValueRef last = LLVMGetPreviousInstruction(LLVMGetBasicBlockTerminator(block->ref));
-    return last && lw_primitive_of(unit, last) == LW_BARRIER;
+    return last && lw_is_stop(lw_primitive_of(unit, last)) ? last : NULL;
 }
 
 static struct lw_live_value *judge(struct lw_liveness *liveness, LLVMValueRef value, unsigned depth);
@@ -41,8 +41,9 @@ static struct lw_live_value *judge(struct lw_liveness *liveness, LLVMValueRef va
         return carried;
     carried = LW_NEW(pool, struct lw_live_value, 1);
     *carried = (struct lw_live_value){.value = value, .cost = cost_of(liveness, value, depth)};
+    bool is_shared = !liveness->at_barriers && lw_is_uniform(liveness->shapes, value);
     if (carried->cost > (lw_is_enabled(liveness->shapes->unit, LW_OPT_REMATERIALIZE) ? DEAREST : 0))
-        carried->recovery = lw_is_uniform(liveness->shapes, value) ? LW_KEPT_ONCE : LW_SAVED;
+        carried->recovery = is_shared ? LW_KEPT_ONCE : LW_SAVED;
     lw_map_set(pool, &liveness->live_value_of, value, carried);
     return carried;
 }
@@ -61,6 +62,17 @@ static void need(struct lw_liveness *liveness, struct lw_start *start, LLVMValue
     carried->is_needed = true;
 }
 
+/* A barrier may keep a value that is dead, to recompute another from it. A work-item must carry it there. */
+static void add_barriers_that_keep(const struct lw_liveness *at_barriers, LLVMValueRef value, struct lw_list *work)
+{
+    const struct lw_live_value *carried = lw_map_get(&at_barriers->live_value_of, value);
+    if (!carried || carried->recovery != LW_KEPT_ONCE)
+        return;
+    lw_each(struct lw_start *, start, &at_barriers->starts)
+        if (lw_map_get(&start->has_need, value))
+            lw_list_add(at_barriers->shapes->unit->pool, work, (void *)start->block);
+}
+
 /* `live` holds, by block, the last value that was found live on entry. */
 static void trace_value(struct lw_liveness *liveness, LLVMValueRef value, LLVMValueRef *live, struct lw_list *work)
 {
@@ -75,6 +87,8 @@ static void trace_value(struct lw_liveness *liveness, LLVMValueRef value, LLVMVa
             if (LLVMGetIncomingValue(user, i) == value)
                 lw_list_add(pool, work, lw_map_get(&graph->block_of, LLVMGetIncomingBlock(user, i)));
     }
+    if (liveness->at_barriers)
+        add_barriers_that_keep(liveness->at_barriers, value, work);
     for (const struct lw_block *block; (block = lw_list_pop(work));) {
         if (block == home || live[block->index] == value)
             continue;
@@ -91,20 +105,25 @@ static void add_start(struct lw_liveness *liveness, const struct lw_block *block
 {
     struct lw_pool *pool = liveness->shapes->unit->pool;
     struct lw_start *start = LW_NEW(pool, struct lw_start, 1);
-    *start = (struct lw_start){.block = block, .index = liveness->starts.count};
+    *start = (struct lw_start){.block = block, .liveness = liveness};
     lw_list_add(pool, &liveness->starts, start);
     lw_map_set(pool, &liveness->start_of, block, start);
 }
 
-struct lw_liveness *lw_find_live_values(const struct lw_shapes *shapes)
+static struct lw_liveness *find(const struct lw_shapes *shapes, const struct lw_liveness *at_barriers)
 {
     const struct lw_list *blocks = &shapes->graph->blocks;
     struct lw_liveness *liveness = LW_NEW(shapes->unit->pool, struct lw_liveness, 1);
-    liveness->shapes = shapes;
-    add_start(liveness, blocks->items[0]);
-    lw_each(struct lw_block *, block, blocks)
-        if (lw_ends_region(shapes->unit, block))
+    *liveness = (struct lw_liveness){.shapes = shapes, .at_barriers = at_barriers};
+    if (!at_barriers)
+        add_start(liveness, blocks->items[0]);
+    lw_each(struct lw_block *, block, blocks) {
+        LLVMValueRef stop = lw_stop_of(shapes->unit, block);
+        if (stop && (lw_primitive_of(shapes->unit, stop) == LW_BARRIER) == !at_barriers)
             add_start(liveness, block->successors[0]);
+    }
+    if (!liveness->starts.count)
+        return liveness;
 
     LLVMValueRef *live = LW_NEW(shapes->unit->pool, LLVMValueRef, blocks->count);
     struct lw_list work = {0};
@@ -112,4 +131,14 @@ struct lw_liveness *lw_find_live_values(const struct lw_shapes *shapes)
         lw_each_instruction(value, block->ref)
             trace_value(liveness, value, live, &work);
     return liveness;
+}
+
+struct lw_liveness *lw_find_live_values(const struct lw_shapes *shapes)
+{
+    return find(shapes, NULL);
+}
+
+struct lw_liveness *lw_find_paused_values(const struct lw_liveness *at_barriers)
+{
+    return find(at_barriers->shapes, at_barriers);
 }

@@ -1,4 +1,4 @@
-/* Which values a work-item needs after each barrier, and how it gets them back. */
+/* Which values a work-item needs where it goes on after a stop, and how it gets them back. */
 #pragma once
 
 #include "compiler/analysis/divergence.h"
@@ -18,22 +18,26 @@ struct lw_live_value {
     bool is_needed;
 };
 
-/* Where a region starts: at the kernel's entry or after a barrier. */
+/* Where a region starts: at the kernel's entry or after a stop. */
 struct lw_start {
     const struct lw_block *block;
-    unsigned index;
-    struct lw_list needs; /* liveness, each after those that it is recomputed from */
+    const struct lw_liveness *liveness; /* that holds it */
+    unsigned index;                     /* for the caller: of its region */
+    struct lw_list needs;               /* struct lw_live_value, each after those that it is recomputed from */
     struct lw_map has_need;
 };
 
 struct lw_liveness {
     const struct lw_shapes *shapes;
+    const struct lw_liveness *at_barriers; /* NULL if this is that one */
     struct lw_list starts, all;
     struct lw_map start_of;      /* from a struct lw_block */
     struct lw_map live_value_of; /* from a value */
 };
 
-/* Every barrier must end its block, and lead to a block that has no other predecessor. */
+/* For the entry and the barriers. Every stop must end its block, and lead to one that has no other predecessor. */
 struct lw_liveness *lw_find_live_values(const struct lw_shapes *shapes);
-/* Whether the block ends in a barrier. */
-bool lw_ends_region(struct lw_unit *unit, const struct lw_block *block);
+/* For the pauses and meetings. Work-items stand there in different rounds, so nothing is kept once. */
+struct lw_liveness *lw_find_paused_values(const struct lw_liveness *at_barriers);
+/* The call of LW_BARRIER, LW_PAUSE or LW_MEET with which the block ends, or NULL. */
+LLVMValueRef lw_stop_of(struct lw_unit *unit, const struct lw_block *block);

@@ -1,8 +1,10 @@
 #include "compiler/analysis/roots.h"
 
 #include "compiler/analysis/address.h"
-#include "compiler/ir/calls.h"
+#include "compiler/ir/module.h"
 #include "compiler/ir/primitive.h"
+
+#include <stdlib.h>
 
 enum { LARGEST_SCALE = 8 }; /* of x86 addressing */
 
@@ -11,12 +13,9 @@ static char no_root;
 static bool is_small_object(struct lw_unit *unit, LLVMValueRef value)
 {
     bool small_buffers = unit->flags & LW_CODE_SMALL_BUFFERS;
-    if (LLVMIsAArgument(value)) {
-        unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(value));
-        if (lw_find_callee(unit, LLVMGetParamParent(value)))
-            return space == LW_SPACE_LOCAL || (small_buffers && !unit->has_large_private);
-        return small_buffers || space == LW_SPACE_LOCAL || space == LW_SPACE_PRIVATE;
-    }
+    if (LLVMIsAArgument(value))
+        return lw_is_kernel_argument(unit, value) &&
+               (small_buffers || lw_space_of(value) == LW_SPACE_LOCAL || lw_space_of(value) == LW_SPACE_PRIVATE);
     if (LLVMIsALoadInst(value))
         return small_buffers && lw_is_image(unit, lw_address_of(unit, value).base);
     enum lw_primitive primitive = lw_primitive_of(unit, value);
@@ -26,6 +25,9 @@ static bool is_small_object(struct lw_unit *unit, LLVMValueRef value)
 
 LLVMValueRef lw_root_of(const struct lw_roots *roots, LLVMValueRef pointer)
 {
+    LLVMValueRef stand_in = lw_map_get(&roots->stand_ins, pointer);
+    if (stand_in)
+        return stand_in == pointer ? pointer : LLVMGetOperand(stand_in, 0);
     if (is_small_object(roots->shapes->unit, pointer))
         return pointer;
     void *root = lw_map_get(&roots->root_of, pointer);
@@ -53,19 +55,23 @@ static void *trace(const struct lw_roots *roots, const struct lw_block *block, L
     return lw_root_of(roots, LLVMGetOperand(pointer, opcode == LLVMSelect));
 }
 
-/* Returns whether the choice has to give up its root. */
+/* Returns whether the choice has to give up its root. It can be one itself only if it chooses among the starts of
+ * objects, or places near them: from a pointer far outside, the way back need not fit in 32 bits. */
 static bool demote(struct lw_roots *roots, LLVMValueRef choice)
 {
     LLVMValueRef root = lw_root_of(roots, choice);
-    bool agree = true, all_known = true;
+    bool agree = true, all_known = true, all_near = true;
     for (unsigned i = lw_opcode(choice) == LLVMSelect; root && i < lw_operand_count(choice); i++) {
         LLVMValueRef other = lw_root_of(roots, LLVMGetOperand(choice, i));
         agree &= other == root;
         all_known &= other != NULL;
+        struct lw_address input = lw_address_at(roots->shapes->unit, LLVMGetOperand(choice, i));
+        all_near &= input.base == other && (input.offset == 0 || (other != choice && !is_choice(other))) &&
+                    llabs(input.offset) <= LW_INDEX_SLACK;
     }
-    if (all_known && (agree || root == choice))
+    if (all_known && (root == choice ? all_near : agree))
         return false;
-    bool is_own_root = all_known && lw_is_uniform(roots->shapes, choice);
+    bool is_own_root = all_known && all_near && lw_is_uniform(roots->shapes, choice);
     lw_map_set(roots->shapes->unit->pool, &roots->mixed, choice, is_own_root ? (void *)choice : &no_root);
     return true;
 }
@@ -124,12 +130,12 @@ static void find_alignments(struct lw_roots *roots, const struct lw_list *pointe
     }
 }
 
-struct lw_roots *lw_find_roots(const struct lw_shapes *shapes)
+struct lw_roots *lw_find_roots(const struct lw_shapes *shapes, struct lw_map stand_ins)
 {
     struct lw_pool *pool = shapes->unit->pool;
     struct lw_roots *roots = LW_NEW(pool, struct lw_roots, 1);
     struct lw_list pointers = {0};
-    roots->shapes = shapes;
+    *roots = (struct lw_roots){.shapes = shapes, .stand_ins = stand_ins};
     lw_each(struct lw_block *, block, &shapes->graph->blocks)
         lw_each_instruction(value, block->ref)
             if (lw_is_pointer(LLVMTypeOf(value)))

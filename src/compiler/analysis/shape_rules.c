@@ -88,6 +88,7 @@ static struct lw_shape primitive_shape(const struct lw_shapes *shapes, LLVMValue
     case LW_KEEP:
     case LW_LIMIT:
     case LW_PAUSE:
+    case LW_MEET:
     case LW_BARRIER:
     case LW_LANE_BARRIER:
         return shape;
@@ -234,6 +235,8 @@ struct lw_shape lw_derive_shape(const struct lw_shapes *shapes, const struct lw_
         all.by_row |= operand.by_row;
         all.origins |= operand.origins;
     }
+    if (lw_map_get(&shapes->disturbed, value))
+        return varying;
     if (lw_pointer_index(value) >= 0)
         return access_shape(shapes, block, value);
     if (lw_primitive_of(shapes->unit, value))

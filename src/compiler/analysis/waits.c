@@ -1,237 +1,175 @@
-/* A loop waits if its end depends, through data or control, on a poll: a read that is meant to see change. The loops of
- * lock-free algorithms look much the same but make progress by themselves, and are worth keeping in lanes: they retry a
- * compare-and-exchange, draw tickets from a counter, or probe one place after another. */
+/* A poll is a read that is meant to see change. This taints all that depends on a loop's polls, through data, control
+ * or memory. If no exit is tainted, the loop ends by itself. So does one that only goes round after a lost race:
+ *
+ *     do old = *p; while (atomic_cmpxchg(p, old, f(old)) != old);
+ *
+ * Any other loop may wait. To err that way costs a little time; to err the other way would hang. */
 #include "compiler/analysis/waits.h"
 
-enum {
-    DEEPEST = 4, /* of the && and || in one condition */
-    LONGEST_SPIN =
-        24, /* instructions: a counted loop with more does work of its own, and only looks for an early end */
-};
+#include "compiler/analysis/address.h"
+#include "compiler/analysis/exchanges.h"
+#include "compiler/analysis/ordering.h"
+#include "compiler/ir/optimize.h"
+#include "compiler/ir/primitive.h"
+
+enum { LONGEST_SPIN = 40 }; /* instructions */
 
 struct search {
     struct lw_unit *unit;
     const struct lw_graph *graph;
     const struct lw_block *header;
-    struct lw_map dependent; /* a set: the values, and the blocks' running at all, that depend on a poll */
+    struct lw_map tainted; /* a set: values, and the blocks' running at all */
+    struct lw_map written; /* the objects whose contents are tainted */
+    bool has_wild_write;   /* through a pointer that may lead anywhere */
 };
-
-typedef bool condition_test(const struct search *search, LLVMValueRef condition, bool answer);
 
 static const struct lw_block *block_at(const struct search *search, unsigned index)
 {
     return search->graph->blocks.items[index];
 }
 
-static bool is_inside(const struct search *search, LLVMValueRef value)
+static bool is_tainted(const struct search *search, const void *thing)
 {
-    return lw_in_loop(lw_block_of(search->graph, value), search->header);
+    return lw_map_get(&search->tainted, thing);
 }
 
-bool lw_may_poll(struct lw_unit *unit, struct lw_map *callees, LLVMValueRef instruction)
+static bool taint(struct search *search, const void *thing)
 {
-    static char yes, no;
-    LLVMValueRef callee = lw_callee(instruction);
-    if (!callee)
-        return lw_pointer_index(instruction) >= 0 && !LLVMIsAStoreInst(instruction) &&
-               (lw_is_atomic(instruction) || LLVMGetVolatile(instruction));
-    if (!lw_map_get(callees, callee)) {
-        bool polls = false;
-        lw_each_block(block, callee)
-            lw_each_instruction(inner, block)
-                polls = polls || lw_may_poll(unit, callees, inner);
-        lw_map_set(unit->pool, callees, callee, polls ? &yes : &no);
-    }
-    return lw_map_get(callees, callee) == &yes;
+    return lw_map_mark(search->unit->pool, &search->tainted, (void *)thing);
 }
 
-static LLVMValueRef bits_of(LLVMValueRef value)
+/* NULL if it is not known. Nobody passes one buffer twice to carry a loop's own state from one name to the other. */
+static LLVMValueRef object_of(const struct search *search, LLVMValueRef pointer)
 {
-    while (lw_opcode(value) == LLVMBitCast || lw_opcode(value) == LLVMFreeze)
-        value = LLVMGetOperand(value, 0);
-    return value;
+    LLVMValueRef root = lw_address_at(search->unit, pointer).root;
+    return LLVMIsAInstruction(root) && !LLVMIsAAllocaInst(root) ? NULL : root;
 }
 
-/* The compare-and-exchange whose old value (0) or success (1) this is, if it expects what the loop has read. */
-static LLVMValueRef exchange_behind(const struct search *search, LLVMValueRef value, unsigned member)
+static bool reads_taint(const struct search *search, LLVMValueRef value)
 {
-    value = bits_of(value);
-    if (lw_opcode(value) != LLVMExtractValue || LLVMGetIndices(value)[0] != member)
-        return NULL;
-    LLVMValueRef exchange = LLVMIsAAtomicCmpXchgInst(LLVMGetOperand(value, 0));
-    LLVMValueRef expected = exchange ? bits_of(LLVMGetOperand(exchange, 1)) : NULL;
-    return expected && is_inside(search, expected) && !LLVMIsABinaryOperator(expected) ? exchange : NULL;
-}
-
-static bool is_lost_race(const struct search *search, LLVMValueRef condition, bool answer)
-{
-    if (!LLVMIsACmpInst(condition))
-        return !answer && exchange_behind(search, condition, 1);
-    bool says_equal = LLVMIsAICmpInst(condition) ? LLVMGetICmpPredicate(condition) == LLVMIntEQ
-                                                 : LLVMGetFCmpPredicate(condition) == LLVMRealOEQ;
-    for (unsigned i = 0; i < 2 && answer != says_equal; i++) {
-        LLVMValueRef exchange = exchange_behind(search, LLVMGetOperand(condition, i), 0);
-        if (exchange && bits_of(LLVMGetOperand(exchange, 1)) == bits_of(LLVMGetOperand(condition, !i)))
+    for (unsigned i = 0; i < lw_operand_count(value); i++) {
+        LLVMValueRef operand = LLVMGetOperand(value, i);
+        if (is_tainted(search, operand))
+            return true;
+        if (!lw_is_pointer(LLVMTypeOf(operand)) || !lw_may_read_memory(value))
+            continue;
+        LLVMValueRef object = object_of(search, operand);
+        if (search->has_wild_write || (object ? lw_map_get(&search->written, object) != NULL : search->written.count))
             return true;
     }
     return false;
 }
 
-static bool is_count(const struct search *search, LLVMValueRef condition, bool answer)
+static bool taint_writes(struct search *search, LLVMValueRef value)
 {
-    (void)answer;
-    return LLVMIsACmpInst(condition) && is_inside(search, condition) && !lw_map_get(&search->dependent, condition);
-}
-
-/* Whether `condition == answer` has a part that passes the test. */
-static bool implies(const struct search *search, LLVMValueRef condition, bool answer, condition_test *test,
-                    unsigned depth)
-{
-    LLVMValueRef parts[2];
-    if (depth < DEEPEST && lw_opcode(condition) == LLVMXor && LLVMIsAConstantInt(LLVMGetOperand(condition, 1)))
-        return implies(search, LLVMGetOperand(condition, 0), !answer, test, depth + 1);
-    if (depth < DEEPEST && lw_split_condition(condition, answer, parts))
-        return implies(search, parts[0], answer, test, depth + 1) || implies(search, parts[1], answer, test, depth + 1);
-    return test(search, condition, answer);
-}
-
-static bool every_round_passes(const struct search *search, condition_test *test)
-{
-    for (const struct lw_block *block = search->header->latch; block != search->header;) {
-        block = block->dominator;
-        for (unsigned i = 0; block->successor_count == 2 && i < 2; i++)
-            if (!lw_in_loop(block->successors[!i], search->header) &&
-                implies(search, lw_condition(block), i == 0, test, 0))
-                return true;
+    bool changed = false;
+    for (unsigned i = 0; i < lw_operand_count(value); i++) {
+        if (!lw_is_pointer(LLVMTypeOf(LLVMGetOperand(value, i))))
+            continue;
+        LLVMValueRef object = object_of(search, LLVMGetOperand(value, i));
+        changed |= object ? lw_map_mark(search->unit->pool, &search->written, object) : !search->has_wild_write;
+        search->has_wild_write |= !object;
     }
-    return false;
+    return changed;
 }
 
-static bool is_only_compared(LLVMValueRef value, unsigned depth)
+/* Whether a poll decides a branch between the block's anchor and the block. */
+static bool follows_tainted_branch(const struct search *search, const struct lw_block *block)
 {
-    lw_each_use(use, value) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (!LLVMIsACmpInst(user) && (depth == DEEPEST || lw_may_write_memory(user) || LLVMIsAGetElementPtrInst(user) ||
-                                      !is_only_compared(user, depth + 1)))
-            return false;
-    }
-    return true;
-}
-
-/* A ticket, or a value that is exchanged for another each time. */
-static bool makes_progress(const struct search *search, LLVMValueRef access)
-{
-    if (lw_opcode(access) != LLVMAtomicRMW)
-        return false;
-    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(access);
-    LLVMValueRef operand = LLVMGetOperand(access, 1);
-    if (operation == LLVMAtomicRMWBinOpXchg)
-        return is_inside(search, operand) && !is_only_compared(access, 0);
-    return (operation == LLVMAtomicRMWBinOpAdd || operation == LLVMAtomicRMWBinOpSub) &&
-           operand != LLVMConstNull(LLVMTypeOf(operand)) && !is_only_compared(access, 0);
-}
-
-/* Whether the value is computed from a counter that no round leaves as it is. */
-static bool moves_on(const struct search *search, LLVMValueRef value, unsigned depth)
-{
-    if (!is_inside(search, value) || depth > DEEPEST || lw_pointer_index(value) >= 0)
-        return false;
-    if (LLVMIsAPHINode(value)) {
-        LLVMValueRef next =
-            lw_block_of(search->graph, value) == search->header ? lw_incoming(value, search->header->latch->ref) : NULL;
-        return next && (LLVMIsABinaryOperator(next) || LLVMIsAGetElementPtrInst(next)) &&
-               !lw_map_get(&search->dependent, next);
-    }
-    for (unsigned i = 0; i < lw_operand_count(value); i++)
-        if (moves_on(search, LLVMGetOperand(value, i), depth + 1))
+    for (unsigned i = block->anchor->index; i < block->index; i++)
+        if (block_at(search, i)->successor_count == 2 && is_tainted(search, lw_condition(block_at(search, i))))
             return true;
-    return false;
-}
-
-/* Whether a poll decides a branch between the block's anchor and the block. Inner loops are judged by themselves. */
-static bool follows_dependent_branch(const struct search *search, const struct lw_block *block)
-{
-    for (unsigned i = block->anchor->index; i < block->index; i++) {
-        const struct lw_block *from = block_at(search, i);
-        if (from->loop == search->header && from->successor_count == 2 &&
-            lw_map_get(&search->dependent, lw_condition(from)))
-            return true;
-    }
     return false;
 }
 
 static bool spread_in(struct search *search, const struct lw_block *block)
 {
-    struct lw_pool *pool = search->unit->pool;
-    bool is_chosen = block != search->header && follows_dependent_branch(search, block), changed = false;
-    if (block != search->header &&
-        ((is_chosen && !block->follows_anchor) || lw_map_get(&search->dependent, block->anchor)))
-        changed |= lw_map_mark(pool, &search->dependent, (void *)block);
+    bool is_chosen = block != search->header && follows_tainted_branch(search, block), changed = false;
+    if (block != search->header && ((is_chosen && !block->follows_anchor) || is_tainted(search, block->anchor)))
+        changed |= taint(search, block);
     lw_each_instruction(value, block->ref) {
-        bool depends = is_chosen && LLVMIsAPHINode(value) && !block->latch;
-        for (unsigned i = 0; i < lw_operand_count(value) && !depends; i++)
-            depends = lw_map_get(&search->dependent, LLVMGetOperand(value, i));
-        changed |= depends && lw_map_mark(pool, &search->dependent, value);
+        if ((is_chosen && LLVMIsAPHINode(value) && !block->latch) || reads_taint(search, value))
+            changed |= taint(search, value);
+        if (lw_may_write_memory(value) && (is_tainted(search, value) || is_tainted(search, block)))
+            changed |= taint_writes(search, value);
     }
     return changed;
 }
 
-static void spread_from(struct search *search, const struct lw_list *polls)
+struct contents {
+    unsigned size, ordering;
+    struct lw_list polls, loads; /* the latter are plain */
+    bool has_other_accesses, has_moving_polls, has_updates;
+};
+
+static bool moves(const struct search *search, LLVMValueRef poll)
 {
-    search->dependent = (struct lw_map){0};
-    lw_each(LLVMValueRef, poll, polls)
-        lw_map_mark(search->unit->pool, &search->dependent, poll);
-    for (bool changed = polls->count; changed;) {
-        changed = false;
-        for (unsigned i = search->header->index; i <= search->header->latch->index; i++)
-            changed |= spread_in(search, block_at(search, i));
-    }
+    return lw_pointer_index(poll) >= 0 && !lw_is_invariant(search->graph, search->header, lw_pointer_of(poll));
 }
 
-static bool end_depends(const struct search *search)
+static struct contents contents_of(const struct search *search, struct lw_map *callees)
 {
-    for (unsigned i = search->header->index; i <= search->header->latch->index; i++) {
-        const struct lw_block *block = block_at(search, i);
-        for (unsigned s = 0; s < block->successor_count; s++)
-            if (!lw_in_loop(block->successors[s], search->header) &&
-                (lw_map_get(&search->dependent, lw_condition(block)) || lw_map_get(&search->dependent, block)))
-                return true;
-    }
-    return false;
-}
-
-/* In a loop that holds a fence and changes nothing, a plain load is a poll too. Returns the loop's size. */
-static unsigned find_polls(const struct search *search, struct lw_map *callees, struct lw_list *polls)
-{
-    struct lw_list loads = {0};
-    unsigned size = 0, fences = 0, writes = 0;
+    struct contents found = {0};
     for (unsigned i = search->header->index; i <= search->header->latch->index; i++)
         lw_each_instruction(value, block_at(search, i)->ref) {
-            size++;
-            fences += LLVMIsAFenceInst(value) != NULL;
-            writes += lw_may_write_memory(value);
-            if (lw_may_poll(search->unit, callees, value) && !makes_progress(search, value))
-                lw_list_add(search->unit->pool, polls, value);
-            else if (LLVMIsALoadInst(value))
-                lw_list_add(search->unit->pool, &loads, value);
+            unsigned ordering = lw_ordering_of(search->unit, callees, value);
+            found.size += !LLVMIsAFenceInst(value);
+            found.ordering |= ordering;
+            found.has_other_accesses |= !ordering && lw_pointer_index(value) >= 0;
+            if (ordering & LW_POLLS) {
+                lw_list_add(search->unit->pool, &found.polls, value);
+                found.has_moving_polls |= moves(search, value);
+                found.has_updates |= !LLVMIsALoadInst(value);
+            } else if (lw_may_read_memory(value) && !LLVMIsAFenceInst(value) && !lw_primitive_of(search->unit, value)) {
+                lw_list_add(search->unit->pool, &found.loads, value);
+            }
         }
-    if (fences && fences == writes)
-        *polls = loads;
-    return size;
+    return found;
 }
 
-bool lw_is_wait(struct lw_unit *unit, struct lw_map *callees, const struct lw_graph *graph,
-                const struct lw_block *header)
+enum lw_wait lw_wait_of(struct lw_unit *unit, struct lw_map *callees, const struct lw_graph *graph,
+                        const struct lw_block *header)
 {
     struct search search = {.unit = unit, .graph = graph, .header = header};
-    struct lw_list reads = {0}, polls = {0};
-    unsigned size = find_polls(&search, callees, &reads);
-    if (!reads.count || every_round_passes(&search, is_lost_race))
+    struct contents contents = contents_of(&search, callees);
+    if (!contents.ordering || lw_retried_exchange(graph, header))
+        return LW_NO_WAIT;
+    /* Plain loads are polls too beside a fence, and in a loop that has no state to change. */
+    bool is_stateless = !LLVMIsAPHINode(LLVMGetFirstInstruction(header->ref));
+    lw_each(LLVMValueRef, load, &contents.loads)
+        if (contents.ordering & LW_FENCES || is_stateless)
+            taint(&search, load);
+    lw_each(LLVMValueRef, poll, &contents.polls)
+        taint(&search, poll);
+    for (bool changed = search.tainted.count; changed;) {
+        changed = false;
+        for (unsigned i = header->index; i <= header->latch->index; i++)
+            changed |= spread_in(&search, block_at(&search, i));
+    }
+
+    bool has_exit = false, has_tainted_exit = false;
+    for (unsigned i = header->index; i <= header->latch->index; i++) {
+        const struct lw_block *block = block_at(&search, i);
+        if (!lw_leaves_loop(block, header))
+            continue;
+        has_exit = true;
+        has_tainted_exit |= is_tainted(&search, lw_condition(block)) || is_tainted(&search, block);
+    }
+    if (has_exit && !has_tainted_exit)
+        return LW_NO_WAIT;
+    if (contents.size <= LONGEST_SPIN && !contents.has_other_accesses && !contents.has_moving_polls)
+        return LW_SPIN;
+    return contents.has_other_accesses && !contents.has_updates && !is_stateless ? LW_EARLY_EXIT : LW_SEARCH;
+}
+
+bool lw_has_waits(struct lw_unit *unit, struct lw_map *callees, LLVMValueRef function)
+{
+    if (!lw_ordering_in(unit, callees, function) || LLVMCountBasicBlocks(function) == 1)
         return false;
-    spread_from(&search, &reads);
-    lw_each(LLVMValueRef, read, &reads)
-        if (lw_pointer_index(read) < 0 || !moves_on(&search, LLVMGetOperand(read, 0), 0))
-            lw_list_add(unit->pool, &polls, read);
-    spread_from(&search, &polls);
-    return end_depends(&search) && (size <= LONGEST_SPIN || !every_round_passes(&search, is_count));
+    lw_normalize(unit, function);
+    const struct lw_graph *graph = lw_make_graph(unit, function);
+    lw_each(struct lw_block *, header, &graph->blocks)
+        if (header->latch && lw_wait_of(unit, callees, graph, header))
+            return true;
+    return false;
 }

@@ -171,6 +171,8 @@ enum lw_status lw_generate(LLVMContextRef context, const struct lw_request *requ
             info.uses |= LW_USES_SUB_GROUPS | LW_USES_WARPS;
         if (lw_attribute_is_true(kernel, LW_UNOPTIMIZED_ATTRIBUTE))
             specialization.flags |= LW_CODE_UNOPTIMIZED;
+        if (lw_attribute_is_true(kernel, LW_FLUSH_ATTRIBUTE))
+            specialization.flags |= LW_CODE_FLUSHES;
         job.machine = lw_create_machine(&specialization, !(specialization.flags & LW_CODE_UNOPTIMIZED));
         status = compile_kernel(&job, result);
         LLVMDisposeTargetMachine(job.machine);

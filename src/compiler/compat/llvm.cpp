@@ -76,24 +76,9 @@ bool lw_finish_reading(LLVMModuleRef module)
     return false;
 }
 
-static bool orders_memory(const Instruction &instruction)
+bool lw_noalias_defeats_fences()
 {
-    if (const auto *load = dyn_cast<LoadInst>(&instruction))
-        return isStrongerThanMonotonic(load->getOrdering());
-    if (const auto *store = dyn_cast<StoreInst>(&instruction))
-        return isStrongerThanMonotonic(store->getOrdering());
-    if (const auto *update = dyn_cast<AtomicRMWInst>(&instruction))
-        return isStrongerThanMonotonic(update->getOrdering());
-    if (const auto *exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
-        return isStrongerThanMonotonic(exchange->getMergedOrdering());
-    return isa<FenceInst>(instruction);
-}
-
-bool lw_noalias_defeats_ordering(LLVMModuleRef module)
-{
-    if constexpr (LLVM_VERSION_MAJOR < 23)
-        return false;
-    return any_of(*unwrap(module), [](Function &function) { return any_of(instructions(function), orders_memory); });
+    return LLVM_VERSION_MAJOR >= 23;
 }
 
 static void take_body(Function &kernel, Function &body)

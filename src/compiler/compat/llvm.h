@@ -21,9 +21,8 @@ void lw_merge_returns(LLVMValueRef function);
  * damaged, and tells the context why. */
 bool lw_finish_reading(LLVMModuleRef module);
 
-/* Whether the module has a fence or an ordered atomic that this release would move the accesses of a noalias argument
- * across. LLVM 23 takes such memory for one thread's own. */
-bool lw_noalias_defeats_ordering(LLVMModuleRef module);
+/* Whether LLVM moves the accesses of a noalias argument past fences and atomics. */
+bool lw_noalias_defeats_fences(void);
 
 /* Clang from 21 on makes a kernel a stub that calls its body. Afterwards it is one function, as from earlier ones. */
 void lw_merge_kernel_stubs(LLVMModuleRef module);

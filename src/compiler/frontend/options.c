@@ -15,7 +15,7 @@ static const struct switch_option {
     bool for_clang;
 } switches[] = {
     {"-cl-single-precision-constant", LW_STAGE_COMPILE, 0, true},
-    {"-cl-denorms-are-zero", BOTH_STAGES, 0, false},
+    {"-cl-denorms-are-zero", BOTH_STAGES, LW_OPTION_FLUSH, false},
     {"-cl-fp32-correctly-rounded-divide-sqrt", LW_STAGE_COMPILE, 0, true},
     {"-cl-opt-disable", LW_STAGE_COMPILE, LW_OPTION_UNOPTIMIZED, false},
     {"-cl-strict-aliasing", LW_STAGE_COMPILE, 0, false},

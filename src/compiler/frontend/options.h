@@ -6,6 +6,7 @@
 enum lw_option_stage { LW_STAGE_COMPILE = 1 << 0, LW_STAGE_LINK = 1 << 1 };
 
 enum lw_option_flag {
+    LW_OPTION_FLUSH = 1 << 12,
     LW_OPTION_UNOPTIMIZED = 1 << 0,
     LW_OPTION_UNIFORM_GROUPS = 1 << 1,
     LW_OPTION_DEBUG = 1 << 2,

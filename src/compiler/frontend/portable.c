@@ -75,6 +75,8 @@ void lw_make_portable(LLVMModuleRef module, const struct lw_options *options)
             LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
         if (lw_is_kernel_function(function) && (options->flags & LW_OPTION_UNOPTIMIZED))
             LLVMAddTargetDependentFunctionAttr(function, LW_UNOPTIMIZED_ATTRIBUTE, "true");
+        if (lw_is_kernel_function(function) && (options->flags & LW_OPTION_FLUSH))
+            LLVMAddTargetDependentFunctionAttr(function, LW_FLUSH_ATTRIBUTE, "true");
         if (lw_is_kernel_function(function) && (options->flags & LW_OPTION_UNIFORM_GROUPS))
             LLVMAddTargetDependentFunctionAttr(function, LW_UNIFORM_GROUPS_ATTRIBUTE, "true");
     }

@@ -86,6 +86,11 @@ LLVMValueRef lw_add_parameters(struct lw_unit *unit, LLVMValueRef function, cons
         lw_build_before(unit, call);
         lw_replace(call, LLVMBuildCall2(unit->builder, type, heir, arguments, count, ""));
     }
+    struct lw_callee *callee = lw_find_callee(unit, function);
+    if (callee) {
+        lw_map_set(unit->pool, &unit->callee_of, function, NULL);
+        lw_map_set(unit->pool, &unit->callee_of, callee->function = heir, callee);
+    }
     LLVMDeleteFunction(function);
     return heir;
 }

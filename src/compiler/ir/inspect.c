@@ -21,6 +21,16 @@ struct lw_list lw_definitions(struct lw_unit *unit)
     return list;
 }
 
+struct lw_list lw_variables_of(struct lw_unit *unit, LLVMValueRef function)
+{
+    struct lw_list list = {0};
+    if (!LLVMIsDeclaration(function))
+        lw_each_instruction(variable, LLVMGetEntryBasicBlock(function))
+            if (LLVMIsAAllocaInst(variable))
+                lw_list_add(unit->pool, &list, variable);
+    return list;
+}
+
 struct lw_list lw_users(struct lw_unit *unit, LLVMValueRef value)
 {
     struct lw_list list = {0};
@@ -70,6 +80,11 @@ int lw_pointer_index(LLVMValueRef instruction)
     return opcode == LLVMStore ? 1 : -1;
 }
 
+LLVMValueRef lw_pointer_of(LLVMValueRef access)
+{
+    return LLVMGetOperand(access, (unsigned)lw_pointer_index(access));
+}
+
 LLVMTypeRef lw_access_type(LLVMValueRef access)
 {
     LLVMOpcode opcode = lw_opcode(access);
@@ -115,6 +130,13 @@ uint64_t lw_variable_size(const struct lw_unit *unit, LLVMValueRef alloca)
     int64_t count = 1;
     lw_constant(LLVMGetOperand(alloca, 0), &count);
     return LLVMABISizeOfType(unit->layout, LLVMGetAllocatedType(alloca)) * (uint64_t)count;
+}
+
+unsigned lw_copy_alignment(LLVMValueRef function, unsigned parameter, LLVMValueRef copy)
+{
+    LLVMAttributeRef asked =
+        LLVMGetEnumAttributeAtIndex(function, parameter + 1, LLVMGetEnumAttributeKindForName("align", strlen("align")));
+    return LW_MAX(LLVMGetAlignment(copy), asked ? (unsigned)LLVMGetEnumAttributeValue(asked) : 1);
 }
 
 uint64_t lw_copied_bytes(const struct lw_unit *unit, LLVMValueRef call)

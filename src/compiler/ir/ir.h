@@ -19,7 +19,8 @@ enum { LW_MAX_LANES = 32 };
 
 /* Snapshots, for passes that change what they walk. */
 struct lw_list lw_instructions(struct lw_unit *unit, LLVMValueRef function);
-struct lw_list lw_definitions(struct lw_unit *unit); /* the functions that have bodies */
+struct lw_list lw_definitions(struct lw_unit *unit);                         /* the functions that have bodies */
+struct lw_list lw_variables_of(struct lw_unit *unit, LLVMValueRef function); /* the allocas of its entry block */
 struct lw_list lw_users(struct lw_unit *unit, LLVMValueRef value);
 
 /* 0 for what is no instruction. */
@@ -34,6 +35,7 @@ bool lw_is_intrinsic(LLVMValueRef value, const char *name);
 bool lw_constant(LLVMValueRef value, int64_t *number);
 /* The operand's index of a load's, store's or atomic's pointer, else -1. */
 int lw_pointer_index(LLVMValueRef instruction);
+LLVMValueRef lw_pointer_of(LLVMValueRef access);
 /* The type that a load, store or atomic reads or writes. */
 LLVMTypeRef lw_access_type(LLVMValueRef access);
 bool lw_is_atomic(LLVMValueRef access);
@@ -46,6 +48,8 @@ bool lw_is_division(LLVMValueRef instruction);
 /* If `condition == answer` means that two others both have that answer, as with &&, stores them. */
 bool lw_split_condition(LLVMValueRef condition, bool answer, LLVMValueRef parts[2]);
 uint64_t lw_variable_size(const struct lw_unit *unit, LLVMValueRef alloca);
+/* What the alloca needs that holds the copy of a struct parameter. */
+unsigned lw_copy_alignment(LLVMValueRef function, unsigned parameter, LLVMValueRef copy);
 /* Of the structs that a call passes by value. */
 uint64_t lw_copied_bytes(const struct lw_unit *unit, LLVMValueRef call);
 

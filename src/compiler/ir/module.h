@@ -7,6 +7,7 @@
 
 /* Attributes of kernels, with the value "true". */
 #define LW_UNOPTIMIZED_ATTRIBUTE "lanewise-unoptimized"
+#define LW_FLUSH_ATTRIBUTE "lanewise-denorms-are-zero"
 #define LW_UNIFORM_GROUPS_ATTRIBUTE "uniform-work-group-size"
 /* Of a function that the program wants to stay a call. */
 #define LW_KEPT_ATTRIBUTE "lanewise-noinline"

@@ -61,8 +61,7 @@ void lw_optimize_in_pieces(struct lw_unit *unit, LLVMValueRef function, const ch
     }
 }
 
-/* A trap would end the application, so a work-item that comes to `unreachable` returns. */
-static void return_instead_of_trapping(struct lw_unit *unit, LLVMValueRef function)
+void lw_return_instead_of_trapping(struct lw_unit *unit, LLVMValueRef function)
 {
     LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
     LLVMValueRef value = result == unit->nothing ? NULL
@@ -81,7 +80,7 @@ static void return_instead_of_trapping(struct lw_unit *unit, LLVMValueRef functi
 void lw_normalize(struct lw_unit *unit, LLVMValueRef function)
 {
     lw_lower_switches(function, unit->job->machine);
-    return_instead_of_trapping(unit, function);
+    lw_return_instead_of_trapping(unit, function);
     lw_merge_returns(function);
     lw_transform(unit, function, "fix-irreducible,loop-simplify,lcssa");
     lw_split_back_edges(function);

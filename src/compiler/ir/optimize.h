@@ -19,6 +19,8 @@ struct lw_list lw_divide_function(struct lw_unit *unit, LLVMValueRef function);
 /* lw_optimize for a huge function, which is divided meanwhile. */
 void lw_optimize_in_pieces(struct lw_unit *unit, LLVMValueRef function, const char *passes);
 
+/* A trap would end the application, so a work-item that comes to `unreachable` returns. */
+void lw_return_instead_of_trapping(struct lw_unit *unit, LLVMValueRef function);
 /* Brings a function into the form that analysis/graph.h asks for: one return, no switches, reducible loops with a
  * preheader and a latch that only branches back, and a phi wherever a value leaves a loop. */
 void lw_normalize(struct lw_unit *unit, LLVMValueRef function);

@@ -50,6 +50,7 @@ static const struct row {
     [LW_SLOT_COUNT] = {"lw.slots", 0},
     [LW_KEPT] = {"lw.kept.", FAMILY},
     [LW_PAUSE] = {"lw.pause", EFFECT | TOGETHER},
+    [LW_MEET] = {"lw.meet", EFFECT | TOGETHER},
     [LW_LIMIT] = {"lw.limit", EFFECT},
     [LW_GIVE] = {"lw.give.", FAMILY | EFFECT | TOGETHER},
     [LW_TAKE] = {"lw.take.", FAMILY | EFFECT | TOGETHER},
@@ -131,6 +132,11 @@ bool lw_is_context(enum lw_primitive primitive)
 {
     return lw_is_size(primitive) || primitive == LW_WORK_DIM || primitive == LW_LAUNCH || primitive == LW_LANES ||
            primitive == LW_LANE;
+}
+
+bool lw_is_stop(enum lw_primitive primitive)
+{
+    return primitive == LW_BARRIER || primitive == LW_PAUSE || primitive == LW_MEET;
 }
 
 bool lw_is_on_registers(enum lw_primitive primitive)

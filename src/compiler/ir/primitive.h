@@ -40,14 +40,12 @@ enum lw_primitive {
     LW_KEPT,  /* (index): a kept value, as it was when the region began */
     LW_KEEP,  /* (index, value) */
     LW_LIMIT, /* (count): in this region, the work-items past this many along the lanes do nothing */
-    LW_PAUSE, /* lets other sub-groups run */
+    LW_PAUSE, /* (is it due?): lets the group's other work-items run; see find_waits.c */
+    LW_MEET,  /* waits for the lanes that have paused; see place_meetings.c */
     LW_GIVE,  /* (number, value): a component of a kept function's result; see flatten_calls.c */
     LW_TAKE,  /* (number): the same, after the call */
     LW_PRIMITIVE_COUNT,
 };
-
-/* The components of a result. The number of each is its index plus a multiple of this. */
-enum { LW_MOST_RESULTS = 16 };
 
 /* LW_NO_PRIMITIVE unless the value is a call of one. */
 enum lw_primitive lw_primitive_of(struct lw_unit *unit, LLVMValueRef value);
@@ -62,6 +60,8 @@ LLVMValueRef lw_call_primitive(struct lw_unit *unit, enum lw_primitive primitive
 bool lw_is_size(enum lw_primitive primitive);
 /* Whether it is an id, a size or the launch: what does not change while a work-item runs. */
 bool lw_is_context(enum lw_primitive primitive);
+/* Whether it ends a region: a barrier, a pause or a meeting. */
+bool lw_is_stop(enum lw_primitive primitive);
 /* Whether it is computed in a whole register even for one work-item. */
 bool lw_is_on_registers(enum lw_primitive primitive);
 /* Such an id or size in 64 bits, with all that is known about it. */

@@ -84,13 +84,16 @@ struct lw_unit {
 
     const char *prefers_scalar; /* why width 1 is better, unless the work-items turn out to need their lanes; or NULL */
     const char *scalar_reason;  /* why the kernel is to run at width 1 after all, or NULL */
-    bool has_barriers, has_sub_groups;
+    bool has_barriers;          /* or pauses */
+    bool has_sub_groups;
     bool groupless;         /* nothing tells the kernel where groups begin and end */
     bool linear;            /* the work-item loop runs over the linear local id */
     bool tracked;           /* work-items may disagree on the next region, so each remembers its own */
     bool waits;             /* a work-item may spin until another stores something */
-    bool takes_turns;       /* sub-groups may wait for each other, so each runs the whole kernel on its own stack */
     bool has_large_private; /* a variable's copies together may be too large for 32-bit indices */
+    unsigned pauses;        /* the regions from 1 up to this one begin at a pause or a meeting */
+    unsigned most_results;  /* components of a wide function's result; each has its index plus a multiple of this */
+    uint64_t result_bytes;  /* of the largest such component */
     uint64_t local_bytes, item_bytes;
     struct lw_list callees;    /* struct lw_callee, each after its callers; none at width 1 */
     struct lw_map callee_of;   /* from a function */

@@ -185,6 +185,8 @@ struct lw_index lw_index_of(struct lw_indexer *indexer, LLVMValueRef pointer)
         return *known;
     if (lw_root_of(indexer->roots, pointer) == pointer)
         return (struct lw_index){0};
+    if (LLVMIsAArgument(pointer))
+        return lw_index_of(indexer, lw_map_get(&indexer->roots->stand_ins, pointer));
     if (lw_opcode(pointer) == LLVMAddrSpaceCast)
         return lw_index_of(indexer, LLVMGetOperand(pointer, 0));
     bool is_gep = lw_opcode(pointer) == LLVMGetElementPtr;

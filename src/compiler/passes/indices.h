@@ -17,6 +17,6 @@ struct lw_index {
 
 /* Adds the instructions that compute the index beside those that compute the pointer. Moves the builder. */
 struct lw_index lw_index_of(struct lw_indexer *indexer, LLVMValueRef pointer);
-/* Rewrites the pointers of the accesses and calls in a function as root[32-bit index] + constant. */
-void lw_index_accesses(struct lw_unit *unit, LLVMValueRef function);
+/* Rewrites the pointers of all accesses as root[32-bit index] + constant. Kept functions may be replaced. */
+void lw_index_accesses(struct lw_unit *unit);
 LLVMValueRef lw_index_value(struct lw_unit *unit, struct lw_index index);

@@ -11,8 +11,11 @@ void lw_define_values(struct lw_unit *unit);
 void lw_initialize_variables(struct lw_unit *unit);
 void lw_bind_arguments(struct lw_unit *unit);
 void lw_inline_calls(struct lw_unit *unit);
+void lw_order_accesses(struct lw_unit *unit);
 void lw_bind_launch(struct lw_unit *unit);
 void lw_lower_is_constant(struct lw_unit *unit);
+void lw_overlay_variables(struct lw_unit *unit);
+void lw_align_variables(struct lw_unit *unit);
 void lw_pass_context(struct lw_unit *unit);
 void lw_flatten_calls(struct lw_unit *unit);
 void lw_expand_copies(struct lw_unit *unit);
@@ -27,12 +30,15 @@ void lw_check_barriers(struct lw_unit *unit);
 
 /* workgroup/ */
 void lw_find_waits(struct lw_unit *unit);
+void lw_find_leader(struct lw_unit *unit);
 void lw_arrange_work_items(struct lw_unit *unit);
+void lw_place_meetings(struct lw_unit *unit);
 void lw_split_barriers(struct lw_unit *unit);
 
 /* optimize/ */
 void lw_separate_arguments(struct lw_unit *unit);
 void lw_simplify(struct lw_unit *unit);
+void lw_simplify_loops(struct lw_unit *unit);
 void lw_keep_packed(struct lw_unit *unit);
 void lw_unroll_barrier_loops(struct lw_unit *unit);
 void lw_vectorize_loops(struct lw_unit *unit);

@@ -29,7 +29,7 @@ static bool is_placed(struct lw_unit *unit, LLVMValueRef function, LLVMValueRef 
 
 static bool is_split(struct lw_unit *unit, LLVMValueRef function, LLVMValueRef value)
 {
-    return lw_primitive_of(unit, value) != LW_BARRIER || unit->takes_turns || !lw_list_has(&unit->regions, function);
+    return !lw_is_stop(lw_primitive_of(unit, value)) || !lw_list_has(&unit->regions, function);
 }
 
 static bool is_wide(struct lw_unit *unit, LLVMValueRef function, LLVMValueRef value)

@@ -26,11 +26,16 @@ static const struct pass {
     {"separate-arguments", lw_separate_arguments, LW_INLINED, 0, 0},
     {"check-bounds", lw_check_bounds, LW_INLINED, 0, 0},
     {"check-barriers", lw_check_barriers, LW_INLINED, 0, 0},
+    {"order-accesses", lw_order_accesses, LW_INLINED, 0, 0},
     {"bind-launch", lw_bind_launch, LW_INLINED, 0, 0},
     {"lower-is-constant", lw_lower_is_constant, LW_INLINED, 0, 0},
     {"simplify", lw_simplify, 0, 0, 0},
-    {"pass-context", lw_pass_context, LW_INLINED, 0, 0},
     {"find-waits", lw_find_waits, LW_INLINED, 0, 0},
+    {"simplify-loops", lw_simplify_loops, 0, 0, 0},
+    {"overlay-variables", lw_overlay_variables, LW_INLINED, 0, 0},
+    {"align-variables", lw_align_variables, 0, 0, 0},
+    {"pass-context", lw_pass_context, LW_INLINED, 0, 0},
+    {"find-leader", lw_find_leader, LW_INLINED, 0, 0},
     {"peel-range-loops", lw_peel_range_loops, LW_INLINED, 0, 0},
     {"arrange-work-items", lw_arrange_work_items, LW_INLINED, LW_ARRANGED, 0},
     {"keep-packed", lw_keep_packed, LW_ARRANGED, 0, 0},
@@ -44,6 +49,7 @@ static const struct pass {
     {"place-private", lw_place_private, LW_ARRANGED | LW_SCALARIZED, LW_PLACED | LW_NARROW, 0},
     {"index-pointers", lw_index_pointers, LW_PLACED, LW_NARROW, 0},
     {"share-inductions", lw_share_inductions, LW_ARRANGED, 0, 0},
+    {"place-meetings", lw_place_meetings, LW_ARRANGED, 0, 0},
     {"split-barriers", lw_split_barriers, LW_ARRANGED | LW_PLACED, LW_SPLIT, 0},
     {"outline-loops", lw_outline_loops, LW_SPLIT, 0, 0},
     {"reduce-pressure", lw_reduce_pressure, LW_SPLIT, 0, 0},
@@ -182,6 +188,7 @@ static void save(struct checkpoint *checkpoint, const struct lw_unit *unit, size
     checkpoint->unit.module = LLVMCloneModule(unit->module);
     checkpoint->unit.kernel = LLVMGetNamedFunction(checkpoint->unit.module, unit->job->kernel->name);
     checkpoint->unit.primitives = (struct lw_map){0};
+    checkpoint->unit.summary = (struct lw_buffer){0};
     checkpoint->pass = pass;
 }
 

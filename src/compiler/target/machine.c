@@ -60,6 +60,8 @@ static void aim(LLVMValueRef function, const struct lw_specialization *specializ
                                        specialization->variant >= LW_AVX2 ? tuning->cpu : tuning->older_cpu);
     for (size_t i = 0; i < LW_COUNT(attributes); i++)
         LLVMAddTargetDependentFunctionAttr(function, attributes[i].name, attributes[i].value);
+    if (specialization->flags & LW_CODE_FLUSHES)
+        LLVMAddTargetDependentFunctionAttr(function, "denormal-fp-math", "preserve-sign,preserve-sign");
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
     LLVMAddAttributeAtIndex(
         function, LLVMAttributeFunctionIndex,

@@ -11,12 +11,12 @@
 #include <stddef.h>
 #include <string.h>
 
-enum { LAUNCH, LOCAL_MEMORY, PRIVATE_MEMORY, FIRST, END, SUB_GROUP }; /* parameters */
+enum { LAUNCH, LOCAL_MEMORY, PRIVATE_MEMORY, FIRST, END }; /* parameters */
 
 static LLVMValueRef declare_entry(struct lw_unit *unit)
 {
     LLVMTypeRef local = LLVMPointerTypeInContext(unit->context, LW_SPACE_LOCAL);
-    LLVMTypeRef types[] = {unit->pointer, local, unit->pointer, unit->i64, unit->i64, unit->i32};
+    LLVMTypeRef types[] = {unit->pointer, local, unit->pointer, unit->i64, unit->i64};
     struct lw_buffer name = {0};
     /* Profilers show this name. The suffix keeps a kernel called memcpy from being taken for the C library's. */
     lw_buffer_printf(&name, "%s.kernel", unit->job->kernel->name);
@@ -156,6 +156,11 @@ static void run_regions(struct lw_unit *unit, struct lw_frame *frame)
         LLVMBasicBlockRef after = lw_new_block(unit, "");
         LLVMBuildBr(unit->builder, after);
         LLVMPositionBuilderAtEnd(unit->builder, after);
+        /* Those who have paused later get their turn before any gets a second. */
+        if (i > 0 && i < unit->pauses) {
+            LLVMBuildBr(unit->builder, starts[i + 1]);
+            continue;
+        }
 
         LLVMValueRef choice = LLVMBuildSwitch(unit->builder, lw_read(unit, frame->next_region), end, 0);
         struct lw_map seen = {0};
@@ -173,7 +178,9 @@ static struct lw_code describe_code(const struct lw_unit *unit, const struct lw_
     return (struct lw_code){.width = plan->width,
                             .groupless = unit->groupless,
                             .waits = unit->waits,
-                            .takes_turns = unit->takes_turns,
+                            .has_leader = unit->code.has_leader,
+                            .follows_pointers = unit->code.follows_pointers,
+                            .flushes_subnormals = (unit->flags & LW_CODE_FLUSHES) != 0,
                             .rival_cost = unit->code.rival_cost,
                             .ignored_flags = unit->code.ignored_flags | (plan->has_whole_rows ? 0 : LW_CODE_WHOLE_ROWS),
                             .long_dimension = plan->lane_dimension,
@@ -191,7 +198,6 @@ void lw_build_entry(struct lw_unit *unit)
     *frame = (struct lw_frame){.launch = LLVMGetParam(entry, LAUNCH),
                                .local_memory = LLVMGetParam(entry, LOCAL_MEMORY),
                                .private_memory = LLVMGetParam(entry, PRIVATE_MEMORY),
-                               .sub_group = unit->takes_turns ? LLVMGetParam(entry, SUB_GROUP) : NULL,
                                .kept_variables = LW_NEW(unit->pool, LLVMValueRef, unit->kept_types.count),
                                .limit = lw_variable(unit, unit->i32),
                                .next_region = lw_variable(unit, unit->i32),

@@ -5,13 +5,19 @@
 
 #include <llvm-c/DebugInfo.h>
 
-enum { PRIVATE_MEMORY, RESULTS, MASK };                  /* the parameters after its own; the mask is a bit a lane */
-enum { RESULT_BYTES = LW_MAX_LANES * sizeof(__int128) }; /* of a component */
+enum { PRIVATE_MEMORY, RESULTS, MASK }; /* the parameters after its own; the mask is a bit a lane */
+
+/* Where one component of a result lies among the others. */
+static uint64_t result_offset(const struct lw_unit *unit, unsigned component)
+{
+    return component * LW_ROUND_UP(unit->result_bytes * unit->lanes, LW_ALIGNMENT);
+}
 
 static LLVMValueRef results_of(struct lw_widener *w)
 {
     if (!w->frame->results) {
-        w->frame->results = lw_variable(w->unit, LLVMArrayType2(w->unit->i8, (uint64_t)LW_MOST_RESULTS * RESULT_BYTES));
+        w->frame->results =
+            lw_variable(w->unit, LLVMArrayType2(w->unit->i8, result_offset(w->unit, w->unit->most_results)));
         LLVMSetAlignment(w->frame->results, LW_ALIGNMENT);
     }
     return w->frame->results;
@@ -48,8 +54,8 @@ void lw_widen_call(struct lw_widener *w, LLVMValueRef call, struct lw_callee *ca
 
 void lw_widen_result(struct lw_widener *w, LLVMValueRef call, enum lw_primitive primitive)
 {
-    LLVMValueRef at =
-        lw_offset(w->unit, results_of(w), (int64_t)(lw_primitive_number(call) % LW_MOST_RESULTS) * RESULT_BYTES);
+    unsigned component = lw_primitive_number(call) % w->unit->most_results;
+    LLVMValueRef at = lw_offset(w->unit, results_of(w), (int64_t)result_offset(w->unit, component));
     if (primitive == LW_GIVE)
         lw_store(w->unit, lw_vector(w, LLVMGetOperand(call, 1), 0), at, 1);
     else

@@ -46,7 +46,8 @@ static double cycles_along(struct lw_unit *unit, unsigned dimension)
     double cycles = 0;
     pack.speculative = true;
     for (unsigned i = 0; i < unit->regions.count; i++)
-        cycles += lw_cost_of(lw_find_shapes(unit, unit->plan->regions[i].graph, pack)).cycles;
+        if (!unit->plan->regions[i].is_rare)
+            cycles += lw_cost_of(lw_find_shapes(unit, unit->plan->regions[i].graph, pack)).cycles;
     return lw_is_long(unit, dimension, pack.lanes) ? cycles : SHORT_ROW_PENALTY * cycles;
 }
 
@@ -88,6 +89,7 @@ void lw_choose_lanes(struct lw_unit *unit)
     for (unsigned i = 0; i < unit->regions.count; i++) {
         lw_normalize(unit, unit->regions.items[i]);
         plan->regions[i].graph = lw_make_graph(unit, unit->regions.items[i]);
+        plan->regions[i].is_rare = i > 0 && i <= unit->pauses;
         plan->regions[i].group = unit->has_barriers ? lw_find_group_shapes(unit, plan->regions[i].graph) : NULL;
     }
     plan->lane_dimension = choose_dimension(unit);

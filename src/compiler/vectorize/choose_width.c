@@ -21,7 +21,7 @@ static struct lw_expectation expect_all(struct lw_unit *unit)
     struct lw_expectation all = {.has_loops = unit->has_barriers};
     for (unsigned i = 0; i < unit->regions.count; i++) {
         const struct lw_region_plan *region = &unit->plan->regions[i];
-        if (region->is_uniform)
+        if (region->is_uniform || region->is_rare)
             continue;
         struct lw_expectation own = lw_expect(region->fast ? region->fast : region->general);
         all.alone += own.alone;
@@ -51,6 +51,6 @@ void lw_choose_width(struct lw_unit *unit)
     /* The surer the model, the longer the kernel must have run before it is doubted. */
     double certainty = is_scalar ? 1 / gain : gain;
     double cost = LEAST_RIVAL_COST + (double)plan->size * (is_scalar ? WIDE_COST : SCALAR_COST);
-    if (expected.has_loops && certainty < DOUBT && lw_apply(unit, LW_OPT_CONTEST))
-        unit->code.rival_cost = (uint64_t)(cost * LW_MAX(certainty / 2, 1));
+    if (((expected.has_loops && certainty < DOUBT) || unit->pauses) && lw_apply(unit, LW_OPT_CONTEST))
+        unit->code.rival_cost = (uint64_t)(cost * LW_MAX(LW_MIN(certainty, DOUBT) / 2, 1));
 }

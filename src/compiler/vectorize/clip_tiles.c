@@ -20,7 +20,7 @@ static LLVMValueRef in_entry(struct lw_unit *unit, const struct lw_frame *frame,
 }
 
 /* The first id above those that pass an upper guard, or the first that passes a lower one, from the tile's start. */
-static LLVMValueRef edge_of(struct lw_unit *unit, const struct lw_frame *frame, const struct lw_guard *guard)
+static LLVMValueRef edge_of(struct lw_unit *unit, const struct lw_frame *frame, const struct lw_id_bound *guard)
 {
     LLVMBuilderRef builder = unit->builder;
     LLVMValueRef bound = LLVMBuildFreeze(builder, in_entry(unit, frame, guard->bound), "");
@@ -37,7 +37,7 @@ LLVMValueRef lw_clip_tile(struct lw_unit *unit, struct lw_frame *frame)
 {
     LLVMBuilderRef builder = unit->builder;
     LLVMValueRef is_busy = lw_int(unit->i1, 1);
-    lw_each(struct lw_guard *, guard, &unit->plan->guards) {
+    lw_each(struct lw_id_bound *, guard, &unit->plan->guards) {
         LLVMValueRef edge = edge_of(unit, frame, guard), *size = &frame->size[guard->dimension];
         LLVMValueRef passes = guard->is_upper ? LLVMBuildICmp(builder, LLVMIntSGT, edge, lw_int(unit->i32, 0), "")
                                               : LLVMBuildICmp(builder, LLVMIntSLT, edge, *size, "");

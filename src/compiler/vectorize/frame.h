@@ -10,10 +10,9 @@ struct lw_frame {
     LLVMValueRef *kept_variables, *kept;        /* allocas, and their values when the region began */
     LLVMValueRef next_region;                   /* an alloca */
     LLVMValueRef limit;                         /* an alloca for LW_LIMIT */
-    LLVMValueRef slots;     /* room for how many work-items private memory has; NULL if it serves one pack at a time */
-    LLVMValueRef results;   /* where wide functions leave theirs; NULL until one is called */
-    LLVMValueRef sub_group; /* the only one to run, or NULL for all */
-    struct lw_map spills;   /* from a type to the list of allocas that lane-by-lane code shares */
+    LLVMValueRef slots;   /* room for how many work-items private memory has; NULL if it serves one pack at a time */
+    LLVMValueRef results; /* where wide functions leave theirs; NULL until one is called */
+    struct lw_map spills; /* from a type to the list of allocas that lane-by-lane code shares */
     struct lw_map explained;
     unsigned gathers;            /* and scatters, among the explained */
     LLVMBasicBlockRef *gaps;     /* by region: a block that only branches on, where its loops belong */

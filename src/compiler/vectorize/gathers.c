@@ -8,7 +8,7 @@ static struct lw_places find_places(struct lw_widener *w, LLVMValueRef access, u
 {
     struct lw_unit *unit = w->unit;
     struct lw_address address = lw_address_of(unit, access);
-    LLVMValueRef pointer = LLVMGetOperand(access, (unsigned)lw_pointer_index(access));
+    LLVMValueRef pointer = lw_pointer_of(access);
     LLVMValueRef root = lw_is_indexed(unit, address.base) ? LLVMGetOperand(address.base, 0) : NULL;
     address.offset += start;
     if (!lw_varies(w, pointer) && !w->masks) {
@@ -133,7 +133,7 @@ void lw_scatter(struct lw_widener *w, LLVMValueRef store)
         scatter_all(w, store);
         return;
     }
-    if (lw_is_uniform(w->shapes, LLVMGetOperand(store, (unsigned)lw_pointer_index(store)))) {
+    if (lw_is_uniform(w->shapes, lw_pointer_of(store))) {
         lw_lane_by_lane(w, store);
         return;
     }

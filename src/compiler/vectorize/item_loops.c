@@ -108,21 +108,6 @@ static void cover_fast(struct loops *loops)
     lw_end_loop(unit, rows, pack->rows, loops->extent[loops->across]);
 }
 
-/* A group that is smaller than the others lacks the last sub-groups. */
-static void cover_sub_group(struct loops *loops)
-{
-    struct lw_unit *unit = loops->unit;
-    LLVMBasicBlockRef exists = lw_new_block(unit, "sub_group"), after = lw_new_block(unit, "after");
-    LLVMValueRef first = LLVMBuildMul(unit->builder, loops->frame->sub_group, lw_int(unit->i32, unit->lanes), "");
-    LLVMBuildCondBr(unit->builder, LLVMBuildICmp(unit->builder, LLVMIntSLT, first, loops->extent[0], ""), exists,
-                    after);
-    LLVMPositionBuilderAtEnd(unit->builder, exists);
-    loops->site.position[0] = first;
-    cover(loops, clipped_end(loops, 0, unit->lanes), loops->extent[1]);
-    LLVMBuildBr(unit->builder, after);
-    LLVMPositionBuilderAtEnd(unit->builder, after);
-}
-
 static void build_item_loops(struct lw_unit *unit, struct lw_frame *frame, const struct lw_plan *plan,
                              const struct lw_region_plan *region)
 {
@@ -147,9 +132,7 @@ static void build_item_loops(struct lw_unit *unit, struct lw_frame *frame, const
     unsigned outermost = 3 - loops.along - loops.across;
     struct lw_counted_loop planes = lw_begin_loop(unit, zero);
     loops.site.position[outermost] = planes.index;
-    if (frame->sub_group)
-        cover_sub_group(&loops);
-    else if (region->fast)
+    if (region->fast)
         cover_fast(&loops);
     else
         cover(&loops, loops.extent[loops.along], loops.extent[loops.across]);

@@ -6,12 +6,6 @@
 #include "compiler/vectorize/plan.h"
 #include "compiler/vectorize/vectorize.h"
 
-static bool is_local_id(struct lw_unit *unit, LLVMValueRef value, unsigned dimension)
-{
-    enum lw_primitive primitive = lw_primitive_of(unit, value);
-    return primitive == LW_LOCAL_LINEAR_ID || (primitive == LW_LOCAL_ID && lw_primitive_number(value) == dimension);
-}
-
 /* Whether what the block does, the first work-item does for all. */
 static bool is_common(const struct lw_shapes *shapes, const struct lw_block *block)
 {
@@ -23,33 +17,22 @@ static bool is_common(const struct lw_shapes *shapes, const struct lw_block *blo
     return true;
 }
 
-enum { DEEPEST = 6 }; /* of the && in one condition */
-
 /* A count of work-items past which the condition is never `wanted`, or NULL. Too high a count does no harm. */
-static LLVMValueRef bound_of(const struct lw_shapes *shapes, LLVMValueRef condition, bool wanted, unsigned dimension,
-                             unsigned depth)
+static LLVMValueRef bound_of(const struct lw_shapes *shapes, LLVMValueRef condition, bool wanted, unsigned dimension)
 {
     struct lw_unit *unit = shapes->unit;
-    LLVMValueRef parts[2];
-    if (depth < DEEPEST && lw_split_condition(condition, wanted, parts)) {
-        LLVMValueRef bound = bound_of(shapes, parts[0], wanted, dimension, depth + 1);
-        return bound || LLVMIsASelectInst(condition) ? bound : bound_of(shapes, parts[1], wanted, dimension, depth + 1);
+    struct lw_list bounds = lw_find_id_bounds(unit, condition, wanted);
+    lw_each(struct lw_id_bound *, found, &bounds) {
+        bool is_along = found->id == LW_LOCAL_LINEAR_ID || (found->id == LW_LOCAL_ID && found->dimension == dimension);
+        if (!is_along || !found->is_upper || found->is_late || !lw_is_uniform(shapes, found->bound))
+            continue;
+        LLVMTypeRef type = LLVMTypeOf(found->bound);
+        LLVMValueRef bound = lw_intrinsic2(unit, found->is_signed ? "llvm.smin" : "llvm.umin", found->bound,
+                                           lw_int(type, LW_SMALL_LIMIT));
+        bound = LLVMBuildTrunc(unit->builder, bound, unit->i32, "");
+        return LLVMBuildAdd(unit->builder, bound, lw_int(unit->i32, !found->is_strict), "");
     }
-    if (!LLVMIsAICmpInst(condition))
-        return NULL;
-    bool id_is_right = is_local_id(unit, LLVMGetOperand(condition, 1), dimension);
-    LLVMValueRef bound = LLVMGetOperand(condition, !id_is_right);
-    if (!is_local_id(unit, LLVMGetOperand(condition, id_is_right), dimension) || !lw_is_uniform(shapes, bound))
-        return NULL;
-
-    LLVMIntPredicate order = LLVMGetICmpPredicate(condition);
-    bool is_equality = order == LLVMIntEQ || order == LLVMIntNE, is_signed = order >= LLVMIntSGT;
-    order = is_signed ? order - LLVMIntSGT + LLVMIntUGT : order;
-    bool is_less = order == LLVMIntULT || order == LLVMIntULE, is_strict = order == LLVMIntULT || order == LLVMIntUGT;
-    if (is_equality ? (order == LLVMIntEQ) != wanted : (is_less != id_is_right) != wanted)
-        return NULL;
-    bound = lw_intrinsic2(unit, is_signed ? "llvm.smin" : "llvm.umin", bound, lw_int(unit->i32, LW_SMALL_LIMIT));
-    return LLVMBuildAdd(unit->builder, bound, lw_int(unit->i32, is_equality || is_strict != wanted), "");
+    return NULL;
 }
 
 /* `shapes` are for a whole group. */
@@ -72,7 +55,7 @@ static bool limit(const struct lw_shapes *shapes, unsigned dimension)
         return false;
 
     lw_build_before(unit, LLVMGetBasicBlockTerminator(fork->ref));
-    LLVMValueRef bound = bound_of(shapes, lw_condition(fork), arm_is_first, dimension, 0);
+    LLVMValueRef bound = bound_of(shapes, lw_condition(fork), arm_is_first, dimension);
     if (bound)
         lw_call_primitive(unit, LW_LIMIT, unit->nothing, &bound, 1);
     return bound;

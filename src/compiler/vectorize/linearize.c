@@ -37,7 +37,7 @@ static void part_ways(struct lw_joins *joins)
     lw_send(joins, targets[0], taken);
     lw_send(joins, targets[1], passed);
     go_towards(joins, targets[targets[1]->index < targets[0]->index]);
-    if (w->block->loop && !(lw_in_loop(targets[0], w->block->loop) && lw_in_loop(targets[1], w->block->loop)))
+    if (w->block->loop && lw_leaves_loop(w->block, w->block->loop))
         lw_explain(w, LLVMGetBasicBlockTerminator(w->block->ref), "divergent loop");
 }
 
@@ -65,7 +65,8 @@ static void branch_together(struct lw_joins *joins)
 static void finish(struct lw_widener *w, LLVMValueRef ret)
 {
     LLVMValueRef variable = w->frame->next_region;
-    if (lw_operand_count(ret) && lw_is_uniform(w->shapes, LLVMGetOperand(ret, 0)) && !w->unit->tracked) {
+    if (lw_operand_count(ret) && lw_is_uniform(w->shapes, LLVMGetOperand(ret, 0)) && !w->unit->tracked &&
+        !w->unit->pauses) {
         LLVMBuildStore(w->builder, lw_scalar(w, LLVMGetOperand(ret, 0), 0), variable);
     } else if (lw_operand_count(ret)) {
         LLVMValueRef end = lw_int(w->unit->i32, LW_KERNEL_END), first = lw_splat(w->unit, end, w->lanes);

@@ -45,7 +45,7 @@ int64_t lw_stride_of(const struct lw_widener *w, LLVMValueRef access)
 {
     if (w->tested)
         return w->tested->stride;
-    return lw_shape_of(w->shapes, LLVMGetOperand(access, (unsigned)lw_pointer_index(access))).stride;
+    return lw_shape_of(w->shapes, lw_pointer_of(access)).stride;
 }
 
 LLVMValueRef lw_row_address(struct lw_widener *w, LLVMValueRef access, unsigned row)
@@ -271,7 +271,7 @@ static void access_anywhere(struct lw_widener *w, LLVMValueRef access, int64_t s
 
 void lw_widen_access(struct lw_widener *w, LLVMValueRef access)
 {
-    struct lw_shape pointer = lw_shape_of(w->shapes, LLVMGetOperand(access, (unsigned)lw_pointer_index(access)));
+    struct lw_shape pointer = lw_shape_of(w->shapes, lw_pointer_of(access));
     int64_t size = (int64_t)lw_size_of(w->unit, lw_access_type(access));
     if (!lw_varies(w, access)) {
         access_by_row(w, access);

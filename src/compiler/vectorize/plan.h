@@ -12,13 +12,14 @@ struct lw_region_plan {
     const struct lw_shapes *fast;    /* may be NULL */
     const struct lw_shapes *general; /* guesses nothing; NULL if nothing can be left */
     bool is_uniform;                 /* the work-items all do the same, so one can stand for the rest */
+    bool is_rare;                    /* it begins at a pause */
     bool is_limited;                 /* it calls LW_LIMIT */
 };
 
 struct lw_plan {
     struct lw_region_plan *regions;
     unsigned lane_dimension, row_dimension;
-    struct lw_list guards; /* struct lw_guard: tiles that one of them idles are skipped */
+    struct lw_list guards; /* struct lw_id_bound: tiles that one of them idles are skipped */
     bool has_whole_rows;   /* the code counts on LW_CODE_WHOLE_ROWS */
     bool has_rows;         /* the kernel asks for its id in the rows' dimension */
     unsigned width;        /* the most lanes in any region */

@@ -190,7 +190,7 @@ static void plan_region(struct lw_unit *unit, struct lw_region_plan *region)
         return;
     }
     struct lw_pack pack = fit_registers(unit, region->graph, lw_single_vector(unit, along));
-    if (pack.lanes > 1 && !(unit->flags & LW_CODE_PLAIN) && !unit->takes_turns && fits(unit, along, pack.lanes))
+    if (pack.lanes > 1 && !(unit->flags & LW_CODE_PLAIN) && !region->is_rare && fits(unit, along, pack.lanes))
         region->fast = plan_fast(unit, region->graph, pack);
     const struct lw_pack *fast = region->fast ? &region->fast->pack : NULL;
     if (needs_no_row_ends(unit, region, pack)) {

@@ -169,10 +169,6 @@ void lw_widen_primitive(struct lw_widener *w, LLVMValueRef call, enum lw_primiti
     } else if (primitive == LW_KEEP) {
         LLVMBuildStore(w->builder, lw_any_lane(w, LLVMGetOperand(call, 1)),
                        w->frame->kept_variables[lw_primitive_number(call)]);
-    } else if (primitive == LW_PAUSE || primitive == LW_BARRIER) {
-        LLVMBuildCall2(w->builder, LLVMFunctionType(w->unit->nothing, &w->unit->i32, 1, false),
-                       lw_launch_field(w->unit, w->frame, offsetof(struct lw_launch, pause), w->unit->pointer),
-                       (LLVMValueRef[]){lw_int(w->unit->i32, primitive == LW_BARRIER)}, 1, "");
     } else if (primitive == LW_LIMIT) {
         LLVMBuildStore(w->builder, lw_scalar(w, LLVMGetOperand(call, 0), 0), w->frame->limit);
     } else if (primitive != LW_LANE_BARRIER) {

@@ -26,6 +26,13 @@ static inline unsigned lw_float_state_reset(void)
     return saved;
 }
 
+/* The same, but subnormal operands and results are zero. */
+static inline void lw_float_state_flush(void)
+{
+    enum { DENORMALS_ARE_ZERO = 1 << 6 };
+    _mm_setcsr(_MM_MASK_MASK | _MM_FLUSH_ZERO_ON | DENORMALS_ARE_ZERO);
+}
+
 static inline void lw_float_state_restore(unsigned saved)
 {
     if (_mm_getcsr() != saved)

@@ -7,9 +7,9 @@
 #include "runtime/launch/scratch.h"
 #include "runtime/launch/specialize.h"
 #include "runtime/launch/tiling.h"
-#include "runtime/launch/turns.h"
 #include "runtime/launch/variables.h"
 #include "runtime/objects/error.h"
+#include "support/optimizations.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -46,6 +46,7 @@ static cl_int run_kernel(struct lw_command *command)
                                             lw_turns_back(run->loaded->code, info),
                             /* Programs let work-item 0 clear a result, and take a barrier for one across groups. */
                             .leads_with_first = !run->loaded->code->groupless,
+                            .ends_first_alone = run->loaded->code->has_leader,
                             .is_ordered = run->loaded->code->waits};
     uint64_t start = lw_profile_time();
     lw_workers_share(&command->task, &tiles);
@@ -94,6 +95,10 @@ static struct lw_loaded_code *find_code(cl_kernel kernel, cl_device_id device, c
     struct lw_loaded_code *loaded = NULL;
     if (lw_prepare_variables(kernel->module, device, &log))
         loaded = lw_routine_code(kernel->routine, &specialization, &log);
+    if (loaded && !lw_suits_groups(range, loaded->code)) {
+        specialization.disabled |= 1ULL << LW_OPT_FREE_TILES;
+        loaded = lw_routine_code(kernel->routine, &specialization, &log);
+    }
     if (!loaded)
         *status = lw_fail(CL_OUT_OF_RESOURCES, "%s", lw_from_first_error(lw_buffer_text(&log)));
     if (log.data) {
@@ -122,17 +127,6 @@ static void copy_arguments(struct lw_kernel_run *run, cl_kernel kernel)
     }
 }
 
-/* A kernel that waits in a loop for the host must not run in the host's thread, however short its last run was. */
-static bool may_wait_for_host(const struct lw_kernel_run *run)
-{
-    if (run->loaded->code->item_cost)
-        return false;
-    bool may_hear_host = run->follows_svm_pointers || (run->routine->info->uses & LW_USES_ATOMICS);
-    for (uint32_t i = 0; i < run->binding_count; i++)
-        may_hear_host |= run->bindings[i].is_svm;
-    return may_hear_host;
-}
-
 static void plan(struct lw_kernel_run *run, cl_device_id device)
 {
     struct lw_launch *launch = &run->launch;
@@ -141,7 +135,8 @@ static void plan(struct lw_kernel_run *run, cl_device_id device)
         run->signature =
             XXH3_64bits_withSeed(launch->arguments, run->routine->info->argument_bytes, lw_volume(launch->global_size));
     run->nanoseconds = lw_guess_nanoseconds(run->loaded, launch, run->signature);
-    run->command.nanoseconds = may_wait_for_host(run) ? LW_UNKNOWN_COST : run->nanoseconds;
+    /* A kernel that may wait for the host must not run in the host's thread, however short its last run was. */
+    run->command.nanoseconds = code->waits ? LW_UNKNOWN_COST : run->nanoseconds;
     lw_choose_tiles(launch, code, device, run->nanoseconds);
 }
 
@@ -169,12 +164,11 @@ static cl_int enqueue_code(const struct lw_order *order, cl_command_type type, c
     run->routine = kernel->routine;
     run->chosen = chosen;
     run->loaded = lw_contest_choose(kernel->routine, chosen);
-    run->follows_svm_pointers = kernel->reach;
+    run->follows_svm_pointers = kernel->reach && chosen->code->follows_pointers;
     run->binding_count = info->argument_count;
     run->launch = *range;
     run->launch.variables = kernel->module->variables;
     run->launch.print = lw_print;
-    run->launch.pause = lw_pause;
     copy_arguments(run, kernel);
     plan(run, order->queue->device);
     return lw_enqueue(order, &run->command);

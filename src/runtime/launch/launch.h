@@ -14,7 +14,7 @@ struct lw_kernel_run {
     uint64_t nanoseconds, signature;        /* see lw_guess_nanoseconds */
     _Atomic uint64_t busy_nanoseconds;
     atomic_bool starved;       /* a thread had no memory for its tiles */
-    bool follows_svm_pointers; /* clSetKernelExecInfo has said so */
+    bool follows_svm_pointers; /* its code can, and clSetKernelExecInfo has not ruled that out */
     uint32_t binding_count;
     struct lw_binding bindings[];
 };

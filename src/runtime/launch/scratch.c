@@ -2,7 +2,6 @@
 
 #include "runtime/base/thread.h"
 #include "runtime/launch/tiling.h"
-#include "runtime/launch/turns.h"
 
 #include <pthread.h>
 #include <stddef.h>
@@ -65,8 +64,7 @@ static _Thread_local const struct call *pending;
 
 static void run_pending(void)
 {
-    pending->code->run(pending->launch, pending->local_memory, pending->private_memory, pending->first, pending->end,
-                       0);
+    pending->code->run(pending->launch, pending->local_memory, pending->private_memory, pending->first, pending->end);
 }
 
 static void run_on_stack(const struct call *call, void *stack, size_t size)
@@ -92,19 +90,21 @@ static bool run(const struct lw_code *code, const struct lw_launch *launch, uint
     if (size + stack_bytes > mapping->size && !grow(mapping, size + stack_bytes))
         return false;
     char *local_memory = mapping->start + local_at, *private_memory = mapping->start + private_at;
-    if (code->takes_turns)
-        return lw_run_in_turns(code, launch, local_memory, private_memory, first, end);
+    if (code->flushes_subnormals)
+        lw_float_state_flush();
     if (stack_bytes)
         run_on_stack(&(struct call){code, launch, local_memory, private_memory, first, end}, mapping->start + size,
                      stack_bytes);
     else
-        code->run(launch, local_memory, private_memory, first, end, 0);
+        code->run(launch, local_memory, private_memory, first, end);
+    if (code->flushes_subnormals)
+        lw_float_state_reset();
     return true;
 }
 
 bool lw_run_with_scratch(const struct lw_code *code, const struct lw_launch *launch, uint64_t first, uint64_t end)
 {
-    bool needs_stack = code->stack_bytes > LW_KERNEL_STACK_BYTES && !code->takes_turns;
+    bool needs_stack = code->stack_bytes > LW_KERNEL_STACK_BYTES;
     return run(code, launch, first, end, needs_stack ? code->stack_bytes : 0);
 }
 

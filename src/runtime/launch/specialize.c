@@ -67,7 +67,7 @@ static uint32_t memory_flags(cl_kernel kernel, const struct lw_launch *range)
     }
     if (lw_volume(range->global_size) >= SMALLEST_STREAM / 64 && bytes > LW_MAX(lw_host()->cache_size, SMALLEST_STREAM))
         flags |= LW_CODE_STREAMS;
-    return flags | (kernel->reach ? LW_CODE_FOLLOWS_POINTERS : 0);
+    return flags;
 }
 
 static void add_facts(struct lw_specialization *specialization, cl_kernel kernel)

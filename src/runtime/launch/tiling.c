@@ -5,7 +5,8 @@
 #include "support/settings.h"
 
 enum {
-    GROUP_PRIVATE_BYTES = 8 << 20, /* the most that a group's work-items should need together */
+    GROUP_PRIVATE_BYTES = 8 << 20,        /* the most that a group's work-items should need together */
+    MOST_GROUP_PRIVATE_BYTES = 256 << 20, /* and the most that they may */
     CHOSEN_GROUP_ITEMS = 1024,
     TILE_ITEMS = 4096,
     TILES_PER_THREAD = 16, /* so that threads end at about the same time */
@@ -16,15 +17,21 @@ enum {
 /* lw_loaded_code.last_run holds a time in these bits, and the signature's other bits. */
 #define TIME_BITS ((uint64_t)0xffffff)
 
+/* Only work-items that wait for each other need their private memory all at once. */
+static uint64_t items_within(const struct lw_kernel_info *kernel, uint64_t bytes)
+{
+    uint64_t items = LW_MAX_GROUP_SIZE;
+    while (items > 1 && kernel->private_bytes > bytes / items)
+        items /= 2;
+    return kernel->uses & (LW_USES_GROUPS | LW_USES_SUB_GROUPS | LW_USES_ATOMICS) ? items : LW_MAX_GROUP_SIZE;
+}
+
 uint64_t lw_largest_group(const struct lw_kernel_info *kernel)
 {
     const uint32_t *required = kernel->required_size;
     if (required[0])
         return LW_MIN((uint64_t)required[0] * required[1] * required[2], LW_MAX_GROUP_SIZE);
-    uint64_t items = LW_MAX_GROUP_SIZE;
-    while (items > 1 && kernel->private_bytes > GROUP_PRIVATE_BYTES / items)
-        items /= 2;
-    return items;
+    return items_within(kernel, MOST_GROUP_PRIVATE_BYTES);
 }
 
 /* The largest divisor of `number` that is a multiple of `step` and at most `limit`, or 0. */
@@ -62,7 +69,7 @@ void lw_choose_local_size(struct lw_launch *range, const struct lw_kernel_info *
             local[d] = kernel->required_size[d];
         return;
     }
-    uint64_t most = LW_MIN(lw_largest_group(kernel), CHOSEN_GROUP_ITEMS);
+    uint64_t most = LW_MIN(items_within(kernel, GROUP_PRIVATE_BYTES), CHOSEN_GROUP_ITEMS);
     uint64_t wanted = LW_MIN(LW_MAX(items_to_share(range, device), LW_ROW_MULTIPLE), most);
     local[0] = choose_row(range->global_size[0], wanted, most, device->lanes);
     for (int d = 1; d < 3; d++) {
@@ -72,15 +79,32 @@ void lw_choose_local_size(struct lw_launch *range, const struct lw_kernel_info *
     }
 }
 
+/* A work-item may wait for any other of its group, so then a tile holds whole groups. */
+static uint64_t least_tile(const struct lw_launch *range, const struct lw_code *code, int dimension)
+{
+    uint64_t step = LW_MAX(code->step[dimension], 1), group = code->waits ? LW_MAX(range->local_size[dimension], 1) : 1;
+    uint64_t length = group;
+    while (length % step)
+        length *= 2;
+    return LW_MIN(length, range->global_size[dimension]);
+}
+
+bool lw_suits_groups(const struct lw_launch *range, const struct lw_code *code)
+{
+    return !code->groupless || !code->waits ||
+           least_tile(range, code, 0) * least_tile(range, code, 1) * least_tile(range, code, 2) <= TILE_ITEMS;
+}
+
 /* Grows one step to about `wanted` work-items, along the lanes first. */
 static void choose_free_tiles(struct lw_launch *range, const struct lw_code *code, uint64_t wanted)
 {
     uint64_t *tile = range->tile_size;
     for (int d = 0; d < 3; d++)
-        tile[d] = LW_MIN(LW_MAX(code->step[d], 1), range->global_size[d]);
+        tile[d] = least_tile(range, code, d);
     for (uint64_t i = 0; i < 3 && lw_volume(tile) < wanted; i++) {
         uint64_t d = i == 0 ? code->long_dimension : i - (i <= code->long_dimension);
-        tile[d] = LW_MIN(tile[d] * LW_DIVIDE_UP(wanted, lw_volume(tile)), range->global_size[d]);
+        tile[d] = LW_MIN(tile[d] * LW_MIN(LW_DIVIDE_UP(wanted, lw_volume(tile)), TILE_ITEMS / lw_volume(tile)),
+                         range->global_size[d]);
     }
 }
 

@@ -2,7 +2,6 @@
 
 #include "runtime/launch/printf.h"
 #include "runtime/launch/scratch.h"
-#include "runtime/launch/turns.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +19,6 @@ static bool initialize(const struct lw_code *code, void *variables)
         .local_bytes = code->local_bytes,
         .variables = variables,
         .print = lw_print,
-        .pause = lw_pause,
     };
     return lw_run_on_any_thread(code, &one_item);
 }

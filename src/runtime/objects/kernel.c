@@ -31,6 +31,7 @@ cl_int lw_kernel_new(cl_program program, struct lw_module *module, struct lw_rou
     made->program = lw_retain(program);
     made->module = module;
     made->routine = routine;
+    made->reach = LW_REACH_SYSTEM;
     made->arguments = (char *)&made->bindings[routine->info->argument_count];
     *kernel = made;
     return CL_SUCCESS;

@@ -29,7 +29,7 @@ static void hide_constant_faults(struct lw_unit *unit, LLVMValueRef function)
     struct lw_list all = lw_instructions(unit, function), accesses = lw_find_accesses(unit, &all);
     lw_each(struct lw_access_at *, access, &accesses) {
         int64_t offset;
-        LLVMValueRef pointer = lw_pointer_of(access), base = lw_base_of(unit, pointer, &offset);
+        LLVMValueRef pointer = lw_checked_pointer(access), base = lw_base_of(unit, pointer, &offset);
         if (!LLVMIsAAllocaInst(base) || offset == INT64_MIN || !is_faulty(unit, access, base, offset))
             continue;
         lw_build_before(unit, access->instruction);
@@ -89,7 +89,7 @@ static void build_refusal(const struct lw_checker *checker, struct refusal *refu
 static void check(const struct lw_checker *checker, struct refusal *refusal, const struct lw_access_at *access)
 {
     struct lw_unit *unit = checker->unit;
-    LLVMValueRef pointer = lw_pointer_of(access), facts[FACT_COUNT];
+    LLVMValueRef pointer = lw_checked_pointer(access), facts[FACT_COUNT];
     const struct lw_bounds *bounds = lw_bounds_of(checker->bounds, pointer);
     lw_build_before(unit, access->instruction);
     facts[OBJECT] = bounds ? bounds->object : LLVMConstNull(unit->pointer);

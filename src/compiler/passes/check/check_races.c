@@ -83,7 +83,7 @@ static bool is_peek(const struct lw_access_at *access, const struct lw_list *lat
     if (!later_atomics || !LLVMIsALoadInst(access->instruction))
         return false;
     lw_each(LLVMValueRef, pointer, later_atomics)
-        if (is_same_value(pointer, without_casts(lw_pointer_of(access)), 0))
+        if (is_same_value(pointer, without_casts(lw_checked_pointer(access)), 0))
             return is_compared(access->instruction, 0);
     return false;
 }
@@ -109,7 +109,7 @@ void lw_classify_accesses(struct lw_checker *checker)
     struct lw_list accesses = checker->accesses;
     for (struct lw_access_at *access; (access = lw_list_pop(&accesses));) {
         int64_t offset;
-        LLVMValueRef pointer = lw_pointer_of(access), base = lw_base_of(unit, pointer, &offset);
+        LLVMValueRef pointer = lw_checked_pointer(access), base = lw_base_of(unit, pointer, &offset);
         struct lw_list *atomics = lw_map_get(&atomics_of, base);
         access->is_quiet = lw_map_get(&only_read, pointer) || is_unshared(unit, pointer, base);
         access->is_peek = is_peek(access, atomics);
@@ -127,7 +127,7 @@ static bool is_flag(const struct lw_checker *checker, const struct lw_access_at 
 {
     LLVMValueRef at = access->instruction;
     return (LLVMIsALoadInst(at) || (LLVMIsAStoreInst(at) && checker->has_fences)) && LLVMGetVolatile(at) &&
-           lw_space_of(without_casts(lw_pointer_of(access))) == LW_SPACE_GLOBAL;
+           lw_space_of(without_casts(lw_checked_pointer(access))) == LW_SPACE_GLOBAL;
 }
 
 static LLVMValueRef build_value(const struct lw_checker *checker, const struct lw_access_at *access)
@@ -143,13 +143,13 @@ static LLVMValueRef build_value(const struct lw_checker *checker, const struct l
     if (LLVMIsAMemCpyInst(at))
         return lw_build_address(unit, LLVMGetOperand(at, 1));
     lw_build_after(unit, at);
-    return lw_build_address(unit, lw_pointer_of(access));
+    return lw_build_address(unit, lw_checked_pointer(access));
 }
 
 static void watch(const struct lw_checker *checker, const struct lw_access_at *access)
 {
     struct lw_unit *unit = checker->unit;
-    LLVMValueRef at = access->instruction, pointer = lw_pointer_of(access);
+    LLVMValueRef at = access->instruction, pointer = lw_checked_pointer(access);
     bool synchronizes = access->kind == LW_ACCESS_ATOMIC || is_flag(checker, access);
     bool writes = access->kind != LW_ACCESS_READ && !LLVMIsALoadInst(at), is_used = LLVMGetFirstUse(at);
     unsigned traits = (writes ? LW_TOUCH_WRITES : 0) | (synchronizes || access->is_peek ? LW_TOUCH_ATOMIC : 0) |

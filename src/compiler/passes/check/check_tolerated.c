@@ -6,9 +6,9 @@
 static void check_alignment(const struct lw_checker *checker, const struct lw_access_at *access)
 {
     struct lw_unit *unit = checker->unit;
-    const struct lw_bounds *bounds = lw_bounds_of(checker->bounds, lw_pointer_of(access));
+    const struct lw_bounds *bounds = lw_bounds_of(checker->bounds, lw_checked_pointer(access));
     lw_build_before(unit, access->instruction);
-    LLVMValueRef offset = bounds ? bounds->offset : lw_build_address(unit, lw_pointer_of(access));
+    LLVMValueRef offset = bounds ? bounds->offset : lw_build_address(unit, lw_checked_pointer(access));
     LLVMValueRef excess = LLVMBuildAnd(unit->builder, offset, lw_int(unit->i64, access->alignment - 1), "");
     if (LLVMIsNull(excess))
         return;
@@ -16,7 +16,7 @@ static void check_alignment(const struct lw_checker *checker, const struct lw_ac
     LLVMValueRef facts[] = {lw_check_site(unit, access->instruction, access->kind),
                             bounds ? bounds->object : LLVMConstNull(unit->pointer),
                             offset,
-                            lw_build_address(unit, lw_pointer_of(access)),
+                            lw_build_address(unit, lw_checked_pointer(access)),
                             LLVMBuildZExt(unit->builder, access->bytes, unit->i64, ""),
                             lw_int(unit->i64, access->alignment)};
     lw_check_call(unit, offsetof(struct lw_checks, misalign), unit->nothing, facts, LW_COUNT(facts), true);

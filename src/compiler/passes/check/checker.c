@@ -40,7 +40,7 @@ struct lw_list lw_find_accesses(struct lw_unit *unit, const struct lw_list *inst
     return list;
 }
 
-LLVMValueRef lw_pointer_of(const struct lw_access_at *access)
+LLVMValueRef lw_checked_pointer(const struct lw_access_at *access)
 {
     return LLVMGetOperand(access->instruction, access->operand);
 }

@@ -35,7 +35,7 @@ struct lw_checker {
 enum { LW_SLOT_BYTES = 128 }; /* of the largest value */
 
 struct lw_list lw_find_accesses(struct lw_unit *unit, const struct lw_list *instructions);
-LLVMValueRef lw_pointer_of(const struct lw_access_at *access);
+LLVMValueRef lw_checked_pointer(const struct lw_access_at *access);
 unsigned lw_own_parameters(const struct lw_checker *checker, LLVMValueRef function);
 
 LLVMValueRef lw_build_mailbox(const struct lw_checker *checker);

@@ -12,7 +12,7 @@ static void copy_struct(struct lw_unit *unit, unsigned index)
 
     lw_build_at_entry(unit, unit->kernel);
     LLVMValueRef copy = LLVMBuildAlloca(unit->builder, type, "");
-    LLVMSetAlignment(copy, LW_MAX(alignment, LLVMGetAlignment(copy)));
+    LLVMSetAlignment(copy, LW_MAX(alignment, lw_copy_alignment(unit->kernel, index, copy)));
     LLVMReplaceAllUsesWith(parameter, copy);
     LLVMBuildMemCpy(unit->builder, copy, alignment, parameter, alignment, lw_int(unit->i64, size));
     lw_remove_attribute(unit->kernel, index + 1, "byval");

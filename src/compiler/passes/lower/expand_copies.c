@@ -108,17 +108,20 @@ static bool is_hint(LLVMValueRef call)
 
 static void expand_in(struct lw_unit *unit, LLVMValueRef function)
 {
+    bool is_widened = function == unit->kernel || lw_find_callee(unit, function);
     struct lw_list all = lw_instructions(unit, function);
     for (LLVMValueRef call; (call = lw_list_pop(&all));)
-        if (is_hint(call))
+        if (is_hint(call) && (is_widened || !lw_is_intrinsic(call, "llvm.lifetime")))
             LLVMInstructionEraseFromParent(call);
-        else if (LLVMIsAMemIntrinsic(call) && lw_primitive_of(unit, LLVMGetOperand(call, 1)) != LW_UNSET)
+        else if (is_widened && LLVMIsAMemIntrinsic(call) && lw_primitive_of(unit, LLVMGetOperand(call, 1)) != LW_UNSET)
             expand(unit, call);
+    if (!is_widened)
+        lw_return_instead_of_trapping(unit, function);
 }
 
 void lw_expand_copies(struct lw_unit *unit)
 {
-    struct lw_list functions = lw_widened_functions(unit);
+    struct lw_list functions = lw_definitions(unit);
     lw_each(LLVMValueRef, function, &functions)
         expand_in(unit, function);
 }

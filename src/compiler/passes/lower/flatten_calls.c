@@ -103,9 +103,16 @@ void lw_flatten_calls(struct lw_unit *unit)
     lw_remove_dead_functions(unit->module, unit->kernel);
     struct lw_list functions = lw_callees_first(unit);
     functions.count--;
+    lw_each(LLVMValueRef, function, &functions) {
+        LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+        if (result == unit->nothing)
+            continue;
+        unit->most_results = LW_MAX(unit->most_results, length_of(unit, result));
+        unit->result_bytes = LW_MAX(unit->result_bytes, LLVMABISizeOfType(unit->layout, passed_type(unit, result)));
+    }
     for (LLVMValueRef function; (function = lw_list_pop(&functions));) {
         struct lw_callee *callee = LW_NEW(unit->pool, struct lw_callee, 1);
-        callee->function = flatten(unit, function, unit->callees.count * LW_MOST_RESULTS);
+        callee->function = flatten(unit, function, unit->callees.count * unit->most_results);
         lw_list_add(unit->pool, &unit->callees, callee);
         lw_map_set(unit->pool, &unit->callee_of, callee->function, callee);
     }

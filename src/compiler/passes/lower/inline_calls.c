@@ -121,8 +121,10 @@ static void copy_structs(struct lw_unit *unit, LLVMValueRef function)
             continue;
         lw_build_at_entry(unit, function);
         LLVMValueRef copy = LLVMBuildAlloca(unit->builder, LLVMGetTypeAttributeValue(copied), "");
+        unsigned natural = LLVMGetAlignment(copy);
+        LLVMSetAlignment(copy, lw_copy_alignment(function, i, copy));
         LLVMReplaceAllUsesWith(LLVMGetParam(function, i), copy);
-        LLVMBuildMemCpy(unit->builder, copy, LLVMGetAlignment(copy), LLVMGetParam(function, i), LLVMGetAlignment(copy),
+        LLVMBuildMemCpy(unit->builder, copy, natural, LLVMGetParam(function, i), natural,
                         lw_int(unit->i64, (int64_t)lw_variable_size(unit, copy)));
     }
 }

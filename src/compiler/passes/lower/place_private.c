@@ -141,7 +141,7 @@ static void interleave_all(struct lw_roots *roots, const struct lw_list *variabl
     struct lw_map index_of = {0};
     lw_each(struct variable *, variable, variables)
         lw_each(LLVMValueRef, access, &variable->accesses) {
-            LLVMValueRef pointer = LLVMGetOperand(access, (unsigned)lw_pointer_index(access));
+            LLVMValueRef pointer = lw_pointer_of(access);
             struct lw_index index = lw_index_of(&indexer, pointer);
             /* What the source claims of an access may be false. */
             LLVMSetAlignment(access, lw_alignment_of(roots, pointer));
@@ -190,7 +190,7 @@ static void place_in(struct lw_unit *unit, LLVMValueRef function)
     struct lw_list all = lw_instructions(unit, function), variables = find_variables(unit, &all, &variable_of);
     if (!variables.count)
         return;
-    struct lw_roots *roots = lw_find_roots(lw_find_group_shapes(unit, graph));
+    struct lw_roots *roots = lw_find_roots(lw_find_group_shapes(unit, graph), (struct lw_map){0});
     lw_each(LLVMValueRef, user, &all)
         for (unsigned i = 0; i < lw_operand_count(user); i++) {
             LLVMValueRef operand = LLVMGetOperand(user, i);

@@ -19,7 +19,7 @@ static const struct lw_block *only_exit(struct lw_unit *unit, const struct lw_gr
     for (unsigned i = header->index; i <= header->latch->index; i++) {
         const struct lw_block *block = graph->blocks.items[i];
         lw_each_instruction(call, block->ref)
-            if (lw_primitive_of(unit, call))
+            if (lw_primitive_of(unit, call) || lw_find_callee(unit, lw_callee(call)))
                 return NULL;
         for (unsigned s = 0; s < block->successor_count; s++) {
             if (lw_in_loop(block->successors[s], header))

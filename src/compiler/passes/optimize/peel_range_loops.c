@@ -44,7 +44,7 @@ static bool may_be_copied(struct lw_unit *unit, const LLVMBasicBlockRef *blocks,
     for (unsigned i = 0; i < count; i++)
         lw_each_instruction(value, blocks[i]) {
             enum lw_primitive primitive = lw_primitive_of(unit, value);
-            if (++size > LARGEST_BODY || primitive == LW_BARRIER || primitive == LW_PAUSE)
+            if (++size > LARGEST_BODY || lw_is_stop(primitive))
                 return false;
         }
     return true;

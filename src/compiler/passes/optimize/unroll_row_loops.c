@@ -28,7 +28,7 @@ static unsigned rounds_for(const struct lw_shapes *shapes, const struct lw_block
             size++;
             if (!lw_is_plain_access(unit, access) || LLVMIsAAllocaInst(lw_address_of(unit, access).root))
                 continue;
-            LLVMValueRef pointer = LLVMGetOperand(access, (unsigned)lw_pointer_index(access));
+            LLVMValueRef pointer = lw_pointer_of(access);
             struct lw_shape shape = lw_shape_of(shapes, pointer);
             if (!shape.varying && llabs(shape.stride) <= LW_COALESCED_STRIDE)
                 continue;

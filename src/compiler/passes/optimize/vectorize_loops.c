@@ -16,7 +16,6 @@ enum { LARGEST_PROGRAM = 20000, LONGEST_BLOCK = 4000 };
 
 static void vectorize_in(struct lw_unit *unit, LLVMValueRef function)
 {
-    lw_index_accesses(unit, function);
     lw_widen_recurrences(function);
     lw_aim_loop_vectorizer(function, unit->job->specialization);
     lw_optimize(unit, function, PREPARE);
@@ -42,6 +41,8 @@ void lw_vectorize_loops(struct lw_unit *unit)
         size += lw_count_instructions(function);
     if (size > LARGEST_PROGRAM || !lw_apply(unit, LW_OPT_VECTORIZE_LOOPS))
         return;
+    lw_index_accesses(unit);
+    functions = lw_callees_first(unit);
     lw_each(LLVMValueRef, function, &functions)
         vectorize_in(unit, function);
 }

@@ -99,13 +99,12 @@ void lw_arrange_work_items(struct lw_unit *unit)
     lw_each_block(block, unit->kernel)
         lw_each_instruction(instruction, block)
             calls[lw_primitive_of(unit, instruction)] = true;
-    unit->has_barriers = calls[LW_BARRIER] || unit->takes_turns;
+    unit->has_barriers = calls[LW_BARRIER] || calls[LW_PAUSE];
     unit->has_sub_groups = lw_width(unit) > 1 && unit->job->kernel->uses & LW_USES_SUB_GROUPS;
-    unit->has_sub_groups |=
-        unit->takes_turns || calls[LW_LANE] || calls[LW_BALLOT] || calls[LW_SHUFFLE] || calls[LW_LANE_BARRIER];
+    unit->has_sub_groups |= calls[LW_LANE] || calls[LW_BALLOT] || calls[LW_SHUFFLE] || calls[LW_LANE_BARRIER];
 
     uint32_t *size = unit->local_size;
-    bool cooperates = unit->has_barriers || unit->has_sub_groups || calls[LW_GROUP_SCRATCH] || has_local_memory(unit);
+    bool cooperates = calls[LW_BARRIER] || unit->has_sub_groups || calls[LW_GROUP_SCRATCH] || has_local_memory(unit);
     bool sees_groups = calls[LW_LOCAL_ID] || calls[LW_LOCAL_LINEAR_ID] || calls[LW_GROUP_ID] || calls[LW_LOCAL_SIZE];
     bool has_short_rows = size[0] && size[0] < lw_width(unit);
     bool fills_whole_vectors = size[0] && (size[0] % lw_width(unit) == 0 || size[1] * size[2] == 1);
@@ -114,7 +113,8 @@ void lw_arrange_work_items(struct lw_unit *unit)
                        ? !fills_whole_vectors && lw_width(unit) > 1
                        : !unit->groupless && has_short_rows && size[0] < SHORTEST_ROW && size[1] * size[2] > 1;
 
-    unit->linear |= unit->takes_turns;
+    if (!unit->has_sub_groups && unit->prefers_scalar)
+        unit->scalar_reason = unit->prefers_scalar;
     if (!unit->groupless && !unit->has_sub_groups && size[0] * size[1] * size[2] == 1)
         unit->scalar_reason = "a group has only one";
     if (unit->flags & LW_CODE_AGAINST_LANES && !unit->has_sub_groups)

@@ -1,54 +1,82 @@
-/* A work-item may spin until another stores something. Lanes that leave such a loop would wait for those that stay,
- * with the lock in their hands, so the kernel runs at width 1 and its groups start in order.
+/* Makes progress a property of the code. One thread runs a whole group, and lanes that leave a loop wait for those
+ * that stay, perhaps with a lock in their hands. So each loop that may wait pauses now and then:
  *
- * A kernel that uses sub-groups must keep its lanes, and there the specification lets any sub-group wait for any other.
- * One thread runs them all, and must then change over: the kernel pauses in those loops and at barriers, instead of
- * being split into regions. */
+ *     while (atomic_xchg(lock, 1));
+ * becomes
+ *     for (round = 0; pause(round has reached the loop's patience), atomic_xchg(lock, 1); round++);
+ *
+ * split-barriers makes a work-item that pauses step aside until all others of its group have had their turn. It relies
+ * on such loops having been inlined into the kernel, and runs before they are rotated: at the top of a round as the
+ * program has it, a work-item has given back what its last try took. Across threads, groups begin in order. */
+#include "compiler/analysis/ordering.h"
 #include "compiler/analysis/waits.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 
-static bool needs_lanes(struct lw_unit *unit)
-{
-    lw_each_block(block, unit->kernel)
-        lw_each_instruction(call, block) {
-            enum lw_primitive primitive = lw_primitive_of(unit, call);
-            if (lw_width(unit) > 1 && primitive >= LW_LANE && primitive <= LW_LANE_BARRIER)
-                return true;
-        }
-    return unit->job->kernel->uses & LW_USES_SUB_GROUPS;
-}
+/* Rounds between pauses. After its first pause a loop runs in slower code, where nothing is uniform,
+ * while lanes that spin beside the lock's holder waste every round. */
+static const int64_t patience[] = {[LW_SPIN] = 1, [LW_SEARCH] = 32, [LW_EARLY_EXIT] = 1 << 16};
 
-static bool may_wait(struct lw_unit *unit, struct lw_map *callees, LLVMValueRef function)
+static bool meets_barrier_each_round(struct lw_unit *unit, const struct lw_block *header)
 {
-    lw_each_block(block, function)
-        lw_each_instruction(instruction, block)
-            if (LLVMIsAFenceInst(instruction) || lw_may_poll(unit, callees, instruction))
+    for (const struct lw_block *block = header->latch; lw_in_loop(block, header); block = block->dominator)
+        lw_each_instruction(call, block->ref)
+            if (lw_primitive_of(unit, call) == LW_BARRIER)
                 return true;
     return false;
+}
+
+/* Before the round's first poll whose answer counts, which is the top even if a producer of SPIR-V has rotated it. */
+static LLVMValueRef place_of_pause(struct lw_unit *unit, struct lw_map *callees, const struct lw_block *header)
+{
+    LLVMValueRef place = NULL;
+    for (const struct lw_block *block = header->latch; lw_in_loop(block, header); block = block->dominator)
+        for (LLVMValueRef at = LLVMGetLastInstruction(block->ref); at; at = LLVMGetPreviousInstruction(at))
+            if (block->loop == header && LLVMGetFirstUse(at) && lw_ordering_of(unit, callees, at) & LW_POLLS)
+                place = at;
+    return place ? place : LLVMGetBasicBlockTerminator(header->ref);
+}
+
+/* One time in eight a work-item stays a round longer. Lanes that undo each other's tries in step so get one alone. */
+static LLVMValueRef jitter(struct lw_unit *unit, LLVMValueRef round)
+{
+    enum { GOLDEN_RATIO = -1640531535 };
+    LLVMValueRef slot = lw_call_primitive(unit, LW_SLOT, unit->i32, NULL, 0);
+    LLVMValueRef hash = LLVMBuildMul(unit->builder, round, lw_int(unit->i32, GOLDEN_RATIO), "");
+    hash =
+        LLVMBuildMul(unit->builder, LLVMBuildXor(unit->builder, hash, slot, ""), lw_int(unit->i32, GOLDEN_RATIO), "");
+    LLVMValueRef is_drawn = LLVMBuildICmp(unit->builder, LLVMIntULT, hash, lw_int(unit->i32, 1 << 29), "");
+    return LLVMBuildZExt(unit->builder, is_drawn, unit->i32, "");
+}
+
+static void add_pause(struct lw_unit *unit, const struct lw_block *header, LLVMValueRef place, int64_t rounds)
+{
+    LLVMBuilderRef builder = unit->builder;
+    lw_build_before(unit, LLVMGetFirstInstruction(header->ref));
+    LLVMValueRef round = LLVMBuildPhi(builder, unit->i32, "round"), due = LLVMBuildPhi(builder, unit->i32, "due");
+    lw_build_before(unit, place);
+    LLVMValueRef is_due = LLVMBuildICmp(builder, LLVMIntEQ, round, due, "");
+    lw_call_primitive(unit, LW_PAUSE, unit->nothing, &is_due, 1);
+    LLVMValueRef later = LLVMBuildAdd(builder, round, lw_int(unit->i32, rounds), "");
+    later = LLVMBuildSelect(builder, is_due, LLVMBuildAdd(builder, later, jitter(unit, round), ""), due, "");
+    LLVMBasicBlockRef from[] = {header->anchor->ref, header->latch->ref};
+    LLVMValueRef next = LLVMBuildAdd(builder, round, lw_int(unit->i32, 1), "");
+    LLVMAddIncoming(round, (LLVMValueRef[]){lw_int(unit->i32, 0), next}, from, 2);
+    LLVMAddIncoming(due, (LLVMValueRef[]){lw_int(unit->i32, rounds), later}, from, 2);
 }
 
 void lw_find_waits(struct lw_unit *unit)
 {
     struct lw_map callees = {0};
-    bool keeps_lanes = needs_lanes(unit);
-    lw_each_function(function, unit->module) {
-        if (!may_wait(unit, &callees, function))
-            continue;
-        const struct lw_graph *graph = lw_normalized_graph(unit, function);
-        lw_each(struct lw_block *, header, &graph->blocks) {
-            if (!header->latch || !lw_is_wait(unit, &callees, graph, header))
-                continue;
-            unit->waits = true;
-            if (keeps_lanes && function == unit->kernel) {
-                lw_build_before(unit, LLVMGetBasicBlockTerminator(header->latch->ref));
-                lw_call_primitive(unit, LW_PAUSE, unit->nothing, NULL, 0);
-                unit->takes_turns = true;
-            }
-        }
+    if (!lw_has_waits(unit, &callees, unit->kernel))
+        return;
+    /* Clang leads a `return` in a loop through a block that it shares with `continue`, so it only seems to go on. */
+    lw_optimize(unit, unit->kernel, "correlated-propagation,jump-threading,simplifycfg");
+    const struct lw_graph *graph = lw_normalized_graph(unit, unit->kernel);
+    lw_each(struct lw_block *, header, &graph->blocks) {
+        enum lw_wait wait = header->latch ? lw_wait_of(unit, &callees, graph, header) : LW_NO_WAIT;
+        unit->waits |= wait != LW_NO_WAIT;
+        if (wait && lw_group_items(unit) > 1 && !meets_barrier_each_round(unit, header))
+            add_pause(unit, header, place_of_pause(unit, &callees, header), patience[wait]);
     }
-    if (unit->waits && !keeps_lanes)
-        unit->scalar_reason = "a work-item may wait for another";
-    else if (!keeps_lanes && lw_width(unit) > 1)
-        unit->scalar_reason = unit->prefers_scalar;
 }

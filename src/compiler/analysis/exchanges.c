@@ -1,0 +1,75 @@
+#include "compiler/analysis/exchanges.h"
+
+enum { DEEPEST = 4 };          /* of the && and || in one condition */
+enum member { SEEN, SUCCESS }; /* of the pair that a cmpxchg gives */
+
+static LLVMValueRef bits_of(LLVMValueRef value)
+{
+    while (lw_opcode(value) == LLVMBitCast || lw_opcode(value) == LLVMFreeze)
+        value = LLVMGetOperand(value, 0);
+    return value;
+}
+
+static LLVMValueRef exchange_behind(LLVMValueRef value, enum member member)
+{
+    value = bits_of(value);
+    bool is_member = lw_opcode(value) == LLVMExtractValue && LLVMGetIndices(value)[0] == member;
+    return is_member ? LLVMIsAAtomicCmpXchgInst(LLVMGetOperand(value, 0)) : NULL;
+}
+
+/* The exchange that has failed if `condition == answer`, or NULL. */
+static LLVMValueRef failed_exchange(LLVMValueRef condition, bool answer, unsigned depth)
+{
+    LLVMValueRef parts[2];
+    if (depth < DEEPEST && lw_opcode(condition) == LLVMXor && LLVMIsAConstantInt(LLVMGetOperand(condition, 1)))
+        return failed_exchange(LLVMGetOperand(condition, 0), !answer, depth + 1);
+    if (depth < DEEPEST && lw_split_condition(condition, answer, parts)) {
+        LLVMValueRef first = failed_exchange(parts[0], answer, depth + 1);
+        return first ? first : failed_exchange(parts[1], answer, depth + 1);
+    }
+    if (!LLVMIsACmpInst(condition))
+        return answer ? NULL : exchange_behind(condition, SUCCESS);
+    bool is_integer = LLVMIsAICmpInst(condition);
+    bool says_equal =
+        is_integer ? LLVMGetICmpPredicate(condition) == LLVMIntEQ : LLVMGetFCmpPredicate(condition) == LLVMRealOEQ;
+    bool says_unequal =
+        is_integer ? LLVMGetICmpPredicate(condition) == LLVMIntNE : LLVMGetFCmpPredicate(condition) == LLVMRealUNE;
+    for (unsigned i = 0; i < 2 && (answer ? says_unequal : says_equal); i++) {
+        LLVMValueRef exchange = exchange_behind(LLVMGetOperand(condition, i), SEEN);
+        if (exchange && bits_of(LLVMGetOperand(exchange, 1)) == bits_of(LLVMGetOperand(condition, !i)))
+            return exchange;
+    }
+    return NULL;
+}
+
+/* Whether the value is what this round, or the one before, has read at the exchange's address. */
+static bool is_fresh(const struct lw_graph *graph, const struct lw_block *header, LLVMValueRef exchange,
+                     LLVMValueRef value, unsigned depth)
+{
+    value = bits_of(value);
+    const struct lw_block *block = lw_block_of(graph, value);
+    if (!lw_in_loop(block, header) || depth > DEEPEST)
+        return false;
+    if (LLVMIsAPHINode(value) && block == header)
+        return is_fresh(graph, header, exchange, lw_incoming(value, header->latch->ref), depth + 1);
+    /* C11's exchange leaves `expected` as it is where it succeeds. */
+    if (LLVMIsASelectInst(value) && exchange_behind(LLVMGetOperand(value, 0), SUCCESS) == exchange)
+        return is_fresh(graph, header, exchange, LLVMGetOperand(value, 2), depth + 1);
+    if (LLVMIsALoadInst(value))
+        return LLVMGetOperand(value, 0) == LLVMGetOperand(exchange, 0);
+    return exchange_behind(value, SEEN) == exchange;
+}
+
+LLVMValueRef lw_retried_exchange(const struct lw_graph *graph, const struct lw_block *header)
+{
+    for (const struct lw_block *block = header->latch; block != header;) {
+        block = block->dominator;
+        if (!lw_leaves_loop(block, header))
+            continue;
+        LLVMValueRef exchange = failed_exchange(lw_condition(block), lw_in_loop(block->successors[0], header), 0);
+        if (exchange && lw_is_invariant(graph, header, LLVMGetOperand(exchange, 0)) &&
+            is_fresh(graph, header, exchange, LLVMGetOperand(exchange, 1), 0))
+            return exchange;
+    }
+    return NULL;
+}
