@@ -27,12 +27,12 @@ requirements:
     - ocl-icd
     - opencl-headers
     - sleef
+    - spirv-headers
     - xxhash
     - zlib
     - zstd
   run:
     - ${{ pin_compatible("libclang-cpp", upper_bound="x.x") }}
-    - llvm-spirv-${{ llvm }}
 
 tests:
   - script:

@@ -44,19 +44,13 @@ BuildRequires:  pkgconfig(libzstd)
 BuildRequires:  pkgconfig(OpenCL)
 BuildRequires:  pkgconfig(sleef)
 BuildRequires:  pkgconfig(zlib)
+BuildRequires:  spirv-headers-devel
 BuildRequires:  systemd-rpm-macros
 
-%if %{with portable}
-# Distributions package it under different names. The driver passes over one that is newer than its LLVM.
-Recommends:     %{_bindir}/llvm-spirv
-%else
+%if %{without portable}
 Requires:       opencl-filesystem
 # Only compiled kernels load it.
 Requires:       libsleef.so.%{sleef_major}()(64bit)
-# LLVM reads no bitcode that is newer than itself, and Fedora's one translator is of the system's LLVM.
-%if %{llvm} >= %{system_llvm}
-Requires:       spirv-llvm-translator-tools < %[%{llvm} + 1]
-%endif
 %endif
 Suggests:       clinfo
 

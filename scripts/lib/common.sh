@@ -8,7 +8,7 @@ version=$(sed -nE 's/^project\(lanewise VERSION ([0-9.]+).*/\1/p' "$project/CMak
 # NN stands for LLVM's major version.
 build_packages=(build-essential cmake ninja-build pkgconf clang-NN llvm-NN-dev libclang-NN-dev libclang-cppNN-dev
     liblld-NN-dev zlib1g-dev libzstd-dev libsleef-dev libcpuid-dev libinih-dev libjson-c-dev libxxhash-dev
-    ocl-icd-opencl-dev)
+    ocl-icd-opencl-dev spirv-headers)
 # CMake looks for these whenever it configures the tests.
 test_build_packages=(libcmocka-dev python3)
 test_packages=(python3-pytest python3-pyopencl python3-numpy clinfo gdb spirv-tools mandoc bash-completion
@@ -88,13 +88,9 @@ choose_llvm() {
 # Installs what the build needs, and the given packages. Under apt it sets $llvm.
 need_build_packages() {
     command -v apt-get >/dev/null || return 0
-    local packages=("${build_packages[@]}" "$@") translator
+    local packages=("${build_packages[@]}" "$@")
     llvm=$(choose_llvm)
-    # LLVM reads no bitcode that is newer than itself.
-    # shellcheck disable=SC2046
-    translator=$(find_available llvm-spirv-NN $(seq "$llvm" -1 15)) ||
-        die "this system has no llvm-spirv of version 15 to $llvm"
-    need_packages "${packages[@]//NN/$llvm}" "llvm-spirv-$translator"
+    need_packages "${packages[@]//NN/$llvm}"
 }
 
 # configure DIRECTORY [CMAKE-OPTION...] keeps the generator of a tree that exists, and its LLVM unless one is asked for.
@@ -105,7 +101,7 @@ configure() {
     cmake "${options[@]}" -S "$project" -B "$directory" --log-level=WARNING "$@" >&2
 }
 
-# The portable packages hold the newest LLVM that can be had, which can use the most SPIR-V translators.
+# The portable packages hold the newest LLVM that can be had.
 prefer_newest_llvm() {
     # shellcheck disable=SC2046
     LANEWISE_LLVM=${LANEWISE_LLVM:-$(find_available llvm-NN-dev $(llvm_releases | tac))}

@@ -2,7 +2,7 @@
 
 #include "support/macros.h"
 
-#include <string.h>
+#include <stddef.h>
 
 /* Most versions have no patch level. */
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
@@ -103,14 +103,6 @@ const struct lw_feature lw_il_versions[] = {
     {"SPIR-V", 1, 0}, {"SPIR-V", 1, 1}, {"SPIR-V", 1, 2}, {"SPIR-V", 1, 3},
     {"SPIR-V", 1, 4}, {"SPIR-V", 1, 5}, {"SPIR-V", 1, 6}, {0},
 };
-
-bool lw_needs_translator(const struct lw_feature *feature)
-{
-    if (strcmp(feature->name, "OpenCL C") == 0)
-        return feature->major == 3 && feature->minor > 0;
-    return strcmp(feature->name, "SPIR-V") == 0 || strstr(feature->name, "spirv") ||
-           strstr(feature->name, "il_program") || strstr(feature->name, "expect_assume");
-}
 
 const char *const lw_spirv_instruction_sets[] = {"OpenCL.std", NULL};
 

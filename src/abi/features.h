@@ -2,8 +2,6 @@
  * whose name is NULL. */
 #pragma once
 
-#include <stdbool.h>
-
 struct lw_feature {
     const char *name;
     unsigned char major, minor, patch;
@@ -14,9 +12,6 @@ extern const struct lw_feature lw_extensions[];
 extern const struct lw_feature lw_language_features[];
 /* The versions of OpenCL C, and of SPIR-V. */
 extern const struct lw_feature lw_language_versions[], lw_il_versions[];
-
-/* Whether the device has this only with a SPIR-V translator. */
-bool lw_needs_translator(const struct lw_feature *feature);
 
 /* What a SPIR-V module may use. The first two end with NULL. */
 extern const char *const lw_spirv_instruction_sets[], *const lw_spirv_extensions[];

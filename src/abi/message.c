@@ -12,7 +12,6 @@ void lw_request_encode(const struct lw_request *request, struct lw_buffer *messa
     lw_put_u32(message, request->megabytes);
     lw_put_text(message, request->options);
     lw_put_text(message, request->directory);
-    lw_put_text(message, request->translator);
     lw_put_u32(message, request->input_count);
     for (uint32_t i = 0; i < request->input_count; i++) {
         lw_put_text(message, request->inputs[i].name);
@@ -37,7 +36,6 @@ bool lw_request_decode(struct lw_bytes message, struct lw_request *request)
     request->megabytes = lw_get_u32(&reader);
     request->options = lw_get_text(&reader);
     request->directory = lw_get_text(&reader);
-    request->translator = lw_get_text(&reader);
     request->inputs = lw_get_array(&reader, &request->input_count, sizeof *request->inputs);
     for (uint32_t i = 0; i < request->input_count; i++) {
         request->inputs[i].name = lw_get_text(&reader);

@@ -49,7 +49,6 @@ struct lw_request {
     uint32_t seconds, megabytes; /* the limits, which the helper enforces; 0 for the defaults */
     const char *options;         /* as the application gave them */
     const char *directory;       /* the application's, for relative paths */
-    const char *translator;      /* the path of llvm-spirv; with none, the device has OpenCL 3.0 */
     struct lw_input *inputs;
     struct lw_constant *constants;
     uint32_t input_count, constant_count;

@@ -7,11 +7,20 @@
  * cl_intel_subgroups, its gemm and CLBlast's count on exactly these. */
 enum { USUAL_SUB_GROUP = 8 };
 
+static unsigned number_after(const struct lw_kernel_info *kernel, const char *start)
+{
+    const char *attribute = strstr(kernel->attributes, start);
+    return attribute ? (unsigned)strtoul(attribute + strlen(start), NULL, 10) : 0;
+}
+
+unsigned lw_sub_group_count(const struct lw_kernel_info *kernel)
+{
+    return number_after(kernel, LW_SUB_GROUP_COUNT_ATTRIBUTE "(");
+}
+
 unsigned lw_sub_group_size(const struct lw_kernel_info *kernel, unsigned lanes)
 {
-    static const char start[] = LW_SUB_GROUP_SIZE_ATTRIBUTE "(";
-    const char *attribute = strstr(kernel->attributes, start);
-    unsigned size = attribute ? (unsigned)strtoul(attribute + strlen(start), NULL, 10) : 0;
+    unsigned size = number_after(kernel, LW_SUB_GROUP_SIZE_ATTRIBUTE "(");
     if (size || !lanes)
         return size;
     if (kernel->uses & LW_USES_WARPS)

@@ -6,7 +6,6 @@
 #include "abi/sub_group_size.h"
 #include "api/platform.h"
 #include "cpu/host.h"
-#include "runtime/build/translator.h"
 #include "runtime/launch/as_gpu.h"
 
 #include <stdio.h>
@@ -177,7 +176,7 @@ static cl_int answer_uuid(struct lw_query query, const char *name)
 static cl_int answer_il_version(struct lw_query query)
 {
     struct lw_buffer text = {0};
-    for (const struct lw_feature *il = lw_il_versions; il->name && lw_translator(); il++)
+    for (const struct lw_feature *il = lw_il_versions; il->name; il++)
         lw_buffer_printf(&text, "%s%s_%u.%u", text.size ? " " : "", il->name, il->major, il->minor);
     lw_buffer_append(&text, "", 1);
     return lw_answer_buffer(query, &text);
@@ -193,10 +192,6 @@ static cl_int answer_pointers(struct lw_query query, const char *const *names)
 
 static cl_int answer_features(struct lw_query query, cl_device_info name)
 {
-    bool asks_of_spirv =
-        name >= CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR && name <= CL_DEVICE_SPIRV_CAPABILITIES_KHR;
-    if (asks_of_spirv && !lw_translator())
-        return lw_answer(query, NULL, 0);
     switch (name) {
     case CL_DEVICE_EXTENSIONS:
         return lw_answer_names(query, lw_extensions);
@@ -238,9 +233,9 @@ static cl_int answer_host(struct lw_query query, cl_device_info name)
     case CL_DEVICE_PLATFORM:
         return lw_answer_handle(query, lw_platform());
     case CL_DEVICE_VERSION:
-        return lw_answer_text(query, lw_version_text());
+        return lw_answer_text(query, LW_OPENCL_VERSION_TEXT);
     case CL_DEVICE_NUMERIC_VERSION:
-        return LW_ANSWER(query, cl_version, lw_version());
+        return LW_ANSWER(query, cl_version, LW_OPENCL_VERSION);
     case CL_DRIVER_VERSION:
         return answer_driver_version(query);
     case CL_DEVICE_NAME:

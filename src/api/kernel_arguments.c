@@ -1,5 +1,4 @@
 /* Setting a kernel's arguments. */
-#include "api/platform.h"
 #include "api/program_checks.h"
 #include "runtime/objects/sampler.h"
 
@@ -66,9 +65,6 @@ static cl_int set_local(const struct setting *setting)
 {
     if (setting->value)
         return refuse(setting, CL_INVALID_ARG_VALUE, "local memory takes a size and a NULL value");
-    if (!setting->size && lw_version() < CL_MAKE_VERSION(3, 1, 0))
-        return refuse(setting, CL_INVALID_ARG_SIZE,
-                      "local memory of size 0 needs OpenCL 3.1, and that a SPIR-V translator");
     return bind(setting, (struct lw_binding){.local_bytes = setting->size}, 0);
 }
 

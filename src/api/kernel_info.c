@@ -140,7 +140,7 @@ cl_int lw_api_get_kernel_sub_group_info(cl_kernel kernel, cl_device_id device, c
     case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
         return LW_ANSWER(query, size_t, lw_sub_group_size(info, 0));
     case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
-        return LW_ANSWER(query, size_t, 0);
+        return LW_ANSWER(query, size_t, lw_sub_group_count(info));
     default:
         return lw_unknown_query(name);
     }

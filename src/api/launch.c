@@ -1,5 +1,6 @@
 /* Launching kernels. */
 #include "runtime/launch/launch.h"
+#include "abi/sub_group_size.h"
 #include "api/commands.h"
 #include "api/program_checks.h"
 #include "runtime/launch/tiling.h"
@@ -74,13 +75,22 @@ static cl_int check_local_size(const struct lw_kernel_info *info, const struct l
 }
 
 /* Leaves zeros where the choice is free. */
-static cl_int read_local_size(const struct lw_kernel_info *info, const size_t *local, struct lw_launch *range)
+static cl_int read_local_size(const struct lw_kernel_info *info, cl_device_id device, const size_t *local,
+                              struct lw_launch *range)
 {
-    if ((!local && !info->required_size[0]) || !lw_volume(range->global_size))
+    unsigned sub_groups = lw_sub_group_count(info);
+    if ((!local && !info->required_size[0] && !sub_groups) || !lw_volume(range->global_size))
         return CL_SUCCESS;
+    if (!local)
+        lw_choose_local_size(range, info, device);
     for (cl_uint d = 0; d < 3; d++)
-        range->local_size[d] = d >= range->work_dim ? 1 : local ? local[d] : info->required_size[d];
-    return check_local_size(info, range);
+        range->local_size[d] = d >= range->work_dim ? 1 : local ? local[d] : range->local_size[d];
+    LW_TRY(check_local_size(info, range));
+    uint64_t lanes = sub_groups ? lw_sub_group_size(info, device->lanes) : 0;
+    if (sub_groups && LW_DIVIDE_UP(lw_volume(range->local_size), lanes) != sub_groups)
+        return lw_fail(CL_INVALID_WORK_GROUP_SIZE, "kernel %s requires groups of %u sub-groups of %zu work-items",
+                       info->name, sub_groups, lanes);
+    return CL_SUCCESS;
 }
 
 cl_int lw_check_launch(cl_command_queue queue, cl_kernel kernel, struct lw_given_range given)
@@ -88,7 +98,7 @@ cl_int lw_check_launch(cl_command_queue queue, cl_kernel kernel, struct lw_given
     struct lw_launch range = {.global_size = {1, 1, 1}};
     LW_TRY(check_kernel(queue, kernel));
     LW_TRY(read_range(given.dimensions, given.offset, given.global, &range));
-    return read_local_size(kernel->routine->info, given.local, &range);
+    return read_local_size(kernel->routine->info, queue->device, given.local, &range);
 }
 
 cl_int lw_launch_kernel(const struct lw_order *order, cl_command_type type, cl_kernel kernel,
@@ -99,7 +109,7 @@ cl_int lw_launch_kernel(const struct lw_order *order, cl_command_type type, cl_k
     LW_TRY(check_kernel(order->queue, kernel));
     LW_TRY(check_arguments(kernel));
     LW_TRY(read_range(given.dimensions, given.offset, given.global, &range));
-    LW_TRY(read_local_size(kernel->routine->info, given.local, &range));
+    LW_TRY(read_local_size(kernel->routine->info, order->queue->device, given.local, &range));
     return lw_enqueue_kernel(order, type, kernel, &range);
 }
 

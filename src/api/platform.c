@@ -1,34 +1,15 @@
 #include "api/platform.h"
 
-#include "runtime/build/translator.h"
-
 #include "api/icd.h"
 #include "support/settings.h"
 
 #include <stdio.h>
 
-/* OpenCL 3.1 requires SPIR-V. */
-cl_version lw_version(void)
-{
-    return CL_MAKE_VERSION(3, lw_translator() ? 1 : 0, 0);
-}
-
-const char *lw_version_text(void)
-{
-    return lw_translator() ? "OpenCL 3.1 " LW_NAME " " LW_VERSION : "OpenCL 3.0 " LW_NAME " " LW_VERSION;
-}
-
-static bool is_offered(const struct lw_feature *feature)
-{
-    return !lw_needs_translator(feature) || lw_translator();
-}
-
 cl_int lw_answer_names(struct lw_query query, const struct lw_feature *features)
 {
     struct lw_buffer text = {0};
     for (; features->name; features++)
-        if (is_offered(features))
-            lw_buffer_printf(&text, "%s%s", text.size ? " " : "", features->name);
+        lw_buffer_printf(&text, "%s%s", text.size ? " " : "", features->name);
     lw_buffer_append(&text, "", 1);
     return lw_answer_buffer(query, &text);
 }
@@ -39,8 +20,7 @@ cl_int lw_answer_versions(struct lw_query query, const struct lw_feature *featur
     for (; features->name; features++) {
         cl_name_version entry = {.version = CL_MAKE_VERSION(features->major, features->minor, features->patch)};
         snprintf(entry.name, sizeof entry.name, "%s", features->name);
-        if (is_offered(features))
-            lw_buffer_append(&array, &entry, sizeof entry);
+        lw_buffer_append(&array, &entry, sizeof entry);
     }
     return lw_answer_buffer(query, &array);
 }
@@ -115,9 +95,9 @@ cl_int lw_api_get_platform_info(cl_platform_id platform, cl_platform_info name, 
     case CL_PLATFORM_PROFILE:
         return lw_answer_text(query, LW_PROFILE);
     case CL_PLATFORM_VERSION:
-        return lw_answer_text(query, lw_version_text());
+        return lw_answer_text(query, LW_OPENCL_VERSION_TEXT);
     case CL_PLATFORM_NUMERIC_VERSION:
-        return LW_ANSWER(query, cl_version, lw_version());
+        return LW_ANSWER(query, cl_version, LW_OPENCL_VERSION);
     case CL_PLATFORM_EXTENSIONS:
         return lw_answer_names(query, lw_extensions);
     case CL_PLATFORM_EXTENSIONS_WITH_VERSION:

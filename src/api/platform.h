@@ -6,10 +6,8 @@
 
 #define LW_NAME "Lanewise"
 #define LW_PROFILE "FULL_PROFILE"
-
-/* Of OpenCL. */
-cl_version lw_version(void);
-const char *lw_version_text(void);
+#define LW_OPENCL_VERSION CL_MAKE_VERSION(3, 1, 0)
+#define LW_OPENCL_VERSION_TEXT "OpenCL 3.1 " LW_NAME " " LW_VERSION
 
 /* The names with spaces between them. */
 cl_int lw_answer_names(struct lw_query query, const struct lw_feature *features);

@@ -1,7 +1,6 @@
 /* Making programs. */
 #include "abi/spirv.h"
 #include "api/program_checks.h"
-#include "runtime/build/translator.h"
 
 #include <errno.h>
 #include <string.h>
@@ -43,11 +42,8 @@ cl_program lw_api_create_program_with_source(cl_context context, cl_uint count, 
 static cl_int create_with_il(cl_context context, struct lw_bytes il, cl_program *program)
 {
     LW_TRY(lw_check(context, LW_CONTEXT));
-    if (!lw_translator())
-        return lw_fail(CL_INVALID_OPERATION, "SPIR-V needs llvm-spirv of LLVM %d to %d, and none is installed",
-                       LW_OLDEST_TRANSLATOR, LW_NEWEST_TRANSLATOR);
-    const char *fault = il.data && il.size ? lw_spirv_fault(il) : "it is empty";
-    if (fault)
+    char fault[LW_SPIRV_FAULT_SIZE] = "it is empty";
+    if (!il.data || !il.size || !lw_check_spirv(il, fault))
         return lw_fail(CL_INVALID_VALUE, "not a SPIR-V module for this device: %s", fault);
     *program = lw_program_new(context, LW_FROM_IL, NULL, 0);
     if (*program)

@@ -1,6 +1,7 @@
 file(READ ${clang_resources}/include/opencl-c-base.h base_header HEX)
 string(REGEX REPLACE "(..)" "0x\\1," base_header ${base_header})
 file(CONFIGURE OUTPUT opencl-c-base.inc CONTENT "${base_header}\n")
+include(frontend/spirv/grammar.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/server/main.c)

@@ -1,4 +1,4 @@
-/* Bytes as a file with a name, for lld and the SPIR-V translator, which read nothing else. */
+/* Bytes as a file with a name, for lld, which reads nothing else. */
 #pragma once
 
 #include "abi/wire.h"

@@ -155,13 +155,6 @@ static const char *parse_log(struct lw_settings *settings, const char *value, vo
     return NULL;
 }
 
-static const char *parse_program(struct lw_settings *settings, const char *value, void *field)
-{
-    static const char *const names[] = {"none", NULL};
-    const char *objection = parse_choice(settings, value, field, names, "expected auto, none or an absolute path");
-    return objection ? store_path(settings, value, field, objection) : NULL;
-}
-
 static const char *parse_system_cache(struct lw_settings *settings, const char *value, void *field)
 {
     if (value[0] == '/')
@@ -192,7 +185,6 @@ static const struct setting {
     {FIELD(record), "LANEWISE_RECORD", parse_path},
     {FIELD(build_seconds), "LANEWISE_BUILD_SECONDS", parse_count},
     {FIELD(build_memory), "LANEWISE_BUILD_MEMORY", parse_size},
-    {FIELD(spirv_translator), "LANEWISE_SPIRV_TRANSLATOR", parse_program},
     {FIELD(disable), "LANEWISE_DISABLE", parse_optimizations},
 };
 

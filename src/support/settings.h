@@ -23,7 +23,6 @@ struct lw_settings {
     const char *log;                      /* NULL, "stderr" or an absolute path */
     const char *record;                   /* the file that `lanewise register` writes */
     uint64_t build_seconds, build_memory; /* the compiler's limits for one request; 0 means the default */
-    const char *spirv_translator;         /* an absolute path or "none"; NULL means to search */
     uint64_t disable;                     /* a bit for each enum lw_optimization that is switched off */
 
     /* One line for each wrong line or value, as "FILE:LINE: reason" or "VARIABLE: reason". These are ignored. */

@@ -79,7 +79,7 @@ def test_every_declared_overload_links(queue, build_dir, tmp_path, standard, var
     assert_links(build_dir, tmp_path / "calls.bc", variant)
 
 
-def test_the_spir_v_translators_spellings_link(build_dir, tmp_path):
+def test_the_spellings_in_older_binaries_from_spir_v_link(build_dir, tmp_path):
     (tmp_path / "calls.ll").write_text("""
         declare spir_func <4 x float> @_Z7shuffleDv4_fDv4_i(<4 x float>, <4 x i32>)
         declare spir_func float @_Z3nani(i32)

@@ -223,13 +223,11 @@ def test_a_built_in_variable_is_read_by_bytes(queue, step, expected):
     assert run(queue, build(queue, module), items=5) == [expected]
 
 
-@pytest.mark.parametrize(
-    ("built_in", "use", "cause"),
-    [("FragCoord", "OpLoad %sizes", "BuiltIn 15"), ("GlobalSize", "OpConvertPtrToU %ulong", "can only be read")],
-)
-def test_a_built_in_variable_that_cannot_be_read_is_refused(queue, built_in, use, cause):
-    module = assemble(f"%value = {use} %variable\n{PRODUCT}", BUILT_IN, f"OpDecorate %variable BuiltIn {built_in}")
-    assert cause in refusal(queue, module)
+def test_a_built_in_variable_of_shaders_is_refused(queue):
+    module = assemble(
+        f"%value = OpLoad %sizes %variable\n{PRODUCT}", BUILT_IN, "OpDecorate %variable BuiltIn FragCoord"
+    )
+    assert "FragCoord" in refusal(queue, module)
 
 
 PAIRS = """%pair = OpTypeVector %uint 2
@@ -272,7 +270,7 @@ def test_the_clock_goes_forward_in_both_forms(queue):
     assert run(queue, build(queue, module)) == [2]
 
 
-def test_what_is_newer_than_the_translator_and_changes_nothing_is_dropped(queue):
+def test_non_semantic_instructions_are_dropped(queue):
     needs = '''OpCapability UniformDecoration
         OpExtension "SPV_KHR_non_semantic_info"
         %notes = OpExtInstImport "NonSemantic.Notes"'''
@@ -294,7 +292,6 @@ REFUSED = {
     "DenormFlushToZero": {"annotations": "OpExecutionMode %k DenormFlushToZero 32"},
     "Initializer": {"annotations": "OpExecutionMode %k Initializer"},
     "SubgroupSize": {"annotations": "OpExecutionMode %k SubgroupSize 64", **SUB_GROUPS},
-    "SubgroupsPerWorkgroup": {"annotations": "OpExecutionMode %k SubgroupsPerWorkgroup 2", **SUB_GROUPS},
     "ArrayStride": {"annotations": "OpDecorate %global ArrayStride 8"},
     "Offset": {"annotations": "OpMemberDecorate %s 0 Offset 8", "declarations": "%s = OpTypeStruct %uint"},
     "FPRoundingMode": {"annotations": "OpDecorate %sum FPRoundingMode RTZ", **ROUNDED},
@@ -302,10 +299,8 @@ REFUSED = {
         "annotations": "OpDecorate %group FPRoundingMode RTP\n%group = OpDecorationGroup\nOpGroupDecorate %group %sum",
         **ROUNDED,
     },
-    "LocalSizeId": {
-        "annotations": "OpExecutionModeId %k LocalSizeId %sum %two %two",
-        "declarations": "%sum = OpSpecConstantOp %uint IAdd %two %two",
-    },
+    "Finalizer": {"annotations": "OpExecutionMode %k Finalizer"},
+    "OpGroupNonUniformQuadSwap": {"body": "%result = OpGroupNonUniformQuadSwap %uint %two %two %two"},
 }
 
 
@@ -318,7 +313,6 @@ def test_what_would_be_ignored_is_refused_by_name(queue, name):
     "annotation",
     [
         "OpExecutionMode %k SubgroupSize 64",
-        "OpExecutionMode %k SubgroupsPerWorkgroup 2",
         "OpExecutionMode %k RoundingModeRTE 32",
         "OpExecutionModeId %k LocalSizeHintId %two %two %two",
         "OpDecorateId %out AlignmentId %two",
@@ -354,9 +348,10 @@ def test_argument_information_comes_from_names_and_types(queue):
 
 
 def test_a_local_size_of_ids_is_required(queue):
-    program = build(queue, assemble(PRODUCT, annotations="OpExecutionModeId %k LocalSizeId %seven %two %two"))
+    mode = "OpExecutionModeId %k LocalSizeId %seven %two %sum"
+    program = build(queue, assemble(PRODUCT, "%sum = OpSpecConstantOp %uint IAdd %two %two", mode))
     query = cl.kernel_work_group_info.COMPILE_WORK_GROUP_SIZE
-    assert cl.Kernel(program, "k").get_work_group_info(query, queue.device) == [7, 2, 2]
+    assert cl.Kernel(program, "k").get_work_group_info(query, queue.device) == [7, 2, 4]
 
 
 def test_accesses_through_a_volatile_pointer_are_volatile(build_dir, tmp_path):

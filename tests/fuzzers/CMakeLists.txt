@@ -1,5 +1,8 @@
 option(LANEWISE_FUZZERS "Build the libFuzzer targets; the compiler must be Clang" OFF)
 if(NOT LANEWISE_FUZZERS)
+    # Only so that clang-tidy finds LLVM's headers.
+    add_library(fuzz_spirv OBJECT EXCLUDE_FROM_ALL fuzz_spirv.c)
+    target_link_libraries(fuzz_spirv lw_llvm)
     return()
 endif()
 
@@ -11,7 +14,7 @@ add_library(lw_fuzzed STATIC)
 foreach(part lw_support lw_abi lw_runtime)
     target_sources(lw_fuzzed PRIVATE $<TARGET_PROPERTY:${part},SOURCES>)
 endforeach()
-foreach(source result.c frontend/options.c frontend/spirv_rewrite.c frontend/spirv_strip.c frontend/spirv_terms.c)
+foreach(source result.c frontend/options.c)
     target_sources(lw_fuzzed PRIVATE ${PROJECT_SOURCE_DIR}/src/compiler/${source})
 endforeach()
 target_compile_definitions(lw_fuzzed PRIVATE $<TARGET_PROPERTY:lw_abi,COMPILE_DEFINITIONS>)
@@ -25,3 +28,9 @@ foreach(source ${sources})
     target_link_libraries(${name} lw_fuzzed)
     add_dependencies(fuzzers ${name})
 endforeach()
+
+# The reader builds on much of the compiler, of which only it is instrumented.
+file(GLOB reader CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/compiler/frontend/spirv/*.c)
+target_sources(fuzz_spirv PRIVATE ${reader})
+target_include_directories(fuzz_spirv PRIVATE ${PROJECT_BINARY_DIR}/src/compiler)
+target_link_libraries(fuzz_spirv lw_compiler)

@@ -20,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         lw_buffer_free(&again);
     }
     lw_request_free(&request);
-    if (!lw_spirv_fault(input))
+    if (lw_check_spirv(input, (char[LW_SPIRV_FAULT_SIZE]){0}))
         lw_spirv_constant_size(input, 0);
     return 0;
 }

@@ -20,14 +20,9 @@ make_pocl() {
          echo $library >%{buildroot}$vendors/pocl.icd"
 }
 
-# make_translator VERSION is an empty package with the name of Fedora's.
-make_translator() {
-    make_rpm spirv-llvm-translator-tools "$1" '' ''
-}
-
-# make_system PACKAGE... tells rpm that the root has what these require, apart from the translator.
+# make_system PACKAGE... tells rpm that the root has what these require.
 make_system() {
-    make_rpm system 1 "$(rpm -qp --requires "$@" | grep -v -E '^(rpmlib\(|config\(|spirv)' | sort -u | sed 's/^/Provides: /')" \
+    make_rpm system 1 "$(rpm -qp --requires "$@" | grep -v -E '^(rpmlib\(|config\()' | sort -u | sed 's/^/Provides: /')" \
         "%dir $vendors" "mkdir -p %{buildroot}$vendors"
 }
 

@@ -21,7 +21,6 @@ class System(Tool):
             "OCL_ICD_VENDORS": str(self.vendors),
             "LANEWISE_CONFIG": str(root / "lanewise.conf"),
             "LANEWISE_RECORD": str(root / "record"),
-            "LANEWISE_SPIRV_TRANSLATOR": "none",
             "LANEWISE_CACHE_DIR": str(root / "cache"),
         }
 

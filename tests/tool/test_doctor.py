@@ -316,45 +316,6 @@ def test_a_broken_compiler(system, tmp_path, helper, words):
     assert words in finding["cause"]
 
 
-def test_a_working_translator(system):
-    del system.env["LANEWISE_SPIRV_TRANSLATOR"]
-    report = system.report("doctor")
-    if [finding["id"] for finding in report["findings"]] == ["translator-missing"]:
-        pytest.skip("no SPIR-V translator is installed")
-    assert report["findings"] == []
-    assert report["facts"]["translator"].endswith("translates SPIR-V")
-
-
-def test_no_translator(system, in_own_mounts):
-    del system.env["LANEWISE_SPIRV_TRANSLATOR"]
-    system.env["PATH"] = "/usr/bin:/bin"
-    hide = 'for f in /usr/bin/llvm-spirv* /usr/local/bin/llvm-spirv*; do [ ! -e "$f" ] || mount -B /dev/null "$f"; done'
-    words = [*in_own_mounts(hide), system.path, "doctor", "--json"]
-    [finding] = json.loads(subprocess.check_output(words, env=system.env))["findings"]
-    assert finding["id"] == "translator-missing"
-    assert "is of OpenCL 3.0" in finding["cause"]
-    assert finding["fix"].startswith("sudo apt install llvm-spirv-")
-
-
-@pytest.mark.parametrize(
-    ("name", "script", "found", "words"),
-    [
-        ("llvm-spirv", None, "translator-unfit", "is no program"),
-        ("llvm-spirv-999", "", "translator-unfit", "is of LLVM 999"),
-        ("llvm-spirv", "echo libLLVMSPIRVLib.so: not found >&2; exit 127", "translator-broken", "Lib.so: not found"),
-    ],
-)
-def test_a_translator_that_is_of_no_use(system, name, script, found, words):
-    path = system.root / name
-    if script is not None:
-        path.write_text(f"#!/bin/sh\n{script}\n")
-        path.chmod(0o755)
-    system.env["LANEWISE_SPIRV_TRANSLATOR"] = str(path)
-    finding = only_finding(system)
-    assert finding["id"] == found
-    assert words in finding["cause"]
-
-
 def under_limit(system, kibibytes):
     words = ["sh", "-c", f'ulimit -Sv {kibibytes}; exec "$0" doctor --json', system.path]
     return json.loads(subprocess.run(words, env=system.env, capture_output=True, check=False).stdout)["findings"]

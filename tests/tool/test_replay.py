@@ -235,8 +235,6 @@ def test_spirv_with_its_specialization_constants(tool, capture):
     assert launch("k", (1,), None, a) and read(a) == [42]"""
     record(tool, capture, script(program))
     assert results(tool, capture) == ["same"]
-    tool.env["LANEWISE_SPIRV_TRANSLATOR"] = "none"
-    assert "SPIR-V, which this device does not take" in tool.run("replay", capture).stdout
 
 
 def test_a_binary_of_unknown_source_is_kept_as_it_is(tool, capture, tmp_path):

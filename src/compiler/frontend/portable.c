@@ -26,16 +26,6 @@ static void remove_attributes(LLVMValueRef function)
     }
 }
 
-/* The translator gives each call the attributes of its callee. */
-static void remove_call_attributes(LLVMValueRef function)
-{
-    static const char *const names[] = {"noinline", "optnone"};
-    lw_each_use(use, function)
-        for (size_t i = 0; i < LW_COUNT(names) && LLVMIsACallInst(LLVMGetUser(use)); i++)
-            LLVMRemoveCallSiteEnumAttribute(LLVMGetUser(use), LLVMAttributeFunctionIndex,
-                                            LLVMGetEnumAttributeKindForName(names[i], strlen(names[i])));
-}
-
 /* A block of OpenCL C 2.0 holds the address of its code, which only device-side enqueue would read. */
 static void forget_address(LLVMValueRef function)
 {
@@ -67,7 +57,6 @@ void lw_make_portable(LLVMModuleRef module, const struct lw_options *options)
             !(options->flags & LW_OPTION_UNOPTIMIZED))
             LLVMAddTargetDependentFunctionAttr(function, LW_KEPT_ATTRIBUTE, "true");
         remove_attributes(function);
-        remove_call_attributes(function);
         if (LLVMGetLinkage(function) == LLVMInternalLinkage && strstr(lw_symbol_of(function), "_block_invoke"))
             forget_address(function);
         /* C99 wants an external definition beside each inline one, but OpenCL programs do not bring one. */

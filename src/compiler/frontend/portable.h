@@ -6,5 +6,5 @@
 
 #include <llvm-c/Types.h>
 
-/* For a module fresh from Clang or from the SPIR-V translator. */
+/* For a module fresh from Clang or from the SPIR-V reader. */
 void lw_make_portable(LLVMModuleRef module, const struct lw_options *options);

@@ -72,12 +72,6 @@ static const char static_guards[] =
     "    return !state; }\n"
     "extern \"C\" inline void __cxa_guard_release(global long *guard) { __sync_swap(guard, 1); }\n";
 
-static bool check_version(const struct lw_request *request, const struct lw_options *options, struct lw_buffer *log)
-{
-    return options->language->version <= 300 || *request->translator ||
-           lw_reject(log, "OpenCL C 3.1 needs OpenCL 3.1, and that needs the SPIR-V translator llvm-spirv");
-}
-
 static bool check_sizes(const struct lw_request *request, struct lw_buffer *log)
 {
     for (uint32_t i = 0; i < request->input_count; i++)
@@ -99,20 +93,18 @@ static bool belongs_to_extension(const char *feature)
     return strstr(feature, "integer_dot_product") || strstr(feature, "_c_ext_") || strstr(feature, "kernel_clock");
 }
 
-static void offer_features(const struct lw_request *request, unsigned version, struct lw_buffer *arguments)
+static void offer_features(unsigned version, struct lw_buffer *arguments)
 {
     lw_add_argument(arguments, "-cl-ext=-all");
     for (const struct lw_feature *extension = lw_extensions; extension->name; extension++)
-        if (*request->translator || !lw_needs_translator(extension))
-            offer(extension->name, arguments);
+        offer(extension->name, arguments);
     for (const struct lw_feature *feature = lw_language_features; feature->name; feature++)
         if (version >= 200 || belongs_to_extension(feature->name))
             offer(feature->name, arguments);
     if (version >= 200)
         lw_add_argument(arguments, "-DCL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE=%d", LW_MAX_VARIABLE_BYTES);
-    lw_add_argument(arguments, "-D__OPENCL_VERSION__=%d", *request->translator ? 310 : 300);
-    if (*request->translator)
-        lw_add_argument(arguments, "-DCL_VERSION_3_1=310");
+    lw_add_argument(arguments, "-D__OPENCL_VERSION__=310");
+    lw_add_argument(arguments, "-DCL_VERSION_3_1=310");
 }
 
 static void make_arguments(const struct lw_request *request, const struct lw_options *options,
@@ -122,7 +114,7 @@ static void make_arguments(const struct lw_request *request, const struct lw_opt
         lw_add_argument(arguments, "%s", fixed_arguments[i]);
     lw_add_argument(arguments, options->language->is_cxx ? "-xclcpp" : "-xcl");
     lw_add_argument(arguments, "-cl-std=%s", options->language->clang);
-    offer_features(request, options->language->version, arguments);
+    offer_features(options->language->version, arguments);
     for (size_t i = 0; i < LW_COUNT(tolerated) && !(options->flags & LW_OPTION_WARNINGS_FAIL); i++)
         lw_add_argument(arguments, "-Wno-error=%s", tolerated[i]);
     if (options->flags & LW_OPTION_DEBUG || request->flags & LW_REQUEST_LINES) {
@@ -281,7 +273,7 @@ static LLVMModuleRef attempt_latest(LLVMContextRef context, const struct lw_requ
 LLVMModuleRef lw_compile_source(LLVMContextRef context, const struct lw_request *request,
                                 const struct lw_options *options, struct lw_result *result)
 {
-    if (!check_version(request, options, &result->log) || !check_sizes(request, &result->log))
+    if (!check_sizes(request, &result->log))
         return NULL;
     struct lw_buffer log = {0};
     LLVMModuleRef module = attempt_language(context, request, options, result, &log);

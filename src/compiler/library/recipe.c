@@ -10,7 +10,7 @@
 enum { SEQUENTIALLY_CONSISTENT = 5 };  /* OpenCL C's memory_order_seq_cst */
 enum { MOST_EXPLICIT_PARAMETERS = 3 }; /* two orders and a scope */
 
-/* Clang and the SPIR-V translator call these without mangling. */
+/* Clang and the SPIR-V reader call these without mangling. */
 static const struct {
     const char *symbol, *mangled;
 } unmangled[] = {
@@ -142,7 +142,7 @@ static void read_intel_function(struct lw_recipe *recipe)
         cut_part(recipe->signature.name, "intel_");
 }
 
-/* The SPIR-V translator says reduce_bitwise_or for reduce_or. */
+/* Program binaries that release 1.1 made from SPIR-V say reduce_bitwise_or for reduce_or. */
 static void read_group_function(struct lw_recipe *recipe)
 {
     cut_part(recipe->signature.name, "bitwise_");

@@ -8,7 +8,7 @@
 
 struct reader {
     const char *at;
-    /* Clang and the SPIR-V translator number substitutions differently, but in a built-in's name they always stand
+    /* Clang and Khronos's translator number substitutions differently, but in a built-in's name they always stand
      * for the latest vector, atomic or named type. */
     struct lw_parameter latest;
 };

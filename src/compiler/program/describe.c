@@ -161,6 +161,12 @@ static void print_size_attribute(LLVMValueRef kernel, const char *name, struct l
                          number_of(kernel, name, 1), number_of(kernel, name, 2));
 }
 
+static void print_number_attribute(LLVMValueRef kernel, const char *name, struct lw_buffer *text)
+{
+    if (metadata_of(kernel, name, 0))
+        lw_buffer_printf(text, "%s%s(%u)", text->size ? " " : "", name, number_of(kernel, name, 0));
+}
+
 static const char *scalar_name(LLVMTypeRef type)
 {
     static const char *const integers[] = {[1] = "char", [2] = "short", [4] = "int", [8] = "long"};
@@ -198,9 +204,8 @@ static void read_attributes(LLVMValueRef kernel, struct lw_kernel_info *info, st
     print_size_attribute(kernel, "reqd_work_group_size", &text);
     print_size_attribute(kernel, "work_group_size_hint", &text);
     print_type_hint(kernel, &text);
-    if (metadata_of(kernel, LW_SUB_GROUP_SIZE_ATTRIBUTE, 0))
-        lw_buffer_printf(&text, "%s" LW_SUB_GROUP_SIZE_ATTRIBUTE "(%u)", text.size ? " " : "",
-                         number_of(kernel, LW_SUB_GROUP_SIZE_ATTRIBUTE, 0));
+    print_number_attribute(kernel, LW_SUB_GROUP_SIZE_ATTRIBUTE, &text);
+    print_number_attribute(kernel, LW_SUB_GROUP_COUNT_ATTRIBUTE, &text);
     log->failed |= text.failed;
     info->attributes = text.data;
     for (unsigned i = 0; i < LW_COUNT(info->required_size); i++)

@@ -126,6 +126,8 @@ static bool check_function(LLVMValueRef function, struct lw_buffer *log)
 {
     const char *symbol = lw_symbol_of(function),
                *feature = symbol[0] == '_' ? lw_absent_feature(symbol, strlen(symbol)) : NULL;
+    if (LLVMIsDeclaration(function) && strncmp(symbol, LW_REFUSAL_PREFIX, strlen(LW_REFUSAL_PREFIX)) == 0)
+        return lw_reject(log, "%s", symbol + strlen(LW_REFUSAL_PREFIX));
     if (feature && lw_is_missing(function))
         return refuse(function, "needs what the device does not support: ", feature, log);
     if (lw_is_missing(function))

@@ -5,7 +5,7 @@
 #include "compiler/backend/generate.h"
 #include "compiler/frontend/options.h"
 #include "compiler/frontend/source.h"
-#include "compiler/frontend/translate.h"
+#include "compiler/frontend/spirv/read.h"
 #include "compiler/program/bitcode.h"
 #include "compiler/program/executable.h"
 #include "compiler/server/watchdog.h"
@@ -40,7 +40,7 @@ static LLVMModuleRef read_inputs(LLVMContextRef context, const struct lw_request
     case LW_REQUEST_COMPILE:
         return lw_compile_source(context, request, options, result);
     case LW_REQUEST_TRANSLATE:
-        return lw_translate_spirv(context, request, options, &result->log);
+        return lw_read_spirv(context, request, options, &result->log);
     default:
         return lw_link_bitcode(context, request->inputs, request->input_count);
     }

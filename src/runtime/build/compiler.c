@@ -8,7 +8,6 @@
 #include "runtime/build/helper_death.h"
 #include "runtime/build/helper_pool.h"
 #include "runtime/build/system_cache.h"
-#include "runtime/build/translator.h"
 #include "support/files.h"
 #include "support/settings.h"
 
@@ -163,7 +162,6 @@ struct lw_response lw_ask_compiler(struct lw_request request)
     const struct lw_settings *settings = lw_settings();
     char directory[PATH_MAX];
     request.directory = getcwd(directory, sizeof directory);
-    request.translator = request.kind <= LW_REQUEST_TRANSLATE && lw_translator() ? lw_translator()->path : NULL;
     request.seconds = settings->build_seconds ? settings->build_seconds : LW_DEFAULT_BUILD_SECONDS;
     request.megabytes = LW_MIN(LW_DIVIDE_UP(settings->build_memory, 1 << 20), UINT32_MAX);
     request.specialization.disabled |= settings->disable;

@@ -1,5 +1,6 @@
 #include "runtime/launch/tiling.h"
 
+#include "abi/sub_group_size.h"
 #include "runtime/schedule/workers.h"
 #include "support/optimizations.h"
 #include "support/settings.h"
@@ -67,6 +68,11 @@ void lw_choose_local_size(struct lw_launch *range, const struct lw_kernel_info *
     if (kernel->required_size[0]) {
         for (int d = 0; d < 3; d++)
             local[d] = kernel->required_size[d];
+        return;
+    }
+    if (lw_sub_group_count(kernel)) {
+        local[0] = (uint64_t)lw_sub_group_count(kernel) * lw_sub_group_size(kernel, device->lanes);
+        local[1] = local[2] = 1;
         return;
     }
     uint64_t most = LW_MIN(items_within(kernel, GROUP_PRIVATE_BYTES), CHOSEN_GROUP_ITEMS);

@@ -13,7 +13,6 @@
 #include "tool/base/output.h"
 #include "tool/doctor/foreign.h"
 #include "tool/doctor/mend.h"
-#include "tool/doctor/translator.h"
 #include "tool/registry/dpkg.h"
 #include "tool/selftest/selftest.h"
 
@@ -229,6 +228,5 @@ void lw_examine_installation(struct lw_examination *exam)
     examine_workers(exam);
     if (!examine_compiler(exam))
         return;
-    lw_examine_translator(exam);
     examine_kernels(exam);
 }

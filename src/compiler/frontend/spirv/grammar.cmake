@@ -1,0 +1,27 @@
+# Writes the names of Khronos's header, and the grammar of OpenCL.std, as the rows of C tables.
+
+set(khronos ${SPIRV_INCLUDE_DIR}/spirv/unified1)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${khronos}/spirv.h)
+
+set(rows "")
+foreach(kind Op Capability Decoration ExecutionMode BuiltIn StorageClass)
+    set(pattern "^ +Spv${kind}([A-Za-z0-9_]+) = ([0-9]+),$")
+    file(STRINGS ${khronos}/spirv.h enumerants REGEX ${pattern})
+    list(TRANSFORM enumerants REPLACE ${pattern} "{\"${kind}\", \\2, \"\\1\"},\n")
+    string(APPEND rows ${enumerants})
+endforeach()
+file(CONFIGURE OUTPUT spirv_names.inc CONTENT "${rows}")
+
+set(rows "")
+file(READ ${khronos}/extinst.opencl.std.100.grammar.json grammar)
+string(JSON instructions GET "${grammar}" instructions)
+string(JSON count LENGTH "${instructions}")
+math(EXPR last "${count} - 1")
+foreach(index RANGE ${last})
+    string(JSON instruction GET "${instructions}" ${index})
+    string(JSON name GET "${instruction}" opname)
+    string(JSON number GET "${instruction}" opcode)
+    string(JSON operand_count LENGTH "${instruction}" operands)
+    string(APPEND rows "[${number}] = {\"${name}\", ${operand_count}},\n")
+endforeach()
+file(CONFIGURE OUTPUT opencl_std.inc CONTENT "${rows}")

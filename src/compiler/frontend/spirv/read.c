@@ -1,0 +1,268 @@
+/* Reads a module in two rounds. The first takes what stands outside functions, and declares those and their blocks; the
+ * second takes their bodies. Then the entry points become kernels, and symbols get their names. */
+#include "compiler/frontend/spirv/read.h"
+
+#include "abi/limits.h"
+#include "abi/spirv.h"
+#include "compiler/frontend/portable.h"
+#include "compiler/frontend/spirv/dominance.h"
+#include "compiler/frontend/spirv/reader.h"
+#include "compiler/result.h"
+
+#include <llvm-c/Analysis.h>
+
+/* Clang's, so that modules link with those from OpenCL C. */
+#define TRIPLE "spir64-unknown-unknown"
+#define DATA_LAYOUT "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1"
+
+enum { BOUND_WORD = 3, MAX_BOUND = (1 << 22) - 1, OPCODES = 1 << 13 };
+
+static const struct lw_spv_rule *const tables[] = {
+    lw_spv_arithmetic_rules,   lw_spv_atomic_rules,     lw_spv_composite_rules, lw_spv_constant_rules,
+    lw_spv_conversion_rules,   lw_spv_decoration_rules, lw_spv_flow_rules,      lw_spv_function_rules,
+    lw_spv_group_memory_rules, lw_spv_group_rules,      lw_spv_handle_rules,    lw_spv_image_rules,
+    lw_spv_line_rules,         lw_spv_memory_rules,     lw_spv_numeric_rules,   lw_spv_preamble_rules,
+    lw_spv_stack_rules,        lw_spv_type_rules,       lw_spv_variable_rules,
+};
+
+static uint32_t length_at(const struct lw_spv_reader *r, uint32_t at)
+{
+    return r->words[at] >> SpvWordCountShift;
+}
+
+static bool is_continuation(const struct lw_spv_reader *r, uint32_t at)
+{
+    uint32_t opcode = at < r->word_count ? r->words[at] & SpvOpCodeMask : SpvOpNop;
+    return opcode == SpvOpTypeStructContinuedINTEL || opcode == SpvOpConstantCompositeContinuedINTEL ||
+           opcode == SpvOpSpecConstantCompositeContinuedINTEL || opcode == LW_OP_COMPOSITE_CONSTRUCT_CONTINUED;
+}
+
+/* A composite with more parts than fit one instruction goes on in further ones. */
+static void join_continuations(struct lw_spv_reader *r)
+{
+    struct lw_spv_instruction *now = &r->now;
+    while (is_continuation(r, now->next))
+        now->next += length_at(r, now->next);
+    uint32_t *all = LW_NEW(r->unit.pool, uint32_t, now->next - now->at);
+    now->operands = all;
+    now->count = 0;
+    for (uint32_t at = now->at; at < now->next; at += length_at(r, at)) {
+        bool repeats_result = (r->words[at] & SpvOpCodeMask) == LW_OP_COMPOSITE_CONSTRUCT_CONTINUED;
+        for (uint32_t i = repeats_result ? 3 : 1; i < length_at(r, at); i++)
+            all[now->count++] = r->words[at + i];
+    }
+}
+
+static struct lw_spv_id *take_id(struct lw_spv_reader *r)
+{
+    struct lw_spv_id *id = lw_spv_entry(r, lw_spv_word(r, 0));
+    r->now.operands++;
+    r->now.count--;
+    return id;
+}
+
+void lw_spv_decode(struct lw_spv_reader *r, uint32_t at)
+{
+    uint32_t opcode = r->words[at] & SpvOpCodeMask;
+    r->now = (struct lw_spv_instruction){.at = at,
+                                         .next = at + length_at(r, at),
+                                         .opcode = opcode,
+                                         .operands = r->words + at + 1,
+                                         .count = length_at(r, at) - 1,
+                                         .rule = opcode < OPCODES ? r->rules[opcode] : NULL};
+    if (is_continuation(r, r->now.next))
+        join_continuations(r);
+    struct lw_spv_shape shape = lw_spv_shape_of(opcode);
+    if (shape.has_type)
+        r->now.type = lw_spv_expect(r, take_id(r), LW_SPV_TYPE)->type;
+    if (shape.has_result)
+        r->now.result = take_id(r);
+}
+
+void lw_spv_keep(struct lw_spv_reader *r, struct lw_list *instructions)
+{
+    struct lw_spv_instruction *kept = LW_NEW(r->unit.pool, struct lw_spv_instruction, 1);
+    *kept = r->now;
+    lw_list_add(r->unit.pool, instructions, kept);
+}
+
+LLVMValueRef lw_spv_ignore(struct lw_spv_reader *r)
+{
+    (void)r;
+    return NULL;
+}
+
+static void define_value(struct lw_spv_reader *r, struct lw_spv_id *result, LLVMValueRef value)
+{
+    lw_spv_require(r, !value || LLVMTypeOf(value) == r->now.type->value, "the result type does not fit the operands");
+    if (r->now.type->opcode == SpvOpTypeVoid)
+        return;
+    lw_spv_stored(r, r->now.type);
+    result->kind = LW_SPV_VALUE;
+    result->type = r->now.type;
+    result->value = value;
+    result->owner = r->function;
+    result->is_volatile |= lw_spv_has(result, LW_SPV_VOLATILE);
+}
+
+/* Only conversions heed these. */
+static bool has_idle_rounding(const struct lw_spv_reader *r)
+{
+    const struct lw_spv_id *result = r->now.result;
+    bool converts = r->now.opcode >= SpvOpConvertFToU && r->now.opcode <= SpvOpSatConvertUToS;
+    return result && !converts && r->now.type &&
+           (lw_spv_has(result, LW_SPV_SATURATED) ||
+            (lw_spv_has(result, LW_SPV_ROUNDING) && result->marks->operands[LW_SPV_ROUNDING] != SpvFPRoundingModeRTE));
+}
+
+void lw_spv_execute(struct lw_spv_reader *r)
+{
+    const struct lw_spv_rule *rule = r->now.rule;
+    struct lw_spv_id *result = r->now.result;
+    if (!rule && !lw_spv_name("Op", r->now.opcode))
+        lw_spv_refuse(r, "this instruction");
+    if (rule && rule->place != LW_SPV_ANYWHERE && (rule->place == LW_SPV_IN_BLOCKS) != (r->block != NULL))
+        lw_spv_fail(r, "it must stand %s", r->block ? "outside functions" : "in a block");
+    if (result) {
+        bool is_announced = r->now.opcode == SpvOpTypePointer || r->now.opcode == LW_OP_TYPE_UNTYPED_POINTER;
+        lw_spv_require(r, !result->at && (result->kind == LW_SPV_UNDEFINED || is_announced), "%%%u is defined twice",
+                       result->number);
+        result->at = r->now.at;
+    }
+    if (has_idle_rounding(r))
+        lw_spv_refuse(r, "FPRoundingMode and SaturatedConversion here, but only on conversions");
+    LLVMValueRef value = rule ? rule->handler(r) : lw_spv_defer(r, "this instruction");
+    if (result && r->now.type && (value || result->home))
+        define_value(r, result, value);
+    if (result && result->kind == LW_SPV_UNDEFINED)
+        result->kind = LW_SPV_OTHER;
+}
+
+static void verify(struct lw_spv_reader *r)
+{
+    char *faults = NULL;
+    bool is_broken = LLVMVerifyModule(r->unit.module, LLVMReturnStatusAction, &faults);
+    const char *fault = lw_spv_format(r, "%.*s", (int)strcspn(faults, "\n"), faults);
+    LLVMDisposeMessage(faults);
+    if (!is_broken)
+        return;
+    LLVMValueRef stray = lw_find_stray_definition(r->unit.module);
+    for (uint32_t i = 0; stray && i < r->bound; i++) {
+        if (r->ids[i] && r->ids[i]->value == stray) {
+            lw_spv_decode(r, r->ids[i]->at);
+            lw_spv_fail(r, "%%%u is used where this definition does not dominate", i);
+        }
+    }
+    lw_reject(r->log, "the SPIR-V module is invalid: %s", fault);
+    longjmp(r->failure, 1);
+}
+
+static void read_module(struct lw_spv_reader *r)
+{
+    /* It takes what the builder fails to fold in a constant. */
+    LLVMTypeRef plain = LLVMFunctionType(r->unit.nothing, NULL, 0, false);
+    LLVMValueRef scratch = LLVMAddFunction(r->unit.module, "", plain);
+    LLVMPositionBuilderAtEnd(r->unit.builder, LLVMAppendBasicBlockInContext(r->unit.context, scratch, ""));
+    for (uint32_t at = LW_SPIRV_HEADER_WORDS; at < r->word_count;) {
+        lw_spv_decode(r, at);
+        at = r->now.next;
+        if (r->now.opcode == SpvOpFunction)
+            at = lw_spv_declare_function(r);
+        else
+            lw_spv_execute(r);
+    }
+    lw_spv_initialize_globals(r);
+    LLVMDeleteFunction(scratch);
+    lw_each(struct lw_spv_id *, function, &r->functions)
+        lw_spv_read_body(r, function->owner);
+    lw_spv_copy_built_ins(r);
+    if (r->lines)
+        LLVMDIBuilderFinalize(r->lines);
+    lw_spv_make_kernels(r);
+    lw_spv_zero_local_variables(r);
+    lw_spv_apply_modes(r);
+    lw_spv_link(r);
+    lw_each_function(function, r->unit.module)
+        lw_spv_locate_calls(r, function);
+    verify(r);
+}
+
+static bool attempt(struct lw_spv_reader *r)
+{
+    if (setjmp(r->failure))
+        return false;
+    read_module(r);
+    return true;
+}
+
+static void open_unit(struct lw_unit *unit, LLVMContextRef context, struct lw_pool *pool)
+{
+    unit->pool = pool;
+    unit->context = context;
+    unit->module = LLVMModuleCreateWithNameInContext("spirv", context);
+    LLVMSetTarget(unit->module, TRIPLE);
+    LLVMSetDataLayout(unit->module, DATA_LAYOUT);
+    unit->layout = LLVMGetModuleDataLayout(unit->module);
+    unit->builder = LLVMCreateBuilderInContext(context);
+    unit->i1 = LLVMInt1TypeInContext(context);
+    unit->i8 = LLVMInt8TypeInContext(context);
+    unit->i32 = LLVMInt32TypeInContext(context);
+    unit->i64 = LLVMInt64TypeInContext(context);
+    unit->f32 = LLVMFloatTypeInContext(context);
+    unit->f64 = LLVMDoubleTypeInContext(context);
+    unit->pointer = LLVMPointerTypeInContext(context, LW_SPACE_PRIVATE);
+    unit->nothing = LLVMVoidTypeInContext(context);
+}
+
+static void make_tables(struct lw_spv_reader *r, struct lw_bytes spirv)
+{
+    struct lw_pool *pool = r->unit.pool;
+    r->word_count = (uint32_t)(spirv.size / sizeof *r->words);
+    uint32_t *words = LW_NEW(pool, uint32_t, r->word_count);
+    for (uint32_t i = 0; i < r->word_count; i++)
+        words[i] = lw_spirv_word(spirv, i);
+    r->words = words;
+    r->bound = lw_spirv_word(spirv, BOUND_WORD);
+    r->ids = LW_NEW(pool, struct lw_spv_id *, r->bound);
+    r->rules = LW_NEW(pool, const struct lw_spv_rule *, OPCODES);
+    for (size_t i = 0; i < LW_COUNT(tables); i++)
+        for (const struct lw_spv_rule *rule = tables[i]; rule->handler; rule++)
+            r->rules[rule->opcode] = rule;
+    for (const struct lw_constant *at = r->request->constants;
+         at && at < r->request->constants + r->request->constant_count; at++)
+        lw_map_set(pool, &r->specialized, LLVMConstInt(r->unit.i32, at->id, false), (void *)at);
+}
+
+static bool check_outline(struct lw_bytes spirv, struct lw_buffer *log)
+{
+    char fault[LW_SPIRV_FAULT_SIZE];
+    if (spirv.size > LW_MAX_SOURCE_BYTES)
+        return lw_reject(log, "the SPIR-V module is past the size limit of %d bytes", LW_MAX_SOURCE_BYTES);
+    if (!lw_check_spirv(spirv, fault))
+        return lw_reject(log, "the SPIR-V module cannot be used: %s", fault);
+    return lw_spirv_word(spirv, BOUND_WORD) <= MAX_BOUND ||
+           lw_reject(log, "the SPIR-V module needs more than the limit of %d ids", MAX_BOUND);
+}
+
+LLVMModuleRef lw_read_spirv(LLVMContextRef context, const struct lw_request *request, const struct lw_options *options,
+                            struct lw_buffer *log)
+{
+    if (!check_outline(request->inputs[0].contents, log))
+        return NULL;
+    struct lw_pool pool = {0};
+    struct lw_spv_reader reader = {.request = request,
+                                   .log = log,
+                                   .keeps_lines =
+                                       options->flags & LW_OPTION_DEBUG || request->flags & LW_REQUEST_LINES};
+    open_unit(&reader.unit, context, &pool);
+    make_tables(&reader, request->inputs[0].contents);
+    bool is_read = attempt(&reader);
+    if (reader.lines)
+        LLVMDisposeDIBuilder(reader.lines);
+    LLVMDisposeBuilder(reader.unit.builder);
+    lw_pool_free(&pool);
+    if (!is_read)
+        return NULL;
+    lw_make_portable(reader.unit.module, options);
+    return reader.unit.module;
+}
