@@ -11,8 +11,9 @@ enum {
     SMALLEST_STREAM = 8 << 20 /* bytes that the driver never streams, however small the caches */
 };
 
-static const char *const kind_names[KIND_COUNT] = {"bytes", "half",    "float", "double", "zeros", "image",   "scratch",
-                                                   "links", "ballast", "alias", "parcel", "local", "sampler", "int"};
+static const char *const kind_names[KIND_COUNT] = {"bytes",   "half",  "float",   "double", "zeros",   "tally",
+                                                   "islands", "image", "scratch", "links",  "ballast", "alias",
+                                                   "parcel",  "local", "sampler", "int"};
 
 bool read_argument(struct argument *argument, const char *kind, const char *numbers)
 {
@@ -112,6 +113,27 @@ static cl_sampler make_sampler(cl_context context, long value)
                            value & LINEAR ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, NULL);
 }
 
+static bool bind_islands(struct argument *argument, cl_uint index, const struct binding *binding)
+{
+    const long *numbers = argument->numbers;
+    struct lw_islands shape = {.size = numbers[0], .count = numbers[1], .gap = numbers[2], .origin = numbers[3]};
+    argument->far_expected = argument->far_actual = shape;
+    if (!allocate(argument, shape.size * shape.count, binding))
+        return false;
+    fill(argument, BYTES, binding);
+    if (!lw_islands_scatter(&argument->far_expected, argument->expected.data) ||
+        !lw_islands_scatter(&argument->far_actual, argument->actual.data))
+        return false;
+    void **expected = &argument->far_expected.pointer, *pointer = argument->far_actual.pointer;
+    argument->for_reference = (uintptr_t)(numbers[4] == IN_BUFFER ? expected : *expected);
+    if (numbers[4] == AS_POINTER)
+        return !clSetKernelArgSVMPointer(binding->kernel, index, pointer);
+    if (numbers[4] == IN_PARCEL)
+        return !clSetKernelArg(binding->kernel, index, 2 * sizeof pointer, (void *[]){NULL, pointer});
+    argument->memory = clCreateBuffer(binding->context, CL_MEM_COPY_HOST_PTR, sizeof pointer, &pointer, NULL);
+    return argument->memory && !clSetKernelArg(binding->kernel, index, sizeof(cl_mem), &argument->memory);
+}
+
 bool bind_argument(struct argument *arguments, cl_uint index, const struct binding *binding)
 {
     struct argument *argument = &arguments[index];
@@ -129,6 +151,8 @@ bool bind_argument(struct argument *arguments, cl_uint index, const struct bindi
     case PARCEL:
         argument->for_reference = arguments[number].for_reference;
         return !clSetKernelArg(kernel, index, 2 * sizeof(void *), (void *[]){NULL, arguments[number].actual.data});
+    case ISLANDS:
+        return bind_islands(argument, index, binding);
     case ALIAS:
         argument->for_reference = arguments[number].for_reference;
         return !clSetKernelArg(kernel, index, sizeof(cl_mem), &arguments[number].memory);
@@ -139,11 +163,30 @@ bool bind_argument(struct argument *arguments, cl_uint index, const struct bindi
     }
 }
 
+static void sum_into_first(uint32_t *words, size_t size)
+{
+    for (size_t at = 1; at < size / sizeof *words; at++) {
+        words[0] += words[at];
+        words[at] = 0;
+    }
+}
+
 bool fetch_argument(const struct argument *argument, cl_command_queue queue)
 {
     void *data = argument->actual.data;
-    if (argument->kind != IMAGE)
-        return !clEnqueueReadBuffer(queue, argument->memory, CL_TRUE, 0, argument->size, data, 0, NULL, NULL);
+    if (argument->kind == ISLANDS) {
+        lw_islands_gather(&argument->far_expected, argument->expected.data);
+        lw_islands_gather(&argument->far_actual, data);
+        return true;
+    }
+    if (argument->kind != IMAGE) {
+        cl_int status = clEnqueueReadBuffer(queue, argument->memory, CL_TRUE, 0, argument->size, data, 0, NULL, NULL);
+        if (argument->kind == TALLY) {
+            sum_into_first(argument->expected.data, argument->size);
+            sum_into_first(data, argument->size);
+        }
+        return status == CL_SUCCESS;
+    }
     const int *size = argument->image.size;
     size_t origin[3] = {0}, region[3] = {size[0], size[1], size[2]};
     return !clEnqueueReadImage(queue, argument->memory, CL_TRUE, origin, region, 0, 0, data, 0, NULL, NULL);
@@ -154,6 +197,10 @@ bool release_argument(struct argument *argument)
     if ((argument->memory && clReleaseMemObject(argument->memory)) ||
         (argument->sampler && clReleaseSampler(argument->sampler)))
         return false;
+    if (argument->kind == ISLANDS) {
+        lw_islands_free(&argument->far_expected);
+        lw_islands_free(&argument->far_actual);
+    }
     if (argument->size) {
         lw_guarded_free(&argument->expected);
         lw_guarded_free(&argument->actual);

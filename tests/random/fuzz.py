@@ -3,6 +3,7 @@
 
 fuzz.py 0-999                  a range of seeds; the variant and the mode change every 16 seeds
 fuzz.py 0-999 --variant avx2
+fuzz.py 0-999 --with locks     only the seeds whose kernels have this feature
 fuzz.py 123 --shrink           print the smallest kernel that fails in the same way
 fuzz.py 123 --print            print the kernel, and run nothing
 fuzz.py --file kernel.cl       run a printed kernel, perhaps edited
@@ -12,16 +13,19 @@ import argparse
 import itertools
 import os
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
-from generator.kernel import OPTIONAL, generate
+from generator.kernel import OPTIONAL, generate, random_abilities
 from generator.modes import BATCH, mode_of
+from generator.scope import Style
 from generator.types import PREAMBLE
-from judge import Judge
+from judge import Judge, variants_lacking
 from shrink import shrink
 
-# The driver lowers a variant that the CPU lacks.
+SKIPPED = 77
+# Starting Clang, the runner and the compiler takes as long as two kernels do.
+KERNELS_A_PROGRAM = 96
 ROTATION = (
     "avx512",
     "avx2",
@@ -54,6 +58,14 @@ def parse_arguments():
     parser.add_argument("--file", type=Path)
     parser.add_argument("--stop-after", type=int, metavar="FAILURES")
     parser.add_argument("--without", action="append", default=[], choices=OPTIONAL, help="for another driver")
+    parser.add_argument(
+        "--with",
+        action="append",
+        default=[],
+        choices=OPTIONAL,
+        dest="wanted",
+        help="skip seeds with none of these",
+    )
     default_build = os.environ.get("LANEWISE_BUILD_DIR", Path(__file__).parents[2] / "build")
     parser.add_argument(
         "--build", type=Path, default=default_build, help="the build tree; OCL_ICD_VENDORS overrides its driver"
@@ -64,16 +76,30 @@ def parse_arguments():
     return options
 
 
-def variant_of(batch):
+def variant_of(batch, lacking):
     variant = ROTATION[batch % len(ROTATION)]
     compares_with_itself = variant in ("scalar", "unoptimized") and not mode_of(batch * BATCH).is_exact
-    return "best" if compares_with_itself else variant
+    return "best" if compares_with_itself or variant in lacking else variant
+
+
+def is_wanted(seed, options):
+    return not options.wanted or random_abilities(Style(seed), options.without).intersection(options.wanted)
+
+
+def programs(seeds, variant, lacking):
+    """Pairs of a variant and the seeds that can be built together for it, the earliest seeds first."""
+    alike = defaultdict(list)
+    for seed in seeds:
+        alike[variant or variant_of(seed // BATCH, lacking), mode_of(seed)].append(seed)
+    pairs = [(key[0], same[at : at + KERNELS_A_PROGRAM])
+             for key, same in alike.items() for at in range(0, len(same), KERNELS_A_PROGRAM)]  # fmt: skip
+    return sorted(pairs, key=lambda pair: pair[1])
 
 
 def results(judge, options):
     """Yields each kernel with its variant and verdict."""
-    for batch, seeds in itertools.groupby(itertools.chain(*options.seeds), lambda seed: seed // BATCH):
-        variant = options.variant or variant_of(batch)
+    wanted = (seed for seed in itertools.chain(*options.seeds) if is_wanted(seed, options))
+    for variant, seeds in programs(wanted, options.variant, variants_lacking(judge.build_dir)):
         kernels = [generate(seed, options.without) for seed in seeds]
         verdicts = judge.verdicts([kernel.source() for kernel in kernels], variant)
         yield from zip(kernels, itertools.repeat(variant), verdicts)
@@ -107,6 +133,12 @@ def main():
     if options.print:
         print(PREAMBLE + "".join(generate(seed, options.without).source() for seed in itertools.chain(*options.seeds)))
         return 0
+    for variant in variants_lacking(judge.build_dir):
+        if options.variant == variant:
+            print(f"skipped: this CPU cannot run {variant}")
+            return SKIPPED
+        if not options.variant and not options.file:
+            print(f"skipped {variant}, which this CPU cannot run; its seeds take the best variant")
     if options.file:
         (verdict,) = judge.verdicts([options.file.read_text().replace(PREAMBLE, "")], options.variant or "best")
         print(verdict.state, verdict.details)

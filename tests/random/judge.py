@@ -53,6 +53,10 @@ def optimization_names(build_dir):
     return re.findall(r"^optimization (.*)", listing, re.MULTILINE)
 
 
+def variants_lacking(build_dir):
+    return re.findall(r"(\S+) skipped", subprocess.check_output([build_dir / "tests/bin/on_variant"], text=True))
+
+
 @dataclass
 class Judge:
     build_dir: Path

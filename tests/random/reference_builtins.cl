@@ -19,11 +19,14 @@
 #define get_sub_group_id() reference_sub_group_id()
 #define get_sub_group_local_id() reference_rank(TEAM_SUB_GROUP)
 #define get_sub_group_size() reference_team_size(TEAM_SUB_GROUP)
+#define get_num_sub_groups() reference_sub_group_count()
 #define barrier(fence) reference_meet(TEAM_WORK_GROUP)
 
 /* The counterparts of what the generator's preamble defines for a driver. The host cannot pass a struct. */
 #define REFERENCE
 #define UNSPECIFIED_IF(test, value) ((test) ? 0 : (value))
+#define POLL reference_poll()
+#define DAWDLE(sink, steps)
 #define OPEN(parcel) (parcel)
 typedef global uchar *parcel;
 
@@ -32,6 +35,17 @@ typedef global uchar *parcel;
 #define isfinite(x) __builtin_isfinite(x)
 #define isunordered(x, y) __builtin_isunordered(x, y)
 #define mem_fence(fence)
+
+#define atomic_uint uint
+#define atomic_flag uint
+#define atomic_load(p) (*(p))
+#define atomic_store(p, x) (*(p) = (x))
+#define atomic_exchange atomic_xchg
+#define atomic_load_explicit(p, order, scope) atomic_load(p)
+#define atomic_store_explicit(p, x, order, scope) atomic_store(p, x)
+#define atomic_exchange_explicit(p, x, order, scope) atomic_exchange(p, x)
+#define atomic_flag_test_and_set(p) atomic_exchange(p, 1u)
+#define atomic_flag_clear(p) atomic_store(p, 0)
 
 /* `direction` is the sign of the error that is allowed, or 0 for the nearest. */
 static inline half to_half(float x, int direction)
@@ -139,15 +153,16 @@ static inline void write_pixel(image1d_t image, int4 at, long4 pixel, bool is_si
     VECTOR(uchar, N) VECTOR(ushort, N) VECTOR(uint, N) VECTOR(ulong, N) VECTOR(float, N) CONVERSION(int##N, short##N) \
     HALVES(N)
 
-#define ATOMIC(NAME, POINTER, T, NEW) BUILTIN T atomic_##NAME(POINTER p, T x) { T old = *p; *p = NEW; return old; }
+#define ATOMIC(NAME, POINTER, T, NEW) BUILTIN T atomic_##NAME(volatile POINTER p, T x) \
+    { T old = *p; *p = NEW; return old; }
 
 #define ATOMICS(SPACE, T) \
     ATOMIC(add, SPACE T *, T, (uint)old + x) ATOMIC(sub, SPACE T *, T, (uint)old - x) ATOMIC(xchg, SPACE T *, T, x) \
     ATOMIC(and, SPACE T *, T, old & x) ATOMIC(or, SPACE T *, T, old | x) ATOMIC(xor, SPACE T *, T, old ^ x) \
     ATOMIC(min, SPACE T *, T, min(old, x)) ATOMIC(max, SPACE T *, T, max(old, x)) \
-    BUILTIN T atomic_inc(SPACE T *p) { return atomic_add(p, (T)1); } \
-    BUILTIN T atomic_dec(SPACE T *p) { return atomic_sub(p, (T)1); } \
-    BUILTIN T atomic_cmpxchg(SPACE T *p, T expected, T x) { return atomic_xchg(p, *p == expected ? x : *p); }
+    BUILTIN T atomic_inc(volatile SPACE T *p) { return atomic_add(p, (T)1); } \
+    BUILTIN T atomic_dec(volatile SPACE T *p) { return atomic_sub(p, (T)1); } \
+    BUILTIN T atomic_cmpxchg(volatile SPACE T *p, T expected, T x) { return atomic_xchg(p, *p == expected ? x : *p); }
 
 #define FOLDS(PREFIX, TEAM, T, NAME, OPERATION, IDENTITY) \
     BUILTIN T PREFIX##_reduce_##NAME(T x) \

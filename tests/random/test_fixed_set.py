@@ -5,12 +5,15 @@ from types import SimpleNamespace
 
 import pytest
 from fuzz import results
+from generator.features import FEATURES
+from generator.kernel import random_abilities
+from generator.scope import Style
 from judge import Judge, optimization_names
 
 # Few kernels reach unroll-row-loops, and which do depends on the LLVM. The last three do with 19 and with 22.
 SEEDS = [*range(512), 1121, 1540, 1655]
 KERNELS_AN_OPTIMIZATION = 2
-# The driver lowers a variant that the host lacks, so these fire only on a CPU with the given flag.
+# These fire only on a CPU with the given flag.
 NEEDS = {"narrow-gathers": "avx512vl"}
 # The runtime applies these to a launch, so the compiler's log never names them. Their tests are in tests/programs.
 OF_THE_RUNTIME = {"turn-back"}
@@ -18,7 +21,7 @@ OF_THE_RUNTIME = {"turn-back"}
 
 @pytest.fixture(scope="module")
 def runs(build_dir):
-    options = SimpleNamespace(seeds=[SEEDS], variant=None, without=())
+    options = SimpleNamespace(seeds=[SEEDS], variant=None, without=(), wanted=())
     return [
         SimpleNamespace(seed=kernel.seed, mode=kernel.mode, source=kernel.source(), variant=variant, verdict=verdict)
         for kernel, variant, verdict in results(Judge(build_dir), options)
@@ -48,6 +51,10 @@ def complaints_without(build_dir, names, runs):
 
 def test_kernels_are_right(runs):
     assert [complaint(run, run.verdict) for run in runs if run.verdict.state != "right"] == []
+
+
+def test_every_feature_is_drawn():
+    assert set(FEATURES).difference(*(random_abilities(Style(seed), ()) for seed in SEEDS)) == set()
 
 
 def test_every_optimization_is_reached(build_dir, runs):

@@ -11,7 +11,8 @@ enum { MAX_GROUP_SIZE = 256, STACK_WORDS = 1 << 15, SAVED_REGISTERS = 6 };
 enum state {
     AT_SUB_GROUP_MEETING = TEAM_SUB_GROUP,
     AT_GROUP_MEETING = TEAM_WORK_GROUP,
-    RETURNED = TEAM_WORK_GROUP + 1
+    POLLING = TEAM_WORK_GROUP + 1,
+    RETURNED = POLLING + 1
 };
 
 struct item {
@@ -82,9 +83,8 @@ static void run_group(void)
     }
     for (size_t index = 0; index < group_size; index++)
         start_item(index);
-    while (resume(AT_GROUP_MEETING))
-        while (resume(AT_SUB_GROUP_MEETING))
-            continue;
+    while (resume(POLLING) || resume(AT_SUB_GROUP_MEETING) || resume(AT_GROUP_MEETING))
+        continue;
 }
 
 void reference_run(const struct reference_launch *new_launch)
@@ -128,6 +128,16 @@ unsigned reference_team_size(enum reference_team team)
 unsigned reference_sub_group_id(void)
 {
     return current / launch->sub_group_size;
+}
+
+unsigned reference_sub_group_count(void)
+{
+    return LW_DIVIDE_UP(group_size, launch->sub_group_size);
+}
+
+void reference_poll(void)
+{
+    yield(POLLING);
 }
 
 void reference_meet(enum reference_team team)

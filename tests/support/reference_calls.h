@@ -21,6 +21,9 @@ REFERENCE_CALL unsigned long reference_query(enum reference_query query, unsigne
 REFERENCE_CALL unsigned reference_rank(enum reference_team team);
 REFERENCE_CALL unsigned reference_team_size(enum reference_team team);
 REFERENCE_CALL unsigned reference_sub_group_id(void);
+REFERENCE_CALL unsigned reference_sub_group_count(void);
+/* Lets the group's other work-items run, as far as their next meeting. */
+REFERENCE_CALL void reference_poll(void);
 /* Waits for all of the team that have not returned. */
 REFERENCE_CALL void reference_meet(enum reference_team team);
 /* Combines `identity` with the values that the ranks [first, end) pass. */

@@ -4,7 +4,23 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from . import call_trees, effects, functions, habits, halves, images, inexact, links, locks, nests, overlays, sweeps
+from . import (
+    call_trees,
+    effects,
+    extremes,
+    far_pointers,
+    flags,
+    functions,
+    habits,
+    halves,
+    images,
+    inexact,
+    links,
+    locks,
+    nests,
+    overlays,
+    sweeps,
+)
 from .types import DOUBLE, FLOAT, HALF
 
 # Each adds up to three arguments, and the reference takes 28 in all.
@@ -21,6 +37,7 @@ class Feature:
     types: tuple = ()  # scalars that it needs
     excludes: tuple = ()  # abilities
     is_apart: bool = False  # drawn from a stream of its own, so that the seeds without it keep their kernels
+    is_sociable: bool = False  # comes with teams and with kept calls more often than others do
 
 
 FEATURES = {
@@ -41,7 +58,7 @@ FEATURES = {
     "unspecified": Feature(habits.install_unspecified, 0.08),
     "infinities": Feature(habits.install_infinities, 0.02),
     "long_long": Feature(habits.install_long_long, 0.02),
-    "locks": Feature(locks.install, 0.025, leanness=0.5, excludes=("sub_groups",)),
+    "locks": Feature(locks.install, 0.08, leanness=0.4, is_sociable=True),
     "call_trees": Feature(call_trees.install, 0.08, inexact_chance=0.12, leanness=0.5, is_apart=True),
     "nests": Feature(nests.install, 0.07, leanness=0.9, excludes=("streams", "sub_groups"), is_apart=True),
     "long_chains": Feature(sweeps.install_long_chains, 0.015, leanness=0.8, is_apart=True),
@@ -49,6 +66,10 @@ FEATURES = {
     "float_sums": Feature(effects.install_float_sums, 0.02, leanness=0.5, is_apart=True),
     # Its chains make the kernel large enough to lose the code for the ends of rows.
     "whole_rows": Feature(sweeps.install_chains, 0.05, leanness=0.9, excludes=("groups", *TEAMWORK), is_apart=True),
+    "flags": Feature(flags.install, 0.04, leanness=0.3, is_apart=True, is_sociable=True),
+    "far_pointers": Feature(far_pointers.install, 0.04, leanness=0.4, is_apart=True, is_sociable=True),
+    "wide_results": Feature(extremes.install_wide_results, 0.015, leanness=0.7, is_apart=True),
+    "alignments": Feature(extremes.install_alignments, 0.015, leanness=0.5, is_apart=True),
 }
 
 

@@ -17,6 +17,14 @@ def function_name(scope):
     return f"f{scope.style.seed}_{scope.name('')}"
 
 
+def as_function(storage, result, parameters, body):
+    """Defines a function that mostly stays a call, and returns its name."""
+    name = function_name(storage.scope)
+    head = f"{NOINLINE * storage.scope.chance(0.85)}{result} {name}({parameters})"
+    storage.outer.append(declaration(name, f"{head}\n{{\n{body}}}"))
+    return name
+
+
 def add_function(storage, noinline_chance=0.3, preferred_space=None):
     """A function that sees its arguments, the ids, and the functions before it."""
     caller = storage.scope

@@ -24,6 +24,7 @@ PROFILES = {
     frozenset({"groups", "sub_groups"}): 5,
     frozenset({"groups", "barriers", "sub_groups"}): 4,
 }
+SOCIABLE_PROFILES = [profile for profile in PROFILES if profile] + [frozenset({"groups", "barriers", "sub_groups"})]
 OPTIONAL = ("generic", "leavers", "collectives", "sub_groups", *FEATURES)
 SIZES = {1: 12, 2: 17, 4: 27, 6: 22, 10: 15, 16: 6, 40: 1}
 # Only small kernels get packs of several rows, or stay packed; and a large launch must be cheap.
@@ -94,6 +95,9 @@ def declare_memory(storage):
 def random_abilities(style, without):
     (profile,) = style.random.choices(list(PROFILES), list(PROFILES.values()))
     features = random_features(style) - set(without)
+    if any(FEATURES[name].is_sociable for name in features):
+        profile = style.random.choice([profile, *SOCIABLE_PROFILES])
+        features.update(style.random.choice(((), (), ("calls",), ("call_trees",))))  # neither adds an argument
     abilities = (profile | features | {"arguments", "generic"}) - set(without)
     # The size of a sub-group depends on the width.
     excluded = set() if style.mode.is_exact else {"sub_groups"}

@@ -1,4 +1,4 @@
-"""How a kernel is built and judged. The kernels of a batch form one program, so they share a mode."""
+"""How a kernel is built and judged. The kernels of a batch share a mode, so that they can form one program."""
 
 from dataclasses import dataclass
 

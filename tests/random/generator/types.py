@@ -68,12 +68,14 @@ def definition(keyword, aggregate):
     return f"typedef {keyword} {{ {members} }} {aggregate};\n"
 
 
-# reference_builtins.cl has its own forms of the last three.
+# reference_builtins.cl has its own forms of what it defines last.
 PREAMBLE = f"""#pragma OPENCL FP_CONTRACT OFF
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 {definition("struct", RECORD)}{definition("union", BLEND)}#ifndef REFERENCE
 typedef struct {{ long unused; global uchar *contents; }} parcel;
 #define OPEN(parcel) (parcel).contents
 #define UNSPECIFIED_IF(test, value) (value)
+#define POLL
+#define DAWDLE(sink, steps) {{ uint x = sink; for (int j = 0; j < steps; j++) x = x * x + j; sink = x; }}
 #endif
 """
