@@ -318,3 +318,14 @@ def test_value_that_is_overwritten_after_its_load_crosses_a_barrier(queue):
     """The others race with work-item 0, but it must keep what it has read itself."""
     body = "int x = *next; if (lid == 0) *next = x + 1; barrier(CLK_GLOBAL_MEM_FENCE); out[id] = x;"
     assert tickets_of(queue, body, size=256, group=256)[0] == 0
+
+
+def test_lock_among_groups_of_one_that_see_their_ids(queue):
+    total, seen = np.zeros(1, i32), np.zeros(33, i32)
+    source = """kernel void k(global int *lock, global int *total, global int *seen) {
+        while (atomic_xchg(lock, 1));
+        *total += 1;
+        atomic_xchg(lock, 0);
+        seen[get_group_id(0)] = 1; }"""
+    run(queue, source, (33,), (1,), np.zeros(1, i32), total, seen)
+    assert (total[0], seen.sum()) == (33, 33)

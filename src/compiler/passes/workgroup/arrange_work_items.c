@@ -105,6 +105,8 @@ void lw_arrange_work_items(struct lw_unit *unit)
 
     uint32_t *size = unit->local_size;
     bool cooperates = calls[LW_BARRIER] || unit->has_sub_groups || calls[LW_GROUP_SCRATCH] || has_local_memory(unit);
+    /* A group of one has no pauses, so lanes of several such groups would wait for each other for ever. */
+    cooperates |= unit->waits && lw_group_items(unit) == 1;
     bool sees_groups = calls[LW_LOCAL_ID] || calls[LW_LOCAL_LINEAR_ID] || calls[LW_GROUP_ID] || calls[LW_LOCAL_SIZE];
     bool has_short_rows = size[0] && size[0] < lw_width(unit);
     bool fills_whole_vectors = size[0] && (size[0] % lw_width(unit) == 0 || size[1] * size[2] == 1);
