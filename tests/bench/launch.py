@@ -20,7 +20,7 @@ class Launch:
         self.host = np.full_like(shape, UNWRITTEN)
         output = Image(self.host) if self.is_image else self.host
         self.args = [self.upload(arg) for arg in [output, *work.inputs]]
-        self.program = cl.Program(queue.context, source).build()
+        self.program = cl.Program(queue.context, source).build(work.options.split())
         self.kernel = cl.Kernel(self.program, name)
         self.kernel.set_args(*self.args)
 
@@ -40,9 +40,9 @@ class Launch:
         cl.enqueue_nd_range_kernel(self.queue, self.kernel, self.work.global_size, self.work.local_size)
         self.queue.finish()
 
-    def best_time(self) -> float:
+    def best_time(self, seconds: float = TURN_SECONDS) -> float:
         times: list[float] = []
-        while len(times) < 2 or sum(times) < TURN_SECONDS:
+        while len(times) < 2 or sum(times) < seconds:
             start = time.perf_counter()
             self.run()
             times.append(time.perf_counter() - start)

@@ -3,80 +3,16 @@
 
 Each driver runs in its own process and they take turns, so noise hits all alike.
 The first driver is the subject: its ratio is the fastest other driver's time over its own.
+Where a workload has a twin, the room is the subject's time over its time for the twin, and at least 1.
 """
 
 import argparse
-import multiprocessing
-import os
 import statistics
 import sys
-import warnings
-from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
 
-from workload import Workload, load_suite
-
-ANSWER_SECONDS = 120
-
-
-def serve(variables: dict[str, str], pipe: Connection) -> None:
-    os.environ.update(variables, PYOPENCL_NO_CACHE="1")
-    # The loader reads its variable when PyOpenCL is imported.
-    import pyopencl as cl
-    from launch import Launch
-
-    warnings.simplefilter("ignore")
-    context = cl.Context(cl.get_platforms()[0].get_devices()[:1])
-    queue = cl.CommandQueue(context)
-    launch = None
-    while True:
-        method, args = pipe.recv()
-        if method == "load":
-            launch = Launch(queue, *args)
-            pipe.send(launch.best_time() and launch.is_right())
-        else:
-            pipe.send(getattr(launch, method)())
-
-
-class Driver:
-    """A driver's process, started again after a crash or a hang."""
-
-    def __init__(self, spec: str, settings: list[list[str]]) -> None:
-        self.name, icd = spec.split("=", 1)
-        self.variables = {variable: value for name, variable, value in settings if name == self.name}
-        self.variables["OCL_ICD_VENDORS"] = icd
-        self.start()
-
-    def start(self) -> None:
-        self.pipe, theirs = multiprocessing.Pipe()
-        self.process = multiprocessing.get_context("spawn").Process(
-            target=serve, args=(self.variables, theirs), daemon=True
-        )
-        self.process.start()
-        theirs.close()
-
-    def ask(self, method: str, *args: Any) -> Any:
-        try:
-            self.pipe.send((method, args))
-            if self.pipe.poll(ANSWER_SECONDS):
-                return self.pipe.recv()
-        except (EOFError, OSError):
-            pass
-        self.process.kill()
-        self.start()
-        return None
-
-
-def measure(drivers: list[Driver], name: str, source: str, work: Workload, rounds: int) -> list[float | None]:
-    """Each driver's best time, or None where it crashed or answered wrongly."""
-    times: dict[Driver, list[float]] = {d: [] for d in drivers if d.ask("load", name, source, work)}
-    for _ in range(rounds):
-        for driver in list(times):
-            times[driver].append(driver.ask("best_time"))
-            if times[driver][-1] is None:
-                del times[driver]
-    return [min(times[d]) if d in times and d.ask("is_right") else None for d in drivers]
+from drivers import Driver, measure
+from workload import load_suite
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -90,36 +26,53 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--geomean", type=float, default=0.0, help="fail below this geometric mean")
     parser.add_argument("--floor", type=float, default=0.0, help="fail if any ratio is below this")
+    parser.add_argument("--room", type=float, nargs=2, metavar=("MEAN", "MOST"), help="fail above this much room")
     options = parser.parse_args()
     if len(options.drivers) < 2:
         parser.error("name a subject and at least one peer")
     return options
 
 
+def summarize(subject: str, ratios: dict[str, float], rooms: dict[str, float], options: argparse.Namespace) -> bool:
+    """Whether the figures are within the limits that the options set."""
+    geomean, worst = statistics.geometric_mean(ratios.values()), min(ratios, key=ratios.get)
+    print(f"{subject} over the fastest peer: geomean {geomean:.2f}, worst {ratios[worst]:.2f} ({worst})")
+    passed = geomean >= options.geomean and ratios[worst] >= options.floor
+    if rooms:
+        mean, most = statistics.geometric_mean(rooms.values()), max(rooms, key=rooms.get)
+        print(f"room: geomean {mean:.2f}, most {rooms[most]:.2f} ({most})")
+        passed &= all(room <= limit for room, limit in zip((mean, rooms[most]), options.room or ()))
+    return passed
+
+
 def main() -> int:
     options = parse_arguments()
     suite = load_suite(options.suite)
-    names = options.only.split(",") if options.only else list(suite)
-    drivers = [Driver(spec, options.set) for spec in options.drivers]
-    ratios, failed = {}, []
-    print(f"{'best ms':18}" + "".join(f"{d.name:>11}" for d in drivers) + f"{'ratio':>8}")
-    for name in names:
-        subject, *peers = times = measure(drivers, name, *suite[name](), options.rounds)
-        if subject is None:
+    icds = dict(spec.split("=", 1) for spec in options.drivers)
+    drivers = [Driver(icds[name], {key: value for who, key, value in options.set if who == name}) for name in icds]
+    ratios, rooms, failed = {}, {}, []
+    print(f"{'best ms':18}" + "".join(f"{name:>11}" for name in icds) + f"{'ratio':>8}")
+    for name in options.only.split(",") if options.only else suite:
+        source, work = suite[name]()
+        subject, *peers = times = measure(drivers, name, source, work, options.rounds)
+        twin = work.twin and measure(drivers[:1], name, source, work.twin, options.rounds)[0]
+        if subject is None or (work.twin and twin is None):
             failed.append(name)
         elif any(peers):
             ratios[name] = min(filter(None, peers)) / subject
         cells = "".join(f"{t * 1e3:11.2f}" if t else f"{'FAILED':>11}" for t in times)
-        print(f"{name:18}{cells}" + (f"{ratios[name]:8.2f}" if name in ratios else ""), flush=True)
+        cells += f"{ratios[name]:8.2f}" if name in ratios else " " * 8
+        if subject and twin:
+            rooms[name] = max(subject / twin, 1)
+            cells += f"   twin {twin * 1e3:6.2f}, room {rooms[name]:5.2f}"
+        print(f"{name:18}{cells}".rstrip(), flush=True)
     for driver in drivers:
         driver.process.kill()
 
     if failed or not ratios:
-        print(f"{drivers[0].name} failed: {', '.join(failed) or 'no peer to compare with'}")
+        print(f"{next(iter(icds))} failed: {', '.join(failed) or 'no peer to compare with'}")
         return 1
-    geomean, worst = statistics.geometric_mean(ratios.values()), min(ratios, key=ratios.__getitem__)
-    print(f"{drivers[0].name} over the fastest peer: geomean {geomean:.2f}, worst {ratios[worst]:.2f} ({worst})")
-    return int(geomean < options.geomean or ratios[worst] < options.floor)
+    return int(not summarize(next(iter(icds)), ratios, rooms, options))
 
 
 if __name__ == "__main__":

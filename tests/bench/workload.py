@@ -2,7 +2,7 @@
 
 import runpy
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -38,6 +38,13 @@ class Workload:
     tolerance: float = 0.0
     # The share of elements that may differ where rounding decides a branch.
     outliers: float = 0.0
+    options: str = ""
+    # The same work, as a person who knows the compiler would write or launch it.
+    twin: "Workload | None" = None
+
+    def with_twin(self, **changes: Any) -> "Workload":
+        """Adds a twin that is built with -DTWIN, and differs in `changes`."""
+        return replace(self, twin=replace(self, options=self.options + " -DTWIN", **changes))
 
     def accepts(self, got: np.ndarray) -> bool:
         want = self.expected.pixels if isinstance(self.expected, Image) else self.expected
