@@ -30,7 +30,8 @@ def parse_arguments():
     parser.add_argument("icd", nargs="?", metavar="ICD_FILE", help="without it, the spellings are printed")
     parser.add_argument("--seeds", type=int, nargs=2, default=(0, 500), metavar=("FIRST", "COUNT"), help="(0 500)")
     parser.add_argument("--only", help="comma-separated computations, or single spellings as COMPUTATION:SEED")
-    parser.add_argument("--seconds", type=float, default=0.02, help="for which each spelling is launched (0.02)")
+    parser.add_argument("--seconds", type=float, default=0.01, help="of launches in one turn (0.01)")
+    parser.add_argument("--rounds", type=int, default=3, help="take the best of this many turns (3)")
     parser.add_argument("--all", action="store_true", help=f"list every spelling, not the worst {WORST_SHOWN}")
     options = parser.parse_args()
     options.chosen, whole = defaultdict(list), []
@@ -58,17 +59,21 @@ def print_sources(chosen):
             print(source)
 
 
-def time_spellings(driver, computation, seeds, seconds):
-    """The rows of those that are right, and the names of the others."""
-    timed, failed = [], []
-    for seed in seeds:
-        source, work, choices = spell(computation, seed)
-        best = driver.ask("load", computation, source, work) and driver.ask("best_time", seconds)
-        if best and driver.ask("is_right"):
-            timed.append((best, f"{computation}:{seed}", choices))
-        else:
-            failed.append(f"{computation}:{seed}")
-    return sorted(Row(row[0] / min(timed)[0], *row) for row in timed), failed
+def time_spellings(driver, computation, seeds, options):
+    """The rows of those that are right, and the names of the others. They take turns, so noise hits all alike."""
+    spellings = {f"{computation}:{seed}": spell(computation, seed) for seed in seeds}
+    times = {name: [] for name in spellings}
+    for _ in range(options.rounds):
+        for name in list(times):
+            source, work, _ = spellings[name]
+            times[name].append(
+                driver.ask("load", computation, source, work) and driver.ask("best_time", options.seconds)
+            )
+            if not times[name][-1]:
+                del times[name]
+    best = {name: min(turns) for name, turns in times.items()}
+    rows = [Row(seconds / min(best.values()), seconds, name, spellings[name][2]) for name, seconds in best.items()]
+    return sorted(rows), [name for name in spellings if name not in best]
 
 
 def share_near(rows):
@@ -83,7 +88,7 @@ def main():
     driver, rows, failed = Driver(options.icd, {}), [], []
     print(f"{'':20}{'best ms':>8}{'count':>7}{f'<= {NEAR}':>8}{'median':>8}{'worst':>8}  the best")
     for computation, seeds in options.chosen.items():
-        own, wrong = time_spellings(driver, computation, seeds, options.seconds)
+        own, wrong = time_spellings(driver, computation, seeds, options)
         rows, failed = rows + own, failed + wrong
         if own:
             best, median = own[0], statistics.median(row.loss for row in own)
