@@ -1,4 +1,5 @@
-"""Workloads in the styles of Rodinia, SHOC and Parboil. Each function is named after its kernel in kernels/."""
+"""Workloads in the styles of Rodinia, SHOC and Parboil, and from attention_scores on, one for each optimization that
+no other gains from. Each function is named after its kernel in kernels/."""
 
 import numpy as np
 from numpy import float32 as f32
@@ -129,3 +130,51 @@ def angular_pairs(rng: Generator) -> Workload:
     counts = [np.bincount(np.searchsorted(-edges[1:], -part), minlength=bins + 1)[:bins] for part in cosines]
     # Rounding moves a few pairs across an edge.
     return Workload(np.array(counts, np.uint32), [stars, others, edges, i32(other_count)], (count,), (group,), 3)
+
+
+def attention_scores(rng: Generator) -> Workload:
+    count, length, scale = 16384, 128, f32(0.125)
+    keys, query = rng.uniform(-1, 1, (count, length)).astype(f32), rng.uniform(-1, 1, length).astype(f32)
+    return Workload(keys @ query * scale, [keys, query, i32(length), scale], (count,), (64,), 1e-5)
+
+
+def sparse_logistic(rng: Generator) -> Workload:
+    samples, known = 1 << 17, 10_000
+    starts = np.r_[0, rng.geometric(0.15, samples).cumsum()].astype(i32)
+    features, values = rng.integers(0, known, starts[-1], i32), rng.random(starts[-1], f32)
+    weights, labels = rng.uniform(-0.5, 0.5, known).astype(f32), rng.integers(0, 2, samples).astype(f32)
+    sums = np.add.reduceat(values * weights[features], starts[:-1])
+    loss = np.logaddexp(0, sums) - labels * sums
+    return Workload(loss, [starts, features, values, weights, labels], (samples,), (128,), 1e-4)
+
+
+def edit_distance(rng: Generator) -> Workload:
+    count, length = 16384, 32
+    words, pattern = rng.integers(0, 4, (length, count), np.uint8), rng.integers(0, 4, length, np.uint8)
+    row = np.arange(length + 1, dtype=i32)[:, None].repeat(count, 1)
+    for y, letters in enumerate(words):
+        above, row = row, np.full_like(row, y + 1)
+        for x in range(length):
+            row[x + 1] = np.minimum(np.minimum(above[x + 1], row[x]) + 1, above[x] + (letters != pattern[x]))
+    return Workload(row[-1], [words, pattern, i32(count), i32(length)], (count,), (64,))
+
+
+def normalize_rows(rng: Generator) -> Workload:
+    count, width, group = 2048, 768, 256
+    rows = rng.uniform(-1, 1, (count, width)).astype(f32)
+    expected = rows / np.linalg.norm(rows, axis=1, keepdims=True)
+    return Workload(expected, [rows, Local(4 * group), i32(width)], (count * group,), (group,), 1e-6)
+
+
+def count_inliers(rng: Generator) -> Workload:
+    count, points, group, margin = 256, 16384, 128, f32(100_000.5)
+    # Whole numbers make the distances exact.
+    lines, (xs, ys) = rng.integers(-500, 500, (count, 4)).astype(f32), rng.integers(-500, 500, (2, points)).astype(f32)
+    near = abs(lines[:, :1] * xs + lines[:, 1:2] * ys + lines[:, 2:3]) < margin
+    return Workload(near.sum(1, i32), [lines, xs, ys, i32(points), margin], (count * group,), (group,))
+
+
+def rounded_range(rng: Generator) -> Workload:
+    width, height = 1201, 900
+    a, b = rng.random((2, height, width), f32)
+    return Workload(a + b, [a, b, np.uint64(width), np.uint64(height)], (1216, height))
