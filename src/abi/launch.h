@@ -1,6 +1,8 @@
 /* How the runtime calls a kernel's machine code. */
 #pragma once
 
+#include "abi/candidate.h"
+
 #include <stdint.h>
 
 enum {
@@ -47,11 +49,13 @@ struct lw_code {
     uint64_t item_cost;   /* a guess of the cycles for 16 work-items, or 0 if a loop of unknown length hides it */
     uint64_t stack_bytes; /* the most that `run` needs */
     uint64_t waits; /* nonzero if a tile may wait for the host or for an earlier one, so that they begin in order */
-    uint64_t has_leader;         /* nonzero if the first tile should end before another begins */
-    uint64_t follows_pointers;   /* nonzero if it may read pointers from memory, or make them from numbers */
-    uint64_t flushes_subnormals; /* nonzero if it must run with FTZ and DAZ set */
-    /* Nonzero if the other of vector code and width 1 may well be faster, depending on the data: a guess of the
-     * nanoseconds that it would take to compile, raised where that is unlikely. */
+    uint64_t has_leader;           /* nonzero if the first tile should end before another begins */
+    uint64_t follows_pointers;     /* nonzero if it may read pointers from memory, or make them from numbers */
+    uint64_t flushes_subnormals;   /* nonzero if it must run with FTZ and DAZ set */
+    struct lw_candidate candidate; /* its own plan */
+    struct lw_candidate rivals[LW_MOST_RIVALS]; /* that may well be faster, the likeliest first; zeros end the list */
+    /* Nonzero if there are rivals: a guess of the nanoseconds that the first would take to compile, raised where it is
+     * unlikely to win. */
     uint64_t rival_cost;
     uint64_t ignored_flags;  /* the hints of enum lw_code_flag that would not change this code */
     uint64_t long_dimension; /* in which groupless tiles should be longest */

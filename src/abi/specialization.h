@@ -2,6 +2,8 @@
  * machine code. It has no padding, so its first lw_specialization_size bytes are compared, sent and hashed. */
 #pragma once
 
+#include "abi/candidate.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -27,9 +29,6 @@ enum lw_code_flag {
     LW_CODE_UNANNOUNCED = 1 << 13, /* the log does not give its width */
     LW_CODE_FEW_ITEMS = 1 << 14,   /* a hint: the threads have at most LW_FEW_LIMIT work-items each */
     LW_CODE_WHOLE_ROWS = 1 << 7,   /* the global size in dimension 0 is a multiple of LW_ROW_MULTIPLE */
-    /* For a contest: the other side of what the cost model has chosen. */
-    LW_CODE_FOR_LANES = 1 << 15,
-    LW_CODE_AGAINST_LANES = 1 << 16,
     /* More checks, in checked code. */
     LW_CODE_RACES = 1 << 17,
     LW_CODE_UNSET = 1 << 18,
@@ -51,6 +50,7 @@ struct lw_specialization {
     uint8_t tuning, gathers; /* enum lw_tuning_id and enum lw_gathers */
     uint32_t flags;          /* enum lw_code_flag */
     uint32_t local_size[3];  /* of every group of the launch, or zeros if the code must take any */
+    struct lw_candidate candidate;
     uint32_t fact_count;
     struct lw_fact facts[LW_MAX_FACTS];
 };

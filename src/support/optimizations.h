@@ -8,7 +8,6 @@
     X(SEPARATE_ARGUMENTS, "separate-arguments", "Assumes no aliasing between arguments that do not overlap.") \
     X(SIMPLIFY, "simplify", "Runs LLVM's scalar passes before vectorizing.") \
     X(FREE_TILES, "free-tiles", "Cuts the range into tiles of any size if groups do not cooperate.") \
-    X(KEEP_PACKED, "keep-packed", "Keeps width 1 if the kernel's own vectors fill the registers.") \
     X(UNROLL_BARRIER_LOOPS, "unroll-barrier-loops", "Unrolls loops with barriers whose counter doubles or halves.") \
     X(UNROLL_ROW_LOOPS, "unroll-row-loops", "Unrolls loops along a work-item's own row.") \
     X(INTERLEAVE_PRIVATE, "interleave-private", "Interleaves the private arrays of work-items.") \
@@ -39,7 +38,7 @@
     X(STEP_POINTERS, "step-pointers", "Steps pointers through loops instead of computing each from its index.") \
     X(KEEP_SELECTS, "keep-selects", "Keeps choices that depend on data from becoming branches.") \
     X(COALESCE_SLOTS, "coalesce-slots", "Lets a variable's values share one place across barriers.") \
-    X(FEWER_LANES, "fewer-lanes", "Halves the lanes where 64-bit values would spill registers.") \
+    X(FEWER_LANES, "fewer-lanes", "Halves the lanes for 64-bit values, or doubles them to hide latency in calls.") \
     X(TURN_BACK, "turn-back", "Begins a launch at the end of the range where the last one finished.") \
     X(WHOLE_ROWS, "whole-rows", "Leaves out the code for the ends of rows if the range has none.") \
     X(PEEL_RANGE_LOOPS, "peel-range-loops", "Takes the first round out of a loop that steps by the global size.")

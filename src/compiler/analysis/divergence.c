@@ -24,6 +24,12 @@ struct lw_shape lw_shape_of(const struct lw_shapes *shapes, LLVMValueRef value)
     return (struct lw_shape){0};
 }
 
+unsigned lw_copies_of(const struct lw_shapes *shapes, LLVMValueRef value)
+{
+    struct lw_shape shape = lw_shape_of(shapes, value);
+    return (shape.by_row ? shapes->pack.rows : 1) * (shape.varying ? shapes->pack.spans : 1);
+}
+
 bool lw_is_uniform(const struct lw_shapes *shapes, LLVMValueRef value)
 {
     struct lw_shape shape = lw_shape_of(shapes, value);
@@ -199,6 +205,7 @@ struct lw_shapes *lw_find_shapes(struct lw_unit *unit, const struct lw_graph *gr
     struct lw_shapes *shapes = LW_NEW(unit->pool, struct lw_shapes, 1);
     *shapes = (struct lw_shapes){
         .unit = unit, .graph = graph, .pack = pack, .flows = LW_NEW(unit->pool, struct lw_flow, graph->blocks.count)};
+    shapes->runs = LW_NEW(unit->pool, double, graph->blocks.count);
     shapes->patterns = LW_NEW(unit->pool, struct lw_map, 1);
     if (pack.whole_group)
         shapes->disturbed = lw_find_disturbed_reads(unit, graph);
@@ -215,4 +222,10 @@ struct lw_shapes *lw_find_shapes(struct lw_unit *unit, const struct lw_graph *gr
 struct lw_shapes *lw_find_group_shapes(struct lw_unit *unit, const struct lw_graph *graph)
 {
     return lw_find_shapes(unit, graph, (struct lw_pack){.lanes = 1, .spans = 1, .rows = 1, .whole_group = true});
+}
+
+struct lw_shapes *lw_find_trial_shapes(struct lw_unit *unit, const struct lw_graph *graph)
+{
+    struct lw_pack pack = {.lanes = lw_width(unit), .spans = 1, .rows = 1, .row_dimension = 1, .speculative = true};
+    return lw_find_shapes(unit, graph, pack);
 }

@@ -43,6 +43,7 @@ struct lw_shapes {
     struct lw_pack pack;
     struct lw_map shape_of;
     struct lw_flow *flows;   /* by block index */
+    double *runs;            /* cost.c's memory, by block index */
     struct lw_map *patterns; /* pattern.c's memory */
     struct lw_map disturbed; /* for a whole group: see disturbance.h */
     unsigned speculations;
@@ -50,8 +51,12 @@ struct lw_shapes {
 
 struct lw_shapes *lw_find_shapes(struct lw_unit *unit, const struct lw_graph *graph, struct lw_pack pack);
 struct lw_shapes *lw_find_group_shapes(struct lw_unit *unit, const struct lw_graph *graph);
+/* For one vector along dimension 0: what the passes before the plan go by. */
+struct lw_shapes *lw_find_trial_shapes(struct lw_unit *unit, const struct lw_graph *graph);
 
 struct lw_shape lw_shape_of(const struct lw_shapes *shapes, LLVMValueRef value);
+/* In how many of the pack's parts, or rows if it does not vary, the value must be computed. */
+unsigned lw_copies_of(const struct lw_shapes *shapes, LLVMValueRef value);
 /* What holds of a value that may be either. */
 struct lw_shape lw_merge_shapes(struct lw_shape a, struct lw_shape b);
 /* The same in all lanes of all rows. */

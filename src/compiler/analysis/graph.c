@@ -1,6 +1,8 @@
 /* Dominators by Cooper, Harvey and Kennedy's iteration; natural loops; a dominance-compact order (Moll and Hack). */
 #include "compiler/analysis/graph.h"
 
+static const double RAREST_COMMON = 0.01; /* chance of a branch's successor */
+
 static struct lw_block *discover(struct lw_unit *unit, struct lw_graph *graph, LLVMBasicBlockRef ref)
 {
     struct lw_block *block = LW_NEW(unit->pool, struct lw_block, 1);
@@ -137,8 +139,10 @@ static bool is_rare(const struct lw_block *block)
     const struct lw_block *from = block->dominator;
     if (!from || from->is_rare)
         return from != NULL;
-    return block->predecessors.count == 1 && from->successor_count == 2 && from->loop == block->loop &&
-           lw_is_unlikely(LLVMGetBasicBlockTerminator(from->ref), from->successors[1] == block);
+    if (block->predecessors.count > 1 || from->successor_count != 2 || from->loop != block->loop)
+        return false;
+    double first = lw_branch_chance(LLVMGetBasicBlockTerminator(from->ref));
+    return first >= 0 && (from->successors[0] == block ? first : 1 - first) < RAREST_COMMON;
 }
 
 struct lw_graph *lw_make_graph(struct lw_unit *unit, LLVMValueRef function)
@@ -203,18 +207,4 @@ bool lw_is_invariant(const struct lw_graph *graph, const struct lw_block *header
 LLVMValueRef lw_condition(const struct lw_block *block)
 {
     return LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref));
-}
-
-LLVMValueRef lw_induction_step(const struct lw_graph *graph, LLVMValueRef phi)
-{
-    const struct lw_block *header = lw_block_of(graph, phi);
-    if (!LLVMIsAPHINode(phi) || !header->latch)
-        return NULL;
-    LLVMValueRef next = lw_incoming(phi, header->latch->ref);
-    if (lw_opcode(next) != LLVMAdd)
-        return NULL;
-    LLVMValueRef a = LLVMGetOperand(next, 0), b = LLVMGetOperand(next, 1);
-    if (a == phi)
-        return b;
-    return b == phi ? a : NULL;
 }

@@ -21,6 +21,10 @@ struct lw_block {
     struct lw_block *anchor;
     bool follows_anchor; /* all who run the anchor come here */
     bool is_rare;        /* only an unlikely branch leads here */
+
+    /* Set by lw_weigh_blocks. */
+    double frequency; /* how often a work-item runs it in one call of the function */
+    double rounds;    /* of a header */
 };
 
 /* Every edge but a latch's leads to a later block. A loop's blocks stand together, and so do those that one block or
@@ -30,6 +34,11 @@ struct lw_graph {
     struct lw_list blocks;
     struct lw_map block_of;
 };
+
+/* The blocks of a loop, those of inner loops included. */
+#define lw_each_block_in(block, graph, header) \
+    for (const struct lw_block *block = (header); block; \
+         (block) = (block) == (header)->latch ? NULL : (graph)->blocks.items[(block)->index + 1])
 
 /* The function must be as lw_normalize leaves it. */
 struct lw_graph *lw_make_graph(struct lw_unit *unit, LLVMValueRef function);
@@ -45,5 +54,3 @@ bool lw_leaves_loop(const struct lw_block *block, const struct lw_block *header)
 bool lw_is_invariant(const struct lw_graph *graph, const struct lw_block *header, LLVMValueRef value);
 /* The condition of a block with two successors, true for the first. */
 LLVMValueRef lw_condition(const struct lw_block *block);
-/* What each round of its loop adds to a header's phi, or NULL if it is no such sum. */
-LLVMValueRef lw_induction_step(const struct lw_graph *graph, LLVMValueRef phi);

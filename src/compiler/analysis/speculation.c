@@ -2,6 +2,7 @@
 #include "compiler/analysis/speculation.h"
 
 #include "compiler/analysis/address.h"
+#include "compiler/analysis/loops.h"
 
 enum {
     LARGEST_STRIDE = 1 << 16, /* so that the span of a row cannot overflow in a guard */
@@ -51,9 +52,10 @@ static bool sweeps(const struct lw_shapes *shapes, const struct lw_block *block,
                 return true;
             if (!phi || lw_is_uniform(shapes, phi))
                 continue;
-            LLVMValueRef step = lw_induction_step(shapes->graph, phi);
-            int64_t number;
-            if (!step || (lw_constant(step, &number) && number > -row_length(shapes) && number < row_length(shapes)))
+            struct lw_induction induction = lw_induction_of(shapes->unit, shapes->graph, phi);
+            bool nudges =
+                induction.is_constant && induction.step > -row_length(shapes) && induction.step < row_length(shapes);
+            if (induction.progression != LW_ARITHMETIC || induction.is_conditional || nudges)
                 return true;
         }
     return false;

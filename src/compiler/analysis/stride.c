@@ -1,6 +1,7 @@
 #include "compiler/analysis/stride.h"
 
 #include "compiler/analysis/address.h"
+#include "compiler/analysis/loops.h"
 
 #include <stdlib.h>
 
@@ -241,22 +242,10 @@ struct loop {
     const struct lw_block *header;
 };
 
-/* The sum of the constants that are added on the way from a header's phi to its next value. */
 static int64_t step_of(const struct loop *loop, LLVMValueRef phi)
 {
-    int64_t step = 0;
-    LLVMValueRef value = lw_incoming(phi, loop->header->latch->ref);
-    for (unsigned visits = 0; value != phi; value = LLVMGetOperand(value, 0), visits++) {
-        struct lw_stride_rule rule = lw_stride_rule_of(value);
-        bool wraps = rule.motion == LW_MASK || rule.motion == LW_REMAINDER;
-        if (visits == MOST_VISITS)
-            return LW_NO_STRIDE;
-        if (rule.motion == LW_LINEAR && rule.factors[0] == 1 && rule.is_constant && llabs(rule.number) < LARGEST)
-            step += rule.number * (int64_t)rule.factors[1];
-        else if (!wraps && (!LLVMIsAGetElementPtrInst(value) || !lw_add_constant_offset(loop->unit, value, &step)))
-            return LW_NO_STRIDE;
-    }
-    return step;
+    struct lw_induction induction = lw_induction_of(loop->unit, loop->graph, phi);
+    return induction.is_constant ? induction.step : LW_NO_STRIDE;
 }
 
 static bool known_in_loop(const void *context, LLVMValueRef value, int64_t *stride)

@@ -155,11 +155,13 @@ bool lw_may_read_memory(LLVMValueRef instruction)
     return unwrap<Instruction>(instruction)->mayReadFromMemory();
 }
 
-bool lw_is_unlikely(LLVMValueRef branch, unsigned successor)
+double lw_branch_chance(LLVMValueRef branch)
 {
     SmallVector<uint32_t, 2> weights;
-    return extractBranchWeights(*unwrap<Instruction>(branch), weights) && weights.size() == 2 &&
-           weights[successor] < weights[1 - successor] / 100;
+    if (!extractBranchWeights(*unwrap<Instruction>(branch), weights) || weights.size() != 2 ||
+        !(weights[0] | weights[1]))
+        return -1;
+    return weights[0] / (static_cast<double>(weights[0]) + weights[1]);
 }
 
 LLVMValueRef lw_wide_intrinsic(LLVMValueRef call, unsigned lanes)

@@ -45,8 +45,8 @@ unsigned lw_known_zeros(LLVMTargetDataRef layout, LLVMValueRef value);
 bool lw_is_pure(LLVMValueRef instruction);
 bool lw_may_write_memory(LLVMValueRef instruction);
 bool lw_may_read_memory(LLVMValueRef instruction);
-/* Whether the source expects a conditional branch almost never to take this successor. */
-bool lw_is_unlikely(LLVMValueRef branch, unsigned successor);
+/* That a conditional branch takes its first successor, by its weights; negative if it has none. */
+double lw_branch_chance(LLVMValueRef branch);
 
 /* The same intrinsic on vectors of `lanes` values, or NULL if there is none. */
 LLVMValueRef lw_wide_intrinsic(LLVMValueRef call, unsigned lanes);

@@ -20,14 +20,26 @@ using namespace llvm;
 namespace
 {
 
-class Widener
+class Recurrences
 {
   public:
-    explicit Widener(Function &function)
+    explicit Recurrences(Function &function)
         : layout(function.getDataLayout()), dominators(function), loops(dominators), assumptions(function),
           library(Triple(function.getParent()->getTargetTriple())), calls(library),
           evolution(function, calls, assumptions, dominators, loops), expander(compat::expanderOf(evolution))
     {
+    }
+
+    void find_trip_counts(void (*found)(void *, LLVMBasicBlockRef, unsigned), void *context)
+    {
+        enum { MOST_LOOPS = 300, TELLING_BOUND = 16 }; /* its time grows faster than their number */
+        SmallVector<Loop *, 4> all = loops.getLoopsInPreorder();
+        for (Loop *loop : all.size() <= MOST_LOOPS ? ArrayRef(all) : ArrayRef<Loop *>()) {
+            unsigned exact = evolution.getSmallConstantTripCount(loop);
+            unsigned most = exact ? exact : evolution.getSmallConstantMaxTripCount(loop);
+            if (exact || (most && most < TELLING_BOUND))
+                found(context, wrap(loop->getHeader()), most);
+        }
     }
 
     bool run()
@@ -113,5 +125,12 @@ class Widener
 
 bool lw_widen_recurrences(LLVMValueRef function)
 {
-    return Widener(*unwrap<Function>(function)).run();
+    return Recurrences(*unwrap<Function>(function)).run();
+}
+
+void lw_find_trip_counts(LLVMValueRef function, void (*found)(void *context, LLVMBasicBlockRef header, unsigned count),
+                         void *context)
+{
+    if (LLVMCountBasicBlocks(function) > 1)
+        Recurrences(*unwrap<Function>(function)).find_trip_counts(found, context);
 }

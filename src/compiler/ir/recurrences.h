@@ -1,4 +1,4 @@
-/* Indexed pointers that move by a fixed step in a loop. */
+/* What LLVM's ScalarEvolution knows of loops. */
 #pragma once
 
 #include <llvm-c/Core.h>
@@ -8,7 +8,12 @@
 extern "C" {
 #endif
 
-/* Gives each such pointer that every round uses a 64-bit recurrence. Returns whether there was one. */
+/* Gives `found` each loop that has a constant number of rounds, or at most a small one. */
+void lw_find_trip_counts(LLVMValueRef function, void (*found)(void *context, LLVMBasicBlockRef header, unsigned count),
+                         void *context);
+
+/* Gives each indexed pointer that moves by a fixed step and that every round uses a 64-bit recurrence. Returns whether
+ * there was one. */
 bool lw_widen_recurrences(LLVMValueRef function);
 
 #ifdef __cplusplus

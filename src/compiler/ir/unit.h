@@ -54,9 +54,10 @@ struct lw_callee {
     struct lw_shape *parameters;    /* what holds at all its calls; NULL until they are planned */
     bool masked;                    /* some call has idle lanes */
     const struct lw_shapes *shapes; /* of its wide form */
-    double cycles[2];               /* of a work-item at width 1, and in lanes */
-    double calls;                   /* a guess of how often a work-item makes the most frequent of them */
-    LLVMMetadataRef origin;         /* the line in the program that this call comes from, or NULL */
+    const struct lw_graph *graph;
+    double cycles;          /* of a work-item, in lanes */
+    double calls;           /* a guess of how often a work-item makes the most frequent of them */
+    LLVMMetadataRef origin; /* the line in the program that this call comes from, or NULL */
 };
 
 struct lw_unit {
@@ -64,7 +65,7 @@ struct lw_unit {
     const struct lw_variant *variant;
     const struct lw_target *target;
     const struct lw_costs *costs;
-    const unsigned lanes; /* the widest vector of work-items that the launch allows, and the size of a sub-group */
+    unsigned lanes; /* the widest vector of work-items that the launch allows, and the size of a sub-group */
     struct lw_pool *pool;
     bool refused;     /* the kernel is past a limit, and the log says which */
     bool asserts;     /* LANEWISE_ASSERT is set */
@@ -82,9 +83,15 @@ struct lw_unit {
     uint32_t flags;         /* enum lw_code_flag */
     uint32_t local_size[3]; /* zeros if unknown or groupless */
 
-    const char *prefers_scalar; /* why width 1 is better, unless the work-items turn out to need their lanes; or NULL */
-    const char *scalar_reason;  /* why the kernel is to run at width 1 after all, or NULL */
-    bool has_barriers;          /* or pauses */
+    struct lw_candidate request; /* the plan that is asked for */
+    struct lw_list candidates;   /* see candidates.c */
+    const char *scalar_reason;   /* why the kernel runs at width 1 though the launch allows lanes, or NULL */
+    bool is_on_trial;            /* it is lowered into lanes, but may yet run at width 1 */
+    bool is_sprawling;           /* see analysis/inlining.h */
+    double packing;              /* at width 1, its time with its own vectors over that without; 0 if it has none */
+    struct lw_map cycles_alone;  /* the cost model's memory, by function */
+    unsigned merged_groups;
+    bool has_barriers; /* or pauses */
     bool has_sub_groups;
     bool groupless;         /* nothing tells the kernel where groups begin and end */
     bool linear;            /* the work-item loop runs over the linear local id */

@@ -39,7 +39,6 @@ void lw_split_barriers(struct lw_unit *unit);
 void lw_separate_arguments(struct lw_unit *unit);
 void lw_simplify(struct lw_unit *unit);
 void lw_simplify_loops(struct lw_unit *unit);
-void lw_keep_packed(struct lw_unit *unit);
 void lw_unroll_barrier_loops(struct lw_unit *unit);
 void lw_vectorize_loops(struct lw_unit *unit);
 void lw_unroll_row_loops(struct lw_unit *unit);

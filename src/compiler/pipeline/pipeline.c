@@ -38,11 +38,12 @@ static const struct pass {
     {"find-leader", lw_find_leader, LW_INLINED, 0, 0},
     {"peel-range-loops", lw_peel_range_loops, LW_INLINED, 0, 0},
     {"arrange-work-items", lw_arrange_work_items, LW_INLINED, LW_ARRANGED, 0},
-    {"keep-packed", lw_keep_packed, LW_ARRANGED, 0, 0},
+    {"list-candidates", lw_list_candidates, LW_ARRANGED, 0, 0},
     {"unroll-barrier-loops", lw_unroll_barrier_loops, LW_ARRANGED, 0, 0},
     {"flatten-calls", lw_flatten_calls, LW_ARRANGED, 0, 0},
     {"expand-copies", lw_expand_copies, 0, 0, 0},
     {"scalarize", lw_scalarize, 0, LW_SCALARIZED, 0},
+    {"weigh-packing", lw_weigh_packing, 0, 0, 0},
     {"vectorize-loops", lw_vectorize_loops, LW_ARRANGED, 0, 0},
     {"unroll-row-loops", lw_unroll_row_loops, LW_SCALARIZED, 0, 0},
     {"place-local", lw_place_local, LW_INLINED, 0, 0},
@@ -56,8 +57,7 @@ static const struct pass {
     {"choose-lanes", lw_choose_lanes, LW_SPLIT | LW_SCALARIZED, LW_ORIENTED, 0},
     {"limit-regions", lw_limit_regions, LW_ORIENTED, 0, 0},
     {"plan-packs", lw_plan_packs, LW_ORIENTED, LW_PLANNED, 0},
-    {"plan-calls", lw_plan_calls, LW_PLANNED, 0, 0},
-    {"choose-width", lw_choose_width, LW_PLANNED, 0, 0},
+    {"choose-plan", lw_choose_plan, LW_PLANNED, 0, 0},
     {"build-entry", lw_build_entry, LW_PLANNED, LW_FRAMED, 0},
     {"widen", lw_widen_regions, LW_FRAMED, LW_WIDE, ~0U},
     {"clean-up", lw_clean_up, 0, 0, 0},
@@ -126,6 +126,7 @@ static struct lw_unit open_unit(const struct lw_job *job, struct lw_pool *pool)
     uint32_t flags = known->flags | (known->flags & LW_CODE_UNOPTIMIZED ? LW_CODE_PLAIN : 0);
     bool is_scalar = flags & LW_CODE_SCALAR || (flags & LW_CODE_PLAIN && !(job->kernel->uses & LW_USES_SUB_GROUPS));
     unsigned lanes = is_scalar ? 1 : variant->lanes;
+    const char *forced = getenv("LANEWISE_PLAN");
     LLVMContextRef context = LLVMGetModuleContext(job->module);
     return (struct lw_unit){.job = job,
                             .variant = variant,
@@ -149,6 +150,7 @@ static struct lw_unit open_unit(const struct lw_job *job, struct lw_pool *pool)
                             .nothing = LLVMVoidTypeInContext(context),
                             .kernel = LLVMGetNamedFunction(job->module, job->kernel->name),
                             .flags = flags,
+                            .request = forced ? lw_candidate_named(forced) : known->candidate,
                             .local_size = {known->local_size[0], known->local_size[1], known->local_size[2]}};
 }
 
@@ -176,48 +178,61 @@ static bool close_unit(struct lw_unit *unit)
     return !unit->refused;
 }
 
-/* The unit and a copy of its module, from before the passes that take work-items apart into lanes. */
-struct checkpoint {
-    struct lw_unit unit;
-    size_t pass;
-};
-
-static void save(struct checkpoint *checkpoint, const struct lw_unit *unit, size_t pass)
+/* Runs the passes from `first` up to and including the one with this function. Returns the next. */
+static const struct pass *run_through(struct lw_unit *unit, const struct pass *first, void (*last)(struct lw_unit *))
 {
-    memcpy(&checkpoint->unit, unit, sizeof *unit);
-    checkpoint->unit.module = LLVMCloneModule(unit->module);
-    checkpoint->unit.kernel = LLVMGetNamedFunction(checkpoint->unit.module, unit->job->kernel->name);
-    checkpoint->unit.primitives = (struct lw_map){0};
-    checkpoint->unit.summary = (struct lw_buffer){0};
-    checkpoint->pass = pass;
+    for (; !unit->refused; first++) {
+        run(unit, first);
+        if (first->run == last)
+            return first + 1;
+    }
+    return first;
 }
 
-/* Returns the pass that has run last. */
-static size_t go_back_at_width_1(struct checkpoint *checkpoint, struct lw_unit *unit)
+/* A unit that has come as far, on a copy of the module. */
+static struct lw_unit fork_unit(const struct lw_unit *unit)
 {
-    checkpoint->unit.scalar_reason = unit->prefers_scalar;
-    checkpoint->unit.code = unit->code;
-    checkpoint->unit.applied |= unit->applied & (1ULL << LW_OPT_CHOOSE_WIDTH | 1ULL << LW_OPT_CONTEST);
+    struct lw_unit fork = *unit;
+    fork.module = LLVMCloneModule(unit->module);
+    fork.kernel = LLVMGetNamedFunction(fork.module, unit->job->kernel->name);
+    fork.primitives = fork.cycles_alone = (struct lw_map){0};
+    fork.summary = (struct lw_buffer){0};
+    lw_buffer_printf(&fork.summary, "%s", lw_buffer_text(&unit->summary));
+    return fork;
+}
+
+static void drop_unit(struct lw_unit *unit)
+{
     LLVMDisposeModule(unit->module);
     lw_buffer_free(&unit->summary);
-    memcpy(unit, &checkpoint->unit, sizeof *unit);
-    checkpoint->unit.module = NULL;
-    return checkpoint->pass;
+}
+
+/* Lanes are planned on a fork, since the passes that take work-items apart cannot be undone. */
+static const struct pass *plan(struct lw_unit *unit, const struct pass *first)
+{
+    if (!unit->is_on_trial || unit->refused)
+        return run_through(unit, first, lw_choose_plan);
+    struct lw_unit trial = fork_unit(unit);
+    const struct pass *next = run_through(&trial, first, lw_choose_plan);
+    if (!trial.scalar_reason) {
+        drop_unit(unit);
+        *unit = trial;
+        return next;
+    }
+    unit->is_on_trial = false;
+    unit->packing = 0;
+    unit->scalar_reason = trial.scalar_reason;
+    unit->code = trial.code;
+    unit->applied |= trial.applied & (1ULL << LW_OPT_CHOOSE_WIDTH | 1ULL << LW_OPT_CONTEST);
+    drop_unit(&trial);
+    return run_through(unit, first, lw_choose_plan);
 }
 
 bool lw_run_pipeline(struct lw_job *job)
 {
     struct lw_pool pool = {0};
     struct lw_unit unit = open_unit(job, &pool);
-    struct checkpoint checkpoint = {0};
-    for (size_t i = 0; i < LW_COUNT(passes) && !unit.refused; i++) {
-        run(&unit, &passes[i]);
-        if (passes[i].gives & LW_ARRANGED && lw_may_choose_width(&unit))
-            save(&checkpoint, &unit, i);
-        else if (checkpoint.unit.module && unit.prefers_scalar)
-            i = go_back_at_width_1(&checkpoint, &unit);
-    }
-    LLVMDisposeModule(checkpoint.unit.module);
+    run_through(&unit, plan(&unit, run_through(&unit, passes, lw_list_candidates)), lw_export_code);
     job->module = unit.module;
     return close_unit(&unit);
 }

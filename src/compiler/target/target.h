@@ -45,8 +45,8 @@ struct lw_costs {
     double move;      /* a load or store of a register */
     double lane_move; /* one lane of a gather or scatter */
     double lane_call, misprediction;
-    double division, library_call; /* as multiples of a plain operation */
-    double integer_latency, latency;
+    double division, library_call;   /* as multiples of a plain operation */
+    double integer_latency, latency; /* of a simple operation on a vector of integers, and of any other */
 };
 
 struct lw_tuning {

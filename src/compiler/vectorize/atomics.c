@@ -140,21 +140,25 @@ static bool computes_on_floats(struct lw_unit *unit, LLVMValueRef atomic)
     return operation >= LLVMAtomicRMWBinOpFAdd && operation <= LLVMAtomicRMWBinOpFMin && !lw_is_scratch(unit, atomic);
 }
 
-void lw_widen_atomic(struct lw_widener *w, LLVMValueRef atomic)
+void lw_widen_each_lane(struct lw_widener *w, LLVMValueRef access)
 {
-    bool is_shared = lw_opcode(atomic) == LLVMAtomicRMW && lw_is_uniform(w->shapes, LLVMGetOperand(atomic, 0));
-    for (size_t i = 0; is_shared && i < LW_COUNT(combinations); i++)
+    if (lw_opcode(access) == LLVMAtomicRMW && lw_is_scratch(w->unit, access) && !LLVMGetFirstUse(access))
+        lw_scatter(w, access);
+    else
+        lw_lane_by_lane(w, access);
+}
+
+void lw_widen_shared_atomic(struct lw_widener *w, LLVMValueRef atomic)
+{
+    for (size_t i = 0; i < LW_COUNT(combinations); i++)
         if (combinations[i].operation == LLVMGetAtomicRMWBinOp(atomic) && lw_apply(w->unit, LW_OPT_COMBINE_ATOMICS)) {
             combine(w, atomic, &combinations[i]);
             return;
         }
-    if (is_shared && computes_on_floats(w->unit, atomic) && lw_apply(w->unit, LW_OPT_COMBINE_ATOMICS)) {
+    if (computes_on_floats(w->unit, atomic) && lw_apply(w->unit, LW_OPT_COMBINE_ATOMICS)) {
         combine_floats(w, atomic);
         return;
     }
-    lw_explain(w, atomic, "lane by lane");
-    if (lw_opcode(atomic) == LLVMAtomicRMW && lw_is_scratch(w->unit, atomic) && !LLVMGetFirstUse(atomic))
-        lw_scatter(w, atomic);
-    else
-        lw_lane_by_lane(w, atomic);
+    lw_explain(w, atomic, lw_slow_access_name(LW_EACH_LANE, atomic));
+    lw_widen_each_lane(w, atomic);
 }

@@ -173,22 +173,22 @@ static void run_regions(struct lw_unit *unit, struct lw_frame *frame)
     LLVMPositionBuilderAtEnd(unit->builder, end);
 }
 
-static struct lw_code describe_code(const struct lw_unit *unit, const struct lw_plan *plan)
+static void describe_code(struct lw_unit *unit, const struct lw_plan *plan)
 {
-    return (struct lw_code){.width = plan->width,
-                            .groupless = unit->groupless,
-                            .waits = unit->waits,
-                            .has_leader = unit->code.has_leader,
-                            .follows_pointers = unit->code.follows_pointers,
-                            .flushes_subnormals = (unit->flags & LW_CODE_FLUSHES) != 0,
-                            .rival_cost = unit->code.rival_cost,
-                            .ignored_flags = unit->code.ignored_flags | (plan->has_whole_rows ? 0 : LW_CODE_WHOLE_ROWS),
-                            .long_dimension = plan->lane_dimension,
-                            .step = {plan->step[0], plan->step[1], plan->step[2]},
-                            .local_bytes = unit->local_bytes,
-                            .private_bytes = unit->has_barriers ? 0 : unit->item_bytes * plan->most_items,
-                            .item_bytes = unit->has_barriers ? unit->item_bytes : 0,
-                            .item_cost = plan->item_cycles > 0 ? (uint64_t)(16 * plan->item_cycles) + 1 : 0};
+    struct lw_code *code = &unit->code;
+    code->width = plan->width;
+    code->groupless = unit->groupless;
+    code->waits = unit->waits;
+    code->flushes_subnormals = (unit->flags & LW_CODE_FLUSHES) != 0;
+    code->ignored_flags |= plan->has_whole_rows ? 0 : LW_CODE_WHOLE_ROWS;
+    code->long_dimension = plan->lane_dimension;
+    for (unsigned dimension = 0; dimension < 3; dimension++)
+        code->step[dimension] = plan->step[dimension];
+    code->local_bytes = unit->local_bytes;
+    code->private_bytes = unit->has_barriers ? 0 : unit->item_bytes * plan->most_items;
+    code->item_bytes = unit->has_barriers ? unit->item_bytes : 0;
+    /* A contest needs the times of the launches. */
+    code->item_cost = plan->has_loops || code->rival_cost ? 0 : (uint64_t)(16 * plan->cycles) + 1;
 }
 
 void lw_build_entry(struct lw_unit *unit)
@@ -213,5 +213,5 @@ void lw_build_entry(struct lw_unit *unit)
     step_tiles(unit, frame, counters);
     lw_end_loop(unit, tiles, 1, LLVMGetParam(entry, END));
     frame->exit = LLVMBuildRetVoid(unit->builder);
-    unit->code = describe_code(unit, unit->plan);
+    describe_code(unit, unit->plan);
 }

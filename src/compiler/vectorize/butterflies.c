@@ -33,16 +33,14 @@ static LLVMValueRef run_address(struct lw_widener *w, LLVMValueRef access, const
     return lw_offset(w->unit, lw_element_at(w->unit, lw_access_type(access), root, index), address.offset);
 }
 
-bool lw_widen_butterfly(struct lw_widener *w, LLVMValueRef access)
+void lw_widen_butterfly(struct lw_widener *w, LLVMValueRef access, const struct lw_butterfly *butterfly)
 {
-    struct lw_butterfly butterfly;
-    if (!lw_find_butterfly(w->shapes, access, &butterfly) || !lw_apply(w->unit, LW_OPT_PATTERNS))
-        return false;
+    lw_apply(w->unit, LW_OPT_PATTERNS);
     LLVMTypeRef type = lw_wide_type(w, lw_access_type(access)), words = lw_wide_type(w, w->unit->i32);
     LLVMValueRef *forms = lw_new_forms(w, access);
     for (unsigned part = 0; part < lw_distinct_parts(w, access); part++) {
-        LLVMValueRef at = run_address(w, access, &butterfly, part);
-        LLVMValueRef partner = lw_scalar(w, butterfly.partner, part / w->spans);
+        LLVMValueRef at = run_address(w, access, butterfly, part);
+        LLVMValueRef partner = lw_scalar(w, butterfly->partner, part / w->spans);
         if (LLVMIsALoadInst(access)) {
             forms[part] = permute(w, lw_load(w->unit, type, at, 1), partner);
             continue;
@@ -55,5 +53,4 @@ bool lw_widen_butterfly(struct lw_widener *w, LLVMValueRef access)
         lw_store(w->unit, value, at, 1);
     }
     lw_share_rows(w, access, forms);
-    return true;
 }

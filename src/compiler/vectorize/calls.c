@@ -10,7 +10,7 @@ enum { PRIVATE_MEMORY, RESULTS, MASK }; /* the parameters after its own; the mas
 /* Where one component of a result lies among the others. */
 static uint64_t result_offset(const struct lw_unit *unit, unsigned component)
 {
-    return component * LW_ROUND_UP(unit->result_bytes * unit->lanes, LW_ALIGNMENT);
+    return component * LW_ROUND_UP(unit->result_bytes * LW_MAX_LANES, LW_ALIGNMENT);
 }
 
 static LLVMValueRef results_of(struct lw_widener *w)

@@ -1,14 +1,15 @@
-/* Begins the plan: chooses the dimension along which work-items become lanes, which is the one in which they cost
- * least.
- */
+/* Begins the plan: chooses one vector of work-items, that is, the dimension along which they become lanes and how many.
+ * Half the lanes keep 64-bit values in one register each. Twice as many are two registers side by side, which hide
+ * latency where a pack cannot have several vectors: in kernels with wide functions. */
 #include "compiler/analysis/cost.h"
 #include "compiler/ir/optimize.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/vectorize/plan.h"
 #include "compiler/vectorize/vectorize.h"
 
-/* Dimension 0 is the one that tiles are long in, and that programs mean to be contiguous. Another must be better. */
-static const double FIRST_DIMENSION_BONUS = 0.9;
+/* Another vector must cost less than this share of the usual one: full lanes along dimension 0, which tiles are long
+ * in and programs mean to be contiguous. */
+static const double CLEAR_GAIN = 0.9;
 /* Along a short dimension about two lanes in three are idle. */
 static const double SHORT_ROW_PENALTY = 3;
 
@@ -28,9 +29,10 @@ bool lw_is_long(const struct lw_unit *unit, unsigned dimension, unsigned length)
     return !(unit->flags & LW_CODE_SHORT_X << dimension);
 }
 
-struct lw_pack lw_single_vector(const struct lw_unit *unit, unsigned dimension)
+/* With as many of these lanes as the tiles' rows can fill. */
+static struct lw_pack vector_of(const struct lw_unit *unit, unsigned dimension, unsigned lanes)
 {
-    unsigned lanes = lw_width(unit), extent = unit->has_sub_groups ? 0 : lw_extent(unit, dimension);
+    unsigned extent = unit->has_sub_groups ? 0 : lw_extent(unit, dimension);
     while (extent && lanes > LW_FEWEST_LANES && extent <= lanes / 2)
         lanes /= 2;
     return (struct lw_pack){.lanes = extent == 1 ? 1 : lanes,
@@ -40,15 +42,26 @@ struct lw_pack lw_single_vector(const struct lw_unit *unit, unsigned dimension)
                             .row_dimension = dimension == 0};
 }
 
-static double cycles_along(struct lw_unit *unit, unsigned dimension)
+static struct lw_candidate name_of(const struct lw_unit *unit, struct lw_pack vector)
 {
-    struct lw_pack pack = lw_single_vector(unit, dimension);
+    return (struct lw_candidate){.lanes = (uint8_t)LW_MAX(vector.lanes, 2),
+                                 .dimension = (uint8_t)(vector.lane_dimension + 1),
+                                 .groups = (uint8_t)LW_MAX(unit->merged_groups, 1),
+                                 .keeps_loops = unit->request.keeps_loops};
+}
+
+static double cycles_with(struct lw_unit *unit, struct lw_pack vector)
+{
+    struct lw_plan *plan = unit->plan;
     double cycles = 0;
-    pack.speculative = true;
+    plan->vector = vector;
+    vector.speculative = true;
     for (unsigned i = 0; i < unit->regions.count; i++)
-        if (!unit->plan->regions[i].is_rare)
-            cycles += lw_cost_of(lw_find_shapes(unit, unit->plan->regions[i].graph, pack)).cycles;
-    return lw_is_long(unit, dimension, pack.lanes) ? cycles : SHORT_ROW_PENALTY * cycles;
+        plan->regions[i].fast = plan->regions[i].is_rare ? NULL : lw_find_shapes(unit, plan->regions[i].graph, vector);
+    lw_plan_calls(unit);
+    for (unsigned i = 0; i < unit->regions.count; i++)
+        cycles += plan->regions[i].fast ? lw_cost_of(plan->regions[i].fast).cycles : 0;
+    return lw_is_long(unit, vector.lane_dimension, vector.lanes) ? cycles : SHORT_ROW_PENALTY * cycles;
 }
 
 static bool uses_id(struct lw_unit *unit, unsigned dimension)
@@ -63,23 +76,54 @@ static bool uses_id(struct lw_unit *unit, unsigned dimension)
     return false;
 }
 
-static unsigned choose_dimension(struct lw_unit *unit)
+static bool has_wide_values(struct lw_unit *unit)
 {
-    unsigned best = 0;
-    double least = 0;
-    if (lw_width(unit) == 1 || unit->has_sub_groups || unit->linear || unit->flags & LW_CODE_PLAIN)
-        return 0;
-    for (unsigned dimension = 1; dimension < 3; dimension++) {
-        if (!lw_is_long(unit, dimension, LW_FEWEST_LANES) || !uses_id(unit, dimension))
-            continue;
-        least = least > 0 ? least : FIRST_DIMENSION_BONUS * cycles_along(unit, 0);
-        double cycles = cycles_along(unit, dimension);
-        if (cycles < least) {
-            least = cycles;
-            best = dimension;
-        }
+    lw_each(LLVMValueRef, region, &unit->regions)
+        lw_each_block(block, region)
+            lw_each_instruction(value, block)
+                if (LLVMTypeOf(value) == unit->f64 || (LLVMTypeOf(value) == unit->i64 && lw_opcode(value) == LLVMXor))
+                    return true;
+    return false;
+}
+
+/* The usual vector comes first. Returns their count. */
+static unsigned list_vectors(struct lw_unit *unit, struct lw_pack *vectors)
+{
+    unsigned count = 0, lanes = lw_width(unit);
+    vectors[count++] = vector_of(unit, 0, lanes);
+    if (lanes == 1 || unit->has_sub_groups || unit->flags & LW_CODE_PLAIN)
+        return count;
+    for (unsigned dimension = 1; dimension < 3 && lw_is_enabled(unit, LW_OPT_LANE_DIMENSION); dimension++)
+        if (lw_is_long(unit, dimension, LW_FEWEST_LANES) && uses_id(unit, dimension))
+            vectors[count++] = vector_of(unit, dimension, lanes);
+    if (vectors[0].lanes < lanes || !lw_is_enabled(unit, LW_OPT_FEWER_LANES))
+        return count;
+    if (lanes > LW_FEWEST_LANES && has_wide_values(unit))
+        vectors[count++] = vector_of(unit, 0, lanes / 2);
+    if (unit->callees.count && vector_of(unit, 0, 2 * lanes).lanes > lanes)
+        vectors[count++] = vector_of(unit, 0, 2 * lanes);
+    return count;
+}
+
+static struct lw_pack choose_vector(struct lw_unit *unit)
+{
+    struct lw_pack vectors[5];
+    double cycles[LW_COUNT(vectors)] = {0};
+    unsigned count = list_vectors(unit, vectors), best = 0;
+    for (unsigned i = 0; unit->request.lanes && i < count; i++)
+        if (name_of(unit, vectors[i]).lanes == unit->request.lanes &&
+            vectors[i].lane_dimension + 1 == LW_MAX(unit->request.dimension, 1))
+            return vectors[i];
+    for (unsigned i = 0; count > 1 && i < count; i++) {
+        cycles[i] = cycles_with(unit, vectors[i]);
+        best = cycles[i] < (best ? 1 : CLEAR_GAIN) * cycles[best] ? i : best;
     }
-    return best && lw_apply(unit, LW_OPT_LANE_DIMENSION) ? best : 0;
+    for (unsigned i = 0; i < count; i++)
+        if (i != best)
+            lw_add_candidate(unit, name_of(unit, vectors[i]), cycles[i] / cycles[best]);
+    if (best)
+        lw_apply(unit, vectors[best].lane_dimension ? LW_OPT_LANE_DIMENSION : LW_OPT_FEWER_LANES);
+    return vectors[best];
 }
 
 void lw_choose_lanes(struct lw_unit *unit)
@@ -92,8 +136,15 @@ void lw_choose_lanes(struct lw_unit *unit)
         plan->regions[i].is_rare = i > 0 && i <= unit->pauses;
         plan->regions[i].group = unit->has_barriers ? lw_find_group_shapes(unit, plan->regions[i].graph) : NULL;
     }
-    plan->lane_dimension = choose_dimension(unit);
-    plan->row_dimension = plan->lane_dimension == 0;
+    plan->vector = choose_vector(unit);
+    plan->candidate = name_of(unit, plan->vector);
+    plan->lane_dimension = plan->vector.lane_dimension;
+    plan->row_dimension = plan->vector.row_dimension;
     plan->has_rows = uses_id(unit, plan->row_dimension);
+    if (unit->applied >> LW_OPT_OUTLINE_LOOPS & 1) {
+        struct lw_candidate in_lanes = plan->candidate;
+        in_lanes.keeps_loops = 1;
+        lw_add_candidate(unit, in_lanes, 1 / CLEAR_GAIN);
+    }
     lw_buffer_printf(&unit->summary, "lanes along dimension %u; ", plan->lane_dimension);
 }

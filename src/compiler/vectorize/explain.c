@@ -42,14 +42,23 @@ static void mark_lines(struct lw_widener *w, LLVMBasicBlockRef block, const char
     }
 }
 
-/* A loop with several exits is charged at the first. */
+/* What the instruction costs a work-item in all. */
+static double share_of(struct lw_widener *w, LLVMValueRef instruction)
+{
+    return lw_cycles_of(w->shapes, &w->groups, instruction) *
+           lw_frequency_of(w->shapes, lw_block_of(w->shapes->graph, instruction)) / (w->parts * w->lanes);
+}
+
+/* A loop with several exits is charged at the first, with the time that lanes wait for each other in it. */
 static double cycles_of(struct lw_widener *w, LLVMValueRef instruction)
 {
     if (!LLVMIsATerminatorInst(instruction))
-        return lw_cycles_of(w->shapes, &w->groups, instruction);
-    const struct lw_block *loop = w->block->loop;
-    return lw_map_mark(w->unit->pool, &w->frame->explained, loop->ref) ? lw_idle_cycles(w->shapes, &w->groups, loop)
-                                                                       : 0;
+        return share_of(w, instruction);
+    double cycles = 0;
+    if (lw_map_mark(w->unit->pool, &w->frame->explained, w->block->loop->ref))
+        lw_each_block_in(block, w->shapes->graph, w->block->loop) lw_each_instruction(value, block->ref) cycles +=
+            share_of(w, value);
+    return cycles * lw_idle_share(w->shapes, w->block->loop);
 }
 
 void lw_explain(struct lw_widener *w, LLVMValueRef instruction, const char *kind)
@@ -75,7 +84,7 @@ void lw_explain_block(struct lw_widener *w)
     /* A function with a wide form counts its own blocks. */
     double cycles = 0;
     lw_each_instruction(value, w->block->ref)
-        cycles += lw_find_callee(w->unit, lw_callee(value)) ? 0 : lw_cycles_of(w->shapes, &w->groups, value);
+        cycles += lw_find_callee(w->unit, lw_callee(value)) ? 0 : share_of(w, value);
     if (lw_map_mark(w->unit->pool, &w->frame->explained, (void *)w->block))
         lw_put_remark(w->unit->job->explanation, (struct lw_remark){.kind = LW_ALL_WORK, .number = cycles});
 }

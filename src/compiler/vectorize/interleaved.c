@@ -183,19 +183,15 @@ static void move(struct lw_widener *w, const struct lw_interleaved *group, LLVMV
         lw_share_rows(w, member, lw_map_get(&w->forms, member));
 }
 
-bool lw_widen_interleaved(struct lw_widener *w, LLVMValueRef access)
+void lw_widen_interleaved(struct lw_widener *w, LLVMValueRef access, const struct lw_interleaved *group)
 {
-    const struct lw_interleaved *group = lw_map_get(&w->groups, access);
     bool is_load = lw_opcode(access) == LLVMLoad;
-    if (!group || !lw_apply(w->unit, LW_OPT_INTERLEAVED_GROUPS))
-        return false;
-    if (!group->is_dense)
-        lw_explain(w, access, is_load ? "gather" : "scatter");
+    lw_apply(w->unit, LW_OPT_INTERLEAVED_GROUPS);
     if (access != group->members.items[is_load ? 0 : group->members.count - 1])
-        return true;
+        return;
     if (!w->masks || group->is_scratch || (is_load && !group->places)) {
         move(w, group, access);
-        return true;
+        return;
     }
     struct lw_versions versions = lw_if_fast(w, lw_all_on(w), true);
     move(w, group, access);
@@ -206,5 +202,4 @@ bool lw_widen_interleaved(struct lw_widener *w, LLVMValueRef access)
         lw_each(LLVMValueRef, member, &group->members)
             (lw_has_masked_scatter(w, member) ? lw_scatter : lw_lane_by_lane)(w, member);
     lw_end_versions(w, &versions);
-    return true;
 }

@@ -1,11 +1,11 @@
 /* Linearizes control flow: which lanes go where, and which block runs next. */
-#include "compiler/analysis/interleaving.h"
+#include "compiler/analysis/cost.h"
 #include "compiler/vectorize/predication.h"
 
 #include <llvm-c/DebugInfo.h>
 
-/* In plain vector instructions: a branch that is often mispredicted, and a division or root. */
-enum { CHEAPER_THAN_A_BRANCH = 12, SLOW_OPERATION = 8 };
+/* Of a misprediction, what a branch costs that goes by whether any lane is on. */
+static const double BRANCH_SHARE = 0.6;
 
 static void branch(const struct lw_widener *w, LLVMValueRef condition, LLVMBasicBlockRef yes, LLVMBasicBlockRef no,
                    bool is_likely)
@@ -84,15 +84,15 @@ static bool is_cheap(const struct lw_widener *w, const struct lw_block *block)
     const struct lw_block *skip = w->shapes->flows[block->index].waiting.items[0];
     if (block->is_rare || block->successor_count != 1 || block->successors[0]->index < skip->index)
         return false;
-    unsigned cost = 0;
+    double cycles = 0;
     lw_each_instruction(value, block->ref) {
         if (LLVMIsAPHINode(value) || LLVMIsATerminatorInst(value))
             continue;
         if (!lw_is_pure(value) || lw_shape_of(w->shapes, value).speculated)
             return false;
-        cost += lw_opcode(value) == LLVMFDiv || lw_is_intrinsic(value, "llvm.sqrt") ? SLOW_OPERATION : 1;
+        cycles += lw_cycles_of(w->shapes, &w->groups, value);
     }
-    return cost * LW_MIN(w->parts, 2) <= CHEAPER_THAN_A_BRANCH;
+    return cycles * LW_MIN(w->parts, 2) / w->parts <= BRANCH_SHARE * w->unit->costs->misprediction;
 }
 
 static void skip_if_empty(struct lw_joins *joins)

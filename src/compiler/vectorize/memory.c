@@ -1,7 +1,13 @@
-/* Chooses how each load and store is widened, and does those that are scalar or contiguous. */
+/* Widens each access as analysis/access.h has classified it, and does those that are scalar or contiguous.
+ *
+ *     if (c) x[id] = v;
+ * becomes
+ *     masked_store(&x[first id], v, c);
+ *
+ * Idle lanes write no global memory, so no other thread's store is undone, and read only from a page that a lane beside
+ * them reads. Scratch memory is one thread's, and has margins, so there they may write back what they have read. */
 #include "abi/launch.h"
 #include "compiler/analysis/address.h"
-#include "compiler/analysis/speculation.h"
 #include "compiler/vectorize/widen.h"
 
 #include <stdlib.h>
@@ -251,36 +257,53 @@ LLVMValueRef lw_test_stride(struct lw_widener *w, LLVMValueRef access, struct lw
     return LLVMBuildNot(w->builder, lw_any_on(w, strays, parts), "");
 }
 
-static void access_anywhere(struct lw_widener *w, LLVMValueRef access, int64_t size)
+static void access_anywhere(struct lw_widener *w, LLVMValueRef access)
 {
-    void (*move)(struct lw_widener *, LLVMValueRef) = lw_opcode(access) == LLVMLoad ? lw_gather : lw_scatter;
-    struct lw_tested tested = {.stride = lw_likely_stride(w->shapes, access)};
-    if (tested.stride != size || !lw_apply(w->unit, LW_OPT_TEST_STRIDES)) {
-        lw_explain(w, access, lw_opcode(access) == LLVMLoad ? "gather" : "scatter");
-        move(w, access);
-        return;
-    }
+    (lw_opcode(access) == LLVMLoad ? lw_gather : lw_scatter)(w, access);
+}
+
+static void access_tested(struct lw_widener *w, LLVMValueRef access, int64_t size)
+{
+    struct lw_tested tested = {.stride = size};
+    lw_apply(w->unit, LW_OPT_TEST_STRIDES);
     struct lw_versions versions = lw_if_fast(w, lw_test_stride(w, access, &tested), false);
     w->tested = &tested;
     access_contiguous(w, access);
     w->tested = NULL;
     lw_else_slow(w, &versions, (void *[]){access}, 1);
-    move(w, access);
+    access_anywhere(w, access);
     lw_end_versions(w, &versions);
 }
 
 void lw_widen_access(struct lw_widener *w, LLVMValueRef access)
 {
-    struct lw_shape pointer = lw_shape_of(w->shapes, lw_pointer_of(access));
-    int64_t size = (int64_t)lw_size_of(w->unit, lw_access_type(access));
-    if (!lw_varies(w, access)) {
+    struct lw_access_plan how = lw_classify_access(w->shapes, &w->groups, access);
+    if (lw_slow_access_name(how.kind, access))
+        lw_explain(w, access, lw_slow_access_name(how.kind, access));
+    switch (how.kind) {
+    case LW_ONE_ADDRESS:
         access_by_row(w, access);
-    } else if (!lw_is_plain_access(w->unit, access)) {
-        lw_explain(w, access, "lane by lane");
-        lw_lane_by_lane(w, access);
-    } else if (pointer.stride == size || pointer.stride == -size) {
+        break;
+    case LW_CONTIGUOUS:
         access_contiguous(w, access);
-    } else if (!lw_widen_interleaved(w, access) && !lw_widen_butterfly(w, access)) {
-        access_anywhere(w, access, size);
+        break;
+    case LW_LIKELY_RUN:
+        access_tested(w, access, how.size);
+        break;
+    case LW_BUTTERFLY:
+        lw_widen_butterfly(w, access, &how.butterfly);
+        break;
+    case LW_DENSE_GROUP:
+    case LW_SPARSE_GROUP:
+        lw_widen_interleaved(w, access, how.group);
+        break;
+    case LW_SCATTERED:
+        access_anywhere(w, access);
+        break;
+    case LW_SHARED_ATOMIC:
+        lw_widen_shared_atomic(w, access);
+        break;
+    case LW_EACH_LANE:
+        lw_widen_each_lane(w, access);
     }
 }

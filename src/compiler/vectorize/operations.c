@@ -188,10 +188,9 @@ static void dispatch(struct lw_widener *w, LLVMValueRef instruction)
         lw_widen_call(w, instruction, callee);
     else if (primitive)
         lw_widen_primitive(w, instruction, primitive);
-    else if (opcode == LLVMLoad || opcode == LLVMStore)
+    else if (opcode == LLVMLoad || opcode == LLVMStore ||
+             (lw_pointer_index(instruction) >= 0 && lw_varies(w, instruction)))
         lw_widen_access(w, instruction);
-    else if ((opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg) && lw_varies(w, instruction))
-        lw_widen_atomic(w, instruction);
     else
         widen_operation(w, instruction);
 }

@@ -18,6 +18,8 @@ struct lw_region_plan {
 
 struct lw_plan {
     struct lw_region_plan *regions;
+    struct lw_candidate candidate; /* its name */
+    struct lw_pack vector;         /* of which all its packs are made, but the scalar ones */
     unsigned lane_dimension, row_dimension;
     struct lw_list guards; /* struct lw_id_bound: tiles that one of them idles are skipped */
     bool has_whole_rows;   /* the code counts on LW_CODE_WHOLE_ROWS */
@@ -26,12 +28,15 @@ struct lw_plan {
     unsigned step[3];      /* the largest pack's extent in each dimension */
     unsigned most_items;   /* in a pack */
     unsigned size;         /* the sum of the regions' lw_cost.size */
-    double item_cycles;    /* 0 if a loop hides it */
+    double cycles;         /* of a work-item */
+    bool has_loops;        /* or barriers, so that those are a guess */
 };
 
 /* How many work-items the loops take in this dimension of every tile, or 0 if it is not known. */
 unsigned lw_extent(const struct lw_unit *unit, unsigned dimension);
 /* Whether the tiles are, or are likely to be, at least this long. */
 bool lw_is_long(const struct lw_unit *unit, unsigned dimension, unsigned length);
-/* One vector, with as many lanes as the tiles' rows can fill. */
-struct lw_pack lw_single_vector(const struct lw_unit *unit, unsigned dimension);
+/* Gives each wide function its shapes and its cost, for the regions' packs as they are. */
+void lw_plan_calls(struct lw_unit *unit);
+/* Enters another way to run the kernel, with its cost as a multiple of the plan's. */
+void lw_add_candidate(struct lw_unit *unit, struct lw_candidate candidate, double relative_cycles);

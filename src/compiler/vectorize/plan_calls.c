@@ -1,10 +1,8 @@
 /* Finds the shapes in each function that stays a call, from what holds of its arguments wherever it is called. */
 #include "compiler/analysis/cost.h"
-#include "compiler/analysis/expectation.h"
 #include "compiler/ir/calls.h"
 #include "compiler/ir/optimize.h"
 #include "compiler/vectorize/plan.h"
-#include "compiler/vectorize/vectorize.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -40,28 +38,33 @@ static void note_calls(const struct lw_shapes *shapes)
 
 void lw_plan_calls(struct lw_unit *unit)
 {
+    lw_each(struct lw_callee *, callee, &unit->callees) {
+        const struct lw_graph *graph = callee->graph;
+        if (!graph) {
+            lw_normalize(unit, callee->function);
+            graph = lw_make_graph(unit, callee->function);
+        }
+        *callee = (struct lw_callee){.function = callee->function, .graph = graph, .item_bytes = callee->item_bytes};
+    }
+    unit->plan->size = 0;
     for (unsigned i = 0; unit->callees.count && i < unit->regions.count; i++) {
         note_calls(unit->plan->regions[i].fast);
         note_calls(unit->plan->regions[i].general);
     }
-    struct lw_pack pack = lw_single_vector(unit, unit->plan->lane_dimension);
+    struct lw_pack pack = unit->plan->vector;
     lw_each(struct lw_callee *, callee, &unit->callees) {
         if (!callee->parameters)
             continue;
         pack.masked = callee->masked;
-        lw_normalize(unit, callee->function);
-        callee->shapes = lw_find_shapes(unit, lw_make_graph(unit, callee->function), pack);
+        callee->shapes = lw_find_shapes(unit, callee->graph, pack);
         note_calls(callee->shapes);
     }
     for (unsigned i = unit->callees.count; i-- > 0;) {
         struct lw_callee *callee = unit->callees.items[i];
         if (!callee->shapes)
             continue;
-        struct lw_expectation expected = lw_expect(callee->shapes);
-        callee->cycles[0] = expected.alone;
-        callee->cycles[1] = expected.in_lanes;
-        unit->plan->size += lw_cost_of(callee->shapes).size;
+        struct lw_cost cost = lw_cost_of(callee->shapes);
+        callee->cycles = cost.cycles;
+        unit->plan->size += cost.size;
     }
-    if (unit->callees.count)
-        lw_buffer_printf(&unit->summary, "%u wide functions; ", unit->callees.count);
 }

@@ -152,8 +152,7 @@ LLVMValueRef lw_all_on(struct lw_widener *w)
 
 unsigned lw_distinct_parts(const struct lw_widener *w, LLVMValueRef value)
 {
-    struct lw_shape shape = lw_shape_of(w->shapes, value);
-    return (shape.by_row ? w->rows : 1) * (shape.varying ? w->spans : 1);
+    return lw_copies_of(w->shapes, value);
 }
 
 void lw_share_rows(const struct lw_widener *w, LLVMValueRef value, LLVMValueRef *forms)

@@ -3,12 +3,14 @@
 
 #include "compiler/ir/unit.h"
 
+/* Sets lw_unit.scalar_reason if lanes are out of the question, or lw_unit.is_on_trial if they may yet lose. */
+void lw_list_candidates(struct lw_unit *unit);
+/* After scalarize: notes what the kernel's own vectors would have saved at width 1. */
+void lw_weigh_packing(struct lw_unit *unit);
 void lw_choose_lanes(struct lw_unit *unit);
 void lw_limit_regions(struct lw_unit *unit);
 void lw_plan_packs(struct lw_unit *unit);
-void lw_plan_calls(struct lw_unit *unit);
-/* Sets lw_unit.prefers_scalar if width 1 is better after all. The pipeline then goes back to before the lanes. */
-void lw_choose_width(struct lw_unit *unit);
-bool lw_may_choose_width(const struct lw_unit *unit);
+/* Sets lw_unit.scalar_reason if lanes lose their trial. The unit is then of no use but for its lw_unit.code. */
+void lw_choose_plan(struct lw_unit *unit);
 void lw_build_entry(struct lw_unit *unit);
 void lw_widen_regions(struct lw_unit *unit);

@@ -2,6 +2,7 @@
  * becomes a scalar for each row: what the row's first lane would compute, even if that lane is idle. */
 #pragma once
 
+#include "compiler/analysis/access.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/vectorize/frame.h"
 
@@ -77,7 +78,8 @@ LLVMValueRef lw_spill_array(struct lw_widener *w, LLVMTypeRef element, unsigned 
 /* primitives.c, registers.c, atomics.c, guards.c */
 void lw_widen_primitive(struct lw_widener *w, LLVMValueRef call, enum lw_primitive primitive);
 void lw_widen_on_registers(struct lw_widener *w, LLVMValueRef call, enum lw_primitive primitive);
-void lw_widen_atomic(struct lw_widener *w, LLVMValueRef atomic);
+void lw_widen_shared_atomic(struct lw_widener *w, LLVMValueRef atomic);
+void lw_widen_each_lane(struct lw_widener *w, LLVMValueRef access);
 LLVMValueRef lw_build_plain_atomic(struct lw_widener *w, LLVMValueRef atomic, LLVMValueRef *operands);
 /* Gives up unless the guess about the instruction's shape holds. */
 void lw_guard_speculation(struct lw_widener *w, LLVMValueRef instruction);
@@ -111,11 +113,9 @@ void lw_gather(struct lw_widener *w, LLVMValueRef load);
 bool lw_has_masked_scatter(const struct lw_widener *w, LLVMValueRef store);
 void lw_scatter(struct lw_widener *w, LLVMValueRef store);
 
-/* butterflies.c: returns false if the access is none. */
-bool lw_widen_butterfly(struct lw_widener *w, LLVMValueRef access);
-
-/* interleaved.c: returns false if the access is in no group. */
-bool lw_widen_interleaved(struct lw_widener *w, LLVMValueRef access);
+/* butterflies.c, interleaved.c */
+void lw_widen_butterfly(struct lw_widener *w, LLVMValueRef access, const struct lw_butterfly *butterfly);
+void lw_widen_interleaved(struct lw_widener *w, LLVMValueRef access, const struct lw_interleaved *group);
 
 /* versioning.c: emits `fast` under a condition and `slow` otherwise, and merges what they define for `values`. */
 struct lw_versions {

@@ -26,12 +26,13 @@ static bool enter_rival(struct lw_routine *routine, struct lw_loaded_code *chose
 {
     struct lw_specialization other = chosen->specialization;
     struct lw_buffer log = {0};
-    other.flags |= LW_CODE_UNANNOUNCED | (chosen->code->width > 1 ? LW_CODE_AGAINST_LANES : LW_CODE_FOR_LANES);
+    other.flags |= LW_CODE_UNANNOUNCED;
+    other.candidate = chosen->code->rivals[0];
     struct lw_loaded_code *rival = lw_routine_code(routine, &other, &log);
     lw_buffer_free(&log);
     chosen->contest.rival = rival;
-    return rival && rival->code->groupless == chosen->code->groupless &&
-           rival->code->local_bytes == chosen->code->local_bytes;
+    return rival && (rival->code->width > 1) != (chosen->code->width > 1) &&
+           rival->code->groupless == chosen->code->groupless && rival->code->local_bytes == chosen->code->local_bytes;
 }
 
 static bool advance(struct lw_contest *contest, int from, int to)

@@ -16,7 +16,8 @@ static const char usage[] =
     "  --local-size=X,Y,Z   unknown unless given\n"
     "  --set=FLAG, --clear=FLAG   of the launch; the first four are set unless cleared:\n"
     "                       small-range small-buffers distinct no-offset streams short-x short-y short-z\n"
-    "                       few-items whole-rows for-lanes scalar plain checked races unset notes\n"
+    "                       few-items whole-rows scalar plain checked races unset notes\n"
+    "  --plan=CANDIDATE     as the log names them, such as 1 or 8x2x1-y\n"
     "  --disable=NAME,...   optimizations, beside those of LANEWISE_DISABLE\n";
 
 static const struct {
@@ -33,7 +34,6 @@ static const struct {
     {"short-z", LW_CODE_SHORT_Z},
     {"few-items", LW_CODE_FEW_ITEMS},
     {"whole-rows", LW_CODE_WHOLE_ROWS},
-    {"for-lanes", LW_CODE_FOR_LANES},
     {"scalar", LW_CODE_SCALAR},
     {"plain", LW_CODE_PLAIN},
     {"checked", LW_CODE_CHECKED},
@@ -88,6 +88,7 @@ static const char *read_options(int count, char **arguments, struct lw_specializ
                                             {"set", required_argument, NULL, 's'},
                                             {"clear", required_argument, NULL, 'c'},
                                             {"disable", required_argument, NULL, 'd'},
+                                            {"plan", required_argument, NULL, 'P'},
                                             {"list", no_argument, NULL, 'L'},
                                             {0}};
     const char *passes = NULL;
@@ -104,6 +105,8 @@ static const char *read_options(int count, char **arguments, struct lw_specializ
             specialization->flags &= ~flag_named(optarg);
         else if (letter == 'd')
             disable(specialization, optarg);
+        else if (letter == 'P')
+            specialization->candidate = lw_candidate_named(optarg);
         else if (letter == 'L')
             list();
         else

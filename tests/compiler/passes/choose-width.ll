@@ -1,6 +1,6 @@
 ;--- own-row
 ; A work-item that walks along its own row is better off alone.
-; RUN: lanewise-opt --passes=arrange-work-items:choose-width %s | FileCheck %s
+; RUN: lanewise-opt --passes=arrange-work-items:choose-plan %s | FileCheck %s
 ; CHECK: optimizations:{{.*}} choose-width
 define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in, i32 %n) {
 entry:
@@ -24,11 +24,11 @@ done:
 
 ;--- own-column
 ; Neighbours that walk down neighbouring columns keep their lanes, unless there are too few to share among threads.
-; RUN: lanewise-opt --passes=arrange-work-items:choose-width %s | FileCheck %s
+; RUN: lanewise-opt --passes=arrange-work-items:choose-plan %s | FileCheck %s
 ; CHECK: fast 8x
 ; CHECK-NOT: choose-width
 ; CHECK: ModuleID
-; RUN: lanewise-opt --passes=arrange-work-items:choose-width --set=few-items %s | FileCheck %s --check-prefix=FEW
+; RUN: lanewise-opt --passes=arrange-work-items:choose-plan --set=few-items %s | FileCheck %s --check-prefix=FEW
 ; FEW: one work-item at a time, as there are few; optimizations:{{.*}} choose-width
 define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in, i32 %n) {
 entry:
@@ -52,7 +52,7 @@ done:
 
 ;--- few-and-short
 ; Few work-items without a loop are done too soon for threads to matter.
-; RUN: lanewise-opt --passes=arrange-work-items:choose-width --set=few-items %s | FileCheck %s
+; RUN: lanewise-opt --passes=arrange-work-items:choose-plan --set=few-items %s | FileCheck %s
 ; CHECK: fast 8x
 ; CHECK-NOT: choose-width
 ; CHECK: ModuleID

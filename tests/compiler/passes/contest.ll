@@ -1,6 +1,6 @@
 ;--- sparse-row
 ; Where lanes promise little, width 1 gets its chance.
-; RUN: lanewise-opt --passes=arrange-work-items:choose-width %s | FileCheck %s
+; RUN: lanewise-opt --passes=arrange-work-items:choose-plan %s | FileCheck %s
 ; CHECK: optimizations:{{.*}} contest
 define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in) {
 entry:
@@ -29,7 +29,7 @@ done:
 
 ;--- arithmetic
 ; Not where they are sure to win.
-; RUN: lanewise-opt --passes=arrange-work-items:choose-width --variant=avx512 %s | FileCheck %s
+; RUN: lanewise-opt --passes=arrange-work-items:choose-plan --variant=avx512 %s | FileCheck %s
 ; CHECK: optimizations:
 ; CHECK-NOT: contest
 define spir_kernel void @k(ptr addrspace(1) %out, i32 %n) {

@@ -1,8 +1,8 @@
 ;--- doubles
 ; Eight doubles in eight lanes would take all 16 registers. AVX-512 has room for them.
-; RUN: lanewise-opt --passes=arrange-work-items:plan-packs --disable=keep-packed %s | FileCheck %s
+; RUN: lanewise-opt --passes=arrange-work-items:plan-packs %s | FileCheck %s
 ; CHECK: general 4x
-; RUN: lanewise-opt --passes=arrange-work-items:plan-packs --disable=keep-packed --variant=avx512 %s | FileCheck %s --check-prefix=ROOMY
+; RUN: lanewise-opt --passes=arrange-work-items:plan-packs --variant=avx512 %s | FileCheck %s --check-prefix=ROOMY
 ; ROOMY: general 16x
 define spir_kernel void @k(ptr addrspace(1) noalias %out, i32 %n) {
 entry:
@@ -28,7 +28,7 @@ done:
 
 ;--- floats
 ; Half the lanes would save floats no register.
-; RUN: lanewise-opt --passes=arrange-work-items:plan-packs --disable=keep-packed %s | FileCheck %s
+; RUN: lanewise-opt --passes=arrange-work-items:plan-packs %s | FileCheck %s
 ; CHECK: general 8x
 define spir_kernel void @k(ptr addrspace(1) noalias %out, i32 %n) {
 entry:

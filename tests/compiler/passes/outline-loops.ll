@@ -55,7 +55,7 @@ done:
 ;--- merge
 ; With four lanes a merge is a close race, which a contest's rival must enter in lanes.
 ; RUN: lanewise-opt --variant=sse4.2 --passes=arrange-work-items,index-pointers,split-barriers,outline-loops %s | FileCheck %s
-; RUN: lanewise-opt --variant=sse4.2 --set=for-lanes --passes=arrange-work-items,index-pointers,split-barriers,outline-loops %s | FileCheck %s --check-prefix=RIVAL
+; RUN: lanewise-opt --variant=sse4.2 --plan=4x1x1-k --passes=arrange-work-items,index-pointers,split-barriers,outline-loops %s | FileCheck %s --check-prefix=RIVAL
 ; CHECK: call {{.*}} @lw.loop
 ; RIVAL-NOT: @lw.loop
 ; RIVAL: ret void

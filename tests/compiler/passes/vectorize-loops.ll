@@ -1,10 +1,10 @@
 ;--- own-row
 ; At width 1 the rounds of a loop fill a vector, though its 32-bit index might wrap. Not where work-items fill them.
-; RUN: lanewise-opt --passes=arrange-work-items,vectorize-loops --set=few-items %s | FileCheck %s
+; RUN: lanewise-opt --passes=arrange-work-items,list-candidates,vectorize-loops --set=few-items %s | FileCheck %s
 ; CHECK: load <{{[0-9]+}} x float>
 ; CHECK: fmul <{{[0-9]+}} x float>
 ; CHECK: store <{{[0-9]+}} x float>
-; RUN: lanewise-opt --passes=arrange-work-items,vectorize-loops %s | FileCheck %s --check-prefix=LANES
+; RUN: lanewise-opt --passes=arrange-work-items,list-candidates,vectorize-loops %s | FileCheck %s --check-prefix=LANES
 ; LANES-NOT: x float>
 ; LANES: fmul float
 ; LANES-NOT: x float>
@@ -30,7 +30,7 @@ done:
 
 ;--- sum
 ; A sum of floats keeps its order.
-; RUN: lanewise-opt --passes=arrange-work-items,vectorize-loops --set=few-items %s | FileCheck %s
+; RUN: lanewise-opt --passes=arrange-work-items,list-candidates,vectorize-loops --set=few-items %s | FileCheck %s
 ; CHECK: optimizations:{{.*}} vectorize-loops
 ; CHECK-NOT: fadd <
 ; CHECK: fadd float
@@ -54,9 +54,9 @@ done:
 
 ;--- conditional-load
 ; Only with mask registers may a load stay masked: elsewhere its idle lanes can fault.
-; RUN: lanewise-opt --passes=arrange-work-items,vectorize-loops --set=few-items %s | FileCheck %s
+; RUN: lanewise-opt --passes=arrange-work-items,list-candidates,vectorize-loops --set=few-items %s | FileCheck %s
 ; CHECK-NOT: call {{.*}}@llvm.masked.load
-; RUN: lanewise-opt --passes=arrange-work-items,vectorize-loops --set=few-items --variant=avx512 %s | FileCheck %s --check-prefix=MASKS
+; RUN: lanewise-opt --passes=arrange-work-items,list-candidates,vectorize-loops --set=few-items --variant=avx512 %s | FileCheck %s --check-prefix=MASKS
 ; MASKS: call {{.*}}@llvm.masked.load
 define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in, i32 %n) {
 entry:

@@ -1,8 +1,8 @@
 ;--- large
 ; A large kernel gets no general pack if the rows of the range have no ends.
-; RUN: lanewise-opt --passes=arrange-work-items:plan-packs --disable=keep-packed --set=whole-rows %s | FileCheck %s
+; RUN: lanewise-opt --passes=arrange-work-items:plan-packs --set=whole-rows %s | FileCheck %s
 ; CHECK: region 0 fast {{[0-9x]+}}; optimizations:{{.*}} whole-rows
-; RUN: lanewise-opt --passes=arrange-work-items:plan-packs --disable=keep-packed %s | FileCheck %s --check-prefix=ANY
+; RUN: lanewise-opt --passes=arrange-work-items:plan-packs %s | FileCheck %s --check-prefix=ANY
 ; ANY: region 0 fast {{[0-9x]+}} general
 define spir_kernel void @k(ptr addrspace(1) %out) {
   %id = call i32 @lw_global_id.32(i32 0)

@@ -144,8 +144,7 @@ void lw_inline_calls(struct lw_unit *unit)
         lw_refuse(unit, "it has more than %d instructions once the calls that cannot stay are inlined", LARGEST_SIZE);
         return;
     }
-    if (inliner.plan.is_sprawling && !(unit->job->kernel->uses & LW_USES_SUB_GROUPS))
-        unit->prefers_scalar = "it is large and full of branches";
+    unit->is_sprawling = inliner.plan.is_sprawling;
     const struct lw_specialization *known = unit->job->specialization;
     for (unsigned i = 0; i < known->fact_count; i++)
         lw_map_set(unit->pool, &inliner.format_of, LLVMGetParam(unit->kernel, (unsigned)known->facts[i].argument),

@@ -1,166 +1,81 @@
 /* Moves the loops in which lanes do not pay, such as one over a sparse row, into functions. The wide code around such a
- * loop calls it lane by lane, and clean-up inlines it again. */
+ * loop calls it lane by lane, and clean-up inlines it again.
+ *
+ *     for (j = start[id]; j < start[id + 1]; j++) sum += x[column[j]];
+ * becomes
+ *     sum = loop(start[id], start[id + 1], column, x);
+ *
+ * It relies on the lanes not needing each other in the loop: it holds no primitive and no wide call, and a loop that
+ * may wait has a second exit, to its pause. Each work-item's own accesses keep their order. */
+#include "compiler/analysis/access.h"
 #include "compiler/analysis/cost.h"
-#include "compiler/analysis/expectation.h"
+#include "compiler/analysis/loops.h"
+#include "compiler/ir/divide.h"
+#include "compiler/ir/extract.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
-#include "compiler/target/machine.h"
 
-#include <stdlib.h>
-
-/* In a contest's rival, a loop stays in lanes up to this factor. Else both sides would run the same scalar loop. */
-static const double RIVALS_ALLOWANCE = 1.5;
-
-/* The loop's only exit, or NULL if it has several or needs a pack around it. */
-static const struct lw_block *only_exit(struct lw_unit *unit, const struct lw_graph *graph,
-                                        const struct lw_block *header)
+/* NULL if it has several. */
+static const struct lw_block *only_exit(const struct lw_graph *graph, const struct lw_block *header)
 {
     const struct lw_block *exit = NULL;
-    for (unsigned i = header->index; i <= header->latch->index; i++) {
-        const struct lw_block *block = graph->blocks.items[i];
-        lw_each_instruction(call, block->ref)
-            if (lw_primitive_of(unit, call) || lw_find_callee(unit, lw_callee(call)))
-                return NULL;
-        for (unsigned s = 0; s < block->successor_count; s++) {
-            if (lw_in_loop(block->successors[s], header))
-                continue;
-            if (exit && exit != block->successors[s])
-                return NULL;
-            exit = block->successors[s];
-        }
+    lw_each_block_in(block, graph, header)
+    {
+        if (!lw_leaves_loop(block, header))
+            continue;
+        const struct lw_block *target = block->successors[lw_in_loop(block->successors[0], header)];
+        if (exit && exit != target)
+            return NULL;
+        exit = target;
     }
     return exit;
 }
 
-static bool is_input(const struct lw_map *inside, LLVMValueRef value)
+/* One work-item alone would jump through memory that the lanes together read in order. */
+static bool needs_lanes(const struct lw_shapes *shapes, const struct lw_block *header)
 {
-    return LLVMIsAArgument(value) ||
-           (LLVMIsAInstruction(value) && !lw_map_get(inside, LLVMGetInstructionParent(value)));
-}
-
-static struct lw_list find_inputs(struct lw_unit *unit, const struct lw_list *blocks, struct lw_map *inside)
-{
-    struct lw_list inputs = {0};
-    struct lw_map seen = {0};
-    lw_each(LLVMBasicBlockRef, block, blocks)
-        lw_map_mark(unit->pool, inside, block);
-    lw_each(LLVMBasicBlockRef, block, blocks)
-        lw_each_instruction(user, block)
-            for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(user); i++)
-                if (is_input(inside, LLVMGetOperand(user, i)) &&
-                    lw_map_mark(unit->pool, &seen, LLVMGetOperand(user, i)))
-                    lw_list_add(unit->pool, &inputs, LLVMGetOperand(user, i));
-    return inputs;
-}
-
-static LLVMTypeRef *types_of(struct lw_unit *unit, const struct lw_list *values)
-{
-    LLVMTypeRef *types = LW_NEW(unit->pool, LLVMTypeRef, values->count);
-    for (unsigned i = 0; i < values->count; i++)
-        types[i] = LLVMTypeOf(values->items[i]);
-    return types;
-}
-
-static void move_blocks(struct lw_unit *unit, LLVMValueRef function, const struct lw_list *blocks,
-                        const struct lw_list *inputs)
-{
-    struct lw_map parameter_of = {0};
-    for (unsigned i = 0; i < inputs->count; i++)
-        lw_map_set(unit->pool, &parameter_of, inputs->items[i], LLVMGetParam(function, i));
-    lw_each(LLVMBasicBlockRef, block, blocks) {
-        LLVMRemoveBasicBlockFromParent(block);
-        LLVMAppendExistingBasicBlock(function, block);
-        lw_each_instruction(user, block)
-            for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(user); i++)
-                if (lw_map_get(&parameter_of, LLVMGetOperand(user, i)))
-                    LLVMSetOperand(user, i, lw_map_get(&parameter_of, LLVMGetOperand(user, i)));
+    struct lw_list all = lw_instructions_in(shapes->unit, shapes->graph, header);
+    lw_each(LLVMValueRef, value, &all) {
+        bool is_in_order = lw_pointer_index(value) >= 0 && lw_is_coalesced(shapes, value) &&
+                           lw_shape_of(shapes, lw_pointer_of(value)).stride;
+        if (is_in_order || lw_primitive_of(shapes->unit, value) || lw_find_callee(shapes->unit, lw_callee(value)))
+            return true;
     }
+    return false;
 }
 
-/* The function holds an empty preheader, the loop, and the phis of its exit, which it returns. */
+/* The function holds an empty preheader, the loop, and the phis of its exit. */
 static void outline(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header,
                     const struct lw_block *exit)
 {
-    struct lw_list blocks = {0}, outputs = {0};
-    LLVMBasicBlockRef start = lw_split_block(LLVMGetBasicBlockTerminator(header->anchor->ref));
+    struct lw_list blocks = {0};
+    lw_list_add(unit->pool, &blocks, lw_split_block(LLVMGetBasicBlockTerminator(header->anchor->ref)));
+    lw_each_block_in(block, graph, header) lw_list_add(unit->pool, &blocks, block->ref);
     LLVMValueRef first = LLVMGetFirstInstruction(exit->ref);
-    for (; LLVMIsAPHINode(first); first = LLVMGetNextInstruction(first))
-        lw_list_add(unit->pool, &outputs, first);
-    LLVMBasicBlockRef rest = lw_split_block(first);
-    lw_list_add(unit->pool, &blocks, start);
-    for (unsigned i = header->index; i <= header->latch->index; i++)
-        lw_list_add(unit->pool, &blocks, ((const struct lw_block *)graph->blocks.items[i])->ref);
+    while (LLVMIsAPHINode(first))
+        first = LLVMGetNextInstruction(first);
+    lw_split_block(first);
     lw_list_add(unit->pool, &blocks, exit->ref);
-
-    struct lw_map inside = {0};
-    struct lw_list inputs = find_inputs(unit, &blocks, &inside);
-    LLVMTypeRef result = LLVMStructTypeInContext(unit->context, types_of(unit, &outputs), outputs.count, false);
-    LLVMTypeRef type = LLVMFunctionType(result, types_of(unit, &inputs), inputs.count, false);
-    LLVMValueRef function = LLVMAddFunction(unit->module, "lw.loop", type);
-    lw_aim_function(function, unit->job->specialization);
-    LLVMSetLinkage(function, LLVMInternalLinkage);
-    lw_add_attribute(unit, function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
-
-    LLVMValueRef jump = LLVMGetBasicBlockTerminator(header->anchor->ref), all = LLVMGetPoison(result);
-    lw_build_before(unit, jump);
-    LLVMValueRef call = LLVMBuildCall2(unit->builder, type, function, (LLVMValueRef *)inputs.items, inputs.count, "");
-    for (unsigned i = 0; i < outputs.count; i++)
-        LLVMReplaceAllUsesWith(outputs.items[i], LLVMBuildExtractValue(unit->builder, call, i, ""));
-    LLVMSetSuccessor(jump, 0, rest);
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(exit->ref));
-    LLVMPositionBuilderAtEnd(unit->builder, exit->ref);
-    for (unsigned i = 0; i < outputs.count; i++)
-        all = LLVMBuildInsertValue(unit->builder, all, outputs.items[i], i, "");
-    LLVMBuildRet(unit->builder, all);
-    move_blocks(unit, function, &blocks, &inputs);
-}
-
-static double cycles_in(const struct lw_cost *cost, const struct lw_block *header)
-{
-    double cycles = 0;
-    for (unsigned i = header->index; i <= header->latch->index; i++)
-        cycles += cost->by_block[i];
-    return cycles;
-}
-
-/* One work-item alone would jump through memory that the lanes together read in order. */
-static bool is_coalesced(const struct lw_shapes *shapes, const struct lw_block *header)
-{
-    for (unsigned i = header->index; i <= header->latch->index; i++)
-        lw_each_instruction(access, ((const struct lw_block *)shapes->graph->blocks.items[i])->ref) {
-            int pointer = lw_pointer_index(access);
-            int64_t stride = pointer < 0 ? 0 : lw_shape_of(shapes, LLVMGetOperand(access, (unsigned)pointer)).stride;
-            if (stride && llabs(stride) <= LW_COALESCED_STRIDE)
-                return true;
-        }
-    return false;
+    lw_extract_blocks(unit, &blocks, "lw.loop");
 }
 
 static void outline_in(struct lw_unit *unit, LLVMValueRef region)
 {
-    const struct lw_graph *graph = lw_normalized_graph(unit, region);
-    bool has_loops = false;
-    lw_each(struct lw_block *, block, &graph->blocks)
-        has_loops |= block->latch != NULL;
-    if (!has_loops)
+    if (!lw_count_loops(region))
         return;
-    struct lw_pack pack = {.lanes = lw_width(unit), .spans = 1, .rows = 1, .row_dimension = 1, .speculative = true};
-    const struct lw_shapes *shapes = lw_find_shapes(unit, graph, pack);
+    const struct lw_graph *graph = lw_normalized_graph(unit, region);
+    const struct lw_shapes *shapes = lw_find_trial_shapes(unit, graph);
     struct lw_cost wide = lw_cost_of(shapes);
     if (!wide.has_divergent_loops)
         return;
-    pack.lanes = 1;
-    struct lw_cost narrow = lw_cost_of(lw_find_shapes(unit, graph, pack));
-    double allowance = unit->flags & LW_CODE_FOR_LANES ? RIVALS_ALLOWANCE : 1;
+    struct lw_cost alone = lw_cost_alone(shapes);
     /* From the last loop back, since outlining one splits the blocks next to it. */
     for (unsigned i = graph->blocks.count; i-- > 0;) {
         const struct lw_block *header = graph->blocks.items[i];
-        if (!header->latch || header->outer ||
-            allowance * LW_MAX(cycles_in(&narrow, header), LW_ASSUMED_ROUNDS * lw_recurrence_of(shapes, header)) >=
-                cycles_in(&wide, header) ||
-            is_coalesced(shapes, header))
+        if (!header->latch || header->outer || lw_cycles_in(&alone, header) >= lw_cycles_in(&wide, header) ||
+            needs_lanes(shapes, header))
             continue;
-        const struct lw_block *exit = only_exit(unit, graph, header);
+        const struct lw_block *exit = only_exit(graph, header);
         if (exit && lw_apply(unit, LW_OPT_OUTLINE_LOOPS))
             outline(unit, graph, header, exit);
     }
@@ -168,7 +83,7 @@ static void outline_in(struct lw_unit *unit, LLVMValueRef region)
 
 void lw_outline_loops(struct lw_unit *unit)
 {
-    if (lw_width(unit) == 1 || unit->flags & LW_CODE_PLAIN)
+    if (lw_width(unit) == 1 || unit->flags & LW_CODE_PLAIN || unit->request.keeps_loops)
         return;
     lw_each(LLVMValueRef, region, &unit->regions)
         outline_in(unit, region);

@@ -1,40 +1,34 @@
 /* Peels a loop in which a work-item walks from its global ids through a larger range like an odometer, as SYCL's
  * compilers write where they round a range up. Such counters have no stride, but the first round has the ids
- * themselves, and is nearly always the only one. */
-#include "compiler/analysis/graph.h"
+ * themselves, and is nearly always the only one.
+ *
+ *     do body(at); while (advance(&at));
+ * becomes
+ *     body(id); while (rarely(advance(&at))) body(at);
+ *
+ * It only copies code, and so assumes nothing; barriers and pauses are not copied. */
+#include "compiler/analysis/loops.h"
 #include "compiler/ir/optimize.h"
 #include "compiler/ir/peel.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 
-enum {
-    LARGEST_BODY = 3000, /* instructions: a second copy of more takes too long to compile */
-    DEEPEST = 4,         /* choices between a counter and its next value: one for each dimension, and one to spare */
-};
+enum { LARGEST_BODY = 3000 }; /* instructions: a second copy of more takes too long to compile */
 
 static bool is_query(struct lw_unit *unit, LLVMValueRef value, enum lw_primitive primitive)
 {
     return lw_primitive_of(unit, LLVMIsACastInst(value) ? LLVMGetOperand(value, 0) : value) == primitive;
 }
 
-static bool may_step_by_range(struct lw_unit *unit, LLVMValueRef counter, LLVMValueRef next, unsigned depth)
-{
-    bool is_choice = next != counter && depth < DEEPEST && (lw_opcode(next) == LLVMSelect || LLVMIsAPHINode(next));
-    for (unsigned i = 0; is_choice && i < (unsigned)LLVMGetNumOperands(next); i++)
-        if (may_step_by_range(unit, counter, LLVMGetOperand(next, i), depth + 1))
-            return true;
-    for (unsigned i = 0; lw_opcode(next) == LLVMAdd && i < 2; i++)
-        if (LLVMGetOperand(next, i) == counter && is_query(unit, LLVMGetOperand(next, !i), LW_GLOBAL_SIZE))
-            return true;
-    return false;
-}
-
 static bool walks_the_range(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header)
 {
-    lw_each_phi(phi, header->ref)
-        if (is_query(unit, lw_incoming(phi, header->anchor->ref), LW_GLOBAL_ID) && !lw_induction_step(graph, phi) &&
-            may_step_by_range(unit, phi, lw_incoming(phi, header->latch->ref), 0))
-            return true;
+    lw_each_phi(phi, header->ref) {
+        struct lw_induction induction = lw_induction_of(unit, graph, phi);
+        lw_each(LLVMValueRef, addend, &induction.addends)
+            if (induction.is_conditional && is_query(unit, induction.first, LW_GLOBAL_ID) &&
+                is_query(unit, addend, LW_GLOBAL_SIZE))
+                return true;
+    }
     return false;
 }
 

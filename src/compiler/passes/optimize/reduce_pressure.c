@@ -1,10 +1,14 @@
 /* Reorders a block that needs more vector registers than there are, such as one in which every step works on a float16.
  * A depth-first order finishes each chain of results before the next begins; it is then cut into stretches that the
- * registers hold, and each goes back to the order of the source, in which its chains overlap. */
-#include "compiler/analysis/cost.h"
+ * registers hold, and each goes back to the order of the source, in which its chains overlap.
+ *
+ *     a0 = f(x0) ... a15 = f(x15); b0 = g(a0) ... b15 = g(a15);
+ * becomes
+ *     a0 ... a7; b0 ... b7; a8 ... a15; b8 ... b15;
+ *
+ * Only instructions move that touch no memory and cannot trap, so no other thread can tell. */
+#include "compiler/analysis/pressure.h"
 #include "compiler/passes/passes.h"
-
-enum { SPARE_REGISTERS = 2 }; /* for constants and the operands of the instruction at hand */
 
 /* The source's order overlaps its chains better, so the new one must leave no more than this share of the spills. */
 static const double WORTHWHILE_SHARE = 0.7;
@@ -74,7 +78,7 @@ static void reduce_in(const struct lw_shapes *shapes, const struct lw_block *blo
         if (!LLVMIsAPHINode(value) && value != end)
             lw_list_add(unit->pool, &order, value);
     reorder(unit, &order, end);
-    interleave_stretches(unit, &order, end, LW_DIVIDE_UP(pressure, registers - SPARE_REGISTERS));
+    interleave_stretches(unit, &order, end, LW_DIVIDE_UP(pressure, registers - LW_SPARE_REGISTERS));
     if (lw_spills(shapes, block) > WORTHWHILE_SHARE * spills || !lw_apply(unit, LW_OPT_REDUCE_PRESSURE))
         lw_each(LLVMValueRef, value, &order)
             lw_move_before(value, end);
@@ -82,11 +86,10 @@ static void reduce_in(const struct lw_shapes *shapes, const struct lw_block *blo
 
 void lw_reduce_pressure(struct lw_unit *unit)
 {
-    struct lw_pack pack = {.lanes = lw_width(unit), .spans = 1, .rows = 1, .row_dimension = 1};
     if (lw_width(unit) == 1 || unit->flags & LW_CODE_PLAIN)
         return;
     lw_each(LLVMValueRef, region, &unit->regions) {
-        const struct lw_shapes *shapes = lw_find_shapes(unit, lw_normalized_graph(unit, region), pack);
+        const struct lw_shapes *shapes = lw_find_trial_shapes(unit, lw_normalized_graph(unit, region));
         lw_each(struct lw_block *, block, &shapes->graph->blocks)
             reduce_in(shapes, block);
     }

@@ -1,42 +1,32 @@
-/* Rewrites `i = first(id); loop { barrier; i += step; }` as first(id) + a count that the whole group shares. The sum
- * is recomputed after each barrier and keeps its stride, where `i` would be saved and come back as any vector. */
+/* Lets a group share the count of a loop with a barrier. The sum is recomputed after each barrier and keeps its stride,
+ * where `i` would be saved and come back as any vector.
+ *
+ *     for (i = id; ...; i += step) { use(i); barrier(); }
+ * becomes
+ *     for (count = 0; ...; count += step) { use(id + count); barrier(); }
+ *
+ * It relies only on sums wrapping. Whether the count is really shared, split-barriers proves for itself. */
 #include "compiler/analysis/divergence.h"
+#include "compiler/analysis/loops.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 
-/* Finds the values on the ways from a header's phi round to it again. False unless each only adds what is uniform. */
-static bool find_steps(const struct lw_shapes *shapes, LLVMValueRef phi, struct lw_list *steps, struct lw_map *is_step)
+static bool steps_alike(const struct lw_shapes *shapes, const struct lw_induction *induction)
 {
-    const struct lw_block *header = lw_block_of(shapes->graph, phi);
-    struct lw_pool *pool = shapes->unit->pool;
-    struct lw_list work = {0};
-    lw_map_mark(pool, is_step, phi);
-    lw_list_add(pool, steps, phi);
-    lw_list_add(pool, &work, lw_incoming(phi, header->latch->ref));
-    for (LLVMValueRef value; (value = lw_list_pop(&work));) {
-        if (!lw_map_mark(pool, is_step, value))
-            continue;
-        const struct lw_block *block = lw_block_of(shapes->graph, value);
-        if (!lw_in_loop(block, header) || (block == header && LLVMIsAPHINode(value)))
-            return false;
-        lw_list_add(pool, steps, value);
-        LLVMOpcode opcode = lw_opcode(value);
-        if (opcode == LLVMPHI && lw_is_full(shapes, block)) {
-            for (unsigned i = 0; i < LLVMCountIncoming(value); i++)
-                lw_list_add(pool, &work, LLVMGetIncomingValue(value, i));
-            continue;
-        }
-        bool is_swapped = opcode == LLVMAdd && lw_is_uniform(shapes, LLVMGetOperand(value, 0));
-        if ((opcode != LLVMAdd && opcode != LLVMSub) || !lw_is_uniform(shapes, LLVMGetOperand(value, !is_swapped)))
-            return false;
-        lw_list_add(pool, &work, LLVMGetOperand(value, is_swapped));
+    bool is_alike = induction->progression == LW_ARITHMETIC && !induction->wraps && !induction->restarts &&
+                    lw_is_integer(LLVMTypeOf(induction->first));
+    lw_each(LLVMValueRef, addend, &induction->addends)
+        is_alike &= lw_is_uniform(shapes, addend) && !lw_list_has(&induction->chain, addend);
+    for (unsigned i = 1; i < induction->chain.count; i++) {
+        LLVMValueRef link = induction->chain.items[i];
+        is_alike &=
+            !LLVMIsASelectInst(link) && (!LLVMIsAPHINode(link) || lw_is_full(shapes, lw_block_of(shapes->graph, link)));
     }
-    return steps->count > 1;
+    return is_alike;
 }
 
 /* The steps now count from 0, and their other users get the first value added. */
-static void share(struct lw_shapes *shapes, const struct lw_block *header, const struct lw_list *steps,
-                  const struct lw_map *is_step)
+static void share(struct lw_shapes *shapes, const struct lw_block *header, const struct lw_list *steps)
 {
     struct lw_unit *unit = shapes->unit;
     LLVMValueRef phi = steps->items[0], first = lw_incoming(phi, header->anchor->ref);
@@ -49,19 +39,10 @@ static void share(struct lw_shapes *shapes, const struct lw_block *header, const
         lw_map_set(unit->pool, &shapes->shape_of, sum, lw_map_get(&shapes->shape_of, step));
         lw_map_set(unit->pool, &shapes->shape_of, step, NULL);
         lw_each(LLVMValueRef, user, &users)
-            for (unsigned i = 0; !lw_map_get(is_step, user) && i < lw_operand_count(user); i++)
+            for (unsigned i = 0; !lw_list_has(steps, user) && i < lw_operand_count(user); i++)
                 if (LLVMGetOperand(user, i) == step)
                     LLVMSetOperand(user, i, sum);
     }
-}
-
-static bool holds_barrier(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header)
-{
-    for (unsigned i = header->index; i <= header->latch->index; i++)
-        lw_each_instruction(call, ((const struct lw_block *)graph->blocks.items[i])->ref)
-            if (lw_primitive_of(unit, call) == LW_BARRIER)
-                return true;
-    return false;
 }
 
 void lw_share_inductions(struct lw_unit *unit)
@@ -71,15 +52,13 @@ void lw_share_inductions(struct lw_unit *unit)
     const struct lw_graph *graph = lw_normalized_graph(unit, unit->kernel);
     struct lw_shapes *shapes = lw_find_group_shapes(unit, graph);
     lw_each(struct lw_block *, header, &graph->blocks) {
-        if (!header->latch || !holds_barrier(unit, graph, header))
+        if (!header->latch || !lw_loop_calls(unit, graph, header, LW_BARRIER))
             continue;
         lw_each_phi(phi, header->ref) {
-            struct lw_list steps = {0};
-            struct lw_map is_step = {0};
-            if (!lw_is_uniform(shapes, phi) && find_steps(shapes, phi, &steps, &is_step) &&
-                lw_apply(unit, LW_OPT_SHARE_INDUCTIONS)) {
-                share(shapes, header, &steps, &is_step);
-            }
+            struct lw_induction induction = lw_induction_of(unit, graph, phi);
+            if (!lw_is_uniform(shapes, phi) && steps_alike(shapes, &induction) &&
+                lw_apply(unit, LW_OPT_SHARE_INDUCTIONS))
+                share(shapes, header, &induction.chain);
         }
     }
     lw_transform(unit, unit->kernel, "adce");

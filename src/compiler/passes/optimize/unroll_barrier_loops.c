@@ -1,6 +1,12 @@
 /* Unrolls the loops with barriers whose counter doubles or halves, as in reductions, scans, sorts and transforms. They
- * have few rounds, and with the counter a constant, each round's indices fall into known patterns. */
-#include "compiler/analysis/graph.h"
+ * have few rounds, and with the counter a constant, each round's indices fall into known patterns.
+ *
+ *     for (h = 2; h; h /= 2) { if (lid < h) a[lid] += a[lid + h]; barrier(); }
+ * becomes
+ *     if (lid < 2) a[lid] += a[lid + 2]; barrier(); if (lid < 1) a[lid] += a[lid + 1]; barrier();
+ *
+ * LLVM unrolls only where it knows the count, which is then the same for all work-items. */
+#include "compiler/analysis/loops.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 
@@ -9,30 +15,15 @@ enum {
     INNER_ROUNDS = 4,   /* that an inner loop may have, once the counter is known and it is unrolled too */
 };
 
-static bool is_geometric(const struct lw_block *header)
-{
-    lw_each_phi(phi, header->ref) {
-        LLVMValueRef next = lw_incoming(phi, header->latch->ref);
-        LLVMOpcode opcode = lw_opcode(next);
-        if ((opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr || opcode == LLVMSDiv) &&
-            LLVMGetOperand(next, 0) == phi)
-            return true;
-    }
-    return false;
-}
-
 static bool is_worth_it(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header)
 {
     unsigned size = 0;
-    bool has_barrier = false;
-    for (unsigned i = header->index; i <= header->latch->index; i++) {
-        const struct lw_block *block = graph->blocks.items[i];
-        lw_each_instruction(value, block->ref) {
-            size += block->depth > header->depth ? INNER_ROUNDS : 1;
-            has_barrier |= lw_primitive_of(unit, value) == LW_BARRIER;
-        }
-    }
-    return has_barrier && size <= LARGEST_BODY && is_geometric(header);
+    bool is_geometric = false;
+    lw_each_phi(phi, header->ref)
+        is_geometric |= lw_induction_of(unit, graph, phi).progression == LW_GEOMETRIC;
+    lw_each_block_in(block, graph, header) lw_each_instruction(value, block->ref) size +=
+        block->depth > header->depth ? INNER_ROUNDS : 1;
+    return is_geometric && size <= LARGEST_BODY && lw_loop_calls(unit, graph, header, LW_BARRIER);
 }
 
 void lw_unroll_barrier_loops(struct lw_unit *unit)

@@ -1,13 +1,17 @@
 /* Unrolls the loops in which each work-item walks along a row of its own, as in `a[id * n + j]`. The accesses of
  * several rounds then form an interleaved group, which is moved 16 bytes a lane and transposed instead of gathered
  * piece by piece.
- */
+ *
+ *     for (j = 0; j < n; j++) sum += a[id * n + j];
+ * becomes
+ *     for (j = 0; j + 8 <= n; j += 8) { sum += a[id * n + j]; ... sum += a[id * n + j + 7]; }    and a loop for the
+ * rest
+ *
+ * Each work-item does the same in the same order, so it assumes nothing. */
+#include "compiler/analysis/access.h"
 #include "compiler/analysis/address.h"
-#include "compiler/analysis/cost.h"
 #include "compiler/analysis/stride.h"
 #include "compiler/passes/passes.h"
-
-#include <stdlib.h>
 
 enum {
     LARGEST_UNROLLED = 400, /* instructions of one work-item, each of which becomes several in a pack */
@@ -20,19 +24,16 @@ static unsigned rounds_for(const struct lw_shapes *shapes, const struct lw_block
 {
     struct lw_unit *unit = shapes->unit;
     unsigned size = 0, rounds = 1;
-    for (unsigned i = header->index; i <= header->latch->index; i++) {
-        const struct lw_block *block = shapes->graph->blocks.items[i];
+    lw_each_block_in(block, shapes->graph, header)
+    {
         if (block != header && (block != header->latch || lw_diverges(shapes, header)))
             return 1;
         lw_each_instruction(access, block->ref) {
             size++;
-            if (!lw_is_plain_access(unit, access) || LLVMIsAAllocaInst(lw_address_of(unit, access).root))
+            if (!lw_is_plain_access(unit, access) || LLVMIsAAllocaInst(lw_address_of(unit, access).root) ||
+                lw_is_coalesced(shapes, access))
                 continue;
-            LLVMValueRef pointer = lw_pointer_of(access);
-            struct lw_shape shape = lw_shape_of(shapes, pointer);
-            if (!shape.varying && llabs(shape.stride) <= LW_COALESCED_STRIDE)
-                continue;
-            int64_t step = lw_stride_in_loop(unit, shapes->graph, header, pointer);
+            int64_t step = lw_stride_in_loop(unit, shapes->graph, header, lw_pointer_of(access));
             int64_t bytes = (int64_t)lw_size_of(unit, lw_access_type(access));
             if (step == bytes || step == -bytes)
                 rounds = LW_MAX(rounds, (unsigned)LW_MIN(ROW_BYTES / bytes, MOST_ROUNDS));
@@ -48,11 +49,10 @@ void lw_unroll_row_loops(struct lw_unit *unit)
     if (lw_width(unit) == 1 || unit->flags & LW_CODE_PLAIN)
         return;
     const struct lw_graph *graph = lw_normalized_graph(unit, unit->kernel);
-    struct lw_pack pack = {.lanes = lw_width(unit), .spans = 1, .rows = 1, .row_dimension = 1, .speculative = true};
     const struct lw_shapes *shapes = NULL;
     bool found = false;
     lw_each(struct lw_block *, header, &graph->blocks) {
-        shapes = !shapes && header->latch ? lw_find_shapes(unit, graph, pack) : shapes;
+        shapes = !shapes && header->latch ? lw_find_trial_shapes(unit, graph) : shapes;
         unsigned rounds = header->latch ? rounds_for(shapes, header) : 1;
         if (rounds > 1 && lw_apply(unit, LW_OPT_UNROLL_ROW_LOOPS)) {
             lw_ask_to_unroll(LLVMGetBasicBlockTerminator(header->latch->ref), rounds);

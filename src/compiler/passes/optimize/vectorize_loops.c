@@ -1,5 +1,12 @@
 /* Where lanes across work-items do not pay, LLVM's own vectorizers take the loops and the straight code of a single
- * work-item. They run before the kernel loses what is known of its arguments and variables. */
+ * work-item. They run before the kernel loses what is known of its arguments and variables.
+ *
+ *     for (j = 0; j < n; j++) row[j] *= 2;
+ * becomes
+ *     for (j = 0; j + 8 <= n; j += 8) *(float8 *)(row + j) *= 2;    and a loop for the rest
+ *
+ * It relies on what index-pointers and separate-arguments do. Sums of floats keep their order, since define-values has
+ * taken LLVM's licence for another away, and a loop with an atomic or volatile access has fences, which stop LLVM. */
 #include "compiler/ir/divide.h"
 #include "compiler/ir/recurrences.h"
 #include "compiler/passes/indices.h"

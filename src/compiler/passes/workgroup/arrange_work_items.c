@@ -1,13 +1,9 @@
 /* Decides what the work-item loops run over: the work-items of a group by their ids or in one line, or, where the
  * kernel cannot tell, any box of the range. */
-#include "compiler/ir/divide.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 
-enum {
-    SHORTEST_ROW = 4,   /* that fills the narrowest vector */
-    SMALL_KERNEL = 400, /* instructions, which compile in a tenth of a second */
-};
+enum { SHORTEST_ROW = 4 }; /* that fills the narrowest vector */
 
 /* Local ids and sizes are small, and vectors divide 32-bit numbers much faster. */
 static LLVMValueRef divide(struct lw_unit *unit, LLVMOpcode opcode, LLVMValueRef a, LLVMValueRef b, bool is_small)
@@ -82,17 +78,6 @@ static bool has_local_memory(const struct lw_unit *unit)
     return false;
 }
 
-/* One vector would take all the work-items, and leave the other threads idle. That matters if they take long. A
- * large kernel is not worth a second compilation: programs test it on one work-item, and then time it on many. */
-static void heed_few_items(struct lw_unit *unit)
-{
-    if (!unit->groupless || lw_width(unit) == 1 || lw_definitions(unit).count > 1 ||
-        lw_count_instructions(unit->kernel) > SMALL_KERNEL || !lw_count_loops(unit->kernel))
-        unit->code.ignored_flags |= LW_CODE_FEW_ITEMS;
-    else if (unit->flags & LW_CODE_FEW_ITEMS && lw_apply(unit, LW_OPT_CHOOSE_WIDTH))
-        unit->scalar_reason = "there are few";
-}
-
 void lw_arrange_work_items(struct lw_unit *unit)
 {
     bool calls[LW_PRIMITIVE_COUNT] = {0};
@@ -105,8 +90,6 @@ void lw_arrange_work_items(struct lw_unit *unit)
 
     uint32_t *size = unit->local_size;
     bool cooperates = calls[LW_BARRIER] || unit->has_sub_groups || calls[LW_GROUP_SCRATCH] || has_local_memory(unit);
-    /* A group of one has no pauses, so lanes of several such groups would wait for each other for ever. */
-    cooperates |= unit->waits && lw_group_items(unit) == 1;
     bool sees_groups = calls[LW_LOCAL_ID] || calls[LW_LOCAL_LINEAR_ID] || calls[LW_GROUP_ID] || calls[LW_LOCAL_SIZE];
     bool has_short_rows = size[0] && size[0] < lw_width(unit);
     bool fills_whole_vectors = size[0] && (size[0] % lw_width(unit) == 0 || size[1] * size[2] == 1);
@@ -114,14 +97,6 @@ void lw_arrange_work_items(struct lw_unit *unit)
     unit->linear = unit->has_sub_groups
                        ? !fills_whole_vectors && lw_width(unit) > 1
                        : !unit->groupless && has_short_rows && size[0] < SHORTEST_ROW && size[1] * size[2] > 1;
-
-    if (!unit->has_sub_groups && unit->prefers_scalar)
-        unit->scalar_reason = unit->prefers_scalar;
-    if (!unit->groupless && !unit->has_sub_groups && size[0] * size[1] * size[2] == 1)
-        unit->scalar_reason = "a group has only one";
-    if (unit->flags & LW_CODE_AGAINST_LANES && !unit->has_sub_groups)
-        unit->scalar_reason = "a contest asks for that";
-    heed_few_items(unit);
 
     rewrite(unit, unit->linear ? from_linear_id : from_local_ids);
     if (unit->groupless) {

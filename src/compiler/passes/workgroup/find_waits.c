@@ -76,7 +76,7 @@ void lw_find_waits(struct lw_unit *unit)
     lw_each(struct lw_block *, header, &graph->blocks) {
         enum lw_wait wait = header->latch ? lw_wait_of(unit, &callees, graph, header) : LW_NO_WAIT;
         unit->waits |= wait != LW_NO_WAIT;
-        if (wait && lw_group_items(unit) > 1 && !meets_barrier_each_round(unit, header))
+        if (wait && !meets_barrier_each_round(unit, header))
             add_pause(unit, header, place_of_pause(unit, &callees, header), patience[wait]);
     }
 }

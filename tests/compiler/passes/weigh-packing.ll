@@ -1,8 +1,8 @@
 ;--- copy
 ; A copy of vectors stays as it is written, if they fill the registers.
-; RUN: lanewise-opt --passes=arrange-work-items,keep-packed %s | FileCheck %s
+; RUN: lanewise-opt --passes=arrange-work-items:weigh-packing,place-local:choose-plan %s | FileCheck %s
 ; CHECK: one work-item at a time
-; RUN: lanewise-opt --passes=arrange-work-items,keep-packed --variant=avx512 %s | FileCheck %s --check-prefix=WIDER
+; RUN: lanewise-opt --passes=arrange-work-items:weigh-packing,place-local:choose-plan --variant=avx512 %s | FileCheck %s --check-prefix=WIDER
 ; WIDER: kernel k:
 ; WIDER-NOT: one work-item at a time
 define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in) {

@@ -1,0 +1,183 @@
+/* Inductions are found by walking back from a phi's next value to the phi. Frequencies flow forward through the blocks
+ * in their order, as in Wu and Larus's "Static branch frequency and program profile analysis". */
+#include "compiler/analysis/loops.h"
+
+#include "compiler/analysis/address.h"
+#include "compiler/ir/primitive.h"
+#include "compiler/ir/recurrences.h"
+
+enum {
+    LONGEST_CHAIN = 200,
+    ASSUMED_ROUNDS = 16, /* of a loop whose length is not known */
+    SEARCH_DEPTH = 6,    /* within which an operand leads back to the phi, or else is the addend */
+};
+
+/* Chances of a branch's successor. */
+static const double RARE = 0.001, ONLY_ARM = 0.6, INTO_LOOP = 0.95;
+
+static bool leads_to(const struct lw_graph *graph, LLVMValueRef value, LLVMValueRef phi, unsigned depth)
+{
+    const struct lw_block *header = lw_block_of(graph, phi), *block = lw_block_of(graph, value);
+    if (value == phi || !depth || !lw_in_loop(block, header) || (block == header && LLVMIsAPHINode(value)))
+        return value == phi;
+    bool passes_on = LLVMIsABinaryOperator(value) || LLVMIsAPHINode(value) || LLVMIsASelectInst(value) ||
+                     LLVMIsAGetElementPtrInst(value);
+    for (unsigned i = LLVMIsASelectInst(value) != NULL; passes_on && i < LW_MIN(lw_operand_count(value), 3); i++)
+        if (leads_to(graph, LLVMGetOperand(value, i), phi, depth - 1))
+            return true;
+    return false;
+}
+
+/* Puts what comes before the value in the chain on `work`. Returns false if the value can be no link of one. */
+static bool follow(struct lw_unit *unit, const struct lw_graph *graph, struct lw_induction *found, LLVMValueRef value,
+                   struct lw_list *work)
+{
+    LLVMValueRef phi = found->chain.items[0];
+    LLVMOpcode opcode = lw_opcode(value);
+    if (opcode == LLVMPHI || opcode == LLVMSelect) {
+        found->is_conditional = true;
+        for (unsigned i = opcode == LLVMSelect; i < lw_operand_count(value); i++)
+            lw_list_add(unit->pool, work, LLVMGetOperand(value, i));
+        return true;
+    }
+    bool is_sum = opcode == LLVMAdd || opcode == LLVMSub;
+    bool is_swapped = opcode == LLVMAdd && !leads_to(graph, LLVMGetOperand(value, 0), phi, SEARCH_DEPTH) &&
+                      leads_to(graph, LLVMGetOperand(value, 1), phi, SEARCH_DEPTH);
+    int64_t number = 0;
+    if (opcode == LLVMGetElementPtr)
+        found->is_constant &= lw_add_constant_offset(unit, value, &found->step);
+    else if (is_sum)
+        found->is_constant &= lw_constant(LLVMGetOperand(value, !is_swapped), &number);
+    else if (opcode == LLVMAnd || opcode == LLVMURem || opcode == LLVMSRem)
+        found->wraps = true;
+    else
+        return false;
+    found->step = (int64_t)((uint64_t)found->step + (opcode == LLVMSub ? -(uint64_t)number : (uint64_t)number));
+    for (unsigned i = 0; (is_sum || opcode == LLVMGetElementPtr) && i < lw_operand_count(value); i++)
+        if (i != is_swapped)
+            lw_list_add(unit->pool, &found->addends, LLVMGetOperand(value, i));
+    lw_list_add(unit->pool, work, LLVMGetOperand(value, is_swapped));
+    return true;
+}
+
+struct lw_induction lw_induction_of(struct lw_unit *unit, const struct lw_graph *graph, LLVMValueRef phi)
+{
+    const struct lw_block *header = lw_block_of(graph, phi);
+    if (!LLVMIsAPHINode(phi) || !header->latch)
+        return (struct lw_induction){0};
+    struct lw_induction found = {.first = lw_incoming(phi, header->anchor->ref), .is_constant = true};
+    LLVMValueRef next = lw_incoming(phi, header->latch->ref);
+    LLVMOpcode opcode = lw_opcode(next);
+    if ((opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr || opcode == LLVMSDiv) &&
+        LLVMGetOperand(next, 0) == phi)
+        return (struct lw_induction){.progression = LW_GEOMETRIC, .first = found.first};
+
+    struct lw_list work = {0};
+    bool is_closed = false;
+    lw_list_add(unit->pool, &found.chain, phi);
+    for (LLVMValueRef value = next; value; value = lw_list_pop(&work)) {
+        const struct lw_block *block = lw_block_of(graph, value);
+        is_closed |= value == phi;
+        if (lw_list_has(&found.chain, value))
+            continue;
+        bool is_link = lw_in_loop(block, header) && !(block == header && LLVMIsAPHINode(value)) &&
+                       found.chain.count < LONGEST_CHAIN && follow(unit, graph, &found, value, &work);
+        if (is_link)
+            lw_list_add(unit->pool, &found.chain, value);
+        found.restarts |= !is_link;
+    }
+    found.progression = is_closed && found.addends.count ? LW_ARITHMETIC : LW_IRREGULAR;
+    found.is_constant &= is_closed && !found.is_conditional;
+    return found;
+}
+
+bool lw_is_counter(const struct lw_graph *graph, const struct lw_induction *induction)
+{
+    if (induction->progression != LW_ARITHMETIC || induction->is_conditional || induction->wraps)
+        return false;
+    lw_each(LLVMValueRef, addend, &induction->addends)
+        if (!lw_is_invariant(graph, lw_block_of(graph, induction->chain.items[0]), addend))
+            return false;
+    return true;
+}
+
+struct lw_list lw_instructions_in(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header)
+{
+    struct lw_list all = {0};
+    lw_each_block_in(block, graph, header) lw_each_instruction(value, block->ref) lw_list_add(unit->pool, &all, value);
+    return all;
+}
+
+bool lw_loop_calls(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header, int primitive)
+{
+    lw_each_block_in(block, graph, header)
+        lw_each_instruction(call, block->ref) if ((int)lw_primitive_of(unit, call) == primitive) return true;
+    return false;
+}
+
+static void note_trip_count(void *graph, LLVMBasicBlockRef header, unsigned count)
+{
+    ((struct lw_block *)lw_map_get(&((const struct lw_graph *)graph)->block_of, header))->rounds = count;
+}
+
+static bool is_preheader(const struct lw_block *block)
+{
+    return block->successor_count == 1 && block->successors[0]->latch && block->successors[0]->index > block->index;
+}
+
+/* Of a block's first successor. */
+static double chance_of(const struct lw_block *block)
+{
+    double measured = lw_branch_chance(LLVMGetBasicBlockTerminator(block->ref));
+    const struct lw_block *first = block->successors[0], *second = block->successors[1];
+    if (measured >= 0)
+        return LW_MIN(LW_MAX(measured, RARE), 1 - RARE);
+    if (is_preheader(first) != is_preheader(second) && (first->follows_anchor || second->follows_anchor))
+        return is_preheader(first) ? INTO_LOOP : 1 - INTO_LOOP;
+    return second->follows_anchor ? ONLY_ARM : first->follows_anchor ? 1 - ONLY_ARM : 0.5;
+}
+
+/* Counts the loop's exits, and takes its length from their weights if they all have some. */
+static unsigned guess_rounds(const struct lw_graph *graph, struct lw_block *header)
+{
+    unsigned exits = 0;
+    double leaving = 0;
+    lw_each_block_in(block, graph, header)
+    {
+        if (!lw_leaves_loop(block, header))
+            continue;
+        double first = lw_branch_chance(LLVMGetBasicBlockTerminator(block->ref));
+        exits++;
+        leaving += first < 0 ? 1.0 / ASSUMED_ROUNDS : lw_in_loop(block->successors[0], header) ? 1 - first : first;
+    }
+    if (header->rounds == 0)
+        header->rounds = leaving > 0 ? LW_MAX(1 / leaving, exits > 1 ? ASSUMED_ROUNDS / 2 : 1) : ASSUMED_ROUNDS;
+    return exits;
+}
+
+void lw_weigh_blocks(struct lw_unit *unit, const struct lw_graph *graph)
+{
+    struct lw_block *entry = graph->blocks.items[0];
+    if (entry->frequency > 0)
+        return;
+    entry->frequency = 1;
+    lw_find_trip_counts(graph->function, note_trip_count, (void *)graph);
+    unsigned *exits = LW_NEW(unit->pool, unsigned, graph->blocks.count);
+    lw_each(struct lw_block *, block, &graph->blocks) {
+        if (block->follows_anchor)
+            block->frequency = block->anchor->frequency;
+        if (block->latch) {
+            exits[block->index] = guess_rounds(graph, block);
+            block->frequency *= block->rounds;
+        }
+        bool is_exit = block->loop && lw_leaves_loop(block, block->loop);
+        double first = block->successor_count == 2 && !is_exit ? chance_of(block) : 1;
+        for (unsigned i = 0; i < block->successor_count; i++) {
+            struct lw_block *next = block->successors[i];
+            if (is_exit && !lw_in_loop(next, block->loop))
+                next->frequency += block->loop->anchor->frequency / exits[block->loop->index];
+            else if (next->index > block->index)
+                next->frequency += block->frequency * (i && !is_exit ? 1 - first : first);
+        }
+    }
+}

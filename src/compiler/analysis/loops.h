@@ -1,0 +1,37 @@
+/* What the rounds of a loop do to its variables, how many there are, and so how often each block runs. */
+#pragma once
+
+#include "compiler/analysis/graph.h"
+
+enum lw_progression {
+    LW_IRREGULAR,
+    LW_ARITHMETIC, /* each round adds something, or perhaps nothing */
+    LW_GEOMETRIC,  /* each round shifts or divides it */
+};
+
+/* A phi of a loop's header. */
+struct lw_induction {
+    enum lw_progression progression;
+    LLVMValueRef first;
+    struct lw_list chain;   /* the phi, and all on the ways from it to its next value */
+    struct lw_list addends; /* of those in the chain; they may change from round to round */
+    int64_t step;           /* their sum, in bytes for a pointer, if is_constant */
+    bool is_constant;
+    bool is_conditional; /* the chain holds a select or another phi */
+    bool restarts;       /* that may also choose a value from outside the chain, as an odometer's digit does */
+    bool wraps;          /* it holds a mask or a remainder */
+};
+
+/* Any value may be asked about. */
+struct lw_induction lw_induction_of(struct lw_unit *unit, const struct lw_graph *graph, LLVMValueRef phi);
+/* Whether each round adds the same. */
+bool lw_is_counter(const struct lw_graph *graph, const struct lw_induction *induction);
+
+/* Sets each block's `frequency`, once: from the branches' weights where the IR has them, from trip counts that
+ * ScalarEvolution knows, and else from guesses. */
+void lw_weigh_blocks(struct lw_unit *unit, const struct lw_graph *graph);
+
+/* The loop's instructions, those of inner loops included. */
+struct lw_list lw_instructions_in(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header);
+/* Whether the loop calls the primitive, which is an enum lw_primitive. */
+bool lw_loop_calls(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header, int primitive);

@@ -1,0 +1,137 @@
+#include "compiler/analysis/operation_cost.h"
+
+#include "compiler/analysis/access.h"
+#include "compiler/analysis/address.h"
+#include "compiler/analysis/cost.h"
+#include "compiler/analysis/pressure.h"
+#include "compiler/analysis/stride.h"
+#include "compiler/ir/calls.h"
+#include "compiler/ir/optimize.h"
+#include "compiler/ir/primitive.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    ATOMIC_MOVES = 4,
+    TEST_OPERATIONS = 5, /* of testing a stride */
+    RUN_MOVES = 3,       /* a run of an interleaved group is moved, and shuffled twice */
+    MOST_SHARING = 3,    /* members of a group, past which their transposition costs as much as it saves */
+    CACHE_LINE = 64,
+    LOAD_LATENCY = 6, /* from the first-level cache, with the index extended */
+};
+
+/* Cycles a lane. Alone, a work-item moves a run of its own in vectors, from lines that are prefetched; lanes must
+ * transpose it, from as many streams as there are lanes. Fitted to the benchmarks. */
+static const double OWN_RUN = 2, ANYWHERE = 0.6, STORE_FACTOR = 1.5, NARROW_FACTOR = 0.5;
+/* For each further vector of a row: more streams than the cache has ways evict each other. */
+static const double CROWDING = 0.25;
+
+static double stream_cycles(const struct lw_shapes *shapes, LLVMValueRef access, const struct lw_access_plan *how)
+{
+    const struct lw_block *loop = lw_block_of(shapes->graph, access)->loop;
+    if (lw_is_coalesced(shapes, access) || (how->kind == LW_DENSE_GROUP && how->size < 8))
+        return 0;
+    int64_t step = loop ? lw_stride_in_loop(shapes->unit, shapes->graph, loop, lw_pointer_of(access)) : 0;
+    bool walks = step && step != LW_NO_STRIDE && llabs(step) <= CACHE_LINE;
+    bool is_own_run = walks || (how->group && how->group->members.count > 1);
+    bool is_crowded = loop && (is_own_run || LLVMIsAStoreInst(access)) && !lw_is_scratch(shapes->unit, access);
+    return shapes->pack.lanes * (is_own_run ? OWN_RUN : ANYWHERE) * (LLVMIsAStoreInst(access) ? STORE_FACTOR : 1) *
+           (how->size < 8 ? NARROW_FACTOR : 1) * (1 + (is_crowded ? CROWDING * (shapes->pack.spans - 1) : 0));
+}
+
+/* Less than a cache line cannot be stored past the caches, and must be read first. */
+static bool misses_streaming(const struct lw_shapes *shapes, LLVMValueRef access, int64_t size)
+{
+    return shapes->unit->flags & LW_CODE_STREAMS && LLVMIsAStoreInst(access) &&
+           size * shapes->pack.lanes * shapes->pack.spans < CACHE_LINE;
+}
+
+static double access_cycles(const struct lw_shapes *shapes, const struct lw_map *groups, LLVMValueRef access)
+{
+    const struct lw_costs *costs = shapes->unit->costs;
+    struct lw_access_plan how = lw_classify_access(shapes, groups, access);
+    double lanes = shapes->pack.lanes, vector = lw_registers_for(shapes, lw_access_type(access)) * costs->move;
+    double members = how.group ? how.group->members.count : 1;
+    switch (how.kind) {
+    case LW_ONE_ADDRESS:
+    case LW_CONTIGUOUS:
+        return vector * (misses_streaming(shapes, access, how.size) ? 2 : 1);
+    case LW_LIKELY_RUN:
+        return vector + TEST_OPERATIONS * costs->vector;
+    case LW_BUTTERFLY:
+        return RUN_MOVES * vector;
+    case LW_DENSE_GROUP:
+        return RUN_MOVES * vector * lw_cover_group(shapes, how.group, 0).count / members +
+               stream_cycles(shapes, access, &how);
+    case LW_SHARED_ATOMIC:
+        return ATOMIC_MOVES * costs->move;
+    case LW_EACH_LANE:
+        return lanes * 2 * costs->lane_move;
+    default:
+        break;
+    }
+    if (LLVMIsAStoreInst(access) && !lw_is_full(shapes, lw_block_of(shapes->graph, access)) &&
+        !lw_prefers_masked_scatter(shapes->unit->job->specialization, (uint64_t)how.size))
+        return lanes * 2 * costs->lane_move + costs->misprediction + stream_cycles(shapes, access, &how);
+    return lanes * (how.group && how.group->places ? costs->move : costs->lane_move) / LW_MIN(members, MOST_SHARING) +
+           stream_cycles(shapes, access, &how);
+}
+
+/* Of a function that has no wide form, or has not been given one yet. */
+static double cycles_alone_in(struct lw_unit *unit, LLVMValueRef function)
+{
+    double *cycles = lw_map_get(&unit->cycles_alone, function);
+    if (!cycles) {
+        lw_map_set(unit->pool, &unit->cycles_alone, function, cycles = LW_NEW(unit->pool, double, 1));
+        lw_normalize(unit, function);
+        *cycles = lw_cost_alone(lw_find_group_shapes(unit, lw_make_graph(unit, function))).cycles;
+    }
+    return *cycles;
+}
+
+static double call_cycles(const struct lw_shapes *shapes, LLVMValueRef call, bool is_alone)
+{
+    struct lw_unit *unit = shapes->unit;
+    const struct lw_callee *callee = is_alone ? NULL : lw_find_callee(unit, lw_callee(call));
+    if (callee)
+        return unit->costs->lane_call + callee->cycles * shapes->pack.lanes;
+    double body = lw_defined_callee(call) ? cycles_alone_in(unit, lw_callee(call)) : 0;
+    return (unit->costs->lane_call + body) * (is_alone ? 1 : shapes->pack.lanes);
+}
+
+struct lw_operation_cost lw_operation_cost(const struct lw_shapes *shapes, const struct lw_map *groups,
+                                           LLVMValueRef value)
+{
+    struct lw_unit *unit = shapes->unit;
+    const struct lw_costs *costs = unit->costs;
+    LLVMOpcode opcode = lw_opcode(value);
+    bool is_access = lw_pointer_index(value) >= 0, varies = groups && lw_shape_of(shapes, value).varying;
+    LLVMTypeRef type = is_access ? lw_access_type(value) : LLVMTypeOf(value);
+    /* A work-item's own vectors, while the kernel still has them. */
+    double registers = lw_is_vector(type) ? ceil((double)lw_size_of(unit, type) / unit->target->register_bytes) : 1;
+    if (is_access) {
+        double cycles = varies ? access_cycles(shapes, groups, value)
+                               : costs->move * (lw_is_atomic(value) ? ATOMIC_MOVES : registers);
+        return (struct lw_operation_cost){cycles, cycles + LOAD_LATENCY};
+    }
+    if (opcode == LLVMGetElementPtr || opcode == LLVMBitCast || opcode == LLVMFreeze || opcode == LLVMPHI ||
+        opcode == LLVMFence || opcode == LLVMAlloca)
+        return (struct lw_operation_cost){0};
+    enum lw_primitive primitive = lw_primitive_of(unit, value);
+    if (opcode == LLVMCall && !primitive && !lw_is_pure(value))
+        return (struct lw_operation_cost){call_cycles(shapes, value, !varies), 0};
+
+    LLVMTypeRef element = lw_is_vector(type) ? LLVMGetElementType(type) : type;
+    bool is_real = (lw_is_element(element) && !lw_is_integer(element) && !lw_is_pointer(element)) || opcode == LLVMFCmp;
+    double cycles = varies                          ? costs->vector * LW_MAX(lw_registers_for(shapes, type), 1)
+                    : is_real || lw_is_vector(type) ? costs->vector * registers
+                                                    : costs->scalar;
+    if (primitive == LW_SLEEF)
+        return (struct lw_operation_cost){costs->library_call * cycles, 0};
+    if (opcode == LLVMFDiv || lw_is_division(value) || lw_is_intrinsic(value, "llvm.sqrt"))
+        return (struct lw_operation_cost){costs->division * cycles, costs->division * cycles + 2 * costs->latency};
+    return (struct lw_operation_cost){cycles, is_real || opcode == LLVMMul ? costs->latency
+                                              : varies                     ? costs->integer_latency
+                                                                           : 1};
+}

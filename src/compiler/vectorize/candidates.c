@@ -1,0 +1,160 @@
+/* The one place that lists the ways to run a kernel, and ranks them.
+ *
+ * list-candidates says which are legal, and rules lanes out where no estimate is needed for that. Otherwise the kernel
+ * is lowered into lanes on trial, and choose-lanes and plan-packs add a candidate for each dimension and pack that they
+ * weigh. choose-plan sets width 1 beside them, and names the next best for a contest at run time: the model sees
+ * neither the data nor the caches. A request that names a candidate gets the nearest legal one. */
+#include "compiler/analysis/cost.h"
+#include "compiler/ir/divide.h"
+#include "compiler/ir/optimize.h"
+#include "compiler/ir/primitive.h"
+#include "compiler/vectorize/plan.h"
+#include "compiler/vectorize/vectorize.h"
+
+#include <stdlib.h>
+
+/* The model is seldom wrong by more than these factors: about the width, and about packs. */
+static const double WIDTH_DOUBT = 5, PACK_DOUBT = 1.5;
+static const double LANES_IN_SHORT_ROWS = 4; /* that are on */
+/* Nanoseconds to compile: at least, and for each instruction of the plan's size. */
+enum { LEAST_RIVAL_COST = 15000000, WIDE_COST = 100000, SCALAR_COST = 20000 };
+enum { SHAPE_HINTS = LW_CODE_SHORT_X | LW_CODE_SHORT_Y | LW_CODE_SHORT_Z };
+
+static const struct lw_candidate width_1 = {.lanes = 1};
+
+struct entry {
+    struct lw_candidate candidate;
+    double cycles; /* as a multiple of the plan's, until choose-plan */
+};
+
+void lw_add_candidate(struct lw_unit *unit, struct lw_candidate candidate, double relative_cycles)
+{
+    struct entry *entry = LW_NEW(unit->pool, struct entry, 1);
+    *entry = (struct entry){candidate, relative_cycles};
+    lw_list_add(unit->pool, &unit->candidates, entry);
+}
+
+static const char *reason_against_lanes(struct lw_unit *unit)
+{
+    if (unit->request.lanes == 1)
+        return "that was asked for";
+    if (!unit->groupless && lw_group_items(unit) == 1)
+        return "a group has only one";
+    if (unit->is_sprawling && !unit->request.lanes)
+        return "it is large and full of branches";
+    /* One vector would take all the work-items, and leave the other threads idle. That matters if they take long. */
+    if (!unit->groupless || (!lw_count_loops(unit->kernel) && lw_definitions(unit).count == 1))
+        unit->code.ignored_flags |= LW_CODE_FEW_ITEMS;
+    else if (unit->flags & LW_CODE_FEW_ITEMS && !unit->request.lanes && lw_apply(unit, LW_OPT_CHOOSE_WIDTH))
+        return "there are few";
+    return NULL;
+}
+
+static double cycles_alone(struct lw_unit *unit)
+{
+    lw_normalize(unit, unit->kernel);
+    return lw_cost_alone(lw_find_group_shapes(unit, lw_make_graph(unit, unit->kernel))).cycles;
+}
+
+static bool has_own_vectors(const struct lw_unit *unit)
+{
+    lw_each_block(block, unit->kernel)
+        lw_each_instruction(value, block)
+            if (lw_is_vector(LLVMTypeOf(value)))
+                return true;
+    return false;
+}
+
+void lw_list_candidates(struct lw_unit *unit)
+{
+    if (unit->lanes > 1 && !unit->has_sub_groups)
+        unit->scalar_reason = reason_against_lanes(unit);
+    if (lw_width(unit) == 1)
+        unit->code.ignored_flags |= SHAPE_HINTS | LW_CODE_STREAMS | (unit->lanes == 1 ? LW_CODE_FEW_ITEMS : 0);
+    unit->is_on_trial =
+        lw_width(unit) > 1 && !unit->has_sub_groups && !(unit->flags & LW_CODE_PLAIN) && !unit->request.lanes;
+    unit->packing = unit->is_on_trial && has_own_vectors(unit) ? cycles_alone(unit) : 0;
+}
+
+void lw_weigh_packing(struct lw_unit *unit)
+{
+    unit->packing = unit->packing > 0 ? LW_MIN(unit->packing / cycles_alone(unit), 1) : 0;
+    unit->cycles_alone = (struct lw_map){0};
+}
+
+static bool lanes_are_short(const struct lw_unit *unit)
+{
+    const struct lw_plan *plan = unit->plan;
+    return plan->has_loops && unit->groupless && !lw_is_long(unit, plan->lane_dimension, plan->width);
+}
+
+static double relative_cycles_alone(struct lw_unit *unit)
+{
+    double cycles = 0;
+    for (unsigned i = 0; i < unit->regions.count; i++) {
+        const struct lw_region_plan *region = &unit->plan->regions[i];
+        if (!region->is_rare && !region->is_uniform)
+            cycles += lw_cost_alone(region->fast ? region->fast : region->general).cycles;
+    }
+    cycles *= unit->packing > 0 ? unit->packing : 1;
+    cycles *= lanes_are_short(unit) ? LANES_IN_SHORT_ROWS / unit->plan->width : 1;
+    return cycles > 0 ? cycles / unit->plan->cycles : unit->plan->width;
+}
+
+static int by_cycles(const void *a, const void *b)
+{
+    const struct entry *first = *(struct entry *const *)a, *second = *(struct entry *const *)b;
+    return (first->cycles > second->cycles) - (first->cycles < second->cycles);
+}
+
+static void log_candidates(struct lw_unit *unit)
+{
+    lw_buffer_printf(unit->job->log, "kernel %s: candidates:", unit->job->kernel->name);
+    lw_each(struct entry *, entry, &unit->candidates)
+        lw_buffer_printf(unit->job->log, " %s (%.3g)",
+                         lw_candidate_name(entry->candidate, (char[LW_CANDIDATE_NAME_SIZE]){0}),
+                         entry->cycles * unit->plan->cycles);
+    lw_buffer_printf(unit->job->log, "\n");
+}
+
+/* The other side of the width comes first, since the model is least sure of that. */
+static void name_rivals(struct lw_unit *unit, const struct entry *chosen, const struct entry *other_width)
+{
+    struct lw_code *code = &unit->code;
+    unsigned count = 0;
+    double certainty = other_width->cycles / chosen->cycles;
+    if (certainty < WIDTH_DOUBT || unit->pauses)
+        code->rivals[count++] = other_width->candidate;
+    lw_each(struct entry *, entry, &unit->candidates)
+        if (entry != chosen && entry != other_width && count < LW_MOST_RIVALS && unit->plan->has_loops &&
+            entry->cycles < PACK_DOUBT * chosen->cycles)
+            code->rivals[count++] = entry->candidate;
+    double cost = LEAST_RIVAL_COST + (double)unit->plan->size * (code->rivals[0].lanes > 1 ? WIDE_COST : SCALAR_COST);
+    /* The surer the model, the longer the kernel must have run before it is doubted. */
+    code->rival_cost = count ? (uint64_t)(cost * LW_MAX(LW_MIN(certainty, WIDTH_DOUBT) / 2, 1)) : 0;
+    if (count)
+        lw_apply(unit, LW_OPT_CONTEST);
+}
+
+void lw_choose_plan(struct lw_unit *unit)
+{
+    unit->code.candidate = lw_width(unit) == 1 ? width_1 : unit->plan->candidate;
+    if (!unit->is_on_trial)
+        return;
+    lw_add_candidate(unit, unit->plan->candidate, 1);
+    lw_add_candidate(unit, width_1, relative_cycles_alone(unit));
+    const struct entry *in_lanes = unit->candidates.items[unit->candidates.count - 2];
+    const struct entry *alone = unit->candidates.items[unit->candidates.count - 1];
+    qsort(unit->candidates.items, unit->candidates.count, sizeof(void *), by_cycles);
+    if (!(unit->flags & LW_CODE_UNANNOUNCED))
+        log_candidates(unit);
+    bool lanes_lose = alone->cycles < 1 && lw_apply(unit, LW_OPT_CHOOSE_WIDTH);
+    if (lanes_lose) {
+        unit->scalar_reason = unit->packing > 0 && alone->cycles > unit->packing ? "its own vectors fill the registers"
+                                                                                 : "lanes would gain too little";
+        unit->code.candidate = width_1;
+        unit->code.ignored_flags = LW_CODE_FEW_ITEMS | LW_CODE_STREAMS | (lanes_are_short(unit) ? 0 : SHAPE_HINTS);
+    }
+    if (lw_is_enabled(unit, LW_OPT_CONTEST) && (unit->plan->has_loops || unit->packing > 0))
+        name_rivals(unit, lanes_lose ? alone : in_lanes, lanes_lose ? in_lanes : alone);
+}
