@@ -6,7 +6,7 @@ import warnings
 from multiprocessing.connection import Connection
 from typing import Any
 
-from workload import Workload
+from workload import TURN_SECONDS, Workload
 
 ANSWER_SECONDS = 120
 
@@ -22,7 +22,10 @@ def serve(variables: dict[str, str], pipe: Connection) -> None:
     queue = cl.CommandQueue(context)
     launch = None
     while True:
-        method, args = pipe.recv()
+        try:
+            method, args = pipe.recv()
+        except EOFError:
+            return
         if method == "load":
             launch = Launch(queue, *args)
             launch.run()
@@ -58,12 +61,14 @@ class Driver:
         return None
 
 
-def measure(drivers: list[Driver], name: str, source: str, work: Workload, rounds: int) -> list[float | None]:
+def measure(
+    drivers: list[Driver], name: str, source: str, work: Workload, rounds: int, seconds: float = TURN_SECONDS
+) -> list[float | None]:
     """Each driver's best time, or None where it crashed or answered wrongly."""
     times: dict[Driver, list[float]] = {d: [] for d in drivers if d.ask("load", name, source, work)}
     for _ in range(rounds):
         for driver in list(times):
-            times[driver].append(driver.ask("best_time"))
+            times[driver].append(driver.ask("best_time", seconds))
             if times[driver][-1] is None:
                 del times[driver]
     return [min(times[d]) if d in times and d.ask("is_right") else None for d in drivers]

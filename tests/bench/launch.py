@@ -5,9 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyopencl as cl
-from workload import UNWRITTEN, Image, Local, Workload
-
-TURN_SECONDS = 0.06
+from workload import TURN_SECONDS, UNWRITTEN, Image, Local, Workload
 
 
 class Launch:

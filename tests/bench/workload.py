@@ -11,6 +11,8 @@ import numpy as np
 
 # What the output holds before the launch.
 UNWRITTEN = 111
+# For how long a workload is launched before the next driver has its turn.
+TURN_SECONDS = 0.06
 
 
 @dataclass
