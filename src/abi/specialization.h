@@ -25,10 +25,11 @@ enum lw_code_flag {
     LW_CODE_SHORT_Z = 1 << 10,
     /* A hint: the arguments together are larger than the CPU's caches. */
     LW_CODE_STREAMS = 1 << 11,
-    LW_CODE_NO_OFFSET = 1 << 12,   /* the global offset is zero */
-    LW_CODE_UNANNOUNCED = 1 << 13, /* the log does not give its width */
-    LW_CODE_FEW_ITEMS = 1 << 14,   /* a hint: the threads have at most LW_FEW_LIMIT work-items each */
-    LW_CODE_WHOLE_ROWS = 1 << 7,   /* the global size in dimension 0 is a multiple of LW_ROW_MULTIPLE */
+    LW_CODE_NO_OFFSET = 1 << 12,    /* the global offset is zero */
+    LW_CODE_UNANNOUNCED = 1 << 13,  /* the log does not give its width */
+    LW_CODE_FEW_ITEMS = 1 << 14,    /* a hint: the threads have at most LW_FEW_LIMIT work-items each */
+    LW_CODE_SCARCE_ITEMS = 1 << 15, /* a hint: they have at most LW_SCARCE_LIMIT */
+    LW_CODE_WHOLE_ROWS = 1 << 7,    /* the global size in dimension 0 is a multiple of LW_ROW_MULTIPLE */
     /* More checks, in checked code. */
     LW_CODE_RACES = 1 << 17,
     LW_CODE_UNSET = 1 << 18,
@@ -37,7 +38,14 @@ enum lw_code_flag {
 };
 
 /* LW_ROW_MULTIPLE work-items fill the vectors in flight of every variant. */
-enum { LW_SMALL_LIMIT = 0x7f000000, LW_SHORT_LIMIT = 8, LW_FEW_LIMIT = 2, LW_ROW_MULTIPLE = 64, LW_MAX_FACTS = 256 };
+enum {
+    LW_SMALL_LIMIT = 0x7f000000,
+    LW_SHORT_LIMIT = 8,
+    LW_FEW_LIMIT = 2,
+    LW_SCARCE_LIMIT = 32,
+    LW_ROW_MULTIPLE = 64,
+    LW_MAX_FACTS = 256
+};
 
 /* What is known of an argument: an image's lw_image.format, a sampler's bits, or a number's bytes. */
 struct lw_fact {

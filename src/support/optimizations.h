@@ -6,6 +6,8 @@
 /* The build copies each name and sentence into lanewise.conf(5). */
 #define LW_OPTIMIZATIONS(X) \
     X(SEPARATE_ARGUMENTS, "separate-arguments", "Assumes no aliasing between arguments that do not overlap.") \
+    X(INLINE_SMALL_CALLS, "inline-small-calls", "Inlines small functions even if they are marked noinline.") \
+    X(LOOP_LANES, "loop-lanes", "Runs the independent rounds of a work-item's own loop in lanes at width 1.") \
     X(SIMPLIFY, "simplify", "Runs LLVM's scalar passes before vectorizing.") \
     X(FREE_TILES, "free-tiles", "Cuts the range into tiles of any size if groups do not cooperate.") \
     X(UNROLL_BARRIER_LOOPS, "unroll-barrier-loops", "Unrolls loops with barriers whose counter doubles or halves.") \

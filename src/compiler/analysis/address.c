@@ -51,7 +51,7 @@ struct lw_address lw_address_of(const struct lw_unit *unit, LLVMValueRef access)
 bool lw_is_kernel_argument(const struct lw_unit *unit, LLVMValueRef value)
 {
     LLVMValueRef function = LLVMIsAArgument(value) ? LLVMGetParamParent(value) : NULL;
-    return function &&
+    return function && !unit->is_loop_body &&
            (function == unit->kernel || (!lw_find_callee(unit, function) && lw_list_has(&unit->regions, function)));
 }
 
@@ -117,7 +117,8 @@ static bool is_identified(struct lw_unit *unit, LLVMValueRef root)
     if (lw_is_kernel_argument(unit, root))
         return unit->flags & LW_CODE_DISTINCT_BUFFERS || LLVMGetPointerAddressSpace(LLVMTypeOf(root)) == LW_SPACE_LOCAL;
     enum lw_primitive primitive = lw_primitive_of(unit, root);
-    return primitive == LW_LOCAL_AT || primitive == LW_PRIVATE_AT || LLVMIsAGlobalVariable(root);
+    return primitive == LW_LOCAL_AT || primitive == LW_PRIVATE_AT || LLVMIsAGlobalVariable(root) ||
+           LLVMIsAAllocaInst(root);
 }
 
 static bool is_same_object(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b)

@@ -21,7 +21,8 @@ static const double UNEVENNESS = 0.2;
 static const double MISPREDICTED_SHARE = 0.2; /* of the branches that depend on data */
 static const double IMPERFECT_OVERLAP = 0.25; /* of the smaller bound, which still shows */
 static const double LOOP_LANES_USED = 0.7;    /* by LLVM's vectorizer; the rest goes into a loop's start and end */
-static const double PACK_OVERHEAD = 1.5;      /* cycles of the loop over work-items */
+static const double RELOAD_SHARE = 0.3;  /* of a move: most reloads are an operand of the instruction that needs them */
+static const double PACK_OVERHEAD = 1.5; /* cycles of the loop over work-items */
 enum {
     WINDOW = 96,     /* instructions that the CPU can choose among */
     MASK_UPKEEP = 3, /* operations where lanes part ways */
@@ -99,7 +100,7 @@ static double upkeep_of(const struct estimate *estimate, const struct lw_block *
                (is_exit ? 1 / block->loop->rounds : MISPREDICTED_SHARE);
     double masks = lw_diverges(shapes, block) * MASK_UPKEEP * costs->vector * shapes->pack.spans * shapes->pack.rows;
     double excess = (double)lw_pressure(shapes, block) + LW_SPARE_REGISTERS - shapes->unit->target->registers;
-    return masks + (excess > 0 ? LW_MAX(lw_spills(shapes, block), 2 * excess) * costs->move : 0);
+    return masks + (excess > 0 ? LW_MAX(RELOAD_SHARE * lw_spills(shapes, block), 2 * excess) * costs->move : 0);
 }
 
 static void add_block(struct estimate *estimate, const struct lw_block *block, struct level *level)
@@ -116,7 +117,7 @@ static void add_block(struct estimate *estimate, const struct lw_block *block, s
         cycles += copies * one.cycles + (shape.speculated && !estimate->is_alone ? shapes->pack.rows : 0);
         level->instructions += runs * copies * one.cycles / shapes->unit->costs->vector;
         estimate->cost.size += shape.varying ? 1 + (unsigned)LW_MIN(floor(one.cycles) * 2, 2 * shapes->pack.lanes) : 0;
-        estimate->cost.has_loops |= lw_defined_callee(value) != NULL;
+        estimate->cost.has_loops |= lw_callee(value) && !LLVMIsDeclaration(lw_callee(value));
         struct step *step = LW_NEW(shapes->unit->pool, struct step, 1);
         *step = (struct step){value, one.latency * LW_MIN(runs / rounds, 1), 0};
         lw_list_add(shapes->unit->pool, &level->steps, step);

@@ -115,6 +115,22 @@ bool lw_loop_calls(struct lw_unit *unit, const struct lw_graph *graph, const str
     return false;
 }
 
+double lw_choose_loops(struct lw_unit *unit, const struct lw_graph *graph, const double *gains, struct lw_list *chosen)
+{
+    double *inside = LW_NEW(unit->pool, double, graph->blocks.count); /* by header; 0 is the outside */
+    for (unsigned i = graph->blocks.count; i-- > 0;) {
+        const struct lw_block *header = graph->blocks.items[i];
+        if (header->latch)
+            inside[header->outer ? header->outer->index : 0] += LW_MAX(inside[i], gains[i]);
+    }
+    for (unsigned i = 1; i < graph->blocks.count; i++)
+        if (gains[i] > inside[i]) {
+            lw_list_add(unit->pool, chosen, graph->blocks.items[i]);
+            i = ((const struct lw_block *)graph->blocks.items[i])->latch->index;
+        }
+    return inside[0];
+}
+
 static void note_trip_count(void *graph, LLVMBasicBlockRef header, unsigned count)
 {
     ((struct lw_block *)lw_map_get(&((const struct lw_graph *)graph)->block_of, header))->rounds = count;

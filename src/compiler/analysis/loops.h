@@ -31,6 +31,10 @@ bool lw_is_counter(const struct lw_graph *graph, const struct lw_induction *indu
  * ScalarEvolution knows, and else from guesses. */
 void lw_weigh_blocks(struct lw_unit *unit, const struct lw_graph *graph);
 
+/* Lists the headers of the loops, none inside another, whose gains have the largest sum, and returns that. `gains` goes
+ * by a header's index. */
+double lw_choose_loops(struct lw_unit *unit, const struct lw_graph *graph, const double *gains, struct lw_list *chosen);
+
 /* The loop's instructions, those of inner loops included. */
 struct lw_list lw_instructions_in(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header);
 /* Whether the loop calls the primitive, which is an enum lw_primitive. */

@@ -72,6 +72,7 @@ static struct lw_shape primitive_shape(const struct lw_shapes *shapes, LLVMValue
     case LW_GROUP_ID:
         return (struct lw_shape){.origins = LW_FROM_GROUP};
     case LW_LOCAL_LINEAR_ID:
+    case LW_ROUND:
     case LW_LANE:
         return pack->whole_group ? varying : along_lanes(pack, log2_of((uint64_t)pack->lanes * pack->spans));
     case LW_SLOT:
@@ -201,9 +202,9 @@ static struct lw_shape arithmetic_shape(const struct lw_shapes *shapes, LLVMValu
         return strided(value, rule.factors[0] * (uint64_t)a.stride + rule.factors[1] * (uint64_t)b.stride,
                        rule.has_offset ? 0
                                        : LW_MIN(zeros_of_term(rule.factors[0], a), zeros_of_term(rule.factors[1], b)));
-    /* Ids, sizes and slots do not wrap. */
+    /* Ids, sizes, slots and rounds do not wrap. */
     enum lw_primitive source = lw_primitive_of(shapes->unit, left);
-    if (rule.motion == LW_EXTENSION && (!any_stride || lw_is_size(source) || source == LW_SLOT))
+    if (rule.motion == LW_EXTENSION && (!any_stride || lw_is_size(source) || source == LW_SLOT || source == LW_ROUND))
         return strided(value, (uint64_t)a.stride, a.zeros);
     if (LLVMIsAGetElementPtrInst(value))
         return pointer_shape(shapes, value);

@@ -1,5 +1,6 @@
 #include "compiler/ir/calls.h"
 
+#include "compiler/ir/module.h"
 #include "compiler/target/machine.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -8,7 +9,7 @@
 LLVMValueRef lw_defined_callee(LLVMValueRef value)
 {
     LLVMValueRef callee = lw_callee(value);
-    return callee && !LLVMIsDeclaration(callee) ? callee : NULL;
+    return callee && !LLVMIsDeclaration(callee) && !lw_attribute_is_true(callee, LW_WIDE_ATTRIBUTE) ? callee : NULL;
 }
 
 static void visit(struct lw_pool *pool, struct lw_map *seen, struct lw_list *order, LLVMValueRef function)

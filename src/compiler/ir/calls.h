@@ -3,7 +3,10 @@
 
 #include "compiler/ir/ir.h"
 
-/* The function that a direct call calls, if that has a body; else NULL. */
+/* Of a function that has been through the vectorizer already, and that the passes before it leave alone. */
+#define LW_WIDE_ATTRIBUTE "lanewise-wide"
+
+/* The function that a direct call calls, if that has a body and is not wide; else NULL. */
 LLVMValueRef lw_defined_callee(LLVMValueRef value);
 /* The functions that the kernel reaches, each before those that call it. The kernel is the last. */
 struct lw_list lw_callees_first(struct lw_unit *unit);

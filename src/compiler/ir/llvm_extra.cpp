@@ -111,15 +111,28 @@ void lw_move_before(LLVMValueRef instruction, LLVMValueRef position)
     unwrap<Instruction>(instruction)->moveBefore(*next->getParent(), next->getIterator());
 }
 
-void lw_ask_to_unroll(LLVMValueRef branch, unsigned rounds)
+static void mark_loop(LLVMValueRef branch, StringRef wish, std::optional<unsigned> number)
 {
     LLVMContext &context = unwrap(branch)->getContext();
-    Metadata *count = ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), rounds));
-    MDNode *wish = rounds ? MDNode::get(context, {MDString::get(context, "llvm.loop.unroll.count"), count})
-                          : MDNode::get(context, MDString::get(context, "llvm.loop.unroll.full"));
-    MDNode *loop = MDNode::getDistinct(context, {nullptr, wish});
+    SmallVector<Metadata *> words = {MDString::get(context, wish)};
+    if (number)
+        words.push_back(ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), *number)));
+    MDNode *loop = MDNode::getDistinct(context, {nullptr, MDNode::get(context, words)});
     loop->replaceOperandWith(0, loop);
     unwrap<Instruction>(branch)->setMetadata(LLVMContext::MD_loop, loop);
+}
+
+void lw_ask_to_unroll(LLVMValueRef branch, unsigned rounds)
+{
+    if (rounds)
+        mark_loop(branch, "llvm.loop.unroll.count", rounds);
+    else
+        mark_loop(branch, "llvm.loop.unroll.full", std::nullopt);
+}
+
+void lw_forbid_vectorizing(LLVMValueRef branch)
+{
+    mark_loop(branch, "llvm.loop.isvectorized", 1);
 }
 
 void lw_expand_constant_users(LLVMValueRef constant)

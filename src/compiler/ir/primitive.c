@@ -48,6 +48,7 @@ static const struct row {
     [LW_PRIVATE_AT] = {"lw.private_at", 0},
     [LW_SLOT] = {"lw.slot", 0},
     [LW_SLOT_COUNT] = {"lw.slots", 0},
+    [LW_ROUND] = {"lw.round", 0},
     [LW_KEPT] = {"lw.kept.", FAMILY},
     [LW_PAUSE] = {"lw.pause", EFFECT | TOGETHER},
     [LW_MEET] = {"lw.meet", EFFECT | TOGETHER},

@@ -37,6 +37,7 @@ enum lw_primitive {
     LW_PRIVATE_AT, /* (offset): where a variable at this offset among one work-item's begins for all of them */
     LW_SLOT,       /* which of the work-items that share private memory this is; consecutive across lanes */
     LW_SLOT_COUNT,
+    LW_ROUND, /* the id of a round of a loop that runs in lanes; see loop_lanes.c */
     LW_KEPT,  /* (index): a kept value, as it was when the region began */
     LW_KEEP,  /* (index, value) */
     LW_LIMIT, /* (count): in this region, the work-items past this many along the lanes do nothing */

@@ -2,33 +2,19 @@
  * where two rounds in a row both use it, both indices lie in one small object, and the step between them is exact. */
 #include "compiler/ir/recurrences.h"
 
-#include "compiler/compat/llvm_cxx.h"
+#include "compiler/ir/evolution.h"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/Module.h>
-#include <llvm/IR/PatternMatch.h>
-#include <llvm/TargetParser/Triple.h>
-#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 using namespace llvm;
 
 namespace
 {
 
-class Recurrences
+class Recurrences : Evolution
 {
   public:
-    explicit Recurrences(Function &function)
-        : layout(function.getDataLayout()), dominators(function), loops(dominators), assumptions(function),
-          library(Triple(function.getParent()->getTargetTriple())), calls(library),
-          evolution(function, calls, assumptions, dominators, loops), expander(compat::expanderOf(evolution))
-    {
-    }
+    using Evolution::Evolution;
 
     void find_trip_counts(void (*found)(void *, LLVMBasicBlockRef, unsigned), void *context)
     {
@@ -55,18 +41,6 @@ class Recurrences
     }
 
   private:
-    /* See indexed.c. */
-    static Value *index_of(GetElementPtrInst *pointer)
-    {
-        using namespace PatternMatch;
-        auto *element = pointer ? dyn_cast<StructType>(pointer->getSourceElementType()) : nullptr;
-        if (!element || !element->isLiteral() || !element->isPacked() || pointer->getNumIndices() != 1)
-            return nullptr;
-        Value *index = pointer->getOperand(1);
-        match(index, m_SExtLike(m_Value(index)));
-        return index->getType()->isIntegerTy(32) ? index : nullptr;
-    }
-
     Value *count_rounds(Loop &loop)
     {
         Value *&counter = counters[&loop];
@@ -84,11 +58,7 @@ class Recurrences
     {
         Use &use = access.getOperandUse(isa<StoreInst>(access));
         int64_t offset = 0;
-        auto *pointer = dyn_cast<GetElementPtrInst>(use.get());
-        for (APInt more(64, 0); pointer && pointer->accumulateConstantOffset(layout, more); more = 0) {
-            offset += more.getSExtValue();
-            pointer = dyn_cast<GetElementPtrInst>(pointer->getPointerOperand());
-        }
+        GetElementPtrInst *pointer = without_constants(use.get(), offset);
         Value *index = index_of(pointer);
         auto *moving = index ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(index)) : nullptr;
         Instruction *before = loop.getLoopPreheader()->getTerminator();
@@ -110,14 +80,6 @@ class Recurrences
         return true;
     }
 
-    const DataLayout &layout;
-    DominatorTree dominators;
-    LoopInfo loops;
-    AssumptionCache assumptions;
-    TargetLibraryInfoImpl library;
-    TargetLibraryInfo calls;
-    ScalarEvolution evolution;
-    SCEVExpander expander;
     DenseMap<Loop *, Value *> counters;
 };
 

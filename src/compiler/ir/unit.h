@@ -87,6 +87,8 @@ struct lw_unit {
     struct lw_list candidates;   /* see candidates.c */
     const char *scalar_reason;   /* why the kernel runs at width 1 though the launch allows lanes, or NULL */
     bool is_on_trial;            /* it is lowered into lanes, but may yet run at width 1 */
+    bool is_loop_body;           /* the "kernel" is one: see loop_lanes.c */
+    double loop_share;           /* at width 1, its time with its own loops in lanes over that without; or 0 */
     bool is_sprawling;           /* see analysis/inlining.h */
     double packing;              /* at width 1, its time with its own vectors over that without; 0 if it has none */
     struct lw_map cycles_alone;  /* the cost model's memory, by function */

@@ -20,6 +20,7 @@ void lw_pass_context(struct lw_unit *unit);
 void lw_flatten_calls(struct lw_unit *unit);
 void lw_expand_copies(struct lw_unit *unit);
 void lw_scalarize(struct lw_unit *unit);
+void lw_break_vectors(struct lw_unit *unit, LLVMValueRef function); /* the heart of that pass */
 void lw_place_local(struct lw_unit *unit);
 void lw_place_private(struct lw_unit *unit);
 
@@ -37,6 +38,7 @@ void lw_split_barriers(struct lw_unit *unit);
 
 /* optimize/ */
 void lw_separate_arguments(struct lw_unit *unit);
+void lw_inline_small_calls(struct lw_unit *unit);
 void lw_simplify(struct lw_unit *unit);
 void lw_simplify_loops(struct lw_unit *unit);
 void lw_unroll_barrier_loops(struct lw_unit *unit);

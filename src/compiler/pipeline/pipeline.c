@@ -29,6 +29,7 @@ static const struct pass {
     {"order-accesses", lw_order_accesses, LW_INLINED, 0, 0},
     {"bind-launch", lw_bind_launch, LW_INLINED, 0, 0},
     {"lower-is-constant", lw_lower_is_constant, LW_INLINED, 0, 0},
+    {"inline-small-calls", lw_inline_small_calls, LW_INLINED, 0, 0},
     {"simplify", lw_simplify, 0, 0, 0},
     {"find-waits", lw_find_waits, LW_INLINED, 0, 0},
     {"simplify-loops", lw_simplify_loops, 0, 0, 0},
@@ -213,7 +214,16 @@ static const struct pass *plan(struct lw_unit *unit, const struct pass *first)
     if (!unit->is_on_trial || unit->refused)
         return run_through(unit, first, lw_choose_plan);
     struct lw_unit trial = fork_unit(unit);
-    const struct pass *next = run_through(&trial, first, lw_choose_plan);
+    const struct pass *next = run_through(&trial, first, lw_plan_packs);
+    if (!trial.refused && lw_may_widen_loops(unit) && lw_doubts_lanes(&trial)) {
+        struct lw_unit alone = fork_unit(unit);
+        alone.scalar_reason = "it is on trial";
+        alone.packing = 0;
+        run_through(&alone, first, lw_vectorize_loops);
+        trial.loop_share = alone.loop_share;
+        drop_unit(&alone);
+    }
+    next = run_through(&trial, next, lw_choose_plan);
     if (!trial.scalar_reason) {
         drop_unit(unit);
         *unit = trial;

@@ -63,10 +63,9 @@ void lw_widen_result(struct lw_widener *w, LLVMValueRef call, enum lw_primitive 
             lw_load(w->unit, lw_varies(w, call) ? lw_wide_type(w, LLVMTypeOf(call)) : LLVMTypeOf(call), at, 1);
 }
 
-static LLVMValueRef own_private_memory(struct lw_unit *unit, const struct lw_callee *callee)
+LLVMValueRef lw_stack_scratch(struct lw_unit *unit, uint64_t bytes)
 {
-    uint64_t bytes = callee->item_bytes * callee->shapes->pack.lanes + 2UL * LW_SCRATCH_MARGIN;
-    LLVMValueRef memory = lw_variable(unit, LLVMArrayType2(unit->i8, bytes));
+    LLVMValueRef memory = lw_variable(unit, LLVMArrayType2(unit->i8, bytes + 2UL * LW_SCRATCH_MARGIN));
     LLVMSetAlignment(memory, LW_ALIGNMENT);
     /* LLVM would take what nothing has stored for undefined. */
     return lw_offset(unit, lw_conceal(unit, memory), LW_SCRATCH_MARGIN);
@@ -83,8 +82,8 @@ static void widen_callee(struct lw_unit *unit, struct lw_frame *outer, struct lw
     struct lw_frame frame = {.arguments = LW_NEW(unit->pool, LLVMValueRef, LLVMCountParams(wide)),
                              .results = LLVMGetParam(wide, count + RESULTS)};
     LLVMGetParams(wide, frame.arguments);
-    frame.private_memory =
-        callee->item_bytes ? own_private_memory(unit, callee) : LLVMGetParam(wide, count + PRIVATE_MEMORY);
+    frame.private_memory = callee->item_bytes ? lw_stack_scratch(unit, callee->item_bytes * callee->shapes->pack.lanes)
+                                              : LLVMGetParam(wide, count + PRIVATE_MEMORY);
     if (callee->masked)
         mask = LLVMBuildBitCast(unit->builder, LLVMGetParam(wide, count + MASK),
                                 LLVMVectorType(unit->i1, callee->shapes->pack.lanes), "");

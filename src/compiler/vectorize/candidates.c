@@ -16,9 +16,13 @@
 /* The model is seldom wrong by more than these factors: about the width, and about packs. */
 static const double WIDTH_DOUBT = 5, PACK_DOUBT = 1.5;
 static const double LANES_IN_SHORT_ROWS = 4; /* that are on */
+static const double BUSY_THREADS = 0.5;      /* of all, where work-items are scarce and fill vectors */
+static const double LOOP_GAIN = 1.5;         /* for each lane: the most that loops in lanes are likely to gain */
 /* Nanoseconds to compile: at least, and for each instruction of the plan's size. */
 enum { LEAST_RIVAL_COST = 15000000, WIDE_COST = 100000, SCALAR_COST = 20000 };
 enum { SHAPE_HINTS = LW_CODE_SHORT_X | LW_CODE_SHORT_Y | LW_CODE_SHORT_Z };
+enum { SMALL_KERNEL = 400 }; /* instructions, which compile in a tenth of a second */
+enum { COUNT_HINTS = LW_CODE_FEW_ITEMS | LW_CODE_SCARCE_ITEMS };
 
 static const struct lw_candidate width_1 = {.lanes = 1};
 
@@ -43,9 +47,8 @@ static const char *reason_against_lanes(struct lw_unit *unit)
     if (unit->is_sprawling && !unit->request.lanes)
         return "it is large and full of branches";
     /* One vector would take all the work-items, and leave the other threads idle. That matters if they take long. */
-    if (!unit->groupless || (!lw_count_loops(unit->kernel) && lw_definitions(unit).count == 1))
-        unit->code.ignored_flags |= LW_CODE_FEW_ITEMS;
-    else if (unit->flags & LW_CODE_FEW_ITEMS && !unit->request.lanes && lw_apply(unit, LW_OPT_CHOOSE_WIDTH))
+    if (unit->flags & ~unit->code.ignored_flags & LW_CODE_FEW_ITEMS && !unit->request.lanes &&
+        lw_apply(unit, LW_OPT_CHOOSE_WIDTH))
         return "there are few";
     return NULL;
 }
@@ -67,10 +70,16 @@ static bool has_own_vectors(const struct lw_unit *unit)
 
 void lw_list_candidates(struct lw_unit *unit)
 {
+    bool is_short = !lw_count_loops(unit->kernel) && lw_definitions(unit).count == 1;
+    if (!unit->groupless || is_short || unit->lanes == 1 || unit->is_sprawling)
+        unit->code.ignored_flags |= COUNT_HINTS;
+    /* Programs try a kernel on few work-items, and then run it on many. */
+    if (lw_count_instructions(unit->kernel) > SMALL_KERNEL || lw_definitions(unit).count > 1)
+        unit->code.ignored_flags |= LW_CODE_SCARCE_ITEMS;
     if (unit->lanes > 1 && !unit->has_sub_groups)
         unit->scalar_reason = reason_against_lanes(unit);
     if (lw_width(unit) == 1)
-        unit->code.ignored_flags |= SHAPE_HINTS | LW_CODE_STREAMS | (unit->lanes == 1 ? LW_CODE_FEW_ITEMS : 0);
+        unit->code.ignored_flags |= SHAPE_HINTS | LW_CODE_STREAMS;
     unit->is_on_trial =
         lw_width(unit) > 1 && !unit->has_sub_groups && !(unit->flags & LW_CODE_PLAIN) && !unit->request.lanes;
     unit->packing = unit->is_on_trial && has_own_vectors(unit) ? cycles_alone(unit) : 0;
@@ -96,9 +105,15 @@ static double relative_cycles_alone(struct lw_unit *unit)
         if (!region->is_rare && !region->is_uniform)
             cycles += lw_cost_alone(region->fast ? region->fast : region->general).cycles;
     }
-    cycles *= unit->packing > 0 ? unit->packing : 1;
+    cycles *= (unit->packing > 0 ? unit->packing : 1) * (unit->loop_share > 0 ? unit->loop_share : 1);
+    cycles *= unit->flags & ~unit->code.ignored_flags & LW_CODE_SCARCE_ITEMS ? BUSY_THREADS : 1;
     cycles *= lanes_are_short(unit) ? LANES_IN_SHORT_ROWS / unit->plan->width : 1;
     return cycles > 0 ? cycles / unit->plan->cycles : unit->plan->width;
+}
+
+bool lw_doubts_lanes(struct lw_unit *unit)
+{
+    return relative_cycles_alone(unit) < LOOP_GAIN * unit->lanes;
 }
 
 static int by_cycles(const void *a, const void *b)
@@ -153,7 +168,8 @@ void lw_choose_plan(struct lw_unit *unit)
         unit->scalar_reason = unit->packing > 0 && alone->cycles > unit->packing ? "its own vectors fill the registers"
                                                                                  : "lanes would gain too little";
         unit->code.candidate = width_1;
-        unit->code.ignored_flags = LW_CODE_FEW_ITEMS | LW_CODE_STREAMS | (lanes_are_short(unit) ? 0 : SHAPE_HINTS);
+        unit->code.ignored_flags |= (unit->flags & LW_CODE_SCARCE_ITEMS ? LW_CODE_FEW_ITEMS : COUNT_HINTS) |
+                                    LW_CODE_STREAMS | (lanes_are_short(unit) ? 0 : SHAPE_HINTS);
     }
     if (lw_is_enabled(unit, LW_OPT_CONTEST) && (unit->plan->has_loops || unit->packing > 0))
         name_rivals(unit, lanes_lose ? alone : in_lanes, lanes_lose ? in_lanes : alone);

@@ -144,7 +144,8 @@ void lw_choose_lanes(struct lw_unit *unit)
     if (unit->applied >> LW_OPT_OUTLINE_LOOPS & 1) {
         struct lw_candidate in_lanes = plan->candidate;
         in_lanes.keeps_loops = 1;
-        lw_add_candidate(unit, in_lanes, 1 / CLEAR_GAIN);
+        /* It has lost narrowly or by a guess, and is then the only rival that differs where the time goes. */
+        lw_add_candidate(unit, in_lanes, 1);
     }
     lw_buffer_printf(&unit->summary, "lanes along dimension %u; ", plan->lane_dimension);
 }

@@ -1,7 +1,7 @@
 /* What the code of a region finds around it in the entry function. */
 #pragma once
 
-#include "compiler/analysis/divergence.h"
+#include "compiler/vectorize/plan.h"
 
 struct lw_frame {
     LLVMValueRef launch, local_memory, private_memory;
@@ -37,6 +37,10 @@ struct lw_pack_site {
 
 /* Emits the region for one pack, from where the builder stands. */
 void lw_widen_pack(struct lw_frame *frame, const struct lw_shapes *shapes, const struct lw_pack_site *site);
+/* Emits the loops that take a region through the work-items of the frame's tile. */
+void lw_build_item_loops(struct lw_unit *unit, struct lw_frame *frame, const struct lw_region_plan *region);
+/* Private memory with its margins, on the stack of the function that the builder is in. */
+LLVMValueRef lw_stack_scratch(struct lw_unit *unit, uint64_t bytes);
 /* Emits the wide forms of the functions that the packs have called. */
 void lw_widen_callees(struct lw_unit *unit, struct lw_frame *frame);
 /* In the functions that stay scalar, replaces the primitives that work on whole registers. */

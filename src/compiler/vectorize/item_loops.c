@@ -108,9 +108,9 @@ static void cover_fast(struct loops *loops)
     lw_end_loop(unit, rows, pack->rows, loops->extent[loops->across]);
 }
 
-static void build_item_loops(struct lw_unit *unit, struct lw_frame *frame, const struct lw_plan *plan,
-                             const struct lw_region_plan *region)
+void lw_build_item_loops(struct lw_unit *unit, struct lw_frame *frame, const struct lw_region_plan *region)
 {
+    const struct lw_plan *plan = unit->plan;
     LLVMValueRef zero = lw_int(unit->i32, 0), one = lw_int(unit->i32, 1);
     struct loops loops = {unit,
                           frame,
@@ -149,7 +149,7 @@ void lw_widen_regions(struct lw_unit *unit)
         LLVMInstructionEraseFromParent(jump);
         LLVMPositionBuilderAtEnd(unit->builder, frame->gaps[i]);
         frame->kept = frame->kept_at_gaps[i];
-        build_item_loops(unit, frame, unit->plan, &unit->plan->regions[i]);
+        lw_build_item_loops(unit, frame, &unit->plan->regions[i]);
         LLVMBuildBr(unit->builder, after);
     }
     lw_build_before(unit, frame->exit);

@@ -19,8 +19,9 @@ enum {
     LARGEST_PRIVATE = 32 << 10,   /* bytes of a pack's private arrays, to stay in the first-level cache */
 };
 
-/* More code must cost less than this share of the time, to be worth compiling. */
-static const double WORTHWHILE = 0.96;
+/* A larger pack must cost less than this share of the time. In a loop, up to four vectors also hide what the model
+ * does not see, such as cache misses; more than four press on the registers and the caches more than it sees. */
+static const double WORTHWHILE = 0.96, FEW_IN_A_LOOP = 1.03, MANY = 0.88;
 /* Work-items from one edge of a range to the next, in a small launch. */
 static const double TYPICAL_ROW = 200;
 /* A request's pack is for the regions that take at least this share of the dearest one's time. */
@@ -66,7 +67,8 @@ static unsigned most_parts(const struct lw_unit *unit, const struct lw_cost *sin
                                                                   : LARGEST_STRAIGHT_SIZE;
     while (parts > 1 && (parts * single->size > largest || parts * private_bytes > LARGEST_PRIVATE))
         parts /= 2;
-    return unit->has_sub_groups || unit->callees.count ? 1 : parts;
+    bool is_scarce = unit->flags & ~unit->code.ignored_flags & LW_CODE_SCARCE_ITEMS && !unit->is_loop_body;
+    return unit->has_sub_groups || unit->callees.count || is_scarce ? 1 : parts;
 }
 
 static bool is_legal(const struct lw_unit *unit, const struct lw_pack *pack, unsigned parts)
@@ -102,11 +104,23 @@ static struct lw_list list_options(struct lw_unit *unit, const struct lw_region_
         for (unsigned by_rows = 0; by_rows < 2; by_rows++) {
             struct lw_pack next = half->shapes->pack;
             *(by_rows ? &next.rows : &next.spans) *= 2;
-            bool is_new = by_rows || next.rows == 1, is_promising = half->cost.cycles <= single.cost.cycles;
+            bool is_new = by_rows || next.rows == 1,
+                 is_promising = half->cost.cycles <= FEW_IN_A_LOOP * single.cost.cycles;
             if (is_new && (is_promising || unit->request.spans) && is_legal(unit, &next, parts))
                 add_option(unit, &options, weigh(unit, region->graph, next));
         }
     return options;
+}
+
+static unsigned parts_of(const struct option *option)
+{
+    return option->shapes->pack.spans * option->shapes->pack.rows;
+}
+
+static bool beats(const struct option *option, const struct option *best)
+{
+    double share = parts_of(option) > MOST_GENERAL_PARTS ? MANY : option->cost.has_loops ? FEW_IN_A_LOOP : WORTHWHILE;
+    return option->cost.cycles < (parts_of(option) > parts_of(best) ? share : 1) * best->cost.cycles;
 }
 
 static const struct option *best_of(const struct lw_list *options, struct lw_candidate request)
@@ -114,11 +128,8 @@ static const struct option *best_of(const struct lw_list *options, struct lw_can
     const struct option *best = NULL;
     lw_each(struct option *, option, options) {
         const struct lw_pack *pack = &option->shapes->pack;
-        if (request.spans && (pack->spans > request.spans || pack->rows > request.rows))
-            continue;
-        bool is_larger = best && pack->spans * pack->rows > best->shapes->pack.spans * best->shapes->pack.rows;
-        if (!best ||
-            (request.spans ? is_larger : option->cost.cycles < (is_larger ? WORTHWHILE : 1) * best->cost.cycles))
+        if (!best || (!request.spans && beats(option, best)) ||
+            (pack->spans <= request.spans && pack->rows <= request.rows && parts_of(option) > parts_of(best)))
             best = option;
     }
     return best;

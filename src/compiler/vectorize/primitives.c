@@ -72,6 +72,7 @@ static LLVMValueRef launch_value(const struct lw_widener *w, LLVMValueRef call, 
     case LW_LOCAL_ID:
         return position(w, lw_primitive_number(call), row);
     case LW_LOCAL_LINEAR_ID:
+    case LW_ROUND:
         return position(w, 0, row);
     case LW_GROUP_ID:
         return frame->tile[lw_primitive_number(call)];

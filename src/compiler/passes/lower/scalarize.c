@@ -71,7 +71,7 @@ static bool cast_by_shifts(struct lw_unit *unit, LLVMValueRef cast)
     return true;
 }
 
-static void break_vectors(struct lw_unit *unit, LLVMValueRef function)
+void lw_break_vectors(struct lw_unit *unit, LLVMValueRef function)
 {
     struct lw_list all = lw_instructions(unit, function);
     lw_each(LLVMValueRef, access, &all)
@@ -91,7 +91,7 @@ static void scalarize(struct lw_unit *unit, LLVMValueRef function)
 {
     lw_remove_unreachable_blocks(function);
     if (lw_width(unit) > 1)
-        break_vectors(unit, function);
+        lw_break_vectors(unit, function);
     lw_optimize(unit, function,
                 "early-cse," LW_COMBINE ",loop-mssa(licm),early-cse<memssa>,mldst-motion,dse,adce,simplifycfg");
 }

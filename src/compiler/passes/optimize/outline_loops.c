@@ -69,16 +69,16 @@ static void outline_in(struct lw_unit *unit, LLVMValueRef region)
     if (!wide.has_divergent_loops)
         return;
     struct lw_cost alone = lw_cost_alone(shapes);
+    double *gains = LW_NEW(unit->pool, double, graph->blocks.count);
+    lw_each(struct lw_block *, header, &graph->blocks)
+        if (header->latch && only_exit(graph, header) && !needs_lanes(shapes, header))
+            gains[header->index] = lw_cycles_in(&wide, header) - lw_cycles_in(&alone, header) -
+                                   (header->outer ? header->anchor->frequency * unit->costs->lane_call : 0);
+    struct lw_list chosen = {0};
+    lw_choose_loops(unit, graph, gains, &chosen);
     /* From the last loop back, since outlining one splits the blocks next to it. */
-    for (unsigned i = graph->blocks.count; i-- > 0;) {
-        const struct lw_block *header = graph->blocks.items[i];
-        if (!header->latch || header->outer || lw_cycles_in(&alone, header) >= lw_cycles_in(&wide, header) ||
-            needs_lanes(shapes, header))
-            continue;
-        const struct lw_block *exit = only_exit(graph, header);
-        if (exit && lw_apply(unit, LW_OPT_OUTLINE_LOOPS))
-            outline(unit, graph, header, exit);
-    }
+    for (const struct lw_block *header; (header = lw_list_pop(&chosen)) && lw_apply(unit, LW_OPT_OUTLINE_LOOPS);)
+        outline(unit, graph, header, only_exit(graph, header));
 }
 
 void lw_outline_loops(struct lw_unit *unit)

@@ -1,5 +1,6 @@
-/* Where lanes across work-items do not pay, LLVM's own vectorizers take the loops and the straight code of a single
- * work-item. They run before the kernel loses what is known of its arguments and variables.
+/* Where lanes across work-items do not pay, loop_lanes.c takes the loops with independent rounds, and LLVM's own
+ * vectorizers the other loops and the straight code of a single work-item. They run before the kernel loses what is
+ * known of its arguments and variables.
  *
  *     for (j = 0; j < n; j++) row[j] *= 2;
  * becomes
@@ -12,6 +13,7 @@
 #include "compiler/passes/indices.h"
 #include "compiler/passes/passes.h"
 #include "compiler/target/machine.h"
+#include "compiler/vectorize/vectorize.h"
 
 /* Instructions. Beyond them the time to compile counts for more, and that of SLP grows with the square of a block. */
 enum { LARGEST_PROGRAM = 20000, LONGEST_BLOCK = 4000 };
@@ -49,7 +51,8 @@ void lw_vectorize_loops(struct lw_unit *unit)
     if (size > LARGEST_PROGRAM || !lw_apply(unit, LW_OPT_VECTORIZE_LOOPS))
         return;
     lw_index_accesses(unit);
-    functions = lw_callees_first(unit);
+    lw_widen_loops(unit);
+    functions = unit->is_on_trial ? (struct lw_list){0} : lw_callees_first(unit);
     lw_each(LLVMValueRef, function, &functions)
         vectorize_in(unit, function);
 }

@@ -1,0 +1,216 @@
+/* A dependence test on ScalarEvolution's forms of the 32-bit indices. In round r an access is at
+ *
+ *     root + start + r * step + j * pitch    bytes,
+ *
+ * where j counts an inner loop, if there is one. Two accesses to one object, of which one writes, must agree in root,
+ * step and pitch. They are then apart in different rounds of a window if they are fields of one record of `step` bytes,
+ * or if their starts are more than a window's steps from each other; and so must be the rows of an inner loop. What is
+ * no constant is tested at run time. Indices wrap, but those that are used lie in one small object, so their
+ * differences are exact. */
+#include "compiler/ir/rounds.h"
+
+#include "compiler/ir/evolution.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/IRBuilder.h>
+
+using namespace llvm;
+
+namespace
+{
+
+enum { MOST_ACCESSES = 400, MOST_TESTS = 24, MOST_ROUNDS = 1 << 30 };
+enum { LONGEST_STEP = 1 << 23 }; /* so that the steps of a window cannot wrap */
+
+struct Access {
+    Value *root;
+    int64_t scale, offset, size;
+    const SCEV *start, *step, *pitch; /* in units of the scale; null if the index has no such form */
+    bool writes;
+};
+
+/* |distance| >= rounds * |step| + slack, in units of the scale. Without a step, the distance is one. */
+using Test = std::tuple<const SCEV *, const SCEV *, int64_t>;
+
+} // namespace
+
+struct lw_dependences : Evolution {
+    lw_dependences(Function &function, bool (*may_share)(void *, LLVMValueRef, LLVMValueRef), void *context)
+        : Evolution(function), may_share(may_share), context(context)
+    {
+    }
+
+    bool count(Loop &loop, unsigned window, lw_rounds &rounds)
+    {
+        PredicatedScalarEvolution assuming(evolution, loop);
+        const SCEV *taken = assuming.getBackedgeTakenCount();
+        SmallVector<const SCEV *> steps;
+        SetVector<Test> tests;
+        if (isa<SCEVCouldNotCompute>(taken) || !is_known_before(loop, taken) || !find_steps(loop, steps) ||
+            !find_tests(loop, window, tests))
+            return false;
+
+        Instruction *end = loop.getLoopPreheader()->getTerminator();
+        IRBuilder<> builder(end);
+        auto expand = [&](const SCEV *value) { return expander.expandCodeFor(value, value->getType(), end); };
+        auto magnitude = [&](const SCEV *value) {
+            Value *wide = builder.CreateSExt(expand(value), builder.getInt64Ty());
+            return builder.CreateBinaryIntrinsic(Intrinsic::abs, wide, builder.getFalse());
+        };
+        rounds.are_all = leaves_at_its_end_with_nothing(loop);
+        Value *count = builder.CreateZExtOrTrunc(builder.CreateFreeze(expand(taken)), builder.getInt64Ty());
+        Value *holds = builder.CreateICmpULT(count, builder.getInt64(MOST_ROUNDS));
+        count = builder.CreateAdd(count, builder.getInt64(rounds.are_all));
+        Value *fails = expander.expandCodeForPredicate(&assuming.getPredicate(), end);
+        holds = builder.CreateLogicalAnd(holds, builder.CreateNot(fails));
+        Value *together = builder.CreateBinaryIntrinsic(Intrinsic::umin, count, builder.getInt64(window));
+        for (auto [distance, step, slack] : tests) {
+            Value *least = step ? builder.CreateMul(together, magnitude(step)) : builder.getInt64(0);
+            least = builder.CreateAdd(least, builder.getInt64(static_cast<uint64_t>(slack)));
+            holds = builder.CreateLogicalAnd(holds, builder.CreateICmpSGE(magnitude(distance), least));
+            if (!step)
+                holds = builder.CreateLogicalAnd(
+                    holds, builder.CreateICmpSLT(magnitude(distance), builder.getInt64(LONGEST_STEP)));
+        }
+        count = builder.CreateSelect(builder.CreateFreeze(holds), count, builder.getInt64(0));
+        rounds.count = wrap(builder.CreateTrunc(count, builder.getInt32Ty()));
+        rounds.counter_count = 0;
+        for (const SCEV *step : steps)
+            rounds.steps[rounds.counter_count++] = wrap(expand(step));
+        return true;
+    }
+
+  private:
+    bool is_known_before(Loop &loop, const SCEV *value)
+    {
+        return evolution.isLoopInvariant(value, &loop) &&
+               expander.isSafeToExpandAt(value, loop.getLoopPreheader()->getTerminator());
+    }
+
+    static bool leaves_at_its_end_with_nothing(Loop &loop)
+    {
+        BasicBlock *latch = loop.getLoopLatch(), *exit = loop.getExitBlock();
+        return exit && exit->phis().empty() && latch->size() == 1 &&
+               loop.getExitingBlock() == latch->getSinglePredecessor();
+    }
+
+    bool find_steps(Loop &loop, SmallVectorImpl<const SCEV *> &steps)
+    {
+        for (PHINode &phi : loop.getHeader()->phis()) {
+            auto *counter =
+                evolution.isSCEVable(phi.getType()) ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(&phi)) : nullptr;
+            if (!counter || counter->getLoop() != &loop || !counter->isAffine() ||
+                !is_known_before(loop, counter->getOperand(1)))
+                return false;
+            steps.push_back(counter->getOperand(1));
+        }
+        return steps.size() <= LW_MOST_COUNTERS;
+    }
+
+    Access describe(Loop &loop, Instruction &instruction)
+    {
+        Value *pointer = getLoadStorePointerOperand(&instruction);
+        Access access = {};
+        access.writes = isa<StoreInst>(instruction);
+        access.size = static_cast<int64_t>(layout.getTypeStoreSize(getLoadStoreType(&instruction)));
+        GetElementPtrInst *indexed = without_constants(pointer, access.offset);
+        Value *index = index_of(indexed);
+        access.root = index ? indexed->getPointerOperand() : getUnderlyingObject(pointer);
+        if (!index || !loop.isLoopInvariant(access.root))
+            return access;
+        access.scale = static_cast<int64_t>(layout.getTypeAllocSize(indexed->getSourceElementType()));
+        auto *form = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(index));
+        if (form && form->getLoop() != &loop && loop.contains(form->getLoop()) && form->isAffine()) {
+            access.pitch = form->getOperand(1);
+            form = dyn_cast<SCEVAddRecExpr>(form->getStart());
+        }
+        if (form && form->getLoop() == &loop && form->isAffine() &&
+            all_of(form->operands(), [&](const SCEV *term) { return is_known_before(loop, term); }) &&
+            (!access.pitch || is_known_before(loop, access.pitch))) {
+            access.start = form->getStart();
+            access.step = form->getOperand(1);
+        }
+        return access;
+    }
+
+    static std::optional<int64_t> constant_of(const SCEV *value)
+    {
+        auto *constant = dyn_cast<SCEVConstant>(value);
+        return constant ? std::optional(constant->getAPInt().getSExtValue()) : std::nullopt;
+    }
+
+    /* Adds the test unless it is known to pass. Returns false if it is known to fail. */
+    bool require(const SCEV *distance, const SCEV *step, int64_t slack, unsigned window, SetVector<Test> &tests)
+    {
+        std::optional<int64_t> far = constant_of(distance), each = step ? constant_of(step) : 0;
+        if (far && each && std::abs(*far) >= window * std::abs(*each) + slack)
+            return step || std::abs(*far) < LONGEST_STEP;
+        /* A short loop may yet fit in between. */
+        if (far && each && std::abs(*far) < (step ? 4 : 0) * std::abs(*each) + slack)
+            return false;
+        tests.insert({distance, step, slack});
+        return tests.size() <= MOST_TESTS;
+    }
+
+    bool are_apart(const Access &a, const Access &b, unsigned window, SetVector<Test> &tests)
+    {
+        if (!a.step || a.root != b.root || a.scale != b.scale || a.step != b.step || a.pitch != b.pitch)
+            return false;
+        const SCEV *distance = evolution.getMinusSCEV(b.start, a.start);
+        std::optional<int64_t> known = constant_of(distance), step = constant_of(a.step);
+        int64_t bytes = b.offset - a.offset + known.value_or(0) * a.scale;
+        int64_t record = divideCeilSigned(std::max(a.size, bytes + b.size) - std::min<int64_t>(bytes, 0), a.scale);
+        bool is_one_record = known && (!step || record <= std::abs(*step));
+        if (a.pitch)
+            return is_one_record && require(a.step, nullptr, record, window, tests) &&
+                   require(a.pitch, a.step, 0, window, tests);
+        if (is_one_record)
+            return require(a.step, nullptr, record, window, tests);
+        int64_t near = b.offset - a.offset;
+        distance = evolution.getAddExpr(distance, evolution.getConstant(distance->getType(), near / a.scale, true));
+        return require(distance, a.step, divideCeilSigned(std::max(a.size, b.size), a.scale) - (near % a.scale == 0),
+                       window, tests);
+    }
+
+    bool find_tests(Loop &loop, unsigned window, SetVector<Test> &tests)
+    {
+        SmallVector<Access> accesses;
+        for (BasicBlock *block : loop.blocks())
+            for (Instruction &instruction : *block) {
+                if (!instruction.mayReadOrWriteMemory())
+                    continue;
+                if (!isa<LoadInst, StoreInst>(instruction) || instruction.isAtomic() || instruction.isVolatile() ||
+                    accesses.size() == MOST_ACCESSES)
+                    return false;
+                accesses.push_back(describe(loop, instruction));
+            }
+        for (size_t i = 0; i < accesses.size(); i++)
+            for (size_t j = i; j < accesses.size(); j++) {
+                const Access &a = accesses[i], &b = accesses[j];
+                if ((a.writes || b.writes) && may_share(context, wrap(a.root), wrap(b.root)) &&
+                    !are_apart(a, b, window, tests))
+                    return false;
+            }
+        return true;
+    }
+
+    bool (*may_share)(void *, LLVMValueRef, LLVMValueRef);
+    void *context;
+};
+
+lw_dependences *lw_open_dependences(LLVMValueRef function, bool (*may_share)(void *, LLVMValueRef, LLVMValueRef),
+                                    void *context)
+{
+    return new lw_dependences(*unwrap<Function>(function), may_share, context);
+}
+
+void lw_close_dependences(lw_dependences *dependences)
+{
+    delete dependences;
+}
+
+bool lw_count_independent_rounds(lw_dependences *dependences, LLVMBasicBlockRef header, unsigned window,
+                                 lw_rounds *rounds)
+{
+    return dependences->count(*dependences->loops.getLoopFor(unwrap(header)), window, *rounds);
+}

@@ -1,0 +1,37 @@
+/* Loops whose rounds are independent, and so can run side by side like work-items. */
+#pragma once
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { LW_MOST_COUNTERS = 16 };
+
+/* The instructions that compute these stand at the end of the loop's preheader. */
+struct lw_rounds {
+    LLVMValueRef count;     /* 32 bits: the rounds that run to their end; 0 where a test at run time has failed */
+    bool are_all;           /* none begins after them, and the loop leaves no value behind */
+    unsigned counter_count; /* the header's phis, in their order */
+    LLVMValueRef steps[LW_MOST_COUNTERS];
+};
+
+struct lw_dependences;
+
+/* The function's accesses must be indexed (ir/indexed.h), and it must be as lw_normalize leaves it. `may_share` tells
+ * whether two roots may lead into one object. */
+struct lw_dependences *lw_open_dependences(LLVMValueRef function,
+                                           bool (*may_share)(void *context, LLVMValueRef a, LLVMValueRef b),
+                                           void *context);
+void lw_close_dependences(struct lw_dependences *dependences);
+
+/* Whether rounds less than `window` apart touch different memory wherever one of them writes, or a test at run time can
+ * tell. The loop may hold no call that touches memory. The control flow must be as it was when they were opened. */
+bool lw_count_independent_rounds(struct lw_dependences *dependences, LLVMBasicBlockRef header, unsigned window,
+                                 struct lw_rounds *rounds);
+
+#ifdef __cplusplus
+}
+#endif
