@@ -32,8 +32,9 @@ static struct lw_listing list_pocl(const struct lw_site *site, const char *libra
 /* This process cannot tell where another root's programs would look for a soname. */
 static bool is_not_found(const struct lw_site *site, const char *library, const struct lw_listing *listing)
 {
-    char words[PATH_MAX];
+    char words[PATH_MAX], path[PATH_MAX];
     return (!site->root[0] || library[0] == '/') && listing->end == LW_NOT_LOADED &&
+           !lw_find_32_bit_library(site->root, library, path) &&
            !lw_path(words, "%s: cannot open shared object file: No such", library) &&
            strstr(lw_buffer_text(&listing->failure), words);
 }
@@ -83,8 +84,7 @@ struct lw_pocl lw_survey_pocl(const struct lw_site *site)
 
 bool lw_is_uninstalled(const struct lw_site *site, const char *library)
 {
-    char path[PATH_MAX];
-    if (site->root[0] || !library[0] || lw_find_32_bit_library("", library, path))
+    if (site->root[0] || !library[0])
         return false;
     struct lw_listing listing = list_pocl(site, library);
     bool is_gone = is_not_found(site, library, &listing);
