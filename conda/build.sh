@@ -13,6 +13,8 @@ for library in libcpuid inih; do
         "Libs: -L$borrowed/lib -l${library#lib}" >"$borrowed/lib/$library.pc"
     cp "/usr/share/doc/lib${library#lib}-dev/copyright" "$borrowed/licenses/$library"
 done
+# The compiler holds lld and Clang's OpenCL headers.
+cp /usr/share/common-licenses/Apache-2.0 "$borrowed/licenses"
 
 # shellcheck disable=SC2086 # CMAKE_ARGS is a list of words
 LDFLAGS="$LDFLAGS -L$borrowed/lib" PKG_CONFIG_PATH=$borrowed/lib:$PREFIX/lib/pkgconfig \

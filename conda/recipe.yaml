@@ -39,6 +39,7 @@ tests:
       - lanewise selftest
 
 about:
+  homepage: "@ADDRESS@/"
   summary: OpenCL driver for x86-64 CPUs
   license: MIT AND Apache-2.0 WITH LLVM-exception AND BSD-2-Clause AND BSD-3-Clause
   license_file:

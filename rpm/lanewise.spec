@@ -10,6 +10,9 @@
 %global __requires_exclude ^lib(cpuid|sleef)[.]
 %endif
 
+%global previous_compiler %{_libdir}/lanewise/lanewise-cc.previous
+%global upgrading %{_localstatedir}/lib/rpm-state/lanewise-upgrade
+
 Name:           lanewise
 Version:        1.2.0
 Release:        1%{?dist}
@@ -17,8 +20,8 @@ Summary:        OpenCL driver for x86-64 CPUs
 
 # The compiler holds Clang's OpenCL headers.
 License:        MIT AND Apache-2.0 WITH LLVM-exception%{?with_portable: AND BSD-2-Clause AND BSD-3-Clause AND BSL-1.0}
-# scripts/build-rpm makes this from the project's tree.
-Source0:        %{name}-%{version}.tar.gz
+URL:            @ADDRESS@
+Source0:        %{url}/files/%{name}-%{version}.tar.gz
 
 ExclusiveArch:  x86_64
 
@@ -70,26 +73,43 @@ its place beside pocl.
 %install
 %cmake_install
 install -D -p -m 644 data/lanewise.conf %{buildroot}%{_sysconfdir}/lanewise/lanewise.conf
-install -D -p -m 644 rpm/lanewise.preset %{buildroot}%{_presetdir}/80-lanewise.preset
 
 %check
 %{_vpath_builddir}/bin/lanewise selftest
 
+# Programs that run on release 1.0 or 1.1 do not hold their compiler open. The new one hands them to this.
+%pre
+if [ $1 -gt 1 ]; then
+    case "$(%{_bindir}/lanewise --version)" in
+    *' 1.'[01].*) ln -f %{_libdir}/lanewise/lanewise-cc %{previous_compiler} || : ;;
+    esac
+fi
+
 %post
 %systemd_post lanewise-register.service
+if [ $1 -gt 1 ]; then
+    install -D /dev/null %{upgrading} || :
+fi
 
 %preun
 %systemd_preun lanewise-register.service
 if [ $1 -eq 0 ]; then
     %{_bindir}/lanewise unregister || :
 fi
+# The system cache's entries serve only this build of the compiler.
+rm -rf %{previous_compiler} %{_localstatedir}/cache/lanewise || :
 
 %postun
 %systemd_postun lanewise-register.service
 
 # By now the libraries that the self-test needs are all in place.
 %posttrans
-%{_bindir}/lanewise register || :
+if [ -e %{upgrading} ]; then
+    rm -f %{upgrading}
+    %{_bindir}/lanewise register --refresh --retest || :
+else
+    %{_bindir}/lanewise register || :
+fi
 
 %transfiletriggerin -- %{_sysconfdir}/OpenCL/vendors
 %{_bindir}/lanewise register --refresh >/dev/null || :
@@ -106,7 +126,6 @@ fi
 %{_libdir}/liblanewise.so.1{,.*}
 %{_libdir}/lanewise/
 %{_unitdir}/lanewise-register.service
-%{_presetdir}/80-lanewise.preset
 %{_mandir}/man1/lanewise.1*
 %{_mandir}/man5/lanewise.conf.5*
 %{bash_completions_dir}/lanewise
@@ -121,11 +140,11 @@ fi
 %ghost %attr(0644,root,root) %{_sharedstatedir}/lanewise/record
 
 %changelog
-* Sat Jan 02 2027 The Lanewise authors <maintainers@lanewise.invalid> - 1.2.0-1
+* Sat Jan 02 2027 @MAINTAINER@ - 1.2.0-1
 - New release; see CHANGELOG.md
 
-* Tue Dec 29 2026 The Lanewise authors <maintainers@lanewise.invalid> - 1.1.0-1
+* Tue Dec 29 2026 @MAINTAINER@ - 1.1.0-1
 - New release; see CHANGELOG.md
 
-* Fri Dec 25 2026 The Lanewise authors <maintainers@lanewise.invalid> - 1.0.0-1
+* Fri Dec 25 2026 @MAINTAINER@ - 1.0.0-1
 - First release

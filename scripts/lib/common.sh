@@ -4,6 +4,7 @@
 set -euo pipefail
 project=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 version=$(sed -nE 's/^project\(lanewise VERSION ([0-9.]+).*/\1/p' "$project/CMakeLists.txt")
+source "$project/release.conf"
 
 # NN stands for LLVM's major version.
 build_packages=(build-essential cmake ninja-build pkgconf clang-NN llvm-NN-dev libclang-NN-dev libclang-cppNN-dev
@@ -54,10 +55,9 @@ llvm_releases() {
 
 # first_available PATTERN NUMBER... prints the first number that, put for NN, names a package which apt can install.
 first_available() {
-    local number known
-    known=$(apt-cache search --names-only "^${1/NN/[0-9]+}\$")
+    local number
     for number in "${@:2}"; do
-        [[ $'\n'$known != *$'\n'"${1/NN/$number} "* ]] || { echo "$number" && return; }
+        [[ $(LC_ALL=C apt-cache policy "^${1/NN/$number}\$") != *'Candidate: '[0-9]* ]] || { echo "$number" && return; }
     done
     return 1
 }
@@ -75,14 +75,16 @@ choose_llvm() {
     mapfile -t releases < <(llvm_releases)
     if [[ ${LANEWISE_LLVM:-} ]]; then
         [[ " ${releases[*]} " == *" $LANEWISE_LLVM "* ]] ||
-            die "LANEWISE_LLVM is '$LANEWISE_LLVM', and must be one of ${releases[*]}"
+            die "LANEWISE_LLVM is '$LANEWISE_LLVM', and must be a number from ${releases[0]} to ${releases[-1]}"
         releases=("$LANEWISE_LLVM")
     fi
     apt-cache show llvm-dev &>/dev/null || apt_get update || true
     own=$(apt-cache depends llvm-dev 2>/dev/null | sed -nE '0,/.*Depends: llvm-([0-9]+)-dev$/s//\1/p') || true
     [[ " ${releases[*]} " == *" $own "* ]] || own=${releases[0]}
+    local wanted="release ${releases[0]}"
+    ((${#releases[@]} == 1)) || wanted="releases ${releases[0]} to ${releases[-1]}"
     find_available llvm-NN-dev "$own" "${releases[@]}" ||
-        die "this system has no LLVM ${releases[*]}; install the portable package instead (see docs/install.md)"
+        die "apt has no LLVM of $wanted; scripts/install does without one, unless LANEWISE_LLVM is set"
 }
 
 # Installs what the build needs, and the given packages. Under apt it sets $llvm.
@@ -114,12 +116,35 @@ build() {
     cmake --build "$directory" --parallel "$(nproc)" --target "${@:-all}" >&2
 }
 
-# Copies the project's sources, as they are on disk, into a new directory.
+# Copies the project's sources, as they are on disk, into a new directory, and fills in the address and maintainer.
 copy_sources() {
     rm -rf "$1"
     mkdir -p "$1"
     tar -C "$project" --anchored --exclude=./.git --exclude='./build*' --exclude=./dist --no-anchored \
         --exclude='.*_cache' --exclude=__pycache__ -cf - . | tar -C "$1" -xf -
+    local file text
+    grep -rlE '@(ADDRESS|MAINTAINER)@' "$1"/{debian,rpm,conda} | while read -r file; do
+        text=$(<"$file")
+        text=${text//@ADDRESS@/"$address"}
+        printf '%s\n' "${text//@MAINTAINER@/"$maintainer"}" >"$file"
+    done || true
+}
+
+# The time of the release, which every archive gives its files.
+release_time() {
+    date +%s --date "$(sed -n '0,/^ -- .*  /s///p' "$project/debian/changelog")"
+}
+
+# pack DIRECTORY ARCHIVE makes a .tar.gz that depends only on the files' names and contents.
+pack() {
+    LC_ALL=C tar -C "$(dirname "$1")" --format=gnu --sort=name --mtime="@$(release_time)" --owner=0 --group=0 \
+        --numeric-owner --mode=u+rw,go=rX,a-s -cf - "$(basename "$1")" | gzip -n >"$2"
+}
+
+# source_archive DIRECTORY ARCHIVE leaves the sources in DIRECTORY/lanewise-VERSION, and packs them.
+source_archive() {
+    copy_sources "$1/lanewise-$version"
+    pack "$1/lanewise-$version" "$2"
 }
 
 # The system's name in package versions and repository suites, such as debian12, debianforky or ubuntu24.04.

@@ -14,8 +14,10 @@ list(REMOVE_ITEM sources ${called})
 foreach(source ${sources} ${called})
     string(REPLACE / _ part ${source})
     set(stem ${CMAKE_CURRENT_BINARY_DIR}/${part})
+    # Bitcode holds the path of its main file, so the source is included into an empty one.
     add_custom_command(OUTPUT ${stem}.bc ${stem}.symbols
-        COMMAND ${llvm_clang} ${flags} -MD -MF ${stem}.d -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${stem}.bc
+        COMMAND ${llvm_clang} ${flags} -MD -MF ${stem}.d -emit-llvm -c -o ${stem}.bc
+            -include ${CMAKE_CURRENT_SOURCE_DIR}/${source} -x cl - < /dev/null
         COMMAND ${llvm_nm} --defined-only --extern-only --just-symbol-name ${stem}.bc > ${stem}.symbols
         DEPENDS ${source} DEPFILE ${stem}.d COMMAND_EXPAND_LISTS VERBATIM)
     list(APPEND parts ${part})
