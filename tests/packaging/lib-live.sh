@@ -2,13 +2,13 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 
 need_packages qemu-system-x86 ovmf
-package=$(built "${package_name}_*~$(system_name)_amd64.deb" build-deb)
+find_debs 12
 
 # The image runs the script that qemu hands it, prints to the second serial port, and powers off.
 write_overlay() {
     local units=$work/overlay/etc/systemd/system
     mkdir -p "$units/multi-user.target.wants" "$work/overlay/root"
-    cp "$package" "$work/overlay/root/lanewise.deb"
+    cp "${debs[@]}" "$work/overlay/root"
     cat >"$units/examine.service" <<'END'
 [Unit]
 After=lanewise-register.service

@@ -3,26 +3,19 @@
 
 source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/lib/common.sh"
 [[ ${1:-} != --help ]] || usage 0
-if [[ ! ${LANEWISE_UNSHARED:-} ]]; then
-    as_root env LANEWISE_UNSHARED=1 LANEWISE_KEEP="${LANEWISE_KEEP:-}" unshare --mount "$0" "$@"
-    exit
-fi
+source "$project/scripts/lib/chroot.sh"
+source "$project/scripts/lib/parts.sh"
 
 package_name=lanewise-opencl-icd
 vendors=/etc/OpenCL/vendors
-downloads=${XDG_CACHE_HOME:-$HOME/.cache}/lanewise-tests
-work=$(mktemp -d)
-root=$work/root
-chmod 755 "$work"
-mkdir -p "$downloads"
-passed=0 failed=0
+passed=0 failed=0 jobs=()
 
 clean_up() {
     local code=$?
     [[ ! -d $work/gnupg ]] || gpgconf --homedir "$work/gnupg" --kill all
-    ! mountpoint -q "$root" || umount --recursive --lazy "$root"
+    ((${#jobs[@]} == 0)) || kill "${jobs[@]}" 2>/dev/null || true
     ((code == 0)) || [[ ! -f $work/log ]] || tail -n 40 "$work/log" >&2
-    if [[ ${LANEWISE_KEEP:-} ]]; then echo "Kept $work"; else rm -rf --one-file-system "$work"; fi
+    remove_work
     echo "$passed passed, $((code ? failed + 1 : failed)) failed"
     exit $((code || failed))
 }
@@ -30,7 +23,7 @@ trap clean_up EXIT
 
 # A step that must work. Its output is shown only if it does not.
 quietly() {
-    "$@" >"$work/log" 2>&1 </dev/null
+    "$@" >"$work/log" 2>&1 </dev/null || return
 }
 
 # check DESCRIPTION COMMAND...
@@ -58,84 +51,80 @@ fails() {
     ! "$@"
 }
 
-# The release, 12, 13 or testing, as its suite.
-suite_of() {
-    case $1 in
-    12) echo bookworm ;;
-    13) echo trixie ;;
-    testing) echo testing ;;
-    *) usage 2 ;;
-    esac
-}
-
-# Prints the path of a minimal system's tarball, which is made once.
-base_tarball() {
-    local tarball=$downloads/$1.tar
-    if [[ ! -f $tarball ]]; then
-        need_packages mmdebstrap
-        # It reaches the archive as this system's apt is set up to, which may be through a proxy or a snapshot.
-        apt-config dump Acquire::http::Proxy Acquire::Check-Valid-Until >"$work/apt.conf"
-        quietly mmdebstrap --variant=apt --format=tar --aptopt="$work/apt.conf" "$1" "$tarball.part"
-        mv "$tarball.part" "$tarball"
-    fi
-    echo "$tarball"
-}
-
-# share DIRECTORY [PLACE] shows a directory of the host in the chroot.
-share() {
-    mkdir -p "$1" "$root${2:-$1}"
-    mount --bind "$1" "$root${2:-$1}"
-}
-
 # new_root RELEASE makes $root a clean Debian with an ordinary user named user.
 new_root() {
-    local suite
-    suite=$(suite_of "$1")
-    mkdir "$root"
-    tar -C "$root" -xf "$(base_tarball "$suite")"
-    mount --bind "$root" "$root"
-    mount -t proc proc "$root/proc"
-    mount -t sysfs -o ro sysfs "$root/sys"
-    share "$downloads/$suite-packages" /var/cache/apt/archives
-    cp /etc/resolv.conf "$root/etc"
-    echo force-unsafe-io >"$root/etc/dpkg/dpkg.cfg.d/quick"
+    drop_root
+    unpack_root "$1"
+    user_path=/usr/sbin:/usr/bin:/sbin:/bin
     echo 'user:x:1000:1000::/home/user:/bin/sh' >>"$root/etc/passwd"
     install -d -o 1000 -g 1000 "$root/home/user"
     quietly apt_inside update
 }
 
-inside() {
-    env -i HOME=/root PATH=/usr/sbin:/usr/bin:/sbin:/bin DEBIAN_FRONTEND=noninteractive chroot "$root" "$@"
+drop_root() {
+    ! mountpoint -q "$root" || umount --recursive --lazy "$root"
+    rm -rf --one-file-system "$root"
+}
+
+allow_sudo() {
+    quietly apt_inside install sudo
+    echo 'user:*:::::::' >>"$root/etc/shadow"
+    echo 'user ALL=(ALL) NOPASSWD: ALL' >"$root/etc/sudoers.d/user"
+    echo 'APT::Get::Assume-Yes "true";' >"$root/etc/apt/apt.conf.d/yes"
 }
 
 as_user() {
-    inside setpriv --reuid=1000 --regid=1000 --clear-groups env HOME=/home/user "$@"
+    env -i HOME=/home/user PATH="$user_path" DEBIAN_FRONTEND=noninteractive "$(command -v chroot)" --userspec 1000:1000 \
+        "$root" /usr/bin/env -C /home/user "$@"
 }
 
-# With no input, a prompt from dpkg is a failure.
-apt_inside() {
-    inside apt-get -q -y -o APT::Install-Recommends=false -o Dpkg::Use-Pty=false "$@" </dev/null
+# file_of PART PATTERN prints a file of the last commit's release. $LANEWISE_COMMIT names another commit.
+file_of() {
+    local directory
+    directory=$(part "$1") && compgen -G "$directory/$2"
 }
 
-# built PATTERN SCRIPT [OPTION] prints the package in dist/ that matches, and builds it first if there is none.
+# find_debs RELEASE sets $debs to the packages for that Debian: the driver's, and the tools'.
+find_debs() {
+    local directory
+    directory=$(part "debian$1")
+    debs=("$directory"/lanewise-{opencl-icd,tools}_*.deb)
+}
+
+# built PATTERN SCRIPT prints the package in dist/ that matches, and builds it on this system first if there is none.
 built() {
-    compgen -G "$project/dist/$1" || "$project/scripts/$2" "${@:3}"
+    compgen -G "$project/dist/$1" || "$project/scripts/$2"
 }
 
-# last_release PATTERN SCRIPT does the same for the last release, from its own sources.
-last_release() {
-    local commit=3fbcca0
-    local source=$downloads/release-$commit
+declare -A earlier_releases=([1.0]=3fbcca0 [1.1]=493dca4)
+
+# earlier_release RELEASE PATTERN SCRIPT does the same from that release's own sources.
+earlier_release() {
+    local source=$downloads/release-${earlier_releases[$1]}
     mkdir -p "$source"
-    git -C "$project" archive "$commit" | tar -C "$source" -xf -
-    project=$source built "$@"
+    git -C "$project" archive "${earlier_releases[$1]}" | tar -C "$source" -xf -
+    project=$source built "${@:2}"
 }
 
-# conda_prefix NAME PACKAGE... prints the path of an environment from conda-forge, which is made once.
-conda_prefix() {
-    [[ -d $downloads/$1/conda-meta ]] ||
-        quietly micromamba create --yes --prefix "$downloads/$1" --channel conda-forge "${@:2}"
-    echo "$downloads/$1"
+# add_application DIRECTORY puts tests/programs/scripted_application.c there, as `application`.
+add_application() {
+    need_packages gcc ocl-icd-opencl-dev
+    cc -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 -DCL_USE_DEPRECATED_OPENCL_1_2_APIS -I "$project/src" \
+        "$project"/{tests/programs/scripted_application.c,src/support/buffer.c} -lOpenCL -o "$1/application"
+}
+
+# runs_a_kernel [WRAPPER...] as the ordinary user.
+runs_a_kernel() {
+    prints '^=> 42$' as_user "$@" application 'run=6 * 7'
+}
+
+# newer PACKAGE OUTPUT makes an upgrade of it, in which pocl's conffile has changed.
+newer() {
+    rm -rf "$work/unpacked"
+    dpkg-deb --raw-extract "$1" "$work/unpacked"
+    sed -i -E '/^Version:/s/$/+1/; s/(lanewise-tools) \([^)]*\)/\1/' "$work/unpacked/DEBIAN/control"
+    [[ ! -f $work/unpacked$vendors/pocl.icd ]] || sed -i 's|^|/usr/lib/x86_64-linux-gnu/|' "$work/unpacked$vendors/pocl.icd"
+    quietly dpkg-deb -Znone --build "$work/unpacked" "$2"
 }
 
 # Prints the path of an environment with the glibc and libgcc of RHEL 9.
@@ -143,20 +132,24 @@ old_libraries() {
     conda_prefix glibc-2.34-gcc-11 sysroot_linux-64=2.34 libgcc-ng=11
 }
 
-# publish PACKAGE... makes $work/repo with a throw-away key, and shows it in the chroot at the same path.
-publish() {
+# The key is named "Lanewise test".
+make_key() {
     need_packages gnupg
-    if [[ ! -d $work/gnupg ]]; then
-        mkdir -m 700 "$work/gnupg"
-        quietly gpg --homedir "$work/gnupg" --batch --passphrase '' --quick-generate-key 'Lanewise test' rsa3072 sign
-        share "$work/repo"
-    fi
-    GNUPGHOME=$work/gnupg quietly "$project/scripts/make-repo" --key 'Lanewise test' --output "$work/repo" "$@"
+    export GNUPGHOME=$work/gnupg
+    [[ ! -d $GNUPGHOME ]] || return 0
+    mkdir -m 700 "$GNUPGHOME"
+    quietly gpg --batch --passphrase '' --quick-generate-key 'Lanewise test' rsa3072 sign
 }
 
-# subscribe SUITE does in the chroot what docs/install.md tells a user to do.
+# publish PACKAGE... makes $work/repo anew, and shows it in the chroot at the same path.
+publish() {
+    make_key
+    mountpoint -q "$root$work/repo" || share "$work/repo"
+    rm -rf "$work"/repo/*
+    quietly "$project/scripts/make-repo" --key 'Lanewise test' --output "$work/repo" --testing "$@"
+}
+
 subscribe() {
-    install -D -m 644 "$work/repo/lanewise.asc" "$root/etc/apt/keyrings/lanewise.asc"
     cp "$work/repo/lanewise-$1.sources" "$root/etc/apt/sources.list.d"
     quietly apt_inside update --error-on=any
 }
@@ -184,4 +177,10 @@ has_no_offence() {
 # The platforms that an ordinary user's programs see, in order, on one line.
 platforms() {
     as_user clinfo --list | LC_ALL=C sed -nE 's/^Platform #[0-9]+: (\S+).*/\1/p' | paste -s -d ' '
+}
+
+# Succeeds if no file or diversion has Lanewise's name, and pocl's file is no link.
+nothing_is_left() {
+    ! { inside find /etc /usr /var/lib /var/cache -path /var/cache/apt -prune -o -path /var/lib/apt -prune -o -path /etc/apt -prune \
+        -o \( -iname '*lanewise*' -o -name pocl.icd -type l \) -print; inside dpkg-divert --list | grep OpenCL || true; } | grep .
 }

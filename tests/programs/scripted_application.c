@@ -182,6 +182,19 @@ static void unload_compiler(const char *unused)
     require(clUnloadPlatformCompiler(platform) == CL_SUCCESS, "clUnloadPlatformCompiler");
 }
 
+/* Runs the expressions 0, 1 and so on, each with a new compiler process, and one more once the file exists. */
+static void run_until(const char *path)
+{
+    bool is_last = false;
+    for (int number = 0; !is_last; number++) {
+        char expression[16];
+        is_last = access(path, F_OK) == 0;
+        snprintf(expression, sizeof expression, "%d", number);
+        run(expression);
+        unload_compiler(NULL);
+    }
+}
+
 /* Later steps run on the platform of this name. */
 static void use_platform(const char *wanted)
 {
@@ -208,6 +221,7 @@ static const struct step {
     {"run", run},
     {"run-in-threads", run_in_threads},
     {"run-in-child", run_in_child},
+    {"run-until", run_until},
     {"options", set_options},
     {"prefix", set_prefix},
     {"chdir", change_directory},
