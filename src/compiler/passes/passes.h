@@ -43,6 +43,9 @@ void lw_simplify(struct lw_unit *unit);
 void lw_simplify_loops(struct lw_unit *unit);
 void lw_unroll_barrier_loops(struct lw_unit *unit);
 void lw_vectorize_loops(struct lw_unit *unit);
+/* Part of that, once accesses are indexed. On trial it only sets lw_unit.loop_share. */
+void lw_widen_loops(struct lw_unit *unit);
+bool lw_may_widen_loops(struct lw_unit *unit);
 void lw_unroll_row_loops(struct lw_unit *unit);
 void lw_peel_range_loops(struct lw_unit *unit);
 void lw_index_pointers(struct lw_unit *unit);

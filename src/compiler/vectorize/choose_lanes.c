@@ -47,7 +47,8 @@ static struct lw_candidate name_of(const struct lw_unit *unit, struct lw_pack ve
     return (struct lw_candidate){.lanes = (uint8_t)LW_MAX(vector.lanes, 2),
                                  .dimension = (uint8_t)(vector.lane_dimension + 1),
                                  .groups = (uint8_t)LW_MAX(unit->merged_groups, 1),
-                                 .keeps_loops = unit->request.keeps_loops};
+                                 .keeps_loops = unit->request.keeps_loops,
+                                 .is_linear = unit->request.is_linear};
 }
 
 static double cycles_with(struct lw_unit *unit, struct lw_pack vector)
@@ -147,5 +148,10 @@ void lw_choose_lanes(struct lw_unit *unit)
         /* It has lost narrowly or by a guess, and is then the only rival that differs where the time goes. */
         lw_add_candidate(unit, in_lanes, 1);
     }
+    /* Rows that fill half a vector may share one. That needs other ids, and so cannot be weighed here. */
+    if (!unit->groupless && !unit->linear && unit->local_size[0] && unit->local_size[0] < lw_width(unit) &&
+        lw_group_items(unit) >= lw_width(unit))
+        lw_add_candidate(
+            unit, (struct lw_candidate){.lanes = (uint8_t)unit->lanes, .dimension = 1, .groups = 1, .is_linear = 1}, 1);
     lw_buffer_printf(&unit->summary, "lanes along dimension %u; ", plan->lane_dimension);
 }

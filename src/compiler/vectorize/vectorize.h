@@ -9,9 +9,6 @@ void lw_list_candidates(struct lw_unit *unit);
 void lw_weigh_packing(struct lw_unit *unit);
 /* Whether the lanes on trial gain so little that loops in lanes at width 1 may beat them. */
 bool lw_doubts_lanes(struct lw_unit *unit);
-bool lw_may_widen_loops(struct lw_unit *unit);
-/* At width 1, with indexed accesses. On trial it only sets lw_unit.loop_share. */
-void lw_widen_loops(struct lw_unit *unit);
 void lw_choose_lanes(struct lw_unit *unit);
 void lw_limit_regions(struct lw_unit *unit);
 void lw_plan_packs(struct lw_unit *unit);

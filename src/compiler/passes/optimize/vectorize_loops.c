@@ -13,7 +13,6 @@
 #include "compiler/passes/indices.h"
 #include "compiler/passes/passes.h"
 #include "compiler/target/machine.h"
-#include "compiler/vectorize/vectorize.h"
 
 /* Instructions. Beyond them the time to compile counts for more, and that of SLP grows with the square of a block. */
 enum { LARGEST_PROGRAM = 20000, LONGEST_BLOCK = 4000 };

@@ -96,7 +96,8 @@ void lw_arrange_work_items(struct lw_unit *unit)
     unit->groupless = !cooperates && (!sees_groups || has_short_rows) && lw_apply(unit, LW_OPT_FREE_TILES);
     unit->linear = unit->has_sub_groups
                        ? !fills_whole_vectors && lw_width(unit) > 1
-                       : !unit->groupless && has_short_rows && size[0] < SHORTEST_ROW && size[1] * size[2] > 1;
+                       : !unit->groupless && has_short_rows && (size[0] < SHORTEST_ROW || unit->request.is_linear) &&
+                             size[1] * size[2] > 1;
 
     rewrite(unit, unit->linear ? from_linear_id : from_local_ids);
     if (unit->groupless) {
