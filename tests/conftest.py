@@ -48,3 +48,13 @@ def queue():
     device = cl.get_platforms()[0].get_devices()[0]
     context = cl.Context([device])  # stays referenced until the test ends
     yield cl.CommandQueue(context)
+
+
+@pytest.fixture
+def default_queue(queue):
+    """The default queue on the device, in the context of `queue`."""
+    import pyopencl as cl
+
+    flags = cl.command_queue_properties
+    on_device = flags.ON_DEVICE | flags.ON_DEVICE_DEFAULT | flags.OUT_OF_ORDER_EXEC_MODE_ENABLE
+    return cl.CommandQueue(queue.context, properties=on_device)

@@ -64,6 +64,7 @@ const struct lw_feature lw_language_features[] = {
     {"__opencl_c_atomic_order_seq_cst", 3, 0},
     {"__opencl_c_atomic_scope_all_devices", 3, 0},
     {"__opencl_c_atomic_scope_device", 3, 0},
+    {"__opencl_c_device_enqueue", 3, 0},
     {"__opencl_c_ext_fp16_global_atomic_add", 3, 0},
     {"__opencl_c_ext_fp16_global_atomic_load_store", 3, 0},
     {"__opencl_c_ext_fp16_global_atomic_min_max", 3, 0},
@@ -87,6 +88,7 @@ const struct lw_feature lw_language_features[] = {
     {"__opencl_c_kernel_clock_scope_device", 3, 0},
     {"__opencl_c_kernel_clock_scope_sub_group", 3, 0},
     {"__opencl_c_kernel_clock_scope_work_group", 3, 0},
+    {"__opencl_c_pipes", 3, 0},
     {"__opencl_c_program_scope_global_variables", 3, 0},
     {"__opencl_c_read_write_images", 3, 0},
     {"__opencl_c_subgroups", 3, 0},
@@ -94,9 +96,14 @@ const struct lw_feature lw_language_features[] = {
     {0},
 };
 
-/* OpenCL C 2.0 builds too, but it is not whole without pipes and device-side enqueue. */
 const struct lw_feature lw_language_versions[] = {
-    {"OpenCL C", 1, 0}, {"OpenCL C", 1, 1}, {"OpenCL C", 1, 2}, {"OpenCL C", 3, 0}, {"OpenCL C", 3, 1}, {0},
+    {"OpenCL C", 1, 0},
+    {"OpenCL C", 1, 1},
+    {"OpenCL C", 1, 2},
+    {"OpenCL C", 2, 0},
+    {"OpenCL C", 3, 0},
+    {"OpenCL C", 3, 1},
+    {0},
 };
 
 const struct lw_feature lw_il_versions[] = {
@@ -135,7 +142,9 @@ const unsigned lw_spirv_capabilities[] = {
     12,   /* Int64Atomics */
     13,   /* ImageBasic */
     14,   /* ImageReadWrite */
+    17,   /* Pipes */
     18,   /* Groups */
+    19,   /* DeviceEnqueue */
     20,   /* LiteralSampler */
     22,   /* Int16 */
     38,   /* GenericPointer */

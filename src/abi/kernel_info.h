@@ -7,11 +7,12 @@
 /* Each kind says what stands in the launch's argument block. */
 enum lw_argument_kind {
     LW_ARGUMENT_VALUE,    /* the bytes of the number, vector, struct or union */
-    LW_ARGUMENT_GLOBAL,   /* a pointer */
+    LW_ARGUMENT_GLOBAL,   /* a pointer; to a pipe, if the type's qualifiers say so */
     LW_ARGUMENT_CONSTANT, /* a pointer */
     LW_ARGUMENT_LOCAL,    /* a 64-bit offset into local memory */
     LW_ARGUMENT_IMAGE,    /* a pointer to a struct lw_image */
     LW_ARGUMENT_SAMPLER,  /* enum lw_sampler_bits, in 64 bits */
+    LW_ARGUMENT_QUEUE,    /* the handle of a queue on the device, in 64 bits */
 };
 
 /* The letters of lw_argument.floats. */
@@ -38,6 +39,8 @@ enum lw_kernel_use {
     LW_USES_CLOCK = 1 << 4,
     LW_USES_INTEL_SUB_GROUPS = 1 << 5, /* from OpenCL C */
     LW_USES_WARPS = 1 << 6,            /* only within the compiler, under LW_CODE_WARPS */
+    LW_USES_PIPES = 1 << 7,
+    LW_USES_CHILDREN = 1 << 8, /* any function of device-side enqueue */
 };
 
 struct lw_kernel_info {
@@ -54,9 +57,15 @@ struct lw_kernel_info {
 struct lw_program_info {
     struct lw_kernel_info *kernels; /* owned */
     uint32_t kernel_count;
+    uint32_t block_count; /* the last so many kernels are blocks, which only other kernels can enqueue */
     /* The size of lw_launch.variables. If there are any, the runtime zeroes them and runs LW_INITIALIZER, a kernel
      * with no arguments, on one work-item before any other kernel, and keeps its code loaded. */
     uint64_t variable_bytes;
 };
+
+static inline uint32_t lw_named_kernel_count(const struct lw_program_info *info)
+{
+    return info->kernel_count - info->block_count;
+}
 
 #define LW_INITIALIZER "lw.initialize"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/candidate.h"
+#include "abi/children.h"
 
 #include <stdint.h>
 
@@ -28,6 +29,14 @@ struct lw_launch {
     /* Runs printf for one work-item and returns its result. `sizes` holds the byte size of each value and ends with
      * 0; each value follows the one before at the next multiple of 8 bytes. */
     int (*print)(const struct lw_launch *launch, const char *format, const uint8_t *sizes, const void *values);
+    /* Does an enum lw_pipe_operation. */
+    uint64_t (*use_pipe)(const struct lw_launch *launch, void *pipe, uint32_t operation, uint64_t operand);
+    /* See children.h. The first gives an enum lw_enqueue_error, or else the event if one is wanted, or else 0. */
+    int64_t (*enqueue)(const struct lw_launch *launch, int64_t queue, int64_t block, const void *literal,
+                       uint32_t literal_bytes, const struct lw_ndrange *range, uint32_t local_count,
+                       const uint64_t *local_bytes, uint32_t wait_count, const int64_t *wait_list, int32_t wants_event);
+    int64_t (*ask)(const struct lw_launch *launch, uint32_t question, int64_t handle, int64_t number, void *pointer);
+    struct lw_member *member;       /* its place in a family of launches, for those two */
     const struct lw_checks *checks; /* for checked code only */
 };
 

@@ -39,6 +39,7 @@ void lw_program_info_encode(const struct lw_program_info *info, struct lw_buffer
     for (uint32_t i = 0; i < info->kernel_count; i++)
         for (uint32_t j = 0; j < info->kernels[i].argument_count; j++)
             lw_put_text(buffer, info->kernels[i].arguments[j].floats);
+    lw_put_u32(buffer, info->block_count);
 }
 
 static char *copy_text(struct lw_reader *reader)
@@ -51,7 +52,7 @@ static char *copy_text(struct lw_reader *reader)
 
 static void get_argument(struct lw_reader *reader, struct lw_argument *argument, uint32_t block_bytes)
 {
-    argument->kind = lw_get_below(reader, LW_ARGUMENT_SAMPLER + 1);
+    argument->kind = lw_get_below(reader, LW_ARGUMENT_QUEUE + 1);
     argument->offset = lw_get_u32(reader);
     argument->size = lw_get_u32(reader);
     argument->image_type = lw_get_u32(reader);
@@ -90,6 +91,7 @@ bool lw_program_info_decode(struct lw_bytes bytes, struct lw_program_info *info)
     for (uint32_t i = 0; i < info->kernel_count && reader.rest.size; i++)
         for (uint32_t j = 0; j < info->kernels[i].argument_count; j++)
             info->kernels[i].arguments[j].floats = copy_text(&reader);
+    info->block_count = reader.rest.size ? lw_get_below(&reader, info->kernel_count + 1) : 0;
     if (lw_read_whole(&reader))
         return true;
     lw_program_info_free(info);

@@ -1,4 +1,4 @@
-/* Pipes, queues on the device and sharing with OpenGL are absent. Loaders call these entry points all the same. */
+/* Sharing with OpenGL is absent. Loaders call these entry points all the same. */
 #include "api/checks.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -13,22 +13,6 @@ static cl_int refuse(const void *handle, enum lw_kind kind, cl_int code, const c
 static cl_int no_sharing(const void *handle, enum lw_kind kind, cl_int code)
 {
     return refuse(handle, kind, code, "Lanewise does not share objects with OpenGL or EGL");
-}
-
-cl_mem lw_api_create_pipe(cl_context context, cl_mem_flags flags, cl_uint packet_size, cl_uint packets,
-                          const cl_pipe_properties *properties, cl_int *status_out)
-{
-    return lw_created(NULL, refuse(context, LW_CONTEXT, CL_INVALID_OPERATION, "Lanewise has no pipes"), status_out);
-}
-
-cl_int lw_api_get_pipe_info(cl_mem pipe, cl_pipe_info name, size_t size, void *value, size_t *size_out)
-{
-    return refuse(pipe, LW_MEMORY, CL_INVALID_MEM_OBJECT, "Lanewise has no pipes");
-}
-
-cl_int lw_api_set_default_device_command_queue(cl_context context, cl_device_id device, cl_command_queue queue)
-{
-    return refuse(context, LW_CONTEXT, CL_INVALID_OPERATION, "Lanewise has no queues on the device");
 }
 
 cl_int lw_api_create_sub_devices_ext(cl_device_id device, const cl_device_partition_property_ext *properties,

@@ -17,12 +17,15 @@ static const struct {
     [LW_KERNEL - LW_PLATFORM] = {CL_INVALID_KERNEL, "kernel"},
     [LW_COMMAND_BUFFER - LW_PLATFORM] = {CL_INVALID_COMMAND_BUFFER_KHR, "command buffer"},
     [LW_MUTABLE_COMMAND - LW_PLATFORM] = {CL_INVALID_MUTABLE_COMMAND_KHR, "mutable command"},
+    [LW_DEVICE_QUEUE - LW_PLATFORM] = {CL_INVALID_COMMAND_QUEUE, "queue on the device"},
 };
 
 cl_int lw_check(const void *handle, enum lw_kind kind)
 {
     if (lw_is(handle, kind))
         return CL_SUCCESS;
+    if (kind == LW_QUEUE && lw_is(handle, LW_DEVICE_QUEUE))
+        return lw_fail(CL_INVALID_COMMAND_QUEUE, "only kernels can use a queue on the device");
     return lw_fail(kinds[kind - LW_PLATFORM].code, "%p is no %s of Lanewise, or has been released", handle,
                    kinds[kind - LW_PLATFORM].name);
 }

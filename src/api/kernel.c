@@ -24,10 +24,10 @@ cl_kernel lw_api_create_kernel(cl_program program, const char *name, cl_int *sta
 
 static cl_int create_all(cl_program program, struct lw_module *module, cl_uint room, cl_kernel *kernels)
 {
-    if (room < module->info.kernel_count)
+    if (room < lw_named_kernel_count(&module->info))
         return lw_fail(CL_INVALID_VALUE, "room for %u kernels, but the program has %u", room,
-                       module->info.kernel_count);
-    for (cl_uint made = 0; made < module->info.kernel_count; made++) {
+                       lw_named_kernel_count(&module->info));
+    for (cl_uint made = 0; made < lw_named_kernel_count(&module->info); made++) {
         cl_int status = lw_kernel_new(program, module, &module->routines[made], &kernels[made]);
         if (status != CL_SUCCESS) {
             while (made)
@@ -44,7 +44,7 @@ cl_int lw_api_create_kernels_in_program(cl_program program, cl_uint room, cl_ker
     LW_TRY(lw_check_executable(program, &module));
     cl_int status = kernels ? create_all(program, module, room, kernels) : CL_SUCCESS;
     if (status == CL_SUCCESS && count_out)
-        *count_out = module->info.kernel_count;
+        *count_out = lw_named_kernel_count(&module->info);
     lw_module_release(module);
     return status;
 }

@@ -1,5 +1,7 @@
 /* Setting a kernel's arguments. */
 #include "api/program_checks.h"
+#include "runtime/objects/device_queue.h"
+#include "runtime/objects/pipe.h"
 #include "runtime/objects/sampler.h"
 
 #include <string.h>
@@ -53,10 +55,11 @@ static cl_int set_value(const struct setting *setting)
 static cl_int set_buffer(const struct setting *setting)
 {
     cl_mem buffer = handle_in(setting);
-    if (!buffer)
+    bool takes_pipe = setting->argument->type_qualifiers & CL_KERNEL_ARG_TYPE_PIPE;
+    if (!buffer && !takes_pipe)
         return bind(setting, (struct lw_binding){0}, 0);
-    if (!lw_is_buffer(buffer))
-        return refuse(setting, CL_INVALID_MEM_OBJECT, "not a buffer");
+    if (!(takes_pipe ? lw_is_pipe(buffer) : lw_is_buffer(buffer)))
+        return refuse(setting, CL_INVALID_MEM_OBJECT, takes_pipe ? "not a pipe" : "not a buffer");
     LW_TRY(check_context(setting, &buffer->object));
     return bind(setting, (struct lw_binding){.memory = buffer, .address = buffer->data}, (uintptr_t)buffer->data);
 }
@@ -92,9 +95,19 @@ static cl_int set_sampler(const struct setting *setting)
     return bind(setting, (struct lw_binding){0}, sampler->bits);
 }
 
+static cl_int set_queue(const struct setting *setting)
+{
+    const struct lw_device_queue *queue = handle_in(setting);
+    if (!lw_is(queue, LW_DEVICE_QUEUE))
+        return refuse(setting, CL_INVALID_DEVICE_QUEUE, "not a queue on the device");
+    LW_TRY(check_context(setting, &queue->object));
+    return bind(setting, (struct lw_binding){0}, (uint64_t)queue->handle);
+}
+
 static cl_int (*const setters[])(const struct setting *setting) = {
     [LW_ARGUMENT_VALUE] = set_value, [LW_ARGUMENT_GLOBAL] = set_buffer, [LW_ARGUMENT_CONSTANT] = set_buffer,
     [LW_ARGUMENT_LOCAL] = set_local, [LW_ARGUMENT_IMAGE] = set_image,   [LW_ARGUMENT_SAMPLER] = set_sampler,
+    [LW_ARGUMENT_QUEUE] = set_queue,
 };
 
 cl_int lw_api_set_kernel_arg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
@@ -111,7 +124,8 @@ cl_int lw_api_set_kernel_arg_svm_pointer(cl_kernel kernel, cl_uint index, const 
 {
     LW_TRY(lw_check_argument_index(kernel, index));
     struct setting setting = {.kernel = kernel, .index = index, .argument = &kernel->routine->info->arguments[index]};
-    if (setting.argument->kind != LW_ARGUMENT_GLOBAL && setting.argument->kind != LW_ARGUMENT_CONSTANT)
+    if ((setting.argument->kind != LW_ARGUMENT_GLOBAL && setting.argument->kind != LW_ARGUMENT_CONSTANT) ||
+        setting.argument->type_qualifiers & CL_KERNEL_ARG_TYPE_PIPE)
         return refuse(&setting, CL_INVALID_ARG_VALUE, "not a pointer to global or constant memory");
     return bind(&setting, (struct lw_binding){.address = pointer, .is_svm = pointer}, (uintptr_t)pointer);
 }

@@ -35,6 +35,7 @@ cl_int lw_api_get_kernel_arg_info(cl_kernel kernel, cl_uint index, cl_kernel_arg
         [LW_ARGUMENT_VALUE] = CL_KERNEL_ARG_ADDRESS_PRIVATE,     [LW_ARGUMENT_GLOBAL] = CL_KERNEL_ARG_ADDRESS_GLOBAL,
         [LW_ARGUMENT_CONSTANT] = CL_KERNEL_ARG_ADDRESS_CONSTANT, [LW_ARGUMENT_LOCAL] = CL_KERNEL_ARG_ADDRESS_LOCAL,
         [LW_ARGUMENT_IMAGE] = CL_KERNEL_ARG_ADDRESS_GLOBAL,      [LW_ARGUMENT_SAMPLER] = CL_KERNEL_ARG_ADDRESS_PRIVATE,
+        [LW_ARGUMENT_QUEUE] = CL_KERNEL_ARG_ADDRESS_PRIVATE,
     };
     LW_TRY(lw_check_argument_index(kernel, index));
     struct lw_query query = {size, value, size_out};

@@ -40,7 +40,7 @@ static cl_int answer_binaries(cl_program program, struct lw_query query)
 static cl_int answer_kernel_names(const struct lw_program_info *info, struct lw_query query)
 {
     struct lw_buffer names = {0};
-    for (uint32_t i = 0; i < info->kernel_count; i++)
+    for (uint32_t i = 0; i < lw_named_kernel_count(info); i++)
         lw_buffer_printf(&names, "%s%s", i ? ";" : "", info->kernels[i].name);
     cl_int status = answer_buffer(query, &names);
     lw_buffer_free(&names);
@@ -53,7 +53,7 @@ static cl_int answer_about_executable(cl_program program, cl_program_info name, 
     LW_TRY(lw_check_executable(program, &module));
     cl_int status;
     if (name == CL_PROGRAM_NUM_KERNELS)
-        status = LW_ANSWER(query, size_t, module->info.kernel_count);
+        status = LW_ANSWER(query, size_t, lw_named_kernel_count(&module->info));
     else if (name == CL_PROGRAM_KERNEL_NAMES)
         status = answer_kernel_names(&module->info, query);
     else

@@ -53,6 +53,14 @@ LW_PURE int lw_has_half_conversion(void); /* between half and float */
 /* Whether the compiler knows x once everything is inlined. */
 LW_PURE int lw_is_constant(double x);
 
+/* The members of struct lw_launch with these names, less their first argument. Each work-item makes its own call. */
+ulong lw_use_pipe(global void *memory, uint operation, ulong operand);
+long lw_enqueue(long queue, long block, const void *literal, uint literal_bytes, const void *range, uint local_count,
+                const void *local_bytes, uint wait_count, const void *wait_list, int wants_event);
+long lw_ask(uint question, long handle, long number, const void *pointer);
+/* A constant: whether the program was built with -g. */
+LW_PURE int lw_is_debugged(void);
+
 /* A call of lw_sleef_NAME_ACCURACY, with one or two float or double arguments of the result's type, becomes a call
  * of SLEEF for the vector at hand: `double lw_sleef_erf_u10(double)` may become Sleef_erfd4_u10avx2, and
  * `float lw_sleef_fmod_(float, float)` Sleef_fmodf8_avx2. Declare them LW_PURE. */

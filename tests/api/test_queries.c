@@ -136,7 +136,7 @@ static void every_language_feature_has_its_macro(void **state)
     char source[4096] = "kernel void k(global int *out) { *out = 0", *end = source + strlen(source);
     for (size_t i = 0; i < size / sizeof *features; i++)
         end += sprintf(end, " + %s", features[i].name);
-    sprintf(end, ";\n#if defined __opencl_c_pipes || defined __opencl_c_device_enqueue\n#error\n#endif\n}");
+    sprintf(end, ";}");
     cl_mem out = lw_test_buffer(NULL, sizeof(int));
     lw_test_launch(lw_test_kernel(source, "-cl-std=CL3.0"), LW_RANGE(1), LW_ARG(out));
     assert_int_equal(int_at(out, 0), size / sizeof *features);
@@ -216,20 +216,9 @@ static void every_object_bears_the_loader_s_data(void **state)
     assert_int_equal(set(NULL, data), CL_INVALID_PLATFORM);
 }
 
-static void pipes_device_queues_and_opengl_are_absent(void **state)
+static void opengl_is_absent(void **state)
 {
     (void)state;
-    assert_false(device_info(cl_bool, CL_DEVICE_PIPE_SUPPORT));
-    assert_not_made(CL_INVALID_OPERATION, clCreatePipe, lw_test.context, 0, 4, 4, NULL);
-
-    assert_false(device_info(cl_device_device_enqueue_capabilities, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES));
-    cl_queue_properties on_device[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
-                                       0};
-    assert_not_made(CL_INVALID_QUEUE_PROPERTIES, clCreateCommandQueueWithProperties, lw_test.context, lw_test.device,
-                    on_device);
-    assert_int_equal(clSetDefaultDeviceCommandQueue(lw_test.context, lw_test.device, lw_test.queue),
-                     CL_INVALID_OPERATION);
-
     assert_null(strstr(device_text(CL_DEVICE_EXTENSIONS), "gl_"));
     cl_context_properties shared[] = {CL_GL_CONTEXT_KHR, 1, 0};
     assert_not_made(CL_INVALID_PROPERTY, clCreateContext, shared, 1, &lw_test.device, NULL, NULL);
@@ -270,7 +259,7 @@ int main(void)
         cmocka_unit_test(the_dispatch_table_lacks_only_direct3d),
         cmocka_unit_test(both_ways_of_dispatch_reach_the_function_of_opencl_3_1),
         cmocka_unit_test(every_object_bears_the_loader_s_data),
-        cmocka_unit_test(pipes_device_queues_and_opengl_are_absent),
+        cmocka_unit_test(opengl_is_absent),
         cmocka_unit_test(a_context_and_a_queue_return_what_made_them),
     };
     return run_on_four_units(tests);

@@ -32,7 +32,7 @@ def test_the_pragma_of_a_missing_extension_is_still_warned_of(queue):
     assert "rotate" not in log
 
 
-@pytest.mark.parametrize("name", ["__opencl_c_pipes", "__opencl_c_device_enqueue", "cl_khr_mipmap_image", "__SPIR__"])
+@pytest.mark.parametrize("name", ["cl_khr_mipmap_image", "__SPIR__"])
 def test_what_the_device_lacks_has_no_macro(queue, name):
     assert value_of(queue, name, CL3, f"#ifndef {name}\n#define {name} -1\n#endif") == -1
 

@@ -23,28 +23,14 @@ def test_macros(queue, standard, value, expected):
     assert run(queue, build(queue, source, f"-cl-std={standard} -Werror")) == [expected]
 
 
-def test_opencl_c_2_0_claims_neither_pipes_nor_enqueue(queue):
-    source = """#if defined(__opencl_c_pipes) || defined(__opencl_c_device_enqueue)
-        #error claimed
+def test_opencl_c_2_0_is_whole(queue):
+    source = """#if !defined(__opencl_c_pipes) || !defined(__opencl_c_device_enqueue)
+        #error absent
         #endif
         global int counter = 4;
         kernel void k(global int *p) { int (^add)(int) = ^(int x) { return x + counter + *p; }; *p = add(3); }"""
     assert run(queue, build(queue, source, CL2)) == [7]
-    assert all(version.version >> 22 != 2 for version in queue.device.opencl_c_all_versions)
-
-
-@pytest.mark.parametrize(
-    ("parameter", "body", "feature"),
-    [
-        ("read_only pipe int in", "read_pipe(in, p)", "pipes"),
-        ("write_only pipe int out", "", "pipes"),
-        ("queue_t queue", "", "device-side enqueue"),
-        ("int n", "enqueue_kernel(get_default_queue(), 0, ndrange_1D(n), ^{ *p = 1; })", "device-side enqueue"),
-        ("int n", "*p = is_valid_event(create_user_event())", "device-side enqueue"),
-    ],
-)
-def test_what_opencl_c_2_0_has_and_the_device_lacks_is_named(queue, parameter, body, feature):
-    assert feature in refusal(queue, f"kernel void k(global int *p, {parameter}) {{ {body}; }}", CL2)
+    assert any(version.version >> 22 == 2 for version in queue.device.opencl_c_all_versions)
 
 
 COUNTER = """struct Counter { int value; Counter(int start) : value(3 * start) {} ~Counter() { value = 0; } };

@@ -139,6 +139,7 @@ static enum lw_status compile_kernel(struct lw_job *job, struct lw_result *resul
     lw_lower_variables(job->module);
     if (!lw_link_library(job->module, &lw_variants[job->specialization->variant], job->log))
         return LW_STATUS_REJECTED;
+    lw_lower_services(job->module);
     dump(job, LW_PRODUCT_IR, ".in.ll");
     if (!lw_run_pipeline(job))
         return LW_STATUS_REJECTED;

@@ -6,6 +6,8 @@
 
 /* Makes each call of printf one of lw_launch.print. */
 void lw_lower_printf(LLVMModuleRef module);
+/* The same for pipes and device-side enqueue, once the library has been linked. */
+void lw_lower_services(LLVMModuleRef module);
 /* Adds the kernel LW_INITIALIZER, which gives the program's variables their first values. */
 LLVMValueRef lw_add_initializer(LLVMModuleRef module);
 /* Replaces the program's variables with addresses in lw_launch.variables. */

@@ -25,10 +25,18 @@ class Remapper final : public ValueMapTypeRemapper, public ValueMaterializer
         return result;
     }
 
-    /* LLVM's mapper does not know the null value of a target extension type. */
+    /* LLVM's mapper knows no constant of a target extension type. Clang makes null ones, and casts of numbers. */
     Value *materialize(Value *value) override
     {
-        return isa<ConstantTargetNone>(value) ? Constant::getNullValue(remapType(value->getType())) : nullptr;
+        if (!isa<Constant>(value) || isa<UndefValue>(value) || !value->getType()->isTargetExtTy())
+            return nullptr;
+        Type *type = remapType(value->getType());
+        auto *converted = dyn_cast<ConstantExpr>(value);
+        if (!converted)
+            return Constant::getNullValue(type);
+        Constant *bits = converted->getOperand(0);
+        return bits->getType()->isPointerTy() ? ConstantExpr::getPointerBitCastOrAddrSpaceCast(bits, type)
+                                              : ConstantExpr::getIntToPtr(bits, type);
     }
 
   private:

@@ -26,7 +26,18 @@ static void remove_attributes(LLVMValueRef function)
     }
 }
 
-/* A block of OpenCL C 2.0 holds the address of its code, which only device-side enqueue would read. */
+/* Only the functions of device-side enqueue take a cast of a function. */
+static bool is_enqueued(LLVMValueRef function)
+{
+    lw_each_use(use, function)
+        for (LLVMUseRef next = LLVMIsAConstantExpr(LLVMGetUser(use)) ? LLVMGetFirstUse(LLVMGetUser(use)) : NULL; next;
+             next = LLVMGetNextUse(next))
+            if (LLVMIsACallInst(LLVMGetUser(next)))
+                return true;
+    return false;
+}
+
+/* A block of OpenCL C 2.0 holds the address of its code, which nothing reads. */
 static void forget_address(LLVMValueRef function)
 {
     struct lw_buffer calls = {0};
@@ -57,7 +68,8 @@ void lw_make_portable(LLVMModuleRef module, const struct lw_options *options)
             !(options->flags & LW_OPTION_UNOPTIMIZED))
             LLVMAddTargetDependentFunctionAttr(function, LW_KEPT_ATTRIBUTE, "true");
         remove_attributes(function);
-        if (LLVMGetLinkage(function) == LLVMInternalLinkage && strstr(lw_symbol_of(function), "_block_invoke"))
+        if (LLVMGetLinkage(function) == LLVMInternalLinkage && strstr(lw_symbol_of(function), "_block_invoke") &&
+            !is_enqueued(function))
             forget_address(function);
         /* C99 wants an external definition beside each inline one, but OpenCL programs do not bring one. */
         if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)

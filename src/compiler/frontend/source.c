@@ -5,7 +5,6 @@
 #include "compiler/frontend/clang.h"
 #include "compiler/frontend/intel_sub_groups.h"
 #include "compiler/frontend/portable.h"
-#include "compiler/program/support.h"
 
 #include <string.h>
 
@@ -63,6 +62,9 @@ static const char atomic_init_overloads[] =
     "__lw_init(int) __lw_init(uint) __lw_init(long) __lw_init(ulong) __lw_init(half) __lw_init(float) "
     "__lw_init(double)\n"
     "#pragma OPENCL EXTENSION cl_khr_fp16 : disable\n";
+
+/* Later releases of Clang crash when they compare a queue with a plain 0. */
+static const char null_queue[] = "#undef CLK_NULL_QUEUE\n#define CLK_NULL_QUEUE __builtin_astype(0UL, queue_t)\n";
 
 /* What Clang calls around the first initialization of a function's static variable. Its own test reads the low byte. */
 static const char static_guards[] =
@@ -141,10 +143,8 @@ static void make_prelude(struct lw_buffer *prelude, const struct lw_clang_job *j
     for (const struct lw_feature *extension = lw_extensions; extension->name; extension++)
         lw_buffer_printf(prelude, "#pragma OPENCL EXTENSION %s : begin\n", extension->name);
     lw_buffer_printf(prelude, "#include \"" BASE_HEADER "\"\n%s", job->generic_pointers ? generic_builtins : "");
-    /* The header claims these for all of OpenCL C 2.0. */
-    lw_buffer_printf(prelude, "#undef __opencl_c_pipes\n#undef __opencl_c_device_enqueue\n");
     if (job->language->version >= 200)
-        lw_buffer_printf(prelude, "%s", atomic_init_overloads);
+        lw_buffer_printf(prelude, "%s%s", atomic_init_overloads, null_queue);
     if (job->language->version > 300)
         lw_buffer_printf(prelude, "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ %u\n",
                          job->language->version);
@@ -214,16 +214,6 @@ static LLVMModuleRef attempt_pointers(LLVMContextRef context, struct lw_clang_jo
     return module;
 }
 
-static void name_absent_feature(struct lw_buffer *log)
-{
-    static const char start[] = "undeclared identifier '";
-    const char *feature = NULL;
-    for (const char *at = lw_buffer_text(log); !feature && (at = strstr(at, start)); at++)
-        feature = lw_absent_feature(at + strlen(start), strcspn(at + strlen(start), "'"));
-    if (feature)
-        lw_buffer_printf(log, "note: the device does not support %s\n", feature);
-}
-
 static LLVMModuleRef attempt_language(LLVMContextRef context, const struct lw_request *request,
                                       const struct lw_options *options, struct lw_result *result, struct lw_buffer *log)
 {
@@ -279,8 +269,6 @@ LLVMModuleRef lw_compile_source(LLVMContextRef context, const struct lw_request 
     LLVMModuleRef module = attempt_language(context, request, options, result, &log);
     if (!module && !(options->flags & LW_OPTION_VERSION))
         module = attempt_latest(context, request, *options, result, &log);
-    if (!module)
-        name_absent_feature(&log);
     lw_buffer_append(&result->log, lw_buffer_text(&log), log.size);
     result->log.failed |= log.failed;
     lw_buffer_free(&log);

@@ -40,6 +40,7 @@ static const struct word type_qualifiers[] = {
     {"const", CL_KERNEL_ARG_TYPE_CONST},
     {"restrict", CL_KERNEL_ARG_TYPE_RESTRICT},
     {"volatile", CL_KERNEL_ARG_TYPE_VOLATILE},
+    {"pipe", CL_KERNEL_ARG_TYPE_PIPE},
 };
 
 /* The last entry holds the value for every other text. */
@@ -97,19 +98,13 @@ static enum lw_argument_kind kind_of(LLVMValueRef kernel, unsigned index, const 
         return LW_ARGUMENT_VALUE;
     if (strcmp(base_type, "sampler_t") == 0)
         return LW_ARGUMENT_SAMPLER;
+    if (strcmp(base_type, "queue_t") == 0)
+        return LW_ARGUMENT_QUEUE;
     if (look_up(image_types, base_type))
         return LW_ARGUMENT_IMAGE;
     if (lw_space_of(parameter) == LW_SPACE_LOCAL)
         return LW_ARGUMENT_LOCAL;
     return lw_space_of(parameter) == LW_SPACE_CONSTANT ? LW_ARGUMENT_CONSTANT : LW_ARGUMENT_GLOBAL;
-}
-
-static bool check_argument(LLVMValueRef kernel, const char *base_type, const char *qualifiers, struct lw_buffer *log)
-{
-    bool is_pipe = strstr(qualifiers, "pipe");
-    return (!is_pipe && strcmp(base_type, "queue_t") != 0) ||
-           lw_reject(log, "an argument of kernel '%s' needs what the device does not support: %s", lw_symbol_of(kernel),
-                     is_pipe ? "pipes" : "device-side enqueue");
 }
 
 static bool read_argument(LLVMValueRef kernel, unsigned index, struct lw_argument *argument, struct lw_buffer *log)
@@ -120,7 +115,7 @@ static bool read_argument(LLVMValueRef kernel, unsigned index, struct lw_argumen
     argument->name = text_of(kernel, "kernel_arg_name", index, log);
     argument->type_name = text_of(kernel, "kernel_arg_type", index, log);
     argument->floats = text_of(kernel, LW_FLOATS_METADATA, index, log);
-    bool valid = !log->failed && check_argument(kernel, base_type, qualifiers, log);
+    bool valid = !log->failed;
     if (valid) {
         argument->kind = kind_of(kernel, index, base_type);
         argument->image_type = look_up(image_types, base_type);

@@ -2,6 +2,7 @@
 
 #include "abi/program_info.h"
 #include "compiler/ir/module.h"
+#include "compiler/program/blocks.h"
 #include "compiler/program/constructors.h"
 #include "compiler/program/dead_faults.h"
 #include "compiler/program/describe.h"
@@ -34,8 +35,8 @@ static bool check_constructor(LLVMValueRef constructor, struct lw_buffer *log)
 {
     struct lw_program_info alone = {0};
     bool valid = describe_kernels(LLVMGetGlobalParent(constructor), &constructor, 1, &alone, log) &&
-                 (!(alone.kernels->uses & LW_USES_PRINTF) ||
-                  lw_reject(log, "the constructor of a program-scope object cannot call printf"));
+                 (!(alone.kernels->uses & (LW_USES_PRINTF | LW_USES_CHILDREN)) ||
+                  lw_reject(log, "the constructor of a program-scope object cannot call printf or enqueue kernels"));
     lw_program_info_free(&alone);
     return valid;
 }
@@ -53,10 +54,15 @@ static bool mend(LLVMModuleRef module, const LLVMValueRef *kernels, size_t count
 bool lw_make_executable(LLVMModuleRef module, struct lw_program_info *info, struct lw_buffer *log)
 {
     LLVMValueRef constructor = lw_join_constructors(module);
-    struct lw_buffer list = {0};
+    struct lw_buffer list = {0}, blocks = {0};
+    lw_number_blocks(module, &blocks);
     lw_each_function(function, module)
-        if (lw_is_kernel_function(function))
+        if (lw_is_kernel_function(function) && !lw_is_block(function))
             lw_buffer_append(&list, &function, sizeof function);
+    lw_buffer_append(&list, blocks.data, blocks.size);
+    list.failed |= blocks.failed;
+    info->block_count = (uint32_t)(blocks.size / sizeof constructor);
+    lw_buffer_free(&blocks);
     size_t count = list.size / sizeof constructor;
     if (constructor)
         lw_buffer_append(&list, &constructor, sizeof constructor);

@@ -110,26 +110,11 @@ static bool refuse(LLVMValueRef global, const char *fault, const char *part, str
     return false;
 }
 
-const char *lw_absent_feature(const char *name, size_t length)
-{
-    static const char *const parts[] = {
-        "_pipe",      "reserve_id",     "enqueue_",     "get_kernel_",   "get_default_queue", "ndrange_",
-        "user_event", "is_valid_event", "retain_event", "release_event", "capture_event"};
-    enum { OF_PIPES = 2 };
-    for (size_t i = 0; i < LW_COUNT(parts); i++)
-        if (memmem(name, length, parts[i], strlen(parts[i])))
-            return i < OF_PIPES ? "pipes" : "device-side enqueue";
-    return NULL;
-}
-
 static bool check_function(LLVMValueRef function, struct lw_buffer *log)
 {
-    const char *symbol = lw_symbol_of(function),
-               *feature = symbol[0] == '_' ? lw_absent_feature(symbol, strlen(symbol)) : NULL;
+    const char *symbol = lw_symbol_of(function);
     if (LLVMIsDeclaration(function) && strncmp(symbol, LW_REFUSAL_PREFIX, strlen(LW_REFUSAL_PREFIX)) == 0)
         return lw_reject(log, "%s", symbol + strlen(LW_REFUSAL_PREFIX));
-    if (feature && lw_is_missing(function))
-        return refuse(function, "needs what the device does not support: ", feature, log);
     if (lw_is_missing(function))
         return refuse(function, "is called but not defined", "", log);
     lw_each_block(block, function)

@@ -14,5 +14,3 @@ bool lw_is_missing(LLVMValueRef global);
 const char *lw_unsupported_part(LLVMValueRef instruction);
 /* Returns false, with the name in `log`, for anything missing or unsupported. */
 bool lw_check_support(LLVMModuleRef module, struct lw_buffer *log);
-/* The feature of OpenCL C 2.0 that the device lacks, and that a built-in function of this name belongs to; or NULL. */
-const char *lw_absent_feature(const char *name, size_t length);

@@ -8,7 +8,7 @@ enum lw_lock_id {
     LW_LOCK_MEMORY,     /* maps, and the allocations of shared virtual memory */
     LW_LOCK_LISTENERS,  /* the contexts that have a callback */
     LW_LOCK_PROGRAMS,   /* the state of builds */
-    LW_LOCK_RECORDINGS, /* what command buffers hold */
+    LW_LOCK_RECORDINGS, /* what command buffers hold, and the default queues on the device */
     LW_LOCK_COUNT,
 };
 

@@ -65,7 +65,7 @@ bool lw_module_is_executable(const struct lw_module *module)
 
 struct lw_routine *lw_module_routine(struct lw_module *module, const char *name)
 {
-    for (uint32_t i = 0; i < module->info.kernel_count; i++)
+    for (uint32_t i = 0; i < lw_named_kernel_count(&module->info); i++)
         if (strcmp(module->info.kernels[i].name, name) == 0)
             return &module->routines[i];
     return NULL;

@@ -96,11 +96,22 @@ static void describe_range(struct lw_saved_launch *saved, const struct lw_kernel
         memcpy(saved->local_size, local, sizeof saved->local_size);
 }
 
+static bool takes_pipe_or_queue(const struct lw_kernel_info *info)
+{
+    bool found = false;
+    for (uint32_t i = 0; i < info->argument_count; i++)
+        found |= info->arguments[i].kind == LW_ARGUMENT_QUEUE ||
+                 info->arguments[i].type_qualifiers & CL_KERNEL_ARG_TYPE_PIPE;
+    return found;
+}
+
 static bool describe(struct lw_capture *capture)
 {
     const struct lw_kernel_run *run = capture->run;
     const struct lw_kernel_info *info = run->routine->info;
     struct lw_saved_launch *saved = &capture->saved;
+    if (run->origin || info->uses & (LW_USES_PIPES | LW_USES_CHILDREN) || takes_pipe_or_queue(info))
+        return refuse(capture, "memory", "no call of OpenCL could restore a pipe or a queue on the device");
     if (!lw_find_blocks(run, saved, &capture->caveat))
         return refuse(capture, "memory", lw_buffer_text(&capture->caveat));
     lw_append_recipe(run->module, &capture->recipe);

@@ -55,7 +55,9 @@ static bool find_spans(struct lw_replica *replica, const struct lw_kernel_run *r
                        const struct lw_saved_launch *reached)
 {
     uint32_t argument_count = run->routine->info->argument_count;
-    struct lw_span *spans = replica->spans = calloc(argument_count + 1 + (size_t)reached->block_count, sizeof *spans);
+    uint32_t inherited = run->origin ? run->origin->routine->info->argument_count : 0;
+    struct lw_span *spans = replica->spans =
+        calloc(argument_count + 1 + (size_t)inherited + reached->block_count, sizeof *spans);
     if (!spans)
         return false;
     size_t count = 0;
@@ -64,6 +66,11 @@ static bool find_spans(struct lw_replica *replica, const struct lw_kernel_run *r
         if (binding->address)
             spans[count++] =
                 (struct lw_span){.start = binding->address, .size = binding->memory ? binding->memory->size : 0};
+    }
+    for (uint32_t i = 0; i < inherited; i++) {
+        cl_mem memory = run->origin->bindings[i].memory;
+        if (memory)
+            spans[count++] = (struct lw_span){memory->data, memory->size, true, NULL};
     }
     if (run->launch.variables)
         spans[count++] = (struct lw_span){.start = run->launch.variables, .size = run->module->info.variable_bytes};
@@ -171,7 +178,7 @@ void lw_replica_enter(struct lw_replica *replica, const struct lw_kernel_run *ru
     memcpy(replica->arguments, run->launch.arguments, run->routine->info->argument_bytes);
     for (uint32_t i = 0; i < run->routine->info->argument_count; i++)
         redirect_argument(replica, run, i);
-    size_t count = lw_uses_svm(run) ? replica->span_count : 0;
+    size_t count = lw_uses_svm(run) || run->origin ? replica->span_count : 0;
     for (size_t i = 0; i < count; i++)
         move_pointers(replica, replica->spans[i].copy, replica->spans[i].size, false);
 }

@@ -14,6 +14,8 @@ struct lw_buffer lw_kernel_report(const char *type, const struct lw_kernel_run *
 {
     struct lw_buffer report = lw_watch_report(type);
     lw_report_text(&report, "kernel", run->routine->info->name);
+    if (run->origin)
+        lw_report_text(&report, "origin", run->origin->routine->info->name);
     lw_report_number(&report, "width", (int64_t)run->loaded->code->width);
     return report;
 }
@@ -30,7 +32,7 @@ bool lw_uses_svm(const struct lw_kernel_run *run)
     bool found = run->follows_svm_pointers;
     for (uint32_t i = 0; i < run->routine->info->argument_count; i++)
         found |= run->bindings[i].is_svm;
-    return found;
+    return found || (run->origin && lw_uses_svm(run->origin));
 }
 
 static cl_int run_watched(struct lw_kernel_run *run, lw_runner *runner)

@@ -2,6 +2,7 @@
 
 #include "abi/diagnostics/profile.h"
 #include "runtime/base/clock.h"
+#include "runtime/launch/children.h"
 #include "runtime/launch/contest.h"
 #include "runtime/launch/printf.h"
 #include "runtime/launch/scratch.h"
@@ -9,6 +10,7 @@
 #include "runtime/launch/tiling.h"
 #include "runtime/launch/variables.h"
 #include "runtime/objects/error.h"
+#include "runtime/objects/pipe.h"
 #include "support/optimizations.h"
 
 #include <stdio.h>
@@ -102,7 +104,8 @@ static struct lw_loaded_code *find_code(cl_kernel kernel, cl_device_id device, c
     if (!loaded)
         *status = lw_fail(CL_OUT_OF_RESOURCES, "%s", lw_from_first_error(lw_buffer_text(&log)));
     if (log.data) {
-        lw_program_add_to_log(kernel->program, log.data);
+        if (kernel->program) /* a block has none */
+            lw_program_add_to_log(kernel->program, log.data);
         lw_buffer_free(&log);
     }
     return loaded;
@@ -169,8 +172,11 @@ static cl_int enqueue_code(const struct lw_order *order, cl_command_type type, c
     run->launch = *range;
     run->launch.variables = kernel->module->variables;
     run->launch.print = lw_print;
+    run->launch.use_pipe = lw_use_pipe;
     copy_arguments(run, kernel);
     plan(run, order->queue->device);
+    if (info->uses & LW_USES_CHILDREN)
+        lw_allow_children(run, kernel);
     return lw_enqueue(order, &run->command);
 }
 

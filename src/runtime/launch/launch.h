@@ -15,6 +15,10 @@ struct lw_kernel_run {
     _Atomic uint64_t busy_nanoseconds;
     atomic_bool starved;       /* a thread had no memory for its tiles */
     bool follows_svm_pointers; /* its code can, and clSetKernelExecInfo has not ruled that out */
+    /* See children.h. */
+    cl_int (*run_alone)(struct lw_command *command); /* without its children, if it may have any */
+    const struct lw_kernel_run *origin;              /* of a child: the launch from the host */
+    int64_t default_queue;
     uint32_t binding_count;
     struct lw_binding bindings[];
 };

@@ -34,7 +34,7 @@ static inline bool lw_is_buffer(cl_mem memory)
 
 static inline bool lw_is_image(cl_mem memory)
 {
-    return lw_is(memory, LW_MEMORY) && memory->type != CL_MEM_OBJECT_BUFFER;
+    return lw_is(memory, LW_MEMORY) && memory->type != CL_MEM_OBJECT_BUFFER && memory->type != CL_MEM_OBJECT_PIPE;
 }
 
 /* An object over `data`, or over new storage if that is NULL. Returns NULL if memory runs out. */

@@ -19,6 +19,7 @@ enum lw_kind {
     LW_KERNEL,
     LW_COMMAND_BUFFER,
     LW_MUTABLE_COMMAND,
+    LW_DEVICE_QUEUE,
 };
 
 /* Of OpenCL 3.1's one function. It follows those of OpenCL 3.0, where older headers end the table. */

@@ -139,7 +139,7 @@ static bool make_output(struct job *job, const struct lw_reply *program)
     bool made = lw_program_info_decode(program->info, &info), found = !job->kernel;
     if (!made)
         lw_buffer_printf(&job->log, "error: the program's description of its kernels is damaged\n");
-    for (uint32_t i = 0; i < info.kernel_count; i++)
+    for (uint32_t i = 0; i < lw_named_kernel_count(&info); i++)
         if (!job->kernel || strcmp(job->kernel, info.kernels[i].name) == 0) {
             found = true;
             struct lw_specialization specialization = {0};

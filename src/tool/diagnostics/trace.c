@@ -119,6 +119,8 @@ static void print_launch(FILE *out, json_object *launch)
     fputs(", local size ", out);
     lw_print_tuple(out, lw_field(launch, "local_size"));
     fprintf(out, ", width %lld", lw_number_field(launch, "width"));
+    if (lw_field(launch, "origin"))
+        fprintf(out, ", enqueued under %s", lw_text_field(launch, "origin"));
 }
 
 static void print_report(FILE *out, json_object *report)

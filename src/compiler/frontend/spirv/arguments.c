@@ -47,7 +47,7 @@ static void describe(struct lw_spv_reader *r, const struct lw_spv_id *parameter,
         type->element || !is_pointer ? type_name(r, is_pointer ? lw_spv_element(r, type) : type, is_signed) : "void";
     bool is_const =
         lw_spv_has(parameter, LW_SPV_NOT_WRITTEN) || type->value == lw_spv_pointer_type(r, LW_SPACE_CONSTANT);
-    texts[ACCESS] = type->opcode == SpvOpTypeImage ? accesses[type->access] : "none";
+    texts[ACCESS] = type->opcode == SpvOpTypeImage || type->opcode == SpvOpTypePipe ? accesses[type->access] : "none";
     texts[TYPE] = texts[BASE_TYPE] = is_buffer ? lw_spv_format(r, "%s*", name) : name;
     texts[NAME] = parameter->text ? parameter->text : "";
     texts[QUALIFIERS] = type->opcode == SpvOpTypePipe ? "pipe" : "";

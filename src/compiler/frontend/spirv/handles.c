@@ -36,6 +36,14 @@ static LLVMValueRef handle_type(struct lw_spv_reader *r)
     return NULL;
 }
 
+static LLVMValueRef pipe_type(struct lw_spv_reader *r)
+{
+    handle_type(r);
+    r->now.result->type->access = lw_spv_word(r, 0);
+    lw_spv_require(r, r->now.result->type->access <= SpvAccessQualifierReadWrite, "its access qualifier is unknown");
+    return NULL;
+}
+
 const struct lw_spv_rule lw_spv_handle_rules[] = {
     {SpvOpTypeImage, image_type, .place = LW_SPV_OUTSIDE},
     {SpvOpTypeSampledImage, sampled_image_type, .place = LW_SPV_OUTSIDE},
@@ -44,7 +52,7 @@ const struct lw_spv_rule lw_spv_handle_rules[] = {
     {SpvOpTypeDeviceEvent, handle_type, LW_SPACE_PRIVATE, "clk_event", LW_SPV_OUTSIDE},
     {SpvOpTypeReserveId, handle_type, LW_SPACE_PRIVATE, "reserve_id", LW_SPV_OUTSIDE},
     {SpvOpTypeQueue, handle_type, LW_SPACE_PRIVATE, "queue", LW_SPV_OUTSIDE},
-    {SpvOpTypePipe, handle_type, LW_SPACE_GLOBAL, "pipe", LW_SPV_OUTSIDE},
+    {SpvOpTypePipe, pipe_type, LW_SPACE_GLOBAL, "pipe", LW_SPV_OUTSIDE},
     {SpvOpTypeNamedBarrier, handle_type, LW_SPACE_LOCAL, "named_barrier", LW_SPV_OUTSIDE},
     {0},
 };

@@ -22,7 +22,7 @@ static const struct lw_spv_rule *const tables[] = {
     lw_spv_conversion_rules,   lw_spv_decoration_rules, lw_spv_flow_rules,      lw_spv_function_rules,
     lw_spv_group_memory_rules, lw_spv_group_rules,      lw_spv_handle_rules,    lw_spv_image_rules,
     lw_spv_line_rules,         lw_spv_memory_rules,     lw_spv_numeric_rules,   lw_spv_preamble_rules,
-    lw_spv_stack_rules,        lw_spv_type_rules,       lw_spv_variable_rules,
+    lw_spv_stack_rules,        lw_spv_type_rules,       lw_spv_variable_rules,  lw_spv_pipe_and_child_rules,
 };
 
 static uint32_t length_at(const struct lw_spv_reader *r, uint32_t at)

@@ -29,6 +29,9 @@ static bool imports(struct lw_unit *unit, LLVMValueRef value)
         from = LLVMGetOperand(value, 1);
     else if (!is_foreign(unit, value))
         return false;
+    /* Such as the handle of a queue or an event. */
+    if (lw_opcode(value) == LLVMIntToPtr && lw_space_of(value) == LW_SPACE_PRIVATE)
+        return false;
     LLVMValueRef root = from ? lw_address_at(unit, from).root : NULL;
     return !root || lw_space_of(root) != LW_SPACE_PRIVATE || lw_is_kernel_argument(unit, root);
 }

@@ -141,23 +141,32 @@ static bool overruns_allocation(uint64_t serial, const char *address, uint64_t b
     return near.start && !holds(near.start, near.size, address, bytes);
 }
 
-static int may_touch(const struct lw_launch *launch, const char *address, uint64_t bytes)
+/* A child reaches the arguments of the launch from the host through what it has captured. */
+static bool is_in_argument(const struct lw_kernel_run *run, const char *address, uint64_t bytes)
 {
-    const struct checked_run *checked = checked_run_of(launch);
-    const struct lw_kernel_run *run = checked->run;
     for (uint32_t i = 0; i < run->routine->info->argument_count; i++) {
         cl_mem memory = run->bindings[i].memory;
         if (memory && (holds(memory->data, memory->size, address, bytes) ||
                        holds(&memory->image, sizeof memory->image, address, bytes)))
             return true;
     }
+    return run->origin && is_in_argument(run->origin, address, bytes);
+}
+
+static int may_touch(const struct lw_launch *launch, const char *address, uint64_t bytes)
+{
+    const struct checked_run *checked = checked_run_of(launch);
+    const struct lw_kernel_run *run = checked->run;
+    if (is_in_argument(run, address, bytes))
+        return true;
     if (holds(launch->variables, run->module->info.variable_bytes, address, bytes))
         return true;
     if (checked->uses_svm)
         return (uintptr_t)address >= NULL_REACH && !overruns_allocation(checked->inspection.serial, address, bytes);
-    /* What is left are the program's constants, in the kernel's shared object. */
+    /* What is left are the program's constants, in the kernel's shared object or, if captured, in an ancestor's. */
     Dl_info place, code;
-    return dladdr(address, &place) && dladdr(run->loaded->code, &code) && place.dli_fbase == code.dli_fbase;
+    return dladdr(address, &place) &&
+           (run->origin || (dladdr(run->loaded->code, &code) && place.dli_fbase == code.dli_fbase));
 }
 
 static struct lw_extent extent_of(const struct lw_kernel_run *run, uint32_t index)

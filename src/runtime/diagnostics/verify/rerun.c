@@ -1,6 +1,8 @@
 #include "runtime/diagnostics/verify/rerun.h"
 
 #include "runtime/diagnostics/watch.h"
+#include "runtime/launch/children.h"
+#include "runtime/launch/family.h"
 #include "runtime/launch/scratch.h"
 #include "runtime/launch/tiling.h"
 #include "support/optimizations.h"
@@ -83,6 +85,8 @@ bool lw_rerun(const struct lw_kernel_run *run, struct lw_replica *replica, struc
     launch->arguments = replica->arguments;
     launch->variables = lw_replica_address(replica, (uintptr_t)run->launch.variables);
     launch->print = print_nothing;
+    struct lw_member stand_in;
+    lw_rehearse(launch, &stand_in);
     launch->checks = how.checks;
     launch->local_bytes = move_local_arguments(run, how.code, replica->arguments);
     choose_tiles(run, launch, how);

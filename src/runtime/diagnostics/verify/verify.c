@@ -3,6 +3,7 @@
  * down. */
 #include "abi/diagnostics/watcher.h"
 #include "runtime/diagnostics/capture.h"
+#include "runtime/diagnostics/verify/latitude.h"
 #include "runtime/diagnostics/verify/narrow.h"
 #include "runtime/diagnostics/watch.h"
 #include "support/optimizations.h"
@@ -104,6 +105,10 @@ static const struct lw_code *prepare(const struct lw_kernel_run *run, struct lw_
         lw_buffer_printf(reason, "it may wait for the host, which does not see the copy of its memory");
         return NULL;
     }
+    if (lw_why_not_copied(run)) {
+        lw_buffer_printf(reason, "%s", lw_why_not_copied(run));
+        return NULL;
+    }
     if (!lw_replicate(&replicas->before, run, reason))
         return NULL;
     const struct lw_code *code = reference_code(run, 0, reason);
@@ -119,23 +124,35 @@ static const struct lw_code *prepare(const struct lw_kernel_run *run, struct lw_
     return NULL;
 }
 
+static void report_skipped(const struct lw_kernel_run *run, const char *reason)
+{
+    struct lw_buffer report = lw_kernel_report("skipped", run);
+    lw_report_text(&report, "reason", reason);
+    lw_watch_send(&report);
+}
+
+static void judge(const struct lw_kernel_run *run, const struct lw_code *code, struct lw_replicas *replicas)
+{
+    lw_settle_pipes(run, &replicas->expected);
+    struct lw_difference difference = lw_compare(run, NULL, &replicas->expected);
+    if (difference.values > 0 && lw_why_not_compared(run)) {
+        report_skipped(run, lw_why_not_compared(run));
+    } else if (difference.values > 0) {
+        lw_capture_launch(run, &replicas->before);
+        report_difference(run, code, replicas, &difference);
+    }
+}
+
 cl_int lw_run_verified(struct lw_kernel_run *run, lw_runner *runner)
 {
     struct lw_replicas replicas = {0};
     struct lw_buffer reason = {0};
     const struct lw_code *code = prepare(run, &replicas, &reason);
     cl_int status = runner(&run->command);
-    if (!code) {
-        struct lw_buffer report = lw_kernel_report("skipped", run);
-        lw_report_text(&report, "reason", lw_buffer_text(&reason));
-        lw_watch_send(&report);
-    } else if (status == CL_SUCCESS) {
-        struct lw_difference difference = lw_compare(run, NULL, &replicas.expected);
-        if (difference.values > 0) {
-            lw_capture_launch(run, &replicas.before);
-            report_difference(run, code, &replicas, &difference);
-        }
-    }
+    if (!code)
+        report_skipped(run, lw_buffer_text(&reason));
+    else if (status == CL_SUCCESS)
+        judge(run, code, &replicas);
     lw_buffer_free(&reason);
     lw_replica_free(&replicas.before);
     lw_replica_free(&replicas.expected);
