@@ -15,6 +15,10 @@ struct lw_access_plan lw_classify_access(const struct lw_shapes *shapes, const s
         how.kind = LW_ONE_ADDRESS;
     else if (lw_opcode(access) == LLVMAtomicRMW && lw_is_uniform(shapes, lw_pointer_of(access)))
         how.kind = LW_SHARED_ATOMIC;
+    else if (lw_is_own_vector(lw_access_type(access)))
+        how.kind = lw_shape_of(shapes, lw_pointer_of(access)).stride == how.size ? LW_CONTIGUOUS
+                   : lw_likely_stride(shapes, access) == how.size                ? LW_LIKELY_RUN
+                                                                                 : LW_SCATTERED;
     else if (!lw_is_plain_access(shapes->unit, access))
         how.kind = LW_EACH_LANE;
     else if (llabs(lw_shape_of(shapes, lw_pointer_of(access)).stride) == how.size)

@@ -115,6 +115,7 @@ static void add_block(struct estimate *estimate, const struct lw_block *block, s
         struct lw_shape shape = lw_shape_of(shapes, value);
         double copies = estimate->is_alone ? 1 : lw_copies_of(shapes, value);
         cycles += copies * one.cycles + (shape.speculated && !estimate->is_alone ? shapes->pack.rows : 0);
+        estimate->cost.transposing += lw_map_get(&estimate->groups, value) ? runs * copies * one.cycles : 0;
         level->instructions += runs * copies * one.cycles / shapes->unit->costs->vector;
         estimate->cost.size += shape.varying ? 1 + (unsigned)LW_MIN(floor(one.cycles) * 2, 2 * shapes->pack.lanes) : 0;
         estimate->cost.has_loops |= lw_callee(value) && !LLVMIsDeclaration(lw_callee(value));
@@ -206,6 +207,7 @@ static struct lw_cost estimate_cost(const struct lw_shapes *shapes, bool is_alon
         estimate.cost.has_loops |= block->latch && !block->is_rare;
         estimate.cost.has_divergent_loops |= block->latch && is_divergent_loop(shapes, block);
     }
+    estimate.cost.transposing /= items * estimate.cost.cycles;
     return estimate.cost;
 }
 

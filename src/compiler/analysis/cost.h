@@ -5,11 +5,12 @@
 #include "compiler/analysis/divergence.h"
 
 struct lw_cost {
-    double cycles;    /* for one work-item */
-    double *by_block; /* its shares */
-    unsigned size;    /* instructions that are emitted for each part */
-    bool waits;       /* for results, more than it works */
-    bool has_loops;   /* or calls, which may hold some */
+    double cycles;      /* for one work-item */
+    double *by_block;   /* its shares */
+    double transposing; /* the share of interleaved groups in its work */
+    unsigned size;      /* instructions that are emitted for each part */
+    bool waits;         /* for results, more than it works */
+    bool has_loops;     /* or calls, which may hold some */
     bool has_divergent_loops;
 };
 

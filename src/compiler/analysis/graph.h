@@ -25,6 +25,7 @@ struct lw_block {
     /* Set by lw_weigh_blocks. */
     double frequency; /* how often a work-item runs it in one call of the function */
     double rounds;    /* of a header */
+    bool is_counted;  /* and they are no guess */
 };
 
 /* Every edge but a latch's leads to a later block. A loop's blocks stand together, and so do those that one block or

@@ -133,7 +133,9 @@ double lw_choose_loops(struct lw_unit *unit, const struct lw_graph *graph, const
 
 static void note_trip_count(void *graph, LLVMBasicBlockRef header, unsigned count)
 {
-    ((struct lw_block *)lw_map_get(&((const struct lw_graph *)graph)->block_of, header))->rounds = count;
+    struct lw_block *block = lw_map_get(&((const struct lw_graph *)graph)->block_of, header);
+    block->rounds = count;
+    block->is_counted = true;
 }
 
 static bool is_preheader(const struct lw_block *block)

@@ -71,6 +71,9 @@ static double access_cycles(const struct lw_shapes *shapes, const struct lw_map 
     default:
         break;
     }
+    if (lw_is_vector(lw_access_type(access)) &&
+        (LLVMIsALoadInst(access) || lw_is_full(shapes, lw_block_of(shapes->graph, access))))
+        return lanes * (costs->move + costs->vector) + vector;
     if (LLVMIsAStoreInst(access) && !lw_is_full(shapes, lw_block_of(shapes->graph, access)) &&
         !lw_prefers_masked_scatter(shapes->unit->job->specialization, (uint64_t)how.size))
         return lanes * 2 * costs->lane_move + costs->misprediction + stream_cycles(shapes, access, &how);
@@ -127,6 +130,11 @@ struct lw_operation_cost lw_operation_cost(const struct lw_shapes *shapes, const
     double cycles = varies                          ? costs->vector * LW_MAX(lw_registers_for(shapes, type), 1)
                     : is_real || lw_is_vector(type) ? costs->vector * registers
                                                     : costs->scalar;
+    /* A component of the work-items' own vectors comes from all their registers. */
+    if (varies && opcode == LLVMExtractElement)
+        cycles = costs->vector * lw_registers_for(shapes, LLVMTypeOf(LLVMGetOperand(value, 0)));
+    if (varies && opcode == LLVMCall && !primitive && !lw_wide_intrinsic(value, shapes->pack.lanes))
+        cycles *= shapes->pack.lanes;
     if (primitive == LW_SLEEF)
         return (struct lw_operation_cost){costs->library_call * cycles, 0};
     if (opcode == LLVMFDiv || lw_is_division(value) || lw_is_intrinsic(value, "llvm.sqrt"))

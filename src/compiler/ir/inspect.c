@@ -182,6 +182,12 @@ bool lw_is_element(LLVMTypeRef type)
            kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
 }
 
+bool lw_is_own_vector(LLVMTypeRef type)
+{
+    unsigned length = lw_is_vector(type) ? LLVMGetVectorSize(type) : 0;
+    return length > 1 && !(length & (length - 1)) && !lw_holds_pointers(type);
+}
+
 uint64_t lw_size_of(const struct lw_unit *unit, LLVMTypeRef type)
 {
     return LLVMStoreSizeOfType(unit->layout, type);

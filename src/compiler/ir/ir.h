@@ -59,6 +59,8 @@ bool lw_is_integer(LLVMTypeRef type);
 bool lw_is_vector(LLVMTypeRef type);
 /* Whether vectors can hold the type. */
 bool lw_is_element(LLVMTypeRef type);
+/* Whether it is a vector whose copies, side by side, lie in memory as a longer one does. */
+bool lw_is_own_vector(LLVMTypeRef type);
 uint64_t lw_size_of(const struct lw_unit *unit, LLVMTypeRef type);
 /* `element`, or a vector of it as long as `model`. */
 LLVMTypeRef lw_type_like(LLVMTypeRef model, LLVMTypeRef element);

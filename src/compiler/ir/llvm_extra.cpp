@@ -181,15 +181,17 @@ LLVMValueRef lw_wide_intrinsic(LLVMValueRef call, unsigned lanes)
 {
     auto *scalar = unwrap<CallInst>(call);
     Intrinsic::ID id = scalar->getIntrinsicID();
-    if (!isTriviallyVectorizable(id) || !VectorType::isValidElementType(scalar->getType()))
+    if (!isTriviallyVectorizable(id) || !VectorType::isValidElementType(scalar->getType()->getScalarType()))
         return nullptr;
+    if (auto *own = dyn_cast<FixedVectorType>(scalar->getType()))
+        lanes *= own->getNumElements();
     SmallVector<Type *> overloads;
     if (compat::isOverloadedOn(id, -1))
-        overloads.push_back(FixedVectorType::get(scalar->getType(), lanes));
+        overloads.push_back(FixedVectorType::get(scalar->getType()->getScalarType(), lanes));
     for (unsigned i = 0; i < scalar->arg_size(); i++) {
         Type *type = scalar->getArgOperand(i)->getType();
         if (compat::isOverloadedOn(id, static_cast<int>(i)))
-            overloads.push_back(compat::staysScalar(id, i) ? type : FixedVectorType::get(type, lanes));
+            overloads.push_back(compat::staysScalar(id, i) ? type : FixedVectorType::get(type->getScalarType(), lanes));
     }
     return LLVMGetIntrinsicDeclaration(wrap(scalar->getModule()), id, wrap(overloads.data()), overloads.size());
 }

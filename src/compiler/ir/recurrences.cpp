@@ -23,8 +23,9 @@ class Recurrences : Evolution
         for (Loop *loop : all.size() <= MOST_LOOPS ? ArrayRef(all) : ArrayRef<Loop *>()) {
             unsigned exact = evolution.getSmallConstantTripCount(loop);
             unsigned most = exact ? exact : evolution.getSmallConstantMaxTripCount(loop);
-            if (exact || (most && most < TELLING_BOUND))
-                found(context, wrap(loop->getHeader()), most);
+            unsigned usual = usual_value(evolution.getSymbolicMaxBackedgeTakenCount(loop), 0);
+            if (exact || (most && most < TELLING_BOUND) || usual)
+                found(context, wrap(loop->getHeader()), exact || !usual ? most : usual + 1);
         }
     }
 
@@ -41,6 +42,28 @@ class Recurrences : Evolution
     }
 
   private:
+    /* As 7 of min(first + 8, n) - first - 1: the largest constant that some choice at each min and max gives, or 0. */
+    unsigned usual_value(const SCEV *value, unsigned depth)
+    {
+        enum { DEEPEST = 4, LARGEST = 1 << 24 };
+        if (auto *constant = dyn_cast<SCEVConstant>(value))
+            return constant->getAPInt().ult(LARGEST) ? static_cast<unsigned>(constant->getAPInt().getZExtValue()) : 0;
+        if (isa<SCEVCouldNotCompute>(value) || depth == DEEPEST)
+            return 0;
+        if (auto *cast = dyn_cast<SCEVIntegralCastExpr>(value))
+            return usual_value(cast->getOperand(), depth + 1);
+        for (const SCEV *term : isa<SCEVAddExpr>(value) ? value->operands() : ArrayRef(value)) {
+            if (!isa<SCEVMinMaxExpr, SCEVSequentialMinMaxExpr>(term))
+                continue;
+            unsigned largest = 0;
+            for (const SCEV *choice : term->operands())
+                largest = std::max(
+                    largest, usual_value(evolution.getAddExpr(evolution.getMinusSCEV(value, term), choice), depth + 1));
+            return largest;
+        }
+        return 0;
+    }
+
     Value *count_rounds(Loop &loop)
     {
         Value *&counter = counters[&loop];

@@ -8,7 +8,8 @@
 extern "C" {
 #endif
 
-/* Gives `found` each loop that has a constant number of rounds, or at most a small one. */
+/* Gives `found` each loop that has a constant number of rounds, or at most a small one, or such a number
+ * unless it is cut short at the end of a range. */
 void lw_find_trip_counts(LLVMValueRef function, void (*found)(void *context, LLVMBasicBlockRef header, unsigned count),
                          void *context);
 

@@ -32,6 +32,23 @@ struct Access {
 /* |distance| >= rounds * |step| + slack, in units of the scale. Without a step, the distance is one. */
 using Test = std::tuple<const SCEV *, const SCEV *, int64_t>;
 
+/* Writes a % b as a - a / b * b, so that the row and column of a flat index give that index again. */
+struct Remainders : SCEVRewriteVisitor<Remainders> {
+    using SCEVRewriteVisitor::SCEVRewriteVisitor;
+
+    const SCEV *visitUnknown(const SCEVUnknown *unknown)
+    {
+        using namespace PatternMatch;
+        Value *dividend, *divisor;
+        if (!match(unknown->getValue(), m_SRem(m_Value(dividend), m_Value(divisor))) || isa<Constant>(dividend))
+            return unknown;
+        for (User *quotient : dividend->users())
+            if (match(quotient, m_SDiv(m_Specific(dividend), m_Specific(divisor))))
+                return SE.getMinusSCEV(SE.getSCEV(dividend), SE.getMulExpr(SE.getSCEV(quotient), SE.getSCEV(divisor)));
+        return unknown;
+    }
+};
+
 } // namespace
 
 struct lw_dependences : Evolution {
@@ -119,7 +136,7 @@ struct lw_dependences : Evolution {
         if (!index || !loop.isLoopInvariant(access.root))
             return access;
         access.scale = static_cast<int64_t>(layout.getTypeAllocSize(indexed->getSourceElementType()));
-        auto *form = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(index));
+        auto *form = dyn_cast<SCEVAddRecExpr>(Remainders(evolution).visit(evolution.getSCEV(index)));
         if (form && form->getLoop() != &loop && loop.contains(form->getLoop()) && form->isAffine()) {
             access.pitch = form->getOperand(1);
             form = dyn_cast<SCEVAddRecExpr>(form->getStart());

@@ -36,7 +36,7 @@ enum lw_ir_form {
     LW_DEFINED = 1 << 0,    /* no operation yields poison by the rules of the source language */
     LW_INLINED = 1 << 1,    /* only the kernel itself waits at barriers */
     LW_ARRANGED = 1 << 2,   /* the unit says what the work-item loops run over */
-    LW_SCALARIZED = 1 << 3, /* no arithmetic has a vector type, unless the kernel runs at width 1 */
+    LW_SCALARIZED = 1 << 3, /* no arithmetic has a vector type, unless the plan keeps them or has width 1 */
     LW_PLACED = 1 << 4,     /* the kernel has no variables but offsets in local and private memory */
     LW_NARROW = 1 << 5,     /* pointers have 32-bit indices, which instcombine would widen: it must not run */
     LW_SPLIT = 1 << 6,      /* the unit has regions, and they hold no barriers */
@@ -87,7 +87,10 @@ struct lw_unit {
     struct lw_list candidates;   /* see candidates.c */
     const char *scalar_reason;   /* why the kernel runs at width 1 though the launch allows lanes, or NULL */
     bool is_on_trial;            /* it is lowered into lanes, but may yet run at width 1 */
+    bool keeps_vectors;          /* see vectorize/own_vectors.c */
     bool is_loop_body;           /* the "kernel" is one: see loop_lanes.c */
+    unsigned usual_extent;       /* of such a loop, or 0 */
+    double cycles_at_width_1;    /* if another trial has found them; or 0 */
     double loop_share;           /* at width 1, its time with its own loops in lanes over that without; or 0 */
     bool is_sprawling;           /* see analysis/inlining.h */
     double packing;              /* at width 1, its time with its own vectors over that without; 0 if it has none */

@@ -18,7 +18,7 @@ static bool is_inlined(struct lw_unit *unit, LLVMValueRef function, LLVMValueRef
 
 static bool is_scalarized(struct lw_unit *unit, LLVMValueRef function, LLVMValueRef value)
 {
-    return function != unit->kernel || lw_width(unit) == 1 || !LLVMIsABinaryOperator(value) ||
+    return function != unit->kernel || lw_width(unit) == 1 || unit->keeps_vectors || !LLVMIsABinaryOperator(value) ||
            !lw_is_vector(LLVMTypeOf(value));
 }
 

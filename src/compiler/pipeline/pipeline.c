@@ -223,6 +223,16 @@ static const struct pass *plan(struct lw_unit *unit, const struct pass *first)
         trial.loop_share = alone.loop_share;
         drop_unit(&alone);
     }
+    if (!trial.refused && lw_may_keep_vectors(&trial)) {
+        struct lw_unit packed = fork_unit(unit);
+        packed.request.keeps_vectors = 1;
+        packed.packing = 0;
+        run_through(&packed, first, lw_plan_packs);
+        packed.packing = trial.packing;
+        bool wins = lw_weigh_trials(&trial, &packed);
+        drop_unit(wins ? &trial : &packed);
+        trial = wins ? packed : trial;
+    }
     next = run_through(&trial, next, lw_choose_plan);
     if (!trial.scalar_reason) {
         drop_unit(unit);

@@ -16,6 +16,8 @@
 /* The model is seldom wrong by more than these factors: about the width, and about packs. */
 static const double WIDTH_DOUBT = 5, PACK_DOUBT = 1.5;
 static const double LANES_IN_SHORT_ROWS = 4; /* that are on */
+static const double CLEAR_GAIN = 0.9;        /* for which own vectors are kept */
+static const double MUCH_TRANSPOSING = 0.2;  /* of the time: then they get a trial */
 static const double BUSY_THREADS = 0.5;      /* of all, where work-items are scarce and fill vectors */
 static const double LOOP_GAIN = 1.5;         /* for each lane: the most that loops in lanes are likely to gain */
 /* Nanoseconds to compile: at least, and for each instruction of the plan's size. */
@@ -99,6 +101,8 @@ static bool lanes_are_short(const struct lw_unit *unit)
 
 static double relative_cycles_alone(struct lw_unit *unit)
 {
+    if (unit->cycles_at_width_1 > 0)
+        return unit->cycles_at_width_1 / unit->plan->cycles;
     double cycles = 0;
     for (unsigned i = 0; i < unit->regions.count; i++) {
         const struct lw_region_plan *region = &unit->plan->regions[i];
@@ -114,6 +118,22 @@ static double relative_cycles_alone(struct lw_unit *unit)
 bool lw_doubts_lanes(struct lw_unit *unit)
 {
     return relative_cycles_alone(unit) < LOOP_GAIN * unit->lanes;
+}
+
+bool lw_may_keep_vectors(const struct lw_unit *unit)
+{
+    return unit->plan->transposing > MUCH_TRANSPOSING * unit->plan->cycles && lw_is_enabled(unit, LW_OPT_OWN_VECTORS);
+}
+
+bool lw_weigh_trials(struct lw_unit *usual, struct lw_unit *other)
+{
+    if (other->refused || !other->keeps_vectors)
+        return false;
+    bool other_wins = other->plan->cycles < CLEAR_GAIN * usual->plan->cycles;
+    struct lw_unit *winner = other_wins ? other : usual, *loser = other_wins ? usual : other;
+    lw_add_candidate(winner, loser->plan->candidate, loser->plan->cycles / winner->plan->cycles);
+    usual->cycles_at_width_1 = other->cycles_at_width_1 = relative_cycles_alone(usual) * usual->plan->cycles;
+    return other_wins;
 }
 
 static int by_cycles(const void *a, const void *b)

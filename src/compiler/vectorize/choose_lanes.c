@@ -21,6 +21,11 @@ unsigned lw_extent(const struct lw_unit *unit, unsigned dimension)
     return size[dimension];
 }
 
+unsigned lw_usual_extent(const struct lw_unit *unit, unsigned dimension)
+{
+    return unit->usual_extent && !dimension ? unit->usual_extent : lw_extent(unit, dimension);
+}
+
 bool lw_is_long(const struct lw_unit *unit, unsigned dimension, unsigned length)
 {
     unsigned extent = lw_extent(unit, dimension);
@@ -32,7 +37,7 @@ bool lw_is_long(const struct lw_unit *unit, unsigned dimension, unsigned length)
 /* With as many of these lanes as the tiles' rows can fill. */
 static struct lw_pack vector_of(const struct lw_unit *unit, unsigned dimension, unsigned lanes)
 {
-    unsigned extent = unit->has_sub_groups ? 0 : lw_extent(unit, dimension);
+    unsigned extent = unit->has_sub_groups ? 0 : lw_usual_extent(unit, dimension);
     while (extent && lanes > LW_FEWEST_LANES && extent <= lanes / 2)
         lanes /= 2;
     return (struct lw_pack){.lanes = extent == 1 ? 1 : lanes,
@@ -48,7 +53,8 @@ static struct lw_candidate name_of(const struct lw_unit *unit, struct lw_pack ve
                                  .dimension = (uint8_t)(vector.lane_dimension + 1),
                                  .groups = (uint8_t)LW_MAX(unit->merged_groups, 1),
                                  .keeps_loops = unit->request.keeps_loops,
-                                 .is_linear = unit->request.is_linear};
+                                 .is_linear = unit->request.is_linear,
+                                 .keeps_vectors = unit->keeps_vectors};
 }
 
 static double cycles_with(struct lw_unit *unit, struct lw_pack vector)
@@ -97,7 +103,9 @@ static unsigned list_vectors(struct lw_unit *unit, struct lw_pack *vectors)
     for (unsigned dimension = 1; dimension < 3 && lw_is_enabled(unit, LW_OPT_LANE_DIMENSION); dimension++)
         if (lw_is_long(unit, dimension, LW_FEWEST_LANES) && uses_id(unit, dimension))
             vectors[count++] = vector_of(unit, dimension, lanes);
-    if (vectors[0].lanes < lanes || !lw_is_enabled(unit, LW_OPT_FEWER_LANES))
+    for (unsigned fewer = vectors[0].lanes / 2; unit->keeps_vectors && fewer >= LW_FEWEST_LANES; fewer /= 2)
+        vectors[count++] = vector_of(unit, 0, fewer);
+    if (unit->keeps_vectors || vectors[0].lanes < lanes || !lw_is_enabled(unit, LW_OPT_FEWER_LANES))
         return count;
     if (lanes > LW_FEWEST_LANES && has_wide_values(unit))
         vectors[count++] = vector_of(unit, 0, lanes / 2);
@@ -150,7 +158,7 @@ void lw_choose_lanes(struct lw_unit *unit)
     }
     /* Rows that fill half a vector may share one. That needs other ids, and so cannot be weighed here. */
     if (!unit->groupless && !unit->linear && unit->local_size[0] && unit->local_size[0] < lw_width(unit) &&
-        lw_group_items(unit) >= lw_width(unit))
+        lw_group_items(unit) >= lw_width(unit) && !unit->keeps_vectors)
         lw_add_candidate(
             unit, (struct lw_candidate){.lanes = (uint8_t)unit->lanes, .dimension = 1, .groups = 1, .is_linear = 1}, 1);
     lw_buffer_printf(&unit->summary, "lanes along dimension %u; ", plan->lane_dimension);

@@ -71,7 +71,8 @@ static LLVMValueRef gather_part(struct lw_widener *w, LLVMValueRef load, unsigne
     LLVMTypeRef type = LLVMTypeOf(load), wide = lw_wide_type(w, type);
     uint64_t size = lw_size_of(w->unit, type);
     unsigned alignment = (unsigned)LW_MIN(LLVMGetAlignment(load), size);
-    if (lw_prefers_gather(w->unit->job->specialization) && size >= 4 && w->lanes >= 8 && !LLVMGetVolatile(load)) {
+    if (lw_prefers_gather(w->unit->job->specialization) && size >= 4 && w->lanes >= 8 && !lw_is_vector(type) &&
+        !LLVMGetVolatile(load)) {
         struct lw_places places = find_places(w, load, part, 0, false);
         LLVMValueRef pointers =
             places.base ? lw_element_at(w->unit, places.element, places.base, places.indices) : places.indices;

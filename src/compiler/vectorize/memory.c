@@ -122,21 +122,23 @@ static LLVMValueRef access_vector(struct lw_widener *w, LLVMValueRef access, LLV
     at = lw_offset(w->unit, at, stride * (part % w->spans * w->lanes + (stride > 0 ? 0 : w->lanes - 1)));
     if (lw_opcode(access) == LLVMLoad) {
         if (masking == BY_HARDWARE)
-            return in_memory_order(w, lw_build_masked_load(w->builder, type, at, alignment, mask), stride);
+            return in_memory_order(w, lw_build_masked_load(w->builder, type, at, alignment, lw_spread(w, mask, type)),
+                                   stride);
         result = lw_load(w->unit, type, at, alignment);
         LLVMSetVolatile(result, LLVMGetVolatile(access));
         return in_memory_order(w, result, stride);
     }
     LLVMValueRef value = in_memory_order(w, lw_vector(w, LLVMGetOperand(access, 0), part), stride);
     if (masking == BY_HARDWARE)
-        return lw_build_masked_store(w->builder, value, at, alignment, mask);
+        return lw_build_masked_store(w->builder, value, at, alignment, lw_spread(w, mask, type));
     if (masking == BLENDED) {
         /* Volatile, or LLVM would make this a masked store again, which some CPUs are slow at. */
         LLVMValueRef old = lw_load(w->unit, type, at, alignment);
         LLVMSetVolatile(old, true);
         value = lw_blend(w, mask, value, old);
     }
-    result = lw_store(w->unit, value, at, masking == STREAMED ? (unsigned)lw_size_of(w->unit, type) : alignment);
+    result = lw_store(w->unit, value, at,
+                      masking == STREAMED ? (unsigned)LW_MIN(lw_size_of(w->unit, type), CACHE_LINE) : alignment);
     if (masking == STREAMED)
         lw_mark(w->unit, result, "nontemporal", (LLVMValueRef[]){lw_int(w->unit->i32, 1)}, 1);
     LLVMSetVolatile(result, LLVMGetVolatile(access));
@@ -214,7 +216,7 @@ static void access_exactly(struct lw_widener *w, LLVMValueRef access)
     access_vectors(w, access, UNMASKED);
     lw_else_slow(w, &versions, (void *[]){access}, 1);
     if (w->unit->target->abilities & LW_HAS_MASKED_STORE && lw_size_of(w->unit, lw_access_type(access)) >= 4 &&
-        !LLVMGetVolatile(access))
+        !lw_is_vector(lw_access_type(access)) && !LLVMGetVolatile(access))
         access_vectors(w, access, BY_HARDWARE);
     else
         lw_lane_by_lane(w, access);
@@ -227,6 +229,8 @@ static void access_contiguous(struct lw_widener *w, LLVMValueRef access)
         access_unmasked(w, access);
     else if (w->unit->target->abilities & LW_HAS_MASK_REGISTERS && !LLVMGetVolatile(access))
         access_vectors(w, access, BY_HARDWARE);
+    else if (lw_is_vector(lw_access_type(access))) /* a row of them may be longer than the margins */
+        access_exactly(w, access);
     else if (lw_is_scratch(w->unit, access))
         access_vectors(w, access, BLENDED);
     else if (lw_opcode(access) == LLVMLoad && !LLVMGetVolatile(access))

@@ -105,7 +105,7 @@ static LLVMValueRef wide_select(struct lw_widener *w, LLVMValueRef select, unsig
     LLVMValueRef yes = lw_vector(w, LLVMGetOperand(select, 1), part),
                  no = lw_vector(w, LLVMGetOperand(select, 2), part);
     if (LLVMTypeOf(select) != w->unit->i1)
-        return LLVMBuildSelect(w->builder, condition, yes, no, "");
+        return lw_blend(w, condition, yes, no);
     /* && and || are plain logic once the side that may be poison is frozen. */
     yes = LLVMBuildAnd(w->builder, condition, LLVMBuildFreeze(w->builder, yes, ""), "");
     no = LLVMBuildAnd(w->builder, LLVMBuildNot(w->builder, condition, ""), LLVMBuildFreeze(w->builder, no, ""), "");
@@ -124,6 +124,8 @@ static LLVMValueRef wide_operation(struct lw_widener *w, LLVMValueRef instructio
             numbers[lane] = lw_int(w->unit->i32, pattern->offsets[part % w->spans * w->lanes + lane]);
         return LLVMConstVector(numbers, w->lanes);
     }
+    if (lw_moves_components(instruction))
+        return lw_move_components(w, instruction, part);
     if (opcode == LLVMCall)
         return wide_call(w, instruction, part);
     if (lw_is_division(instruction))
@@ -146,15 +148,24 @@ static LLVMValueRef wide_operation(struct lw_widener *w, LLVMValueRef instructio
     return LLVMBuildBinOp(w->builder, opcode, a, b, "");
 }
 
+static bool is_widened(LLVMValueRef value)
+{
+    return lw_is_element(LLVMTypeOf(value)) || lw_is_own_vector(LLVMTypeOf(value));
+}
+
 static bool has_wide_form(const struct lw_widener *w, LLVMValueRef instruction)
 {
     bool is_call = lw_opcode(instruction) == LLVMCall;
-    if (!lw_is_element(LLVMTypeOf(instruction)) || (is_call && !lw_wide_intrinsic(instruction, w->lanes)))
+    LLVMOpcode opcode = lw_opcode(instruction);
+    bool picks_at_run_time = (opcode == LLVMExtractElement || opcode == LLVMInsertElement) &&
+                             !LLVMIsAConstantInt(LLVMGetOperand(instruction, lw_operand_count(instruction) - 1));
+    if (picks_at_run_time || (lw_is_division(instruction) && lw_is_vector(LLVMTypeOf(instruction))))
+        return false;
+    if (!is_widened(instruction) || (is_call && !lw_wide_intrinsic(instruction, w->lanes)))
         return false;
     for (unsigned i = 0; i < lw_operand_count(instruction); i++) {
         LLVMValueRef operand = LLVMGetOperand(instruction, i);
-        if (!lw_is_element(LLVMTypeOf(operand)) ||
-            (is_call && lw_stays_scalar(instruction, i) && !lw_is_flat(w, operand)))
+        if (!is_widened(operand) || (is_call && lw_stays_scalar(instruction, i) && !lw_is_flat(w, operand)))
             return false;
     }
     return !lw_is_division(instruction) || LLVMGetIntTypeWidth(LLVMTypeOf(instruction)) <= 32;

@@ -29,11 +29,14 @@ struct lw_plan {
     unsigned most_items;   /* in a pack */
     unsigned size;         /* the sum of the regions' lw_cost.size */
     double cycles;         /* of a work-item */
+    double transposing;    /* of those, for interleaved groups */
     bool has_loops;        /* or barriers, so that those are a guess */
 };
 
 /* How many work-items the loops take in this dimension of every tile, or 0 if it is not known. */
 unsigned lw_extent(const struct lw_unit *unit, unsigned dimension);
+/* The same, or how many they take in most. */
+unsigned lw_usual_extent(const struct lw_unit *unit, unsigned dimension);
 /* Whether the tiles are, or are likely to be, at least this long. */
 bool lw_is_long(const struct lw_unit *unit, unsigned dimension, unsigned length);
 /* Gives each wide function its shapes and its cost, for the regions' packs as they are. */

@@ -51,7 +51,7 @@ static bool divides(const struct lw_unit *unit, unsigned dimension, unsigned len
 /* Whether packs of this length leave little of a tile over. */
 static bool fits(const struct lw_unit *unit, unsigned dimension, unsigned length)
 {
-    unsigned extent = lw_extent(unit, dimension);
+    unsigned extent = lw_usual_extent(unit, dimension);
     return extent ? extent % length <= extent / LEFT_OVER_SHARE && extent >= length
                   : length <= LONGEST_ROW && lw_is_long(unit, dimension, length);
 }
@@ -224,6 +224,7 @@ static void add_up(struct lw_unit *unit, const struct lw_region_plan *region)
     plan->step[pack->row_dimension] = LW_MAX(plan->step[pack->row_dimension], pack->rows);
     plan->most_items = LW_MAX(plan->most_items, pack->lanes * pack->spans * pack->rows);
     plan->cycles += region->is_rare || region->is_uniform ? 0 : cost.cycles;
+    plan->transposing += cost.transposing * cost.cycles;
     plan->size += cost.size;
     plan->has_loops |= cost.has_loops;
 

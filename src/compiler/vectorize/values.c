@@ -31,11 +31,15 @@ LLVMValueRef lw_scalar(const struct lw_widener *w, LLVMValueRef value, unsigned 
 
 LLVMTypeRef lw_wide_type(const struct lw_widener *w, LLVMTypeRef type)
 {
+    if (lw_is_own_vector(type))
+        return LLVMVectorType(LLVMGetElementType(type), LLVMGetVectorSize(type) * w->lanes);
     return lw_is_element(type) ? LLVMVectorType(type, w->lanes) : LLVMArrayType2(type, w->lanes);
 }
 
 LLVMValueRef lw_set_lane(const struct lw_widener *w, LLVMValueRef wide, unsigned lane, LLVMValueRef value)
 {
+    if (lw_is_own_vector(LLVMTypeOf(value)))
+        return lw_set_own_vector(w, wide, lane, value);
     if (lw_is_vector(LLVMTypeOf(wide)))
         return LLVMBuildInsertElement(w->builder, wide, value, lw_int(w->unit->i64, lane), "");
     return LLVMBuildInsertValue(w->builder, wide, value, lane, "");
@@ -43,7 +47,10 @@ LLVMValueRef lw_set_lane(const struct lw_widener *w, LLVMValueRef wide, unsigned
 
 static LLVMValueRef get_lane(const struct lw_widener *w, LLVMValueRef wide, unsigned lane)
 {
-    if (lw_is_vector(LLVMTypeOf(wide)))
+    unsigned length = lw_is_vector(LLVMTypeOf(wide)) ? LLVMGetVectorSize(LLVMTypeOf(wide)) / w->lanes : 0;
+    if (length > 1)
+        return lw_repeat(w, wide, lane * length, length, 1);
+    if (length)
         return LLVMBuildExtractElement(w->builder, wide, lw_int(w->unit->i64, lane), "");
     return LLVMBuildExtractValue(w->builder, wide, lane, "");
 }
@@ -60,6 +67,8 @@ LLVMValueRef lw_vector(const struct lw_widener *w, LLVMValueRef value, unsigned 
         return ((LLVMValueRef *)lw_map_get(&w->forms, value))[part];
     LLVMValueRef first = lw_scalar(w, value, part / w->spans);
     LLVMTypeRef type = LLVMTypeOf(value);
+    if (lw_is_own_vector(type))
+        return lw_repeat(w, first, 0, LLVMGetVectorSize(type), w->lanes);
     if (!lw_is_element(type)) {
         LLVMValueRef array = LLVMGetPoison(lw_wide_type(w, type));
         for (unsigned lane = 0; lane < w->lanes; lane++)
@@ -90,7 +99,7 @@ LLVMValueRef lw_lane_of(const struct lw_widener *w, LLVMValueRef value, unsigned
 LLVMValueRef lw_blend(const struct lw_widener *w, LLVMValueRef mask, LLVMValueRef on, LLVMValueRef off)
 {
     if (lw_is_vector(LLVMTypeOf(on)))
-        return LLVMBuildSelect(w->builder, mask, on, off, "");
+        return LLVMBuildSelect(w->builder, lw_spread(w, mask, LLVMTypeOf(on)), on, off, "");
     for (unsigned lane = 0; lane < w->lanes; lane++) {
         LLVMValueRef is_on = get_lane(w, mask, lane), yes = get_lane(w, on, lane), no = get_lane(w, off, lane);
         off = lw_set_lane(w, off, lane, LLVMBuildSelect(w->builder, is_on, yes, no, ""));

@@ -9,6 +9,10 @@ void lw_list_candidates(struct lw_unit *unit);
 void lw_weigh_packing(struct lw_unit *unit);
 /* Whether the lanes on trial gain so little that loops in lanes at width 1 may beat them. */
 bool lw_doubts_lanes(struct lw_unit *unit);
+bool lw_may_keep_vectors(const struct lw_unit *unit);
+/* Of two planned trials, the second with its own vectors. Enters the loser among the winner's candidates, and returns
+ * whether that is the second. */
+bool lw_weigh_trials(struct lw_unit *usual, struct lw_unit *other);
 void lw_choose_lanes(struct lw_unit *unit);
 void lw_limit_regions(struct lw_unit *unit);
 void lw_plan_packs(struct lw_unit *unit);

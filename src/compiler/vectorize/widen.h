@@ -57,6 +57,17 @@ LLVMValueRef lw_all_on(struct lw_widener *w);
 unsigned lw_distinct_parts(const struct lw_widener *w, LLVMValueRef value);
 void lw_share_rows(const struct lw_widener *w, LLVMValueRef value, LLVMValueRef *forms);
 
+/* own_vectors.c */
+/* Each lane of the vector as often as makes it as long as the model. */
+LLVMValueRef lw_spread(const struct lw_widener *w, LLVMValueRef vector, LLVMTypeRef model);
+/* `length` components from `first` on, so many times in a row. */
+LLVMValueRef lw_repeat(const struct lw_widener *w, LLVMValueRef vector, unsigned first, unsigned length,
+                       unsigned times);
+LLVMValueRef lw_set_own_vector(const struct lw_widener *w, LLVMValueRef wide, unsigned lane, LLVMValueRef value);
+bool lw_moves_components(LLVMValueRef instruction);
+/* An index must be a constant. */
+LLVMValueRef lw_move_components(struct lw_widener *w, LLVMValueRef instruction, unsigned part);
+
 /* explain.c */
 /* Of a branch, the loop that it leaves is meant. */
 void lw_explain(struct lw_widener *w, LLVMValueRef instruction, const char *kind);

@@ -1,5 +1,16 @@
-/* Breaks vector types into scalars, so that each component becomes a vector across work-items. */
+/* Breaks vector types into scalars, so that each component becomes a vector across work-items.
+ *
+ *     float2 c = a + b;
+ * becomes
+ *     float cx = ax + bx, cy = ay + by;
+ *
+ * A plan that keeps the vectors gets the opposite: what the program does to each component in turn becomes one. */
+#include "compiler/ir/divide.h"
 #include "compiler/passes/passes.h"
+
+enum { LONGEST_BLOCK = 4000 }; /* instructions: the time of SLP grows with the square */
+
+#define CLEAN "early-cse," LW_COMBINE ",loop-mssa(licm),early-cse<memssa>,mldst-motion,dse,adce,simplifycfg"
 
 /* A uchar4 is read and written as one word: a gather costs the same for a word as for a byte. */
 static void access_by_words(struct lw_unit *unit, LLVMValueRef access)
@@ -87,13 +98,39 @@ void lw_break_vectors(struct lw_unit *unit, LLVMValueRef function)
         lw_transform(unit, function, "scalarize");
 }
 
+static bool is_odd(struct lw_unit *unit, LLVMValueRef value)
+{
+    LLVMTypeRef type = lw_pointer_index(value) >= 0 ? lw_access_type(value) : LLVMTypeOf(value);
+    if (!lw_is_vector(type))
+        return false;
+    /* Bits have no good form in the memory that holds values over barriers. */
+    bool is_bits = LLVMGetElementType(type) == unit->i1, leaves_block = lw_pointer_index(value) >= 0;
+    lw_each_use(use, value)
+        leaves_block |= LLVMGetInstructionParent(LLVMGetUser(use)) != LLVMGetInstructionParent(value);
+    return !lw_is_own_vector(type) || (is_bits && (leaves_block || unit->has_barriers));
+}
+
+static bool can_keep_vectors(struct lw_unit *unit)
+{
+    lw_each_block(block, unit->kernel)
+        lw_each_instruction(value, block)
+            if (is_odd(unit, value))
+                return false;
+    return !unit->callees.count && !unit->has_sub_groups && lw_longest_block(unit->kernel) <= LONGEST_BLOCK;
+}
+
 static void scalarize(struct lw_unit *unit, LLVMValueRef function)
 {
     lw_remove_unreachable_blocks(function);
+    if (lw_width(unit) > 1 && unit->request.keeps_vectors && can_keep_vectors(unit)) {
+        lw_optimize(unit, function, CLEAN ",slp-vectorizer,vector-combine," LW_COMBINE ",early-cse,adce");
+        unit->keeps_vectors = can_keep_vectors(unit) && lw_apply(unit, LW_OPT_OWN_VECTORS);
+    }
+    if (unit->keeps_vectors)
+        return;
     if (lw_width(unit) > 1)
         lw_break_vectors(unit, function);
-    lw_optimize(unit, function,
-                "early-cse," LW_COMBINE ",loop-mssa(licm),early-cse<memssa>,mldst-motion,dse,adce,simplifycfg");
+    lw_optimize(unit, function, CLEAN);
 }
 
 void lw_scalarize(struct lw_unit *unit)

@@ -174,6 +174,7 @@ static struct lw_unit unit_of_body(const struct lw_unit *unit, LLVMValueRef body
     struct lw_unit inner = *unit;
     inner.kernel = body;
     inner.is_loop_body = true;
+    inner.keeps_vectors = false;
     inner.scalar_reason = NULL;
     inner.request = (struct lw_candidate){0};
     inner.flags &= ~(LW_CODE_WHOLE_ROWS | LW_CODE_STREAMS);
@@ -203,6 +204,7 @@ static struct trial *try_loop(struct lw_unit *unit, const struct lw_shapes *shap
     lw_constant(trial->rounds.count, &count);
     struct lw_unit *inner = &trial->body;
     *inner = unit_of_body(unit, body, (unsigned)count);
+    inner->usual_extent = header->is_counted ? (unsigned)header->rounds : 0;
     lw_break_vectors(inner, body);
     lw_transform(inner, body, "early-cse,adce,simplifycfg");
     lw_reduce_pressure(inner);
@@ -210,7 +212,9 @@ static struct trial *try_loop(struct lw_unit *unit, const struct lw_shapes *shap
     lw_plan_packs(inner);
     lw_buffer_free(&inner->summary);
 
-    double width = inner->plan->width, used = header->rounds < width ? header->rounds / width : count ? 1 : LANES_USED;
+    double width = inner->plan->width, used = header->rounds < width ? header->rounds / width
+                                              : header->is_counted   ? 1
+                                                                     : LANES_USED;
     double before = lw_cycles_in(alone, header);
     double after = header->frequency * (inner->plan->cycles / used + SET_UP / header->rounds);
     trial->gain = after < (1 - LEAST_GAIN) * before ? before - after : 0;
