@@ -14,7 +14,7 @@ enum { LW_PIPE_PACKETS = 256 };
 enum lw_pipe_operation {
     LW_RESERVE_READ, /* takes a count, and gives a reservation */
     LW_RESERVE_WRITE,
-    LW_COMMIT_READ, /* takes a reservation, valid or not */
+    LW_COMMIT_READ, /* takes a reservation, and gives 0 if it is valid and -1 if not */
     LW_COMMIT_WRITE,
     LW_COUNT_PACKETS,
 };

@@ -42,8 +42,8 @@ int __write_pipe_4(shape p, reservation reserved, uint index, const void *from, 
     return 0;
 }
 
-/* A single packet is committed whether or not it was reserved, so that a lane which has succeeded never holds its
- * slot while the others go on trying. */
+/* The status of a single packet is that of its commit. Otherwise LLVM moves the commit out of a loop that tries again,
+ * and a lane which has succeeded holds its slot for as long as the others wait for it. */
 #define DIRECTION(verb, VERB, access) \
     reservation __reserve_##verb##_pipe(shape p, uint count, uint bytes, uint) \
     { \
@@ -56,9 +56,8 @@ int __write_pipe_4(shape p, reservation reserved, uint index, const void *from, 
     int __##verb##_pipe_2(shape p, void *value, uint bytes, uint alignment) \
     { \
         ulong reserved = reserve(p, LW_RESERVE_##VERB, 1, bytes); \
-        int status = __##verb##_pipe_4(p, (reservation)reserved, 0, value, bytes, alignment); \
-        lw_use_pipe(p, LW_COMMIT_##VERB, reserved); \
-        return status; \
+        __##verb##_pipe_4(p, (reservation)reserved, 0, value, bytes, alignment); \
+        return lw_use_pipe(p, LW_COMMIT_##VERB, reserved); \
     } \
     uint __get_pipe_num_packets_##access(shape p, uint, uint) \
     { \

@@ -1,5 +1,7 @@
 """Pipes keep every packet once, and the order of reservations."""
 
+import time
+
 import numpy as np
 import pyopencl as cl
 import pytest
@@ -84,8 +86,9 @@ def test_a_writer_that_waits_for_room_lets_a_reader_on_another_queue_go_on(queue
         pytest.skip("needs two threads")
     pipe, other = pipe_of(queue, 3), cl.CommandQueue(queue.context)
     done = cl.Program(queue.context, SOURCE).build("-cl-std=CL2.0").insist(other, (32,), (32,), pipe, None)
-    ids = []
+    ids, deadline = [], time.monotonic() + 60
     while len(ids) < 32:
+        assert time.monotonic() < deadline
         ids += [each for each in use("get", pipe, 2) if each >= 0]
     done.wait()
     assert sorted(ids) == list(range(32))

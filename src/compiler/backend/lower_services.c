@@ -18,7 +18,6 @@ static const struct {
 
 static LLVMValueRef build_call(LLVMBuilderRef builder, LLVMValueRef call, size_t offset)
 {
-    static const char convergent[] = "convergent";
     unsigned count = LLVMGetNumArgOperands(call) + 1;
     LLVMValueRef arguments[MOST_ARGUMENTS];
     LLVMTypeRef types[MOST_ARGUMENTS];
@@ -27,14 +26,8 @@ static LLVMValueRef build_call(LLVMBuilderRef builder, LLVMValueRef call, size_t
         arguments[i] = i ? LLVMGetOperand(call, i - 1) : lw_build_launch(builder);
         types[i] = LLVMTypeOf(arguments[i]);
     }
-    LLVMValueRef made =
-        LLVMBuildCall2(builder, LLVMFunctionType(LLVMTypeOf(call), types, count, false),
-                       lw_build_launch_pointer(builder, offset, LW_SPACE_PRIVATE), arguments, count, "");
-    /* So that LLVM does not copy it into the branches before it: see pipe.cl. */
-    unsigned kind = LLVMGetEnumAttributeKindForName(convergent, sizeof convergent - 1);
-    LLVMAddCallSiteAttribute(made, LLVMAttributeFunctionIndex,
-                             LLVMCreateEnumAttribute(LLVMGetTypeContext(types[0]), kind, 0));
-    return made;
+    return LLVMBuildCall2(builder, LLVMFunctionType(LLVMTypeOf(call), types, count, false),
+                          lw_build_launch_pointer(builder, offset, LW_SPACE_PRIVATE), arguments, count, "");
 }
 
 static LLVMValueRef first_call(LLVMModuleRef module, const char *name)

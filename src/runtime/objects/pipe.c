@@ -78,7 +78,7 @@ uint64_t lw_use_pipe(const struct lw_launch *launch, void *memory, uint32_t oper
     if (operation == LW_COUNT_PACKETS)
         return count_packets(memory);
     commit(memory, operation == LW_COMMIT_READ ? READING : WRITING, operand);
-    return 0;
+    return operand == LW_NO_RESERVATION ? UINT64_MAX : 0;
 }
 
 bool lw_pipe_is_full(const void *memory)
