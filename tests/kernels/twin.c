@@ -31,6 +31,17 @@ static const struct lw_test_range group_ranges[] = {
     {.global = {6, 10, 4}, .local = {3, 5, 2}, .offset = {1, 2, 3}},
 };
 
+static const struct lw_test_range few_ranges[] = {{.global = {3}, .local = {1}}};
+
+static const struct {
+    const struct lw_test_range *list;
+    size_t count;
+} launches[] = {
+    [ANY_RANGES] = {any_ranges, LW_COUNT(any_ranges)},
+    [GROUP_RANGES] = {group_ranges, LW_COUNT(group_ranges)},
+    [FEW_RANGES] = {few_ranges, LW_COUNT(few_ranges)},
+};
+
 static cl_kernel build(const char *body, enum twin_ranges ranges)
 {
     /* A kernel that asks about its group is compiled differently, even if it ignores the answer. */
@@ -84,9 +95,8 @@ static void compare_on(const struct lw_test_range *range, cl_kernel kernel, void
 void twin_compare(const char *body, void (*in_c)(uint *, const uint *, int), enum twin_ranges ranges, size_t words)
 {
     cl_kernel kernel = build(body, ranges);
-    const struct lw_test_range *list = ranges == ANY_RANGES ? any_ranges : group_ranges;
-    size_t count = ranges == ANY_RANGES ? LW_COUNT(any_ranges) : LW_COUNT(group_ranges);
-    for (size_t at = 0; at < count; at++) {
+    const struct lw_test_range *list = launches[ranges].list;
+    for (size_t at = 0; at < launches[ranges].count; at++) {
         compare_on(&list[at], kernel, (void *)in_c, words, LW_GUARD_END);
         compare_on(&list[at], kernel, (void *)in_c, words, LW_GUARD_START);
     }

@@ -8,6 +8,7 @@
 enum twin_ranges {
     ANY_RANGES,   /* one to three dimensions, with offsets, mostly with no local size */
     GROUP_RANGES, /* the same with local sizes, some of which do not divide the global size */
+    FEW_RANGES,   /* one launch of three work-items, for those that have much to do */
 };
 
 /* TWIN(name, ranges, words, { body }) defines a test. The body sees:

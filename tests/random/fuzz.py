@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Compare the driver with a reference on random kernels. Exit status 1 means that some kernel failed.
 
-fuzz.py 0-999                  a range of seeds; the variant and the mode change every 16 seeds
+fuzz.py 0-999                  a range of seeds; the variant, the mode and the settings change every 16 seeds
 fuzz.py 0-999 --variant avx2
 fuzz.py 0-999 --with locks     only the seeds whose kernels have this feature
 fuzz.py 123 --shrink           print the smallest kernel that fails in the same way
@@ -17,7 +17,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from generator.kernel import OPTIONAL, generate, random_abilities
-from generator.modes import BATCH, mode_of
+from generator.modes import BATCH, mode_of, settings_of
 from generator.scope import Style
 from generator.types import PREAMBLE
 from judge import Judge, variants_lacking
@@ -90,7 +90,7 @@ def programs(seeds, variant, lacking):
     """Pairs of a variant and the seeds that can be built together for it, the earliest seeds first."""
     alike = defaultdict(list)
     for seed in seeds:
-        alike[variant or variant_of(seed // BATCH, lacking), mode_of(seed)].append(seed)
+        alike[variant or variant_of(seed // BATCH, lacking), mode_of(seed), settings_of(seed)].append(seed)
     pairs = [(key[0], same[at : at + KERNELS_A_PROGRAM])
              for key, same in alike.items() for at in range(0, len(same), KERNELS_A_PROGRAM)]  # fmt: skip
     return sorted(pairs, key=lambda pair: pair[1])

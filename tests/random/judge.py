@@ -48,6 +48,13 @@ def note_optimizations(verdicts, sources, log):
     return verdicts
 
 
+def with_settings_of(source, environment):
+    """The optimizations that either of them disables stay so."""
+    own = dict(word.split("=") for line in re.findall(r"^// set (.*)", source, re.MULTILINE) for word in line.split())
+    disabled = ",".join(filter(None, (each.get("LANEWISE_DISABLE") for each in (own, environment))))
+    return own | environment | {"LANEWISE_DISABLE": disabled}
+
+
 def optimization_names(build_dir):
     listing = subprocess.check_output([build_dir / "tests/bin/lanewise-opt", "--list"], text=True)
     return re.findall(r"^optimization (.*)", listing, re.MULTILINE)
@@ -63,7 +70,7 @@ class Judge:
     settings: dict = field(default_factory=dict)  # more variables for the driver
 
     def verdicts(self, sources, variant):
-        """One for each source, which holds one kernel. All have the same mode."""
+        """One for each source, which holds one kernel. All have the same mode and settings."""
         try:
             with tempfile.TemporaryDirectory(prefix="lanewise-random-") as folder:
                 return note_optimizations(self.compare(sources, variant, Path(folder)), sources, Path(folder, "log"))
@@ -92,7 +99,7 @@ class Judge:
             verdicts = []
             while len(verdicts) < len(sources):
                 arguments = [source, options, str(len(verdicts)), role, path]
-                verdicts += self.run_until_crash(arguments, environment | settings)
+                verdicts += self.run_until_crash(arguments, with_settings_of(sources[0], environment | settings))
             return verdicts
 
         if mode.is_exact:

@@ -7,11 +7,11 @@ import pytest
 from fuzz import results
 from generator.features import FEATURES
 from generator.kernel import random_abilities
+from generator.modes import settings_of
 from generator.scope import Style
 from judge import Judge, optimization_names
 
-# Few kernels reach unroll-row-loops, and which do depends on the LLVM. The last three do with 19 and with 22.
-SEEDS = [*range(512), 1121, 1540, 1655]
+SEEDS = range(512)
 KERNELS_AN_OPTIMIZATION = 2
 # These fire only on a CPU with the given flag.
 NEEDS = {"narrow-gathers": "avx512vl"}
@@ -38,10 +38,10 @@ def complaint(run, verdict):
 
 def complaints_without(build_dir, names, runs):
     def program_of(run):
-        return run.variant, run.mode
+        return run.variant, run.mode, settings_of(run.seed)
 
     judge = Judge(build_dir, {"LANEWISE_DISABLE": ",".join(names)})
-    for (variant, _), (*group,) in itertools.groupby(sorted(runs, key=program_of), program_of):
+    for (variant, *_), (*group,) in itertools.groupby(sorted(runs, key=program_of), program_of):
         for run, verdict in zip(group, judge.verdicts([run.source for run in group], variant)):
             if verdict.state != "right":
                 yield f"without {','.join(names)}, {complaint(run, verdict)}"

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from . import (
+    blocks,
     call_trees,
     effects,
     extremes,
@@ -70,6 +71,7 @@ FEATURES = {
     "far_pointers": Feature(far_pointers.install, 0.04, leanness=0.4, is_apart=True, is_sociable=True),
     "wide_results": Feature(extremes.install_wide_results, 0.015, leanness=0.7, is_apart=True),
     "alignments": Feature(extremes.install_alignments, 0.015, leanness=0.5, is_apart=True),
+    "blocks": Feature(blocks.install, 0.1, leanness=0.9, excludes=("streams", "sub_groups"), is_apart=True),
 }
 
 

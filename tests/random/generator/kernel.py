@@ -8,6 +8,7 @@ from .expressions import expression
 from .features import FEATURES, TEAMWORK, random_features
 from .functions import add_function
 from .launch import Ids, Launch, random_launch
+from .modes import settings_of
 from .scope import Buffer, Scope, Style
 from .storage import TRACE, Storage
 from .text import Text, indented, lines
@@ -60,12 +61,13 @@ class Kernel:
         return source, arguments
 
     def source(self):
-        """It opens with the line that tells the runner how to launch it."""
+        """It opens with the lines that tell the judge what to set, and the runner how to launch it."""
         source, arguments = self.parts()
         launch = self.launch
         sizes = (*launch.size, *(launch.local_size or [0] * len(launch.size)), *launch.offset)
         numbers = " ".join(map(str, (self.seed, len(launch.size), *sizes)))
-        return f"// run {self.name} {self.mode} {numbers} {' '.join(arguments)}\n{indented(source)}"
+        run = f"// run {self.name} {self.mode} {numbers} {' '.join(arguments)}"
+        return f"// set {settings_of(self.seed)}\n{run}\n{indented(source)}"
 
 
 def declare_memory(storage):

@@ -17,6 +17,7 @@ HUGE_OFFSETS = ((1 << 31) - 20, (1 << 32) - 20, 1 << 40)
 STREAMING_SIZES = ((1 << 17,), (131200,), (131101,), (512, 256), (1024, 129), (333, 400), (64, 64, 32))
 PLANE_ROWS, PLANE_HEIGHTS = (16, 32, 33, 48, 64, 67, 96), (16, 17, 19, 24, 32, 37)
 WHOLE_ROWS = (64, 64, 128, 192, 320, 512)
+FEW_ITEMS = ((1,), (2,), (2,), (3,), (4,), (7,), (20,), (2, 2))
 MAX_ITEMS, MAX_GROUP_SIZE = 3000, 256
 
 
@@ -60,6 +61,10 @@ def random_size(rng, abilities):
 
 
 def random_launch(rng, abilities):
+    if "blocks" in abilities:
+        size = rng.choice(FEW_ITEMS)
+        local_size = (1,) * len(size) if "groups" in abilities or rng.random() < 0.5 else None
+        return Launch(size, local_size, (0,) * len(size), size)
     needs_groups, may_pad = "groups" in abilities, not abilities & {"barriers", "sub_groups", "whole_rows"}
     size, local_size = random_size(rng, abilities), None
     dimensions = len(size)

@@ -1,5 +1,6 @@
 """How a kernel is built and judged. The kernels of a batch share a mode, so that they can form one program."""
 
+import random
 from dataclasses import dataclass
 
 BATCH = 16
@@ -24,6 +25,16 @@ RELAXED_EXACT = Mode("relaxed-exact", is_exact=True, is_relaxed=True)
 MODES = {mode.name: mode for mode in (EXACT, INEXACT, RELAXED, RELAXED_EXACT)}
 # Its length is a prime, so that each mode meets each variant.
 ROTATION = (EXACT, INEXACT, EXACT, EXACT, RELAXED, EXACT, EXACT, INEXACT, EXACT, RELAXED_EXACT, EXACT)
+# As abi/candidate.h names them. One that is not legal for a kernel gets the nearest that is.
+PLANS = ("1", "16x2x2", "8x4x1", "32x1x1", "16x1x1-k", "4x1x4", "8x2x1-y", "16x4x2-g4")
+FORCED_SHARE = 0.3
+
+
+def settings_of(seed):
+    """Variables for the driver. Half of the batches keep small calls, and some overrule the cost model."""
+    rng = random.Random(f"settings {seed // BATCH}")
+    kept = ["LANEWISE_DISABLE=inline-small-calls"] * (rng.random() < 0.5)
+    return " ".join(kept + [f"LANEWISE_PLAN={rng.choice(PLANS)}"] * (rng.random() < FORCED_SHARE))
 
 
 def mode_of(seed):
