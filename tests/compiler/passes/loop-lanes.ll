@@ -33,8 +33,9 @@ done:
 ; A distance that only the launch knows is tested, and the loop stays for where the test fails.
 ; RUN: lanewise-opt --passes=arrange-work-items,list-candidates,vectorize-loops --set=few-items %s | FileCheck %s
 ; CHECK: loop-lanes
-; CHECK-DAG: fdiv float
-; CHECK-DAG: fdiv <
+; CHECK: @llvm.abs
+; CHECK-DAG: fadd float
+; CHECK-DAG: fadd <
 define spir_kernel void @k(ptr addrspace(1) noalias %a, i32 %d) {
 entry:
   br label %loop
@@ -42,7 +43,8 @@ loop:
   %t = phi i32 [ 0, %entry ], [ %next, %loop ]
   %from = getelementptr float, ptr addrspace(1) %a, i32 %t
   %x = load float, ptr addrspace(1) %from
-  %y = fdiv float 1.0, %x
+  %square = fmul float %x, %x
+  %y = fadd float %square, %x
   %i = add i32 %t, %d
   %to = getelementptr float, ptr addrspace(1) %a, i32 %i
   store float %y, ptr addrspace(1) %to
@@ -65,7 +67,8 @@ loop:
   %t = phi i32 [ 0, %entry ], [ %next, %loop ]
   %from = getelementptr float, ptr addrspace(1) %a, i32 %t
   %x = load float, ptr addrspace(1) %from
-  %y = fdiv float 1.0, %x
+  %square = fmul float %x, %x
+  %y = fadd float %square, %x
   %i = add i32 %t, 1
   %to = getelementptr float, ptr addrspace(1) %a, i32 %i
   store float %y, ptr addrspace(1) %to
@@ -88,7 +91,8 @@ loop:
   %t = phi i32 [ 0, %entry ], [ %next, %loop ]
   %from = getelementptr float, ptr addrspace(1) %a, i32 %t
   %x = load volatile float, ptr addrspace(1) %from
-  %y = fdiv float 1.0, %x
+  %square = fmul float %x, %x
+  %y = fadd float %square, %x
   %i = add i32 %t, 0
   %to = getelementptr float, ptr addrspace(1) %a, i32 %i
   store float %y, ptr addrspace(1) %to
@@ -111,7 +115,8 @@ loop:
   %t = phi i32 [ 0, %entry ], [ %next, %loop ]
   %from = getelementptr float, ptr addrspace(1) %b, i32 %t
   %x = load float, ptr addrspace(1) %from
-  %y = fdiv float 1.0, %x
+  %square = fmul float %x, %x
+  %y = fadd float %square, %x
   %i = add i32 %t, 0
   %to = getelementptr float, ptr addrspace(1) %a, i32 %i
   store float %y, ptr addrspace(1) %to
