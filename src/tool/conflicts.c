@@ -2,6 +2,7 @@
 #include "tool/base/layout.h"
 #include "tool/base/output.h"
 #include "tool/commands.h"
+#include "tool/registry/hiding.h"
 #include "tool/registry/registration.h"
 
 #include <unistd.h>
@@ -21,7 +22,7 @@ static void print_json(const struct lw_standing *standing)
     lw_json_print(report);
 }
 
-/* While Lanewise is not registered the policy is only stored: hiding pocl then would leave no driver. */
+/* While Lanewise is not registered nothing more is hidden, since that would leave no driver. */
 static bool change_policy(const struct lw_site *site, struct lw_standing *standing, struct lw_policy policy)
 {
     if (policy.kind == LW_EXCLUSIVE && standing->pocl.serves_gpu && !policy.forced) {
@@ -29,7 +30,15 @@ static bool change_policy(const struct lw_site *site, struct lw_standing *standi
         return false;
     }
     standing->policy = policy;
-    return lw_write_policy(site, policy) && (!standing->entry[0] || (lw_enrol(site) && lw_publish(site, standing)));
+    if (!lw_write_policy(site, policy))
+        return false;
+    if (standing->entry[0])
+        return lw_enrol(site) && lw_publish(site, standing);
+    /* Lanewise may have been switched off while it was hiding pocl. */
+    bool done =
+        policy.kind == LW_EXCLUSIVE || !standing->pocl.hidden || (lw_follow_pocl(site) && lw_restore_pocl(site));
+    lw_locate_pocl(site, &standing->pocl);
+    return done;
 }
 
 /* A conda environment's loader reads a directory of its own, in which the package has put our .icd file. */

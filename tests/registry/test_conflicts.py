@@ -108,6 +108,15 @@ def test_nothing_is_hidden_while_lanewise_is_not_registered(root):
     assert root.order() == ["pocl.icd"]
 
 
+def test_pocl_can_be_brought_back_while_lanewise_is_switched_off(root):
+    root.add_driver("pocl.icd", PLAIN_POCL)
+    root.register_untested()
+    root.run("conflicts", "exclusive")
+    next(root.vendors.glob("lanewise*.icd")).unlink()
+    root.run("conflicts", "prefer")
+    assert root.order() == ["pocl.icd"]
+
+
 def test_drivers_survive_an_interrupted_rebuild_of_the_directory(root):
     root.add_driver("nvidia.icd", "gpu")
     root.register_untested()
