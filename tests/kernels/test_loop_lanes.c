@@ -39,6 +39,15 @@ TWIN(columns_of_rows_that_may_overlap, FEW_RANGES, 600, {
                 own[row * pitch + t] = own[row * pitch + t] * 3 + in[t] + row;
 })
 
+TWIN(skipped_rows_whose_pitches_add_up_to_a_wrap, FEW_RANGES, 600, {
+    for (uint t = 0; t < 500; t++)
+        for (uint row = 0; row < (uint)seven; row++) {
+            uint at = t + row * (0x7ffffffaU + seven);
+            if (at < 600)
+                out[item * 600 + at] = out[item * 600 + at] * 3 + t;
+        }
+})
+
 TWIN(fields_of_records_with_a_stride_that_may_be_too_short, FEW_RANGES, 600, {
     global uint *own = out + item * 600 + 300;
     for (int stride = 3 - seven; stride < seven - 2; stride++)
@@ -96,6 +105,7 @@ int main(void)
         cmocka_unit_test(updates_in_place_at_distances_that_only_the_launch_knows),
         cmocka_unit_test(updates_in_place_at_constant_distances),
         cmocka_unit_test(columns_of_rows_that_may_overlap),
+        cmocka_unit_test(skipped_rows_whose_pitches_add_up_to_a_wrap),
         cmocka_unit_test(fields_of_records_with_a_stride_that_may_be_too_short),
         cmocka_unit_test(two_exits_and_values_that_outlive_the_loop),
         cmocka_unit_test(a_narrow_counter_that_wraps),

@@ -26,6 +26,7 @@ struct Access {
     Value *root;
     int64_t scale, offset, size;
     const SCEV *start, *step, *pitch; /* in units of the scale; null if the index has no such form */
+    const SCEV *leap;                 /* see leap_of(); null if every round of the inner loop makes the access */
     bool writes;
 };
 
@@ -124,6 +125,20 @@ struct lw_dependences : Evolution {
         return steps.size() <= LW_MOST_COUNTERS;
     }
 
+    /* Between two rows that are used, those that are skipped may add up to a wrap. They cannot if this, the distance
+     * from the first row to the last in units of 128, is below LONGEST_STEP. Null if it is not known. */
+    const SCEV *leap_of(Loop &loop, const SCEVAddRecExpr &rows)
+    {
+        const SCEV *last = evolution.getSymbolicMaxBackedgeTakenCount(rows.getLoop());
+        if (isa<SCEVCouldNotCompute>(last) || !is_known_before(loop, last))
+            return nullptr;
+        Type *wide = Type::getInt64Ty(last->getType()->getContext());
+        last = evolution.getUMinExpr(evolution.getTruncateOrZeroExtend(last, wide),
+                                     evolution.getConstant(wide, UINT32_MAX));
+        const SCEV *pitch = evolution.getAbsExpr(evolution.getSignExtendExpr(rows.getOperand(1), wide), false);
+        return evolution.getUDivExpr(evolution.getMulExpr(last, pitch), evolution.getConstant(wide, 128));
+    }
+
     Access describe(Loop &loop, Instruction &instruction)
     {
         Value *pointer = getLoadStorePointerOperand(&instruction);
@@ -139,6 +154,9 @@ struct lw_dependences : Evolution {
         auto *form = dyn_cast<SCEVAddRecExpr>(Remainders(evolution).visit(evolution.getSCEV(index)));
         if (form && form->getLoop() != &loop && loop.contains(form->getLoop()) && form->isAffine()) {
             access.pitch = form->getOperand(1);
+            if (!dominators.dominates(instruction.getParent(), form->getLoop()->getLoopLatch()) &&
+                !(access.leap = leap_of(loop, *form)))
+                return access;
             form = dyn_cast<SCEVAddRecExpr>(form->getStart());
         }
         if (form && form->getLoop() == &loop && form->isAffine() &&
@@ -178,6 +196,9 @@ struct lw_dependences : Evolution {
         int64_t bytes = b.offset - a.offset + known.value_or(0) * a.scale;
         int64_t record = divideCeilSigned(std::max(a.size, bytes + b.size) - std::min<int64_t>(bytes, 0), a.scale);
         bool is_one_record = known && (!step || record <= std::abs(*step));
+        for (const SCEV *leap : {a.leap, b.leap})
+            if (leap && !require(leap, nullptr, 0, window, tests))
+                return false;
         if (a.pitch)
             return is_one_record && require(a.step, nullptr, record, window, tests) &&
                    require(a.pitch, a.step, 0, window, tests);
