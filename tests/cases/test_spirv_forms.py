@@ -251,3 +251,33 @@ def test_a_required_number_of_sub_groups(queue):
         kernel(queue, data.shape, (1024,), upload(queue, data))
     run(queue, module, data.shape, None, data)
     assert set(data) == {3}
+
+
+def test_loop_over_packed_records_behind_a_pointer_of_unknown_origin(queue):
+    """data[99] says where the records begin, and how many there are. Their first words are combined."""
+    declarations = """%record = OpTypeStruct %uint %uint %uint
+        %records = OpTypePointer CrossWorkgroup %record
+        %n99 = OpConstant %uint 99"""
+    body = """%address = OpConvertPtrToU %ulong %data
+        %told = OpPtrAccessChain %global %data %n99
+        %count = OpLoad %uint %told
+        %bytes = OpIMul %uint %count %n4
+        %distance = OpUConvert %ulong %bytes
+        %start = OpIAdd %ulong %address %distance
+        %base = OpConvertUToPtr %records %start
+        OpBranch %loop
+        %loop = OpLabel
+        %j = OpPhi %uint %n0 %entry %next %loop
+        %sum = OpPhi %uint %x %entry %result %loop
+        %record_j = OpPtrAccessChain %records %base %j
+        %first = OpBitcast %global %record_j
+        %word = OpLoad %uint %first
+        %result = OpBitwiseXor %uint %sum %word
+        %next = OpIAdd %uint %j %n1
+        %more = OpINotEqual %bool %next %count
+        OpBranchConditional %more %loop %end
+        %end = OpLabel"""
+    module = assemble(body, decorations="OpDecorate %record CPacked", declarations=declarations)
+    data = X.copy()
+    run(queue, module, (64,), (64,), data)
+    assert_array_equal(data[:64], X[:64] ^ np.bitwise_xor.reduce(X[99::3][:99]))

@@ -165,9 +165,13 @@ static LLVMValueRef struct_type(struct lw_spv_reader *r)
         bytes += lw_spv_size(r, members[i]);
         check_extent(r, depth, bytes > MAX_BYTES);
     }
-    bool is_packed = lw_spv_has(r->now.result, LW_SPV_PACKED);
-    struct lw_spv_type *type =
-        lw_spv_define_type(r, r->now.result, LLVMStructTypeInContext(r->unit.context, stored, r->now.count, is_packed));
+    LLVMTypeRef whole = LLVMStructTypeInContext(r->unit.context, stored, r->now.count, false);
+    /* A packed struct without a name is the mark of an indexed pointer (ir/indexed.c). */
+    if (lw_spv_has(r->now.result, LW_SPV_PACKED)) {
+        whole = LLVMStructCreateNamed(r->unit.context, "packed");
+        LLVMStructSetBody(whole, stored, r->now.count, true);
+    }
+    struct lw_spv_type *type = lw_spv_define_type(r, r->now.result, whole);
     type->members = members;
     type->count = r->now.count;
     type->depth = depth;
