@@ -5,9 +5,15 @@
 typedef global struct lw_pipe_shape *shape;
 typedef private struct ocl_reserveid *reservation;
 
+/* A volatile read, so that a loop which tries until there is room or a packet is seen to wait. */
+LW_HELPER uint packet_bytes(shape p)
+{
+    return ((volatile global struct lw_pipe_shape *)p)->packet_bytes;
+}
+
 LW_HELPER ulong reserve(shape p, uint operation, uint count, uint bytes)
 {
-    return bytes <= p->packet_bytes ? lw_use_pipe(p, operation, count) : LW_NO_RESERVATION;
+    return bytes <= packet_bytes(p) ? lw_use_pipe(p, operation, count) : LW_NO_RESERVATION;
 }
 
 LW_HELPER bool holds(ulong reserved, uint index)
@@ -61,7 +67,7 @@ int __write_pipe_4(shape p, reservation reserved, uint index, const void *from, 
     } \
     uint __get_pipe_num_packets_##access(shape p, uint, uint) \
     { \
-        return lw_use_pipe(p, LW_COUNT_PACKETS, 0); \
+        return packet_bytes(p) ? lw_use_pipe(p, LW_COUNT_PACKETS, 0) : 0; \
     } \
     uint __get_pipe_max_packets_##access(shape p, uint, uint) \
     { \

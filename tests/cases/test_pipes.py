@@ -5,7 +5,7 @@ import time
 import numpy as np
 import pyopencl as cl
 import pytest
-from launching import upload
+from launching import run, upload
 from numpy.testing import assert_array_equal
 
 SOURCE = """
@@ -92,3 +92,14 @@ def test_a_writer_that_waits_for_room_lets_a_reader_on_another_queue_go_on(queue
         ids += [each for each in use("get", pipe, 2) if each >= 0]
     done.wait()
     assert sorted(ids) == list(range(32))
+
+
+def test_readers_that_wait_let_the_writers_of_their_group_go_on(queue):
+    source = """kernel void k(read_only pipe int in, write_only pipe int out, global int *values) {
+        int i = get_local_id(0), value = i;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (i < 64) while (read_pipe(in, &value)); else while (write_pipe(out, &value));
+        values[i] = value; }"""
+    pipe, values = cl.Pipe(queue.context, 0, 4, 8, ()), np.zeros(128, np.int32)
+    run(queue, source, (128,), (128,), pipe, pipe, values, options="-cl-std=CL2.0")
+    assert sorted(values[:64]) == list(range(64, 128))
