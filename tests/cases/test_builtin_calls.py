@@ -54,3 +54,9 @@ def test_printf_of_narrow_and_wide_vectors(queue, capfd):
         f"C {each('%+08.2f', 1.5, -20.25)} {each('%-4d', 1, -22, 333)}|",
         f"D {each('%.1e', 1, 20, 300, 0.5, -4, 0, 6e10, 0.25)}    ab xy 100%",
     ]
+
+
+def test_printf_of_more_than_a_thousand_values(queue, capfd):
+    source = f'kernel void show(int n) {{ printf("{"%d" * 1100}"{", n" * 1100}); }}'
+    build_program(queue, source).show(queue, (1,), None, np.int32(7)).wait()
+    assert capfd.readouterr().out == "7" * 1100

@@ -35,6 +35,7 @@ def test_extension_of_clang(queue, body, expected):
         ("*p = __builtin_reduce_max(*(global half4 *)p)", "__builtin_reduce"),
         ("*p = __builtin_readcyclecounter()", "readcyclecounter"),
         ("*(global int *)__builtin_assume_aligned(p, 4) = 1", "__builtin_assume_aligned"),
+        ("for (int i = 0; i < *p; i++) p[i] = (size_t)__builtin_alloca(4)", "__builtin_alloca in a branch or a loop"),
         ('__asm__ goto("" :::: end); *p = 1; end:', "asm goto"),
         ('} __asm__("nop"); void f(void) {', "inline assembly"),
     ],

@@ -1,15 +1,17 @@
 #include "abi/launch.h"
 #include "compiler/backend/lower.h"
 #include "compiler/ir/module.h"
+#include "support/buffer.h"
 #include "support/macros.h"
 
 #include <llvm-c/Target.h>
 
-enum { VALUE_ALIGNMENT = 8, MAX_VALUES = 1024 };
+enum { VALUE_ALIGNMENT = 8 };
 
-static LLVMValueRef add_sizes(LLVMModuleRef module, const uint8_t *sizes, size_t count)
+static LLVMValueRef add_sizes(LLVMModuleRef module, struct lw_buffer *sizes)
 {
-    LLVMValueRef contents = LLVMConstStringInContext2(LLVMGetModuleContext(module), (const char *)sizes, count, false);
+    LLVMValueRef contents =
+        LLVMConstStringInContext2(LLVMGetModuleContext(module), lw_buffer_text(sizes), sizes->size, false);
     LLVMValueRef variable = LLVMAddGlobalInAddressSpace(module, LLVMTypeOf(contents), "lw.sizes", LW_SPACE_CONSTANT);
     LLVMSetInitializer(variable, contents);
     LLVMSetGlobalConstant(variable, true);
@@ -20,17 +22,14 @@ static LLVMValueRef add_sizes(LLVMModuleRef module, const uint8_t *sizes, size_t
 static void lower_call(LLVMModuleRef module, LLVMBuilderRef builder, LLVMValueRef call)
 {
     /* The runtime reports a format that wants more values than it is given. */
-    unsigned count = LW_MIN(LLVMGetNumArgOperands(call) - 1, MAX_VALUES);
-    uint8_t sizes[MAX_VALUES];
+    struct lw_buffer sizes = {0};
     uint64_t bytes = 0;
-    for (unsigned i = 0; i < count; i++) {
+    for (unsigned i = 0; i + 1 < LLVMGetNumArgOperands(call); i++) {
         LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(call, i + 1));
         unsigned long long size = LLVMABISizeOfType(LLVMGetModuleDataLayout(module), type);
-        if (!size || size > LW_ALIGNMENT) {
-            count = i;
+        if (!size || size > LW_ALIGNMENT)
             break;
-        }
-        sizes[i] = (uint8_t)size;
+        lw_buffer_append(&sizes, &(uint8_t){(uint8_t)size}, 1);
         bytes += LW_ROUND_UP(size, VALUE_ALIGNMENT);
     }
 
@@ -39,14 +38,14 @@ static void lower_call(LLVMModuleRef module, LLVMBuilderRef builder, LLVMValueRe
     LLVMValueRef values = LLVMBuildAlloca(builder, LLVMArrayType2(word, LW_MAX(bytes / VALUE_ALIGNMENT, 1)), "values");
     LLVMPositionBuilderBefore(builder, call);
     size_t offset = 0;
-    for (unsigned i = 0; i < count; i++) {
+    for (unsigned i = 0; i < sizes.size; i++) {
         LLVMValueRef place = lw_build_byte_offset(builder, values, offset);
         LLVMSetAlignment(LLVMBuildStore(builder, LLVMGetOperand(call, i + 1), place), VALUE_ALIGNMENT);
-        offset += LW_ROUND_UP(sizes[i], VALUE_ALIGNMENT);
+        offset += LW_ROUND_UP((uint8_t)lw_buffer_text(&sizes)[i], VALUE_ALIGNMENT);
     }
 
-    LLVMValueRef arguments[] = {lw_build_launch(builder), LLVMGetOperand(call, 0), add_sizes(module, sizes, count),
-                                values};
+    LLVMValueRef arguments[] = {lw_build_launch(builder), LLVMGetOperand(call, 0), add_sizes(module, &sizes), values};
+    lw_buffer_free(&sizes);
     LLVMTypeRef types[LW_COUNT(arguments)];
     for (size_t i = 0; i < LW_COUNT(arguments); i++)
         types[i] = LLVMTypeOf(arguments[i]);

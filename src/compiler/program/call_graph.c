@@ -149,6 +149,9 @@ static bool scan_instruction(struct lw_call_graph *graph, struct lw_call_node *n
         LLVMValueRef count = LLVMGetOperand(instruction, 0);
         if (!LLVMIsAConstantInt(count))
             return refuse_node(graph, node, "has an array of variable length, which OpenCL does not allow");
+        /* In a loop it would take more memory in each round. */
+        if (LLVMGetPreviousBasicBlock(LLVMGetInstructionParent(instruction)))
+            return refuse_node(graph, node, "calls __builtin_alloca in a branch or a loop");
         uint64_t bytes;
         if (__builtin_mul_overflow(size_of(graph, LLVMGetAllocatedType(instruction)), LLVMConstIntGetZExtValue(count),
                                    &bytes))
