@@ -26,7 +26,7 @@ MODES = {mode.name: mode for mode in (EXACT, INEXACT, RELAXED, RELAXED_EXACT)}
 # Its length is a prime, so that each mode meets each variant.
 ROTATION = (EXACT, INEXACT, EXACT, EXACT, RELAXED, EXACT, EXACT, INEXACT, EXACT, RELAXED_EXACT, EXACT)
 # As abi/candidate.h names them. One that is not legal for a kernel gets the nearest that is.
-PLANS = ("1", "16x2x2", "8x4x1", "32x1x1", "16x1x1-k", "4x1x4", "8x2x1-y", "16x4x2-g4")
+PLANS = ("1", "16x2x2", "8x4x1", "32x1x1", "16x1x1-k", "4x1x4", "8x2x1-y", "16x4x2-g4", "16x1x1-l", "8x2x1-v")
 FORCED_SHARE = 0.3
 
 
