@@ -15,8 +15,8 @@ endfunction()
 
 if(NOT LANEWISE_PORTABLE)
     set(shared ${CPUID_LIBDIR} ${INIH_LIBDIR} ${XXHASH_LIBDIR})
-    lw_search_in(lanewise ${shared} ${SLEEF_LIBDIR})
-    lw_search_in(lanewise-tool ${shared} ${SLEEF_LIBDIR} ${JSON_C_LIBDIR} ${OPENCL_LIBDIR})
+    lw_search_in(lanewise ${shared} ${HWLOC_LIBDIR} ${SLEEF_LIBDIR})
+    lw_search_in(lanewise-tool ${shared} ${HWLOC_LIBDIR} ${SLEEF_LIBDIR} ${JSON_C_LIBDIR} ${OPENCL_LIBDIR})
 
     # An LLVM of that kind may also need the libstdc++ and other libraries of the modules that are loaded now. Only the
     # older tag, DT_RPATH, serves the libraries of a program too.

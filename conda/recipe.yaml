@@ -24,6 +24,7 @@ requirements:
     - lld ${{ llvm }}.*
     - llvmdev ${{ llvm }}.*
     - json-c
+    - libhwloc
     - ocl-icd
     - opencl-headers
     - sleef

@@ -39,6 +39,7 @@ BuildRequires:  gcc
 BuildRequires:  gcc-c++
 BuildRequires:  ninja-build
 BuildRequires:  opencl-headers
+BuildRequires:  pkgconfig(hwloc)
 BuildRequires:  pkgconfig(inih)
 BuildRequires:  pkgconfig(json-c)
 BuildRequires:  pkgconfig(libcpuid)
@@ -55,6 +56,8 @@ Requires:       opencl-filesystem
 # Only compiled kernels load it.
 Requires:       libsleef.so.%{sleef_major}()(64bit)
 %endif
+# Loaded when workers first start. Without it they know nothing of caches and nodes.
+Recommends:     libhwloc.so.15()(64bit)
 Suggests:       clinfo
 
 %description

@@ -9,7 +9,7 @@ source "$project/release.conf"
 # NN stands for LLVM's major version.
 build_packages=(build-essential cmake ninja-build pkgconf clang-NN llvm-NN-dev libclang-NN-dev libclang-cppNN-dev
     liblld-NN-dev zlib1g-dev libzstd-dev libsleef-dev libcpuid-dev libinih-dev libjson-c-dev libxxhash-dev
-    ocl-icd-opencl-dev spirv-headers)
+    libhwloc-dev ocl-icd-opencl-dev spirv-headers)
 # CMake looks for these whenever it configures the tests.
 test_build_packages=(libcmocka-dev python3)
 test_packages=(python3-pytest python3-pyopencl python3-numpy clinfo gdb spirv-tools mandoc bash-completion

@@ -2,7 +2,6 @@
 #include "abi/launch.h"
 #include "api/commands.h"
 #include "api/memory_checks.h"
-#include "runtime/schedule/prefault.h"
 
 #include <string.h>
 
@@ -35,8 +34,9 @@ static bool keep_properties(cl_mem buffer, const cl_mem_properties *properties, 
         buffer->properties[i] = properties[i];
     buffer->property_length = length;
     buffer->has_address = buffer->properties[1];
-    if (!buffer->has_address || !buffer->storage)
+    if (!buffer->has_address || !buffer->storage.data)
         return true;
+    lw_memory_prepare(buffer, buffer->data, buffer->size, LW_MAY_NEED_MUCH);
     return buffer->is_listed = lw_svm_add_buffer((struct lw_svm_extent){buffer->data, buffer->size});
 }
 
@@ -56,10 +56,8 @@ static cl_int create(cl_context context, const cl_mem_properties *properties, cl
         return lw_out_of_memory();
     }
     if (flags & CL_MEM_COPY_HOST_PTR)
-        lw_copy_now((struct lw_place){.start = (*buffer)->data}, (struct lw_place){.start = host_pointer},
-                    (struct lw_box){size, 1, 1});
-    else
-        lw_prefault(*buffer);
+        lw_copy_now((struct lw_place){.start = (*buffer)->data, .memory = *buffer},
+                    (struct lw_place){.start = host_pointer}, (struct lw_box){size, 1, 1});
     return CL_SUCCESS;
 }
 
@@ -179,7 +177,7 @@ void *lw_api_enqueue_map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool b
     struct lw_place place = {0};
     cl_int status = locate(&order, buffer, offset, size, &place);
     if (status == CL_SUCCESS)
-        status = size ? lw_enqueue_map(&order, CL_COMMAND_MAP_BUFFER, flags, place)
+        status = size ? lw_enqueue_map(&order, CL_COMMAND_MAP_BUFFER, flags, place, (struct lw_box){size, 1, 1})
                       : lw_fail(CL_INVALID_VALUE, "the size to map is 0");
     return lw_created(place.start, status, status_out);
 }

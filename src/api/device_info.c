@@ -4,6 +4,7 @@
 #include "abi/launch.h"
 #include "abi/release.h"
 #include "abi/sub_group_size.h"
+#include "api/device.h"
 #include "api/platform.h"
 #include "cpu/host.h"
 #include "runtime/launch/as_gpu.h"
@@ -81,7 +82,6 @@ static const struct constant constants[] = {
     ULONG(CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR, 0),
     ULONG(CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR, LW_MUTABLE_FIELDS),
     UINT(CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, CL_TRUE),
-    ULONG(CL_DEVICE_PARTITION_AFFINITY_DOMAIN, 0),
 
     UINT(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, 3),
     UINT(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, CL_TRUE),
@@ -263,7 +263,8 @@ static cl_int answer_host(struct lw_query query, cl_device_info name)
 
 static cl_int answer_device(struct lw_query query, cl_device_id device, cl_device_info name)
 {
-    static const cl_device_partition_property ways[] = {CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS};
+    static const cl_device_partition_property ways[] = {CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS,
+                                                        CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN};
     bool divisible = device->compute_units > 1;
     size_t items = lw_reported_group_size(NULL), sizes[] = {items, items, items};
     switch (name) {
@@ -292,7 +293,11 @@ static cl_int answer_device(struct lw_query query, cl_device_id device, cl_devic
     case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
         return LW_ANSWER(query, cl_uint, divisible ? device->compute_units : 0);
     case CL_DEVICE_PARTITION_PROPERTIES:
-        return divisible ? lw_answer(query, ways, sizeof ways) : LW_ANSWER(query, cl_device_partition_property, 0);
+        if (!divisible)
+            return LW_ANSWER(query, cl_device_partition_property, 0);
+        return lw_answer(query, ways, sizeof ways - (lw_affinity_domains(device) ? 0 : sizeof *ways));
+    case CL_DEVICE_PARTITION_AFFINITY_DOMAIN:
+        return LW_ANSWER(query, cl_device_affinity_domain, lw_affinity_domains(device));
     case CL_DEVICE_PARTITION_TYPE:
         if (!device->parent)
             return LW_ANSWER(query, cl_device_partition_property, 0);

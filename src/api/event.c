@@ -84,6 +84,9 @@ cl_int lw_api_get_event_info(cl_event event, cl_event_info name, size_t size, vo
     case CL_EVENT_COMMAND_TYPE:
         return LW_ANSWER(query, cl_command_type, event->type);
     case CL_EVENT_COMMAND_EXECUTION_STATUS:
+        /* An application that polls will not wait, and so will not run a short command itself. */
+        if (event->status > CL_COMPLETE)
+            lw_workers_hurry();
         return LW_ANSWER(query, cl_int, event->status);
     case CL_EVENT_REFERENCE_COUNT:
         return LW_ANSWER(query, cl_uint, lw_references(event));

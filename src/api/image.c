@@ -127,6 +127,7 @@ static cl_int build(const struct plan *plan, cl_context context, cl_mem *result)
         .format = LW_IMAGE_FORMAT(plan->format.image_channel_order, plan->format.image_channel_data_type),
     };
     place.start = image->data;
+    place.memory = image;
     if (!in_place && plan->source.start)
         lw_copy_now(place, plan->source, box);
     *result = image;

@@ -147,6 +147,6 @@ void *lw_api_enqueue_map_image(cl_command_queue queue, cl_mem image, cl_bool blo
     if (status == CL_SUCCESS)
         status = tell_pitches(image, row_pitch, slice_pitch);
     if (status == CL_SUCCESS)
-        status = lw_enqueue_map(&order, CL_COMMAND_MAP_IMAGE, flags, place);
+        status = lw_enqueue_map(&order, CL_COMMAND_MAP_IMAGE, flags, place, box);
     return lw_created(place.start, status, status_out);
 }

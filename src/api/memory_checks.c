@@ -151,12 +151,21 @@ cl_int lw_enqueue_host_transfer(const struct lw_order *order, cl_command_type ty
     return lw_enqueue_copy(order, type, host, object, box);
 }
 
-cl_int lw_enqueue_map(const struct lw_order *order, cl_command_type type, cl_map_flags flags, struct lw_place place)
+cl_int lw_enqueue_map(const struct lw_order *order, cl_command_type type, cl_map_flags flags, struct lw_place place,
+                      struct lw_box box)
 {
     LW_TRY(lw_check_map_flags(flags));
     LW_TRY(lw_check_host_access(place.memory, flags));
     if (!lw_memory_add_map(place.memory, place.start))
         return lw_out_of_memory();
+    /* Programs stray beyond what they have mapped. */
+    struct lw_storage *storage = lw_storage_of(place.memory);
+    lw_memory_prepare(place.memory, storage->data, storage->size, LW_NEEDS_LITTLE);
+    /* Only a map that keeps nothing says that the host will write it all. */
+    lw_memory_prepare(place.memory, place.start, lw_span(place, box),
+                      flags == CL_MAP_WRITE_INVALIDATE_REGION                            ? LW_NEEDS_ALL
+                      : flags == CL_MAP_READ || lw_span(place, box) < LW_HUGE_PAGE_BYTES ? LW_NEEDS_LITTLE
+                                                                                         : LW_MAY_NEED_MUCH);
     cl_int status = lw_enqueue_nothing(order, type);
     if (status != CL_SUCCESS)
         lw_memory_remove_map(place.memory, place.start);

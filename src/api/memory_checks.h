@@ -43,4 +43,5 @@ cl_int lw_locate_range(cl_mem buffer, size_t offset, size_t size, struct lw_plac
 cl_int lw_enqueue_host_transfer(const struct lw_order *order, cl_command_type type, cl_map_flags use,
                                 struct lw_place object, struct lw_place host, struct lw_box box);
 /* Enqueues a map of a place in a memory object. */
-cl_int lw_enqueue_map(const struct lw_order *order, cl_command_type type, cl_map_flags flags, struct lw_place place);
+cl_int lw_enqueue_map(const struct lw_order *order, cl_command_type type, cl_map_flags flags, struct lw_place place,
+                      struct lw_box box);

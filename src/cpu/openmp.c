@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool is_asked_to_bind(void)
+bool lw_openmp_binds(void)
 {
     static const char *const variables[] = {"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"};
     for (size_t i = 0; i < LW_COUNT(variables); i++)
@@ -50,7 +50,7 @@ static void add_places_of(void *runtime, struct lw_core_set *cores)
 void lw_add_openmp_places(struct lw_core_set *cores)
 {
     /* The question starts LLVM's runtime, so it is spared where nothing can have been pinned. */
-    if (!is_asked_to_bind() || CPU_COUNT_S(sizeof cores->mask, cores->mask) >= sysconf(_SC_NPROCESSORS_ONLN))
+    if (!lw_openmp_binds() || CPU_COUNT_S(sizeof cores->mask, cores->mask) >= sysconf(_SC_NPROCESSORS_ONLN))
         return;
     struct lw_buffer names = {0};
     dl_iterate_phdr(list_runtime, &names);

@@ -5,5 +5,9 @@
 
 #include "cpu/resources.h"
 
+#include <stdbool.h>
+
+/* Whether a variable asks for that. */
+bool lw_openmp_binds(void);
 /* If `cores` is just one place of a loaded OpenMP runtime that was asked to bind, adds all its other places. */
 void lw_add_openmp_places(struct lw_core_set *cores);

@@ -76,6 +76,17 @@ void start_all_workers(void)
     assert_cl(clFinish(queue));
 }
 
+/* A new worker still has the application's name. */
+static bool is_named_otherwise(const char *thread)
+{
+    char path[PATH_MAX];
+    struct lw_buffer name = {0};
+    lw_path(path, "%s/comm", thread);
+    bool is_other = lw_read_file(path, 64, &name) != 0 || strstr(lw_buffer_text(&name), "lanewise-");
+    lw_buffer_free(&name);
+    return is_other;
+}
+
 size_t list_workers(pid_t workers[MOST_WORKERS])
 {
     glob_t threads;
@@ -84,7 +95,7 @@ size_t list_workers(pid_t workers[MOST_WORKERS])
     size_t count = 0;
     for (size_t i = 0; i < threads.gl_pathc; i++) {
         pid_t thread = (pid_t)strtol(basename(threads.gl_pathv[i]), NULL, 10);
-        if (thread != getpid())
+        if (thread != getpid() && !is_named_otherwise(threads.gl_pathv[i]))
             workers[count++] = thread;
     }
     globfree(&threads);

@@ -24,7 +24,7 @@ void open_device(void);
 void compute(void);
 /* Returns when there is a worker for each compute unit. */
 void start_all_workers(void);
-/* Returns the number of threads other than the main one. */
+/* Returns the number of threads other than the main one, the heir and the one that unmaps memory. */
 size_t list_workers(pid_t workers[MOST_WORKERS]);
 /* The rest of a line in a thread's status file, such as "VmHWM:". The fixture owns it. */
 const char *thread_status(pid_t thread, const char *label);

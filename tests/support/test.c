@@ -188,3 +188,9 @@ void lw_test_launch_array(cl_kernel kernel, struct lw_test_range range, const st
     if (has_stepped_down(program))
         fail_msg("the driver stepped down:\n%s", lw_test_build_log(program));
 }
+
+/* ThreadSanitizer does not see glibc's lock on the stacks of ended threads, nor that a child makes a lock anew. */
+__attribute__((visibility("default"))) const char *__tsan_default_suppressions(void)
+{
+    return "race:_dl_deallocate_tls\nmutex:lw_begin_linking\n";
+}

@@ -21,13 +21,13 @@ void lw_unlock(enum lw_lock_id id)
 
 static void lock_all(void)
 {
-    for (enum lw_lock_id id = 0; id < LW_LOCK_COUNT; id++)
+    for (int id = 0; id < LW_LOCK_COUNT; id++)
         lw_lock(id);
 }
 
 static void unlock_all(void)
 {
-    for (enum lw_lock_id id = 0; id < LW_LOCK_COUNT; id++)
+    for (int id = 0; id < LW_LOCK_COUNT; id++)
         lw_unlock(id);
 }
 

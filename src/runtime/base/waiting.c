@@ -23,10 +23,10 @@ bool lw_spin(struct lw_spinner *spinner)
     return now < spinner->deadline;
 }
 
-bool lw_sleep_on(const atomic_int *word, int value, unsigned seconds)
+bool lw_sleep_on(const atomic_int *word, int value, uint64_t nanoseconds)
 {
-    struct timespec limit = {.tv_sec = seconds};
-    return syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, seconds ? &limit : NULL) == 0 || errno != ETIMEDOUT;
+    struct timespec limit = {nanoseconds / LW_NANOSECONDS_PER_SECOND, nanoseconds % LW_NANOSECONDS_PER_SECOND};
+    return syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, nanoseconds ? &limit : NULL) == 0 || errno != ETIMEDOUT;
 }
 
 void lw_wake_all(const atomic_int *word)

@@ -16,7 +16,7 @@ struct lw_spinner {
 /* Pauses for a moment. False when it is time to sleep instead. */
 bool lw_spin(struct lw_spinner *spinner);
 
-/* Sleeps if `*word` is `value`, for at most `seconds` unless that is 0. May return early; false means timed out. */
-bool lw_sleep_on(const atomic_int *word, int value, unsigned seconds);
+/* Sleeps if `*word` is `value`, for at most `nanoseconds` unless that is 0. May return early; false means timed out. */
+bool lw_sleep_on(const atomic_int *word, int value, uint64_t nanoseconds);
 /* The word need not exist any more. */
 void lw_wake_all(const atomic_int *word);

@@ -31,9 +31,9 @@ struct lw_loaded_code {
     struct lw_loaded_code *next; /* owned */
     const struct lw_code *code;
     struct lw_library library;
-    struct lw_cache_key key;   /* of its instructions, which line tables do not change */
-    uint32_t account;          /* from lw_code_observer */
-    _Atomic uint64_t last_run; /* see tiling.c */
+    struct lw_cache_key key; /* of its instructions, which line tables do not change */
+    uint32_t account;        /* from lw_code_observer */
+    _Atomic uint64_t pace;   /* picoseconds for a work-item, or 0: see tiling.h */
     struct lw_contest contest;
     struct lw_specialization specialization;
 };

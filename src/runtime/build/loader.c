@@ -3,13 +3,13 @@
 
 #include "abi/diagnostics/profile.h"
 #include "abi/release.h"
+#include "runtime/base/linking.h"
 #include "runtime/build/cache.h"
 #include "support/files.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,49 +18,17 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { FORK_PATIENCE_SECONDS = 2 };
-
 /* Each dlopen and dlclose goes through all the libraries of the process, so objects past this many are only mapped. */
 enum { MOST_LINKED = 256 };
 
 static atomic_ullong next_serial;
 static atomic_uint linked_count;
 
-/* A fork in the middle of dlopen or dlclose leaves the child's dynamic linker locked. So those calls read this lock,
- * and a fork writes it. */
-static pthread_rwlock_t linking = PTHREAD_RWLOCK_INITIALIZER;
-static _Thread_local bool has_stopped_linking;
-
-/* The wait has an end, since a library's constructor may fork while a reader waits for that library's dlopen. */
-static void stop_linking(void)
-{
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += FORK_PATIENCE_SECONDS;
-    has_stopped_linking = pthread_rwlock_timedwrlock(&linking, &deadline) == 0;
-}
-
-static void resume_linking(void)
-{
-    if (has_stopped_linking)
-        pthread_rwlock_unlock(&linking);
-}
-
-static void resume_linking_in_child(void)
-{
-    pthread_rwlock_init(&linking, NULL);
-}
-
-__attribute__((constructor)) static void guard_forks(void)
-{
-    pthread_atfork(stop_linking, resume_linking, resume_linking_in_child);
-}
-
 static void *open_library(const char *path, struct lw_buffer *reasons)
 {
-    pthread_rwlock_rdlock(&linking);
+    lw_begin_linking();
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    pthread_rwlock_unlock(&linking);
+    lw_end_linking();
     if (!library)
         lw_buffer_printf(reasons, "  %s\n", dlerror());
     return library;
@@ -152,9 +120,9 @@ static void close_library(void *handle)
 {
     if (!handle)
         return;
-    pthread_rwlock_rdlock(&linking);
+    lw_begin_linking();
     dlclose(handle);
-    pthread_rwlock_unlock(&linking);
+    lw_end_linking();
 }
 
 static void *link_dynamically(struct lw_bytes object, const char *symbol, void **handle, struct lw_buffer *reasons)
@@ -182,9 +150,9 @@ void *lw_load_object(struct lw_bytes object, const char *symbol, struct lw_libra
     void *sleef = open_sleef_for(object, &reasons), *found = NULL;
     *library = (struct lw_library){.handle = sleef};
     if (should_map(object)) {
-        pthread_rwlock_rdlock(&linking);
+        lw_begin_linking();
         found = lw_map_object(object, sleef ? sleef : RTLD_DEFAULT, symbol, &library->mapping);
-        pthread_rwlock_unlock(&linking);
+        lw_end_linking();
     }
     if (!found) {
         found = link_dynamically(object, symbol, &library->handle, &reasons);

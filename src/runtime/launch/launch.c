@@ -1,9 +1,9 @@
 #include "runtime/launch/launch.h"
 
 #include "abi/diagnostics/profile.h"
-#include "runtime/base/clock.h"
 #include "runtime/launch/children.h"
 #include "runtime/launch/contest.h"
+#include "runtime/launch/memory.h"
 #include "runtime/launch/printf.h"
 #include "runtime/launch/scratch.h"
 #include "runtime/launch/specialize.h"
@@ -15,7 +15,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <xxhash.h>
 
 /* Nanoseconds. All that a shorter launch touches stays in the caches anyway. */
 enum { SHORTEST_TURNED = 50000 };
@@ -25,15 +24,11 @@ cl_int (*lw_launch_supervisor)(struct lw_kernel_run *run, lw_runner *runner);
 static void run_tiles(void *data, uint64_t first, uint64_t end)
 {
     struct lw_kernel_run *run = data;
-    const struct lw_code *code = run->loaded->code;
-    uint64_t start = code->item_cost ? 0 : lw_now();
     struct lw_seat *seat = lw_profile ? lw_take_seat(run->chosen->account) : NULL;
     if (!lw_contest_run(run->chosen, run->loaded, &run->launch, first, end))
         run->starved = true;
     if (seat)
         lw_leave_seat(seat);
-    if (start)
-        atomic_fetch_add_explicit(&run->busy_nanoseconds, lw_now() - start, memory_order_relaxed);
 }
 
 static cl_int run_kernel(struct lw_command *command)
@@ -43,29 +38,32 @@ static cl_int run_kernel(struct lw_command *command)
     struct lw_loop tiles = {.run = run_tiles,
                             .data = run,
                             .count = lw_volume(run->launch.tile_count),
-                            .nanoseconds = run->nanoseconds,
-                            .is_backwards = !lw_launch_supervisor && run->nanoseconds > SHORTEST_TURNED &&
+                            .nanoseconds = command->nanoseconds,
+                            .is_guess = command->is_guess,
+                            .is_backwards = !lw_launch_supervisor && command->nanoseconds > SHORTEST_TURNED &&
                                             lw_turns_back(run->loaded->code, info),
                             /* Programs let work-item 0 clear a result, and take a barrier for one across groups. */
                             .leads_with_first = !run->loaded->code->groupless,
                             .ends_first_alone = run->loaded->code->has_leader,
                             .is_ordered = run->loaded->code->waits};
     uint64_t start = lw_profile_time();
-    lw_workers_share(&command->task, &tiles);
+    uint64_t nanoseconds = lw_workers_share(&command->task, &tiles);
     lw_profile_add(run->loaded->account, start, 0);
     if (run->starved)
         return lw_fail(CL_OUT_OF_RESOURCES, "kernel %s: no room for %zu bytes of local and %zu of private memory",
                        info->name, run->launch.local_bytes, lw_private_bytes(run->loaded->code, &run->launch));
-    if (!run->loaded->code->item_cost) {
-        lw_remember_run(run->loaded, run->signature, run->busy_nanoseconds);
-        lw_contest_add_time(run->routine, run->chosen, run->busy_nanoseconds);
+    if (command->is_guess) {
+        lw_remember_run(run->loaded, &run->launch, nanoseconds);
+        lw_contest_add_time(run->routine, run->chosen, nanoseconds);
     }
     return CL_SUCCESS;
 }
 
-static cl_int run_supervised(struct lw_command *command)
+static cl_int prepare_and_run(struct lw_command *command)
 {
-    return lw_launch_supervisor((struct lw_kernel_run *)command, run_kernel);
+    struct lw_kernel_run *run = (struct lw_kernel_run *)command;
+    lw_prepare_memory(run);
+    return lw_launch_supervisor ? lw_launch_supervisor(run, run_kernel) : run_kernel(command);
 }
 
 static void clear(struct lw_command *command)
@@ -134,13 +132,10 @@ static void plan(struct lw_kernel_run *run, cl_device_id device)
 {
     struct lw_launch *launch = &run->launch;
     const struct lw_code *code = run->loaded->code;
-    if (!code->item_cost)
-        run->signature =
-            XXH3_64bits_withSeed(launch->arguments, run->routine->info->argument_bytes, lw_volume(launch->global_size));
-    run->nanoseconds = lw_guess_nanoseconds(run->loaded, launch, run->signature);
-    /* A kernel that may wait for the host must not run in the host's thread, however short its last run was. */
-    run->command.nanoseconds = code->waits ? LW_UNKNOWN_COST : run->nanoseconds;
-    lw_choose_tiles(launch, code, device, run->nanoseconds);
+    run->command.nanoseconds = lw_guess_nanoseconds(run->loaded, launch);
+    run->command.is_guess = !code->item_cost || code->waits;
+    run->command.task.may_wait = code->waits;
+    lw_choose_tiles(launch, code, device, code->item_cost ? run->command.nanoseconds : LW_UNKNOWN_COST);
 }
 
 /* A recorded launch goes on with its contest, and learns how long it takes. */
@@ -159,7 +154,7 @@ static cl_int enqueue_code(const struct lw_order *order, cl_command_type type, c
     struct lw_kernel_run *run = lw_command_new(sizeof *run + tail, order->queue, type);
     if (!run)
         return lw_out_of_memory();
-    run->command.run = lw_launch_supervisor ? run_supervised : run_kernel;
+    run->command.run = prepare_and_run;
     run->command.clear = clear;
     run->command.may_use = may_use;
     run->command.refresh = !chosen->code->item_cost || chosen->code->rival_cost ? refresh : NULL;

@@ -11,10 +11,8 @@ struct lw_kernel_run {
     struct lw_routine *routine;
     struct lw_loaded_code *chosen, *loaded; /* by the compiler, and for this launch: see contest.h */
     struct lw_launch launch;                /* its argument block follows the bindings */
-    uint64_t nanoseconds, signature;        /* see lw_guess_nanoseconds */
-    _Atomic uint64_t busy_nanoseconds;
-    atomic_bool starved;       /* a thread had no memory for its tiles */
-    bool follows_svm_pointers; /* its code can, and clSetKernelExecInfo has not ruled that out */
+    atomic_bool starved;                    /* a thread had no memory for its tiles */
+    bool follows_svm_pointers;              /* its code can, and clSetKernelExecInfo has not ruled that out */
     /* See children.h. */
     cl_int (*run_alone)(struct lw_command *command); /* without its children, if it may have any */
     const struct lw_kernel_run *origin;              /* of a child: the launch from the host */

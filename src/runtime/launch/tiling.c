@@ -1,7 +1,7 @@
 #include "runtime/launch/tiling.h"
 
 #include "abi/sub_group_size.h"
-#include "runtime/schedule/workers.h"
+#include "runtime/pool/workers.h"
 #include "support/optimizations.h"
 #include "support/settings.h"
 
@@ -13,10 +13,9 @@ enum {
     TILES_PER_THREAD = 16, /* so that threads end at about the same time */
     TINY_NANOSECONDS = 2000,
     CYCLES_PER_NANOSECOND = 3,
+    PICOSECONDS_PER_NANOSECOND = 1000,
+    STEEPEST_FALL = 4,
 };
-
-/* lw_loaded_code.last_run holds a time in these bits, and the signature's other bits. */
-#define TIME_BITS ((uint64_t)0xffffff)
 
 /* Only work-items that wait for each other need their private memory all at once. */
 static uint64_t items_within(const struct lw_kernel_info *kernel, uint64_t bytes)
@@ -136,7 +135,7 @@ void lw_choose_tiles(struct lw_launch *range, const struct lw_code *code, cl_dev
     }
 }
 
-uint64_t lw_guess_nanoseconds(const struct lw_loaded_code *loaded, const struct lw_launch *range, uint64_t signature)
+uint64_t lw_guess_nanoseconds(const struct lw_loaded_code *loaded, const struct lw_launch *range)
 {
     uint64_t cycles, cost = loaded->code->item_cost;
     if (cost) {
@@ -146,15 +145,18 @@ uint64_t lw_guess_nanoseconds(const struct lw_loaded_code *loaded, const struct 
         uint64_t vectors = lw_volume(size) / LW_MIN(row, 16) + 1;
         return __builtin_mul_overflow(vectors, cost, &cycles) ? LW_UNKNOWN_COST : cycles / CYCLES_PER_NANOSECOND;
     }
-    uint64_t last = atomic_load_explicit(&loaded->last_run, memory_order_relaxed);
-    bool known = (last & ~TIME_BITS) == (signature & ~TIME_BITS) && (last & TIME_BITS) != TIME_BITS;
-    return known ? last & TIME_BITS : LW_UNKNOWN_COST;
+    uint64_t pace = atomic_load_explicit(&loaded->pace, memory_order_relaxed), picoseconds;
+    if (!pace || __builtin_mul_overflow(pace, lw_volume(range->global_size), &picoseconds))
+        return LW_UNKNOWN_COST;
+    return picoseconds / PICOSECONDS_PER_NANOSECOND;
 }
 
-void lw_remember_run(struct lw_loaded_code *loaded, uint64_t signature, uint64_t nanoseconds)
+/* A long run that was guessed short loses more than the reverse, so the pace rises at once and falls in steps. */
+void lw_remember_run(struct lw_loaded_code *loaded, const struct lw_launch *range, uint64_t nanoseconds)
 {
-    uint64_t run = (signature & ~TIME_BITS) | LW_MIN(nanoseconds, TIME_BITS);
-    atomic_store_explicit(&loaded->last_run, run, memory_order_relaxed);
+    uint64_t pace = nanoseconds * PICOSECONDS_PER_NANOSECOND / lw_volume(range->global_size) + 1;
+    uint64_t least = atomic_load_explicit(&loaded->pace, memory_order_relaxed) / STEEPEST_FALL;
+    atomic_store_explicit(&loaded->pace, LW_MAX(pace, least), memory_order_relaxed);
 }
 
 /* Programs count on an order of their groups, which nothing promises them, only if they know of groups, use atomics

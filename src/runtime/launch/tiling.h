@@ -19,10 +19,10 @@ bool lw_suits_groups(const struct lw_launch *range, const struct lw_code *code);
 /* Sets the tiles and the group count of a range that has a local size. */
 void lw_choose_tiles(struct lw_launch *range, const struct lw_code *code, cl_device_id device, uint64_t nanoseconds);
 
-/* The time for one thread, or LW_UNKNOWN_COST. Where the code has no item_cost, it is that of the code's last run, if
- * that had the same `signature`: a hash of the range and the arguments. */
-uint64_t lw_guess_nanoseconds(const struct lw_loaded_code *loaded, const struct lw_launch *range, uint64_t signature);
-void lw_remember_run(struct lw_loaded_code *loaded, uint64_t signature, uint64_t nanoseconds);
+/* The time for one thread, or LW_UNKNOWN_COST. Where the code has no item_cost, it follows from the pace of its last
+ * runs, whatever their arguments were. That is only where the scheduler starts from. */
+uint64_t lw_guess_nanoseconds(const struct lw_loaded_code *loaded, const struct lw_launch *range);
+void lw_remember_run(struct lw_loaded_code *loaded, const struct lw_launch *range, uint64_t nanoseconds);
 
 /* Whether the launch that begins now should take its tiles from the end. What a launch has touched last is still in
  * the caches, so launches alternate. */

@@ -22,6 +22,12 @@ cl_context lw_context_new(const cl_device_id *devices, cl_uint device_count, con
                           size_t property_length);
 bool lw_context_has_device(cl_context context, cl_device_id device);
 
+/* The threads for work that belongs to no queue. */
+static inline struct lw_team *lw_context_team(cl_context context)
+{
+    return &(context->device_count == 1 ? context->devices[0] : lw_root_device())->team;
+}
+
 void lw_context_listen(cl_context context, lw_context_callback notify, void *user_data);
 /* Calls the context's callback, if it has one and still exists. */
 void lw_context_notify(cl_context context, const char *reason);

@@ -27,7 +27,7 @@ static void describe_root(void)
     const struct lw_host *host = lw_host();
     root.variant = host->variant;
     root.lanes = lw_settings()->vectorize ? host->variant->lanes : 1;
-    root.compute_units = host->threads;
+    root.compute_units = root.team.units.count = host->threads;
     root.memory_bytes = host->memory / MEBIBYTE * MEBIBYTE;
     /* The application and the system live in the same memory. */
     root.max_allocation = root.memory_bytes / 2;
@@ -44,10 +44,11 @@ static void destroy(void *object)
 {
     cl_device_id device = object;
     free(device->partition);
+    free(device->team.tree);
     lw_release(device->parent);
 }
 
-cl_device_id lw_sub_device_new(cl_device_id parent, unsigned compute_units,
+cl_device_id lw_sub_device_new(cl_device_id parent, struct lw_units units,
                                const cl_device_partition_property *partition, size_t length)
 {
     cl_device_id device = lw_object_new(sizeof *device, LW_DEVICE, NULL, destroy);
@@ -58,7 +59,8 @@ cl_device_id lw_sub_device_new(cl_device_id parent, unsigned compute_units,
     memcpy(device->partition, partition, length * sizeof *partition);
     device->partition_length = length;
     device->parent = lw_retain(parent);
-    device->compute_units = compute_units;
+    device->compute_units = units.count;
+    device->team.units = units;
     device->variant = parent->variant;
     device->lanes = parent->lanes;
     device->memory_bytes = parent->memory_bytes;

@@ -4,6 +4,7 @@
 #include "abi/limits.h"
 #include "cpu/variant.h"
 #include "runtime/objects/object.h"
+#include "runtime/pool/team.h"
 
 enum {
     LW_MAX_GROUP_SIZE = 4096, /* in all, and in each dimension */
@@ -29,6 +30,7 @@ struct _cl_device_id {
     const struct lw_variant *variant;
     unsigned lanes; /* work-items in a sub-group: the variant's, or 1 when vectorizing is off */
     unsigned compute_units;
+    struct lw_team team; /* which they are */
     cl_ulong memory_bytes, max_allocation;
     cl_device_id parent;                     /* retained; NULL in the root device */
     cl_device_partition_property *partition; /* owned; the list that made a sub-device */
@@ -41,5 +43,5 @@ cl_device_id lw_root_device(void);
 void lw_set_dispatch_data(void *data);
 
 /* `partition` has `length` entries and is copied. NULL if memory runs out. */
-cl_device_id lw_sub_device_new(cl_device_id parent, unsigned compute_units,
+cl_device_id lw_sub_device_new(cl_device_id parent, struct lw_units units,
                                const cl_device_partition_property *partition, size_t length);

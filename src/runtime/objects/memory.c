@@ -1,7 +1,7 @@
 #include "runtime/objects/memory.h"
 
 #include "runtime/base/lock.h"
-#include "runtime/objects/storage.h"
+#include "runtime/objects/context.h"
 #include "runtime/objects/svm.h"
 
 #include <stdlib.h>
@@ -13,21 +13,28 @@ static void destroy(void *object)
         lw_svm_free(memory->data, LW_BY_BUFFER);
     lw_destructors_run(&memory->destructors, memory);
     free(memory->maps);
-    free(memory->storage);
+    lw_storage_free(&memory->storage);
     lw_release(memory->parent);
 }
 
 cl_mem lw_memory_new(cl_context context, cl_mem_object_type type, cl_mem_flags flags, size_t size, void *data)
 {
     cl_mem memory = lw_object_new(sizeof *memory, LW_MEMORY, context, destroy);
-    if (!memory || !(memory->data = data ? data : lw_storage_allocate(size, 0, &memory->storage))) {
+    if (!memory || (!data && !lw_storage_allocate(&memory->storage, size, 0))) {
         lw_release(memory);
         return NULL;
     }
+    memory->data = data ? data : memory->storage.data;
     memory->type = type;
     memory->flags = flags;
     memory->size = size;
     return memory;
+}
+
+void lw_memory_prepare(cl_mem memory, unsigned char *start, size_t size, enum lw_need need)
+{
+    struct lw_task task = {.team = lw_context_team(memory->object.context)};
+    lw_storage_prepare(lw_storage_of(memory), &task, (struct lw_byte_range){start, start + size}, need);
 }
 
 static bool make_room_for_map(cl_mem memory)

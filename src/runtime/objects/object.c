@@ -3,15 +3,19 @@
 #include "runtime/objects/error.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 union lw_dispatch lw_dispatch;
 _Atomic(void *) lw_dispatch_data;
 
 void *lw_object_new(size_t size, enum lw_kind kind, cl_context context, void (*destroy)(void *object))
 {
-    struct lw_object *object = calloc(1, size);
-    if (object)
-        *object = (struct lw_object){&lw_dispatch, lw_dispatch_data, kind, 1, lw_retain(context), destroy};
+    /* glibc's calloc goes past the thread's own cache of blocks. */
+    struct lw_object *object = malloc(size);
+    if (!object)
+        return NULL;
+    *object = (struct lw_object){&lw_dispatch, lw_dispatch_data, kind, 1, lw_retain(context), destroy};
+    memset(object + 1, 0, size - sizeof *object);
     return object;
 }
 

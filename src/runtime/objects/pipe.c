@@ -34,8 +34,10 @@ cl_mem lw_pipe_new(cl_context context, cl_mem_flags flags, struct lw_pipe_shape 
     _Static_assert(sizeof(struct pipe) <= LW_PIPE_PACKETS, "the packets follow the counters");
     /* New storage holds zeros. */
     cl_mem memory = lw_memory_new(context, CL_MEM_OBJECT_PIPE, flags, lw_pipe_bytes(shape), NULL);
-    if (memory)
+    if (memory) {
+        lw_memory_prepare(memory, memory->data, memory->size, LW_NEEDS_LITTLE);
         memcpy(memory->data, &shape, sizeof shape);
+    }
     return memory;
 }
 

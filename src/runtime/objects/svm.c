@@ -2,16 +2,16 @@
 
 #include "abi/launch.h"
 #include "runtime/base/lock.h"
+#include "runtime/objects/device.h"
 #include "runtime/objects/error.h"
 #include "runtime/objects/object.h"
-#include "runtime/objects/storage.h"
 
 #include <search.h>
 #include <stdlib.h>
 
 struct allocation {
     struct lw_allocation facts;
-    void *block; /* owned; NULL where a buffer owns the memory */
+    struct lw_storage storage; /* none where a buffer owns the memory */
 };
 
 /* A search tree that owns its allocations; guarded by LW_LOCK_MEMORY. */
@@ -42,17 +42,20 @@ static bool remember(struct allocation *allocation)
 static void discard(struct allocation *allocation)
 {
     cl_context context = allocation->facts.context;
-    free(allocation->block);
+    lw_storage_free(&allocation->storage);
     free(allocation);
     lw_release(context);
 }
 
 void *lw_svm_allocate(struct lw_allocation wanted, size_t alignment)
 {
-    struct allocation *allocation = malloc(sizeof *allocation);
+    struct allocation *allocation = calloc(1, sizeof *allocation);
     if (!allocation)
         return NULL;
-    wanted.extent.start = lw_storage_allocate(wanted.extent.size, alignment, &allocation->block);
+    if (lw_storage_allocate(&allocation->storage, wanted.extent.size, alignment))
+        lw_storage_prepare_all(&allocation->storage, &(struct lw_task){.team = &lw_root_device()->team},
+                               LW_MAY_NEED_MUCH);
+    wanted.extent.start = allocation->storage.data;
     allocation->facts = wanted;
     lw_retain(wanted.context);
     if (wanted.extent.start && remember(allocation))
@@ -97,6 +100,14 @@ struct lw_allocation lw_allocation_of(const void *pointer)
     struct lw_allocation facts = allocation ? allocation->facts : (struct lw_allocation){0};
     lw_unlock(LW_LOCK_MEMORY);
     return facts;
+}
+
+struct lw_storage *lw_svm_storage(const void *pointer)
+{
+    lw_lock(LW_LOCK_MEMORY);
+    struct allocation *allocation = holder_of(pointer);
+    lw_unlock(LW_LOCK_MEMORY);
+    return allocation ? &allocation->storage : NULL;
 }
 
 struct lw_svm_extent lw_svm_find(const void *pointer)

@@ -2,6 +2,8 @@
  * ones whose extent the driver knows. */
 #pragma once
 
+#include "runtime/storage/storage.h"
+
 #include <CL/cl.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -40,5 +42,7 @@ bool lw_svm_add_buffer(struct lw_svm_extent extent);
 /* The allocation that holds the pointer, or zeros. */
 struct lw_allocation lw_allocation_of(const void *pointer);
 struct lw_svm_extent lw_svm_find(const void *pointer);
+/* Or NULL. It is gone when the application frees the memory. */
+struct lw_storage *lw_svm_storage(const void *pointer);
 /* The allocation that the bytes touch, or whose padding they do. */
 struct lw_svm_extent lw_svm_find_near(const void *pointer, size_t size);

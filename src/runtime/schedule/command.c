@@ -35,7 +35,7 @@ void *lw_command_new(size_t size, cl_command_queue queue, cl_command_type type)
     command->size = size;
     command->event.profiled = queue->flags & CL_QUEUE_PROFILING_ENABLE;
     lw_event_set_status(&command->event, CL_QUEUED);
-    command->task = (struct lw_task){.run = run_task, .stream = queue, .threads = queue->device->compute_units};
+    command->task = (struct lw_task){.run = run_task, .stream = queue, .team = &queue->device->team};
     return command;
 }
 
@@ -55,8 +55,10 @@ static bool can_run_here(const struct lw_command *command)
 
 static void remove_obstacle(struct lw_command *command, struct lw_command **ready)
 {
-    if (--command->obstacles > 0)
+    /* Whoever has the last one has the command alone. */
+    if (command->obstacles > 1 && atomic_fetch_sub(&command->obstacles, 1) > 1)
         return;
+    atomic_store_explicit(&command->obstacles, 0, memory_order_relaxed);
     lw_event_set_status(&command->event, CL_SUBMITTED);
     command->next_ready = *ready;
     *ready = command;
@@ -77,7 +79,8 @@ static void leave_queue(struct lw_command *command, struct lw_command **ready)
 static void inherit_failure(struct lw_command *command, cl_event failed)
 {
     command->refusal = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-    command->faulted |= failed->queue && ((struct lw_command *)failed)->faulted;
+    if (failed->queue && ((struct lw_command *)failed)->faulted)
+        command->faulted = true;
 }
 
 /* Returns the commands that have become ready. */
@@ -87,9 +90,11 @@ static struct lw_command *end_event(cl_event event, cl_int status)
     /* It has been disowned, because this very thread has forked. */
     if (event->status <= CL_COMPLETE)
         return NULL;
-    lw_lock(LW_LOCK_EVENTS);
+    enum lw_lock_id lock = lw_event_lock(event);
+    lw_lock(lock);
     lw_event_set_status(event, status);
-    for (struct lw_dependency *dependency = event->dependents; dependency; dependency = dependency->next) {
+    for (struct lw_dependency *dependency = event->dependents, *next; dependency; dependency = next) {
+        next = dependency->next;
         if (status < 0 && dependency->inherits_failure)
             inherit_failure(dependency->command, event);
         remove_obstacle(dependency->command, &ready);
@@ -97,7 +102,7 @@ static struct lw_command *end_event(cl_event event, cl_int status)
     event->dependents = NULL;
     if (event->queue)
         leave_queue((struct lw_command *)event, &ready);
-    lw_unlock(LW_LOCK_EVENTS);
+    lw_unlock(lock);
     return ready;
 }
 
@@ -110,7 +115,8 @@ static cl_int execute(struct lw_command *command)
         lw_event_announce(&command->event);
         status = command->run ? command->run(command) : CL_SUCCESS;
     }
-    command->faulted |= status != CL_SUCCESS && status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    if (status != CL_SUCCESS && status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+        command->faulted = true;
     if (command->faulted)
         atomic_compare_exchange_strong(&command->event.queue->failure, &(int){CL_SUCCESS}, status);
     /* Whoever sees the command end may count on its objects being released. */
@@ -121,14 +127,15 @@ static cl_int execute(struct lw_command *command)
     return status;
 }
 
-/* Adds one ready command of interest to `kept` if that is empty, and any that no worker can take. */
+/* Adds one ready command of this interest and team to `kept` if that is empty, and any that no worker can take. If this
+ * thread `comes_back` for short ones, they wake nobody. */
 static struct lw_command *hand_out(struct lw_command *ready, struct lw_command *kept,
-                                   const struct lw_interest *interest)
+                                   const struct lw_interest *interest, const struct lw_team *team, bool comes_back)
 {
     for (struct lw_command *command = ready, *next; command; command = next) {
         next = command->next_ready;
-        if (kept || !lw_is_of_interest(interest, &command->task)) {
-            if (lw_workers_post(&command->task))
+        if (kept || !lw_is_of_interest(interest, &command->task) || command->task.team != team) {
+            if (lw_workers_post(&command->task, comes_back && command->nanoseconds <= SHORT_NANOSECONDS))
                 continue;
             if (!can_run_here(command))
                 command->refusal =
@@ -149,7 +156,10 @@ static void drive(struct lw_command *kept, const struct lw_interest *interest)
         kept = command->next_ready;
         struct lw_command *ready = end_event(&command->event, execute(command));
         /* A callback may take long, so nothing is kept waiting for this thread then. */
-        kept = hand_out(ready, kept, command->event.watchers ? &no_interest : interest);
+        bool has_watchers = command->event.watchers;
+        if (ready)
+            kept = hand_out(ready, kept, has_watchers ? &no_interest : interest, command->task.team,
+                            !has_watchers && interest != &no_interest && !lw_is_of_interest(interest, &command->task));
         lw_event_announce(&command->event);
         lw_release(command);
     }
@@ -181,11 +191,17 @@ static struct lw_command *enter_queue(const struct lw_order *order, struct lw_co
     bool waits_for_all = (type == CL_COMMAND_MARKER || type == CL_COMMAND_BARRIER) && order->wait_count == 0;
     command->awaits_turn = waits_for_all || !(queue->flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
 
-    lw_lock(LW_LOCK_EVENTS);
-    command->task.serial = ++queue->serial;
-    command->obstacles = 1 + (command->awaits_turn && queue->newest);
-    for (cl_uint i = 0; i < order->wait_count; i++)
+    atomic_store_explicit(&command->obstacles, 1, memory_order_relaxed);
+    for (cl_uint i = 0; i < order->wait_count; i++) {
+        lw_lock(lw_event_lock(order->wait_list[i]));
         depend(command, &command->dependencies[i], order->wait_list[i], true);
+        lw_unlock(lw_event_lock(order->wait_list[i]));
+    }
+
+    lw_lock(queue->lock);
+    command->task.serial = ++queue->serial;
+    if (command->awaits_turn && queue->newest)
+        command->obstacles++;
     if (!command->awaits_turn && queue->barrier)
         depend(command, &command->on_barrier, &queue->barrier->event, false);
     if (type == CL_COMMAND_BARRIER)
@@ -196,7 +212,7 @@ static struct lw_command *enter_queue(const struct lw_order *order, struct lw_co
     queue->length++;
     struct lw_command *ready = NULL;
     remove_obstacle(command, &ready);
-    lw_unlock(LW_LOCK_EVENTS);
+    lw_unlock(queue->lock);
     return ready;
 }
 
@@ -206,7 +222,8 @@ static bool runs_at_once(const struct lw_order *order, const struct lw_command *
     cl_command_type type = command->event.type;
     bool is_write =
         type == CL_COMMAND_WRITE_BUFFER || type == CL_COMMAND_WRITE_BUFFER_RECT || type == CL_COMMAND_WRITE_IMAGE;
-    return (order->blocking || is_write || command->nanoseconds <= SHORT_NANOSECONDS) && can_run_here(command);
+    return (order->blocking || is_write || (command->nanoseconds <= SHORT_NANOSECONDS && !command->is_guess)) &&
+           can_run_here(command);
 }
 
 static cl_int block(struct lw_command *command)
@@ -232,9 +249,13 @@ cl_int lw_enqueue(const struct lw_order *order, struct lw_command *command)
 
     /* The first reference is the scheduler's. */
     struct lw_command *held = order->event || order->blocking ? lw_retain(command) : NULL;
+    bool is_long = command->nanoseconds > SHORT_NANOSECONDS;
     struct lw_command *ready = enter_queue(order, command);
     if (ready)
-        drive(runs_at_once(order, ready) ? ready : hand_out(ready, NULL, &no_interest), &no_interest);
+        drive(runs_at_once(order, ready) ? ready : hand_out(ready, NULL, &no_interest, NULL, !lw_workers_is_working()),
+              &no_interest);
+    else if (is_long && !order->blocking)
+        lw_workers_hurry();
 
     cl_int status = held && order->blocking ? block(held) : CL_SUCCESS;
     if (order->event && status == CL_SUCCESS)
@@ -253,7 +274,7 @@ cl_int lw_enqueue_nothing(const struct lw_order *order, cl_command_type type)
 void lw_end_user_event(cl_event event, cl_int status)
 {
     lw_retain(event);
-    struct lw_command *kept = hand_out(end_event(event, status), NULL, &no_interest);
+    struct lw_command *kept = hand_out(end_event(event, status), NULL, &no_interest, NULL, false);
     lw_event_announce(event);
     lw_release(event);
     drive(kept, &no_interest);

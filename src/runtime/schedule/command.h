@@ -2,9 +2,9 @@
 #pragma once
 
 #include "runtime/objects/svm.h"
+#include "runtime/pool/workers.h"
 #include "runtime/schedule/event.h"
 #include "runtime/schedule/queue.h"
-#include "runtime/schedule/workers.h"
 
 /* What every clEnqueue call is given. */
 struct lw_order {
@@ -32,22 +32,24 @@ struct lw_command {
     void (*clear)(struct lw_command *command); /* called once, even if it never ran, before the event ends */
     /* In a copy of a step, before it runs: takes in what earlier runs have taught, also for `nanoseconds`. */
     void (*refresh)(struct lw_command *command);
-    /* Whether it may touch this memory. Called under LW_LOCK_EVENTS, and perhaps after `clear`. */
+    /* Whether it may touch this memory. Called under its queue's lock, and perhaps after `clear`. */
     bool (*may_use)(const struct lw_command *command, struct lw_svm_extent memory);
-    uint64_t nanoseconds; /* a guess for one thread, or LW_UNKNOWN_COST; a short command may run in the caller */
+    uint64_t nanoseconds; /* for one thread, or LW_UNKNOWN_COST; a short command may run in the caller */
+    bool is_guess;        /* that time depends on the data, so it never runs in the call that enqueues it */
 
     size_t size; /* of the whole command */
 
-    /* The rest is the scheduler's, under LW_LOCK_EVENTS. */
+    /* The rest is the scheduler's. Its queue's lock guards the links; the last three change under those of other
+     * events. */
     struct lw_task task;
     struct lw_command *older, *newer; /* in its queue */
     struct lw_command *next_ready;
     struct lw_dependency *dependencies; /* owned */
     struct lw_dependency on_barrier;
-    unsigned obstacles; /* events to wait for, and its turn */
-    bool awaits_turn;   /* it starts when no command of its queue is older */
-    cl_int refusal;     /* why it must not run */
-    bool faulted;       /* it fails, and not because the application has failed a user event */
+    bool awaits_turn;      /* it starts when no command of its queue is older */
+    atomic_uint obstacles; /* events to wait for, and its turn */
+    atomic_int refusal;    /* why it must not run */
+    atomic_bool faulted;   /* it fails, and not because the application has failed a user event */
 };
 
 bool lw_may_use_anything(const struct lw_command *command, struct lw_svm_extent memory);

@@ -26,6 +26,11 @@ static _Thread_local struct {
 
 static atomic_size_t pending_user_events;
 
+enum lw_lock_id lw_event_lock(cl_event event)
+{
+    return event->queue ? event->queue->lock : LW_LOCK_EVENTS;
+}
+
 static void destroy_user_event(void *object)
 {
     cl_event event = object;
@@ -64,20 +69,24 @@ void lw_event_set_status(cl_event event, cl_int status)
 {
     if (event->profiled && status >= CL_COMPLETE)
         event->times[status] = lw_now();
-    event->status = status;
+    /* A status that is announced must be seen before this thread looks for sleepers and callbacks. */
+    if (status > CL_RUNNING)
+        atomic_store_explicit(&event->status, status, memory_order_release);
+    else
+        event->status = status;
 }
 
 static struct lw_event_watcher *take_due_watcher(cl_event event)
 {
     if (!event->watchers)
         return NULL;
-    lw_lock(LW_LOCK_EVENTS);
+    lw_lock(lw_event_lock(event));
     struct lw_event_watcher *watcher = event->watchers;
     if (watcher && watcher->status >= event->status)
         event->watchers = watcher->next;
     else
         watcher = NULL;
-    lw_unlock(LW_LOCK_EVENTS);
+    lw_unlock(lw_event_lock(event));
     return watcher;
 }
 
@@ -149,20 +158,27 @@ cl_int lw_event_watch(cl_event event, cl_int status, lw_event_callback callback,
     *watcher = (struct lw_event_watcher){NULL, status, callback, user_data, event};
     /* The callback may release the application's reference. */
     lw_retain(event);
-    lw_lock(LW_LOCK_EVENTS);
+    lw_lock(lw_event_lock(event));
     add_watcher(event, watcher);
-    lw_unlock(LW_LOCK_EVENTS);
+    lw_unlock(lw_event_lock(event));
     run_due_watchers(event);
+    if (event->status > CL_COMPLETE)
+        lw_workers_hurry();
     lw_release(event);
     return CL_SUCCESS;
 }
 
 cl_int lw_event_sleep(cl_event event, unsigned seconds)
 {
-    event->has_sleepers = true;
     cl_int status = event->status;
-    while (status > CL_COMPLETE && lw_sleep_on(&event->status, status, seconds))
-        status = event->status;
+    if (status <= CL_COMPLETE)
+        return status;
+    event->has_sleepers = true;
+    lw_workers_note_sleep(true);
+    while ((status = event->status) > CL_COMPLETE &&
+           lw_sleep_on(&event->status, status, (uint64_t)seconds * LW_NANOSECONDS_PER_SECOND))
+        continue;
+    lw_workers_note_sleep(false);
     return status;
 }
 
@@ -176,7 +192,9 @@ cl_int lw_event_wait(cl_event event)
         const struct lw_command *command = (const struct lw_command *)event;
         uint64_t serial = command->task.serial;
         lw_workers_assist(&(struct lw_interest){event->queue, command->awaits_turn ? 0 : serial, serial},
-                          &event->status);
+                          command->task.team, &event->status);
+    } else {
+        lw_workers_hurry();
     }
     return lw_event_sleep(event, 0);
 }

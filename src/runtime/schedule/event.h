@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/base/lock.h"
 #include "runtime/objects/object.h"
 
 typedef void(CL_CALLBACK *lw_event_callback)(cl_event event, cl_int status, void *user_data);
@@ -14,10 +15,13 @@ struct _cl_event {
     bool profiled;
     cl_ulong times[CL_QUEUED + 1]; /* when each status was reached, if profiled */
 
-    /* LW_LOCK_EVENTS guards changes of these. */
+    /* Its lock guards changes of these. */
     struct lw_dependency *dependents;            /* each is part of the command that waits */
     _Atomic(struct lw_event_watcher *) watchers; /* owned */
 };
+
+/* That of its queue. User events have the first. */
+enum lw_lock_id lw_event_lock(cl_event event);
 
 /* NULL if memory runs out. */
 cl_event lw_user_event_new(cl_context context);

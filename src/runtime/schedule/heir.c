@@ -43,7 +43,7 @@ static void leave_heir(void *unused)
 {
     (void)unused;
     pid_t process = getpid();
-    if (lw_thread_count() == 0 || lw_is_driver_thread() || (gettid() != process && !lw_queues_have_work()) ||
+    if (lw_thread_count() == 0 || (gettid() != process && !lw_queues_have_work()) ||
         atomic_exchange(&heir_of, process) == process)
         return;
     pthread_sigmask(SIG_SETMASK, NULL, &inherited);
@@ -64,6 +64,6 @@ void lw_name_heir(void)
         return;
     is_named = true;
     pthread_once(&once, create_key);
-    if (has_key)
+    if (has_key && !lw_is_driver_thread())
         pthread_setspecific(at_thread_exit, &at_thread_exit);
 }

@@ -1,8 +1,8 @@
 #include "runtime/schedule/host_calls.h"
 
+#include "abi/launch.h"
 #include "runtime/objects/error.h"
 #include "runtime/objects/memory.h"
-#include "runtime/objects/storage.h"
 #include "runtime/objects/svm.h"
 
 #include <stdlib.h>
@@ -11,8 +11,7 @@
 struct native_command {
     struct lw_command command;
     void(CL_CALLBACK *function)(void *arguments);
-    unsigned char *arguments;
-    void *storage; /* owned; holds the arguments */
+    unsigned char *arguments; /* owned */
     cl_uint buffer_count;
     cl_mem buffers[]; /* retained */
 };
@@ -20,6 +19,9 @@ struct native_command {
 static cl_int call_native(struct lw_command *command)
 {
     struct native_command *native = (struct native_command *)command;
+    for (cl_uint i = 0; i < native->buffer_count; i++)
+        if (native->buffers[i])
+            lw_storage_prepare_all(lw_storage_of(native->buffers[i]), &command->task, LW_MAY_NEED_MUCH);
     native->function(native->arguments);
     return CL_SUCCESS;
 }
@@ -29,12 +31,12 @@ static void clear_native(struct lw_command *command)
     struct native_command *native = (struct native_command *)command;
     for (cl_uint i = 0; i < native->buffer_count; i++)
         lw_release(native->buffers[i]);
-    free(native->storage);
+    free(native->arguments);
 }
 
 static bool copy_arguments(struct native_command *native, const struct lw_native_call *call)
 {
-    native->arguments = lw_storage_allocate(call->size, 0, &native->storage);
+    native->arguments = aligned_alloc(LW_ALIGNMENT, LW_ROUND_UP(call->size, LW_ALIGNMENT));
     if (!native->arguments)
         return false;
     memcpy(native->arguments, call->arguments, call->size);

@@ -9,8 +9,9 @@
 
 enum { ROOM = 1024, ROOM_MADE_AT_ONCE = ROOM / 4, PATIENCE_SECONDS = 1 };
 
-/* Guarded by LW_LOCK_EVENTS. */
+/* Guarded by LW_LOCK_QUEUES. */
 static LIST_HEAD(, _cl_command_queue) queues;
+static unsigned queues_made;
 
 /* A command that has ended keeps its place in memory and its link to the next. */
 static void disown_commands(void)
@@ -30,9 +31,9 @@ __attribute__((constructor)) static void follow_forks(void)
 static void destroy(void *object)
 {
     cl_command_queue queue = object;
-    lw_lock(LW_LOCK_EVENTS);
+    lw_lock(LW_LOCK_QUEUES);
     LIST_REMOVE(queue, link);
-    lw_unlock(LW_LOCK_EVENTS);
+    lw_unlock(LW_LOCK_QUEUES);
     lw_release(queue->device);
 }
 
@@ -43,33 +44,34 @@ cl_command_queue lw_queue_new(cl_context context, cl_device_id device, cl_comman
         return NULL;
     queue->device = lw_retain(device);
     queue->flags = flags;
-    lw_lock(LW_LOCK_EVENTS);
+    lw_lock(LW_LOCK_QUEUES);
+    queue->lock = LW_LOCK_EVENTS + queues_made++ % LW_EVENT_LOCKS;
     LIST_INSERT_HEAD(&queues, queue, link);
-    lw_unlock(LW_LOCK_EVENTS);
+    lw_unlock(LW_LOCK_QUEUES);
     return queue;
 }
 
 bool lw_queues_have_work(void)
 {
-    lw_lock(LW_LOCK_EVENTS);
+    lw_lock(LW_LOCK_QUEUES);
     cl_command_queue queue = LIST_FIRST(&queues);
     while (queue && queue->length == 0)
         queue = LIST_NEXT(queue, link);
-    lw_unlock(LW_LOCK_EVENTS);
+    lw_unlock(LW_LOCK_QUEUES);
     return queue;
 }
 
 /* Retains a command up to the serial number `*last`, which is set if it is 0: if possible, one that ends after all. */
 static struct lw_command *unfinished_command(cl_command_queue queue, uint64_t *last)
 {
-    lw_lock(LW_LOCK_EVENTS);
+    lw_lock(queue->lock);
     if (!*last)
         *last = queue->serial;
     struct lw_command *command = queue->newest;
     if (command && (!command->awaits_turn || command->task.serial > *last))
         command = queue->oldest;
     command = command && command->task.serial <= *last ? lw_retain(command) : NULL;
-    lw_unlock(LW_LOCK_EVENTS);
+    lw_unlock(queue->lock);
     return command;
 }
 
@@ -85,22 +87,24 @@ cl_int lw_queue_finish(cl_command_queue queue)
 
 static void gather_users(cl_command_queue queue, struct lw_svm_extent memory, struct lw_buffer *users)
 {
+    lw_lock(queue->lock);
     for (struct lw_command *command = queue->oldest; command; command = command->newer) {
         bool is_user = command->may_use && command->may_use(command, memory);
         cl_event *place = is_user ? lw_buffer_extend(users, sizeof *place) : NULL;
         if (place)
             *place = lw_retain(command);
     }
+    lw_unlock(queue->lock);
 }
 
 cl_int lw_wait_for_users(cl_context context, struct lw_svm_extent memory)
 {
     struct lw_buffer users = {0};
-    lw_lock(LW_LOCK_EVENTS);
+    lw_lock(LW_LOCK_QUEUES);
     for (cl_command_queue queue = LIST_FIRST(&queues); queue; queue = LIST_NEXT(queue, link))
         if (queue->object.context == context)
             gather_users(queue, memory, &users);
-    lw_unlock(LW_LOCK_EVENTS);
+    lw_unlock(LW_LOCK_QUEUES);
 
     cl_event *events = (cl_event *)users.data;
     for (size_t i = 0; i < users.size / sizeof *events; i++) {
@@ -125,12 +129,13 @@ void lw_queue_make_room(cl_command_queue queue)
     size_t length = queue->length;
     if (length < ROOM + queue->extra_room || lw_user_events_pending() || lw_workers_is_working())
         return;
-    lw_lock(LW_LOCK_EVENTS);
+    lw_workers_hurry();
+    lw_lock(queue->lock);
     struct lw_command *command = queue->oldest;
     for (int i = 0; command && i < ROOM_MADE_AT_ONCE; i++)
         command = command->newer;
     lw_retain(command);
-    lw_unlock(LW_LOCK_EVENTS);
+    lw_unlock(queue->lock);
     if (!command)
         return;
     /* A queue that stands still may be waiting for this thread, through shared memory or a callback. */

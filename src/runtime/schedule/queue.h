@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/base/lock.h"
 #include "runtime/objects/device.h"
 #include "runtime/objects/svm.h"
 
@@ -18,8 +19,9 @@ struct _cl_command_queue {
     size_t property_length;
     atomic_int failure; /* of the first faulted command, until a call that waits has reported it */
 
-    /* LW_LOCK_EVENTS guards the rest. */
     LIST_ENTRY(_cl_command_queue) link; /* among all queues */
+
+    enum lw_lock_id lock;               /* guards the rest */
     struct lw_command *oldest, *newest; /* of the unfinished commands */
     struct lw_command *barrier;         /* the newest unfinished one */
     uint64_t serial;                    /* of the last command enqueued */

@@ -40,6 +40,8 @@ struct lw_sequence *lw_sequence_new(const struct lw_sequence *model)
         lw_retain(steps_of(sequence)[i]);
     sequence->largest = model->largest;
     sequence->nanoseconds = model->nanoseconds;
+    sequence->is_guess = model->is_guess;
+    sequence->may_wait = model->may_wait;
     return sequence;
 }
 
@@ -69,6 +71,8 @@ struct lw_command *lw_sequence_exchange(struct lw_sequence *sequence, size_t ind
     if (step) {
         sequence->largest = LW_MAX(sequence->largest, step->size);
         sequence->nanoseconds = LW_MAX(sequence->nanoseconds, step->nanoseconds);
+        sequence->is_guess |= step->is_guess;
+        sequence->may_wait |= step->task.may_wait;
     }
     return old;
 }
@@ -123,5 +127,7 @@ cl_int lw_enqueue_sequence(const struct lw_order *order, struct lw_sequence *seq
     replay->command.may_use = lw_may_use_anything;
     /* So it runs in the caller just if each of its steps would have. */
     replay->command.nanoseconds = atomic_load_explicit(&sequence->nanoseconds, memory_order_relaxed);
+    replay->command.is_guess = sequence->is_guess;
+    replay->command.task.may_wait = sequence->may_wait;
     return lw_enqueue(order, &replay->command);
 }

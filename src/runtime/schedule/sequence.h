@@ -10,6 +10,7 @@ struct lw_sequence {
     struct lw_buffer steps;       /* struct lw_command *, each retained or NULL */
     size_t largest;               /* no step has more bytes */
     _Atomic uint64_t nanoseconds; /* a guess for the longest step */
+    bool is_guess, may_wait;      /* as of some step that it has had */
 };
 
 /* An empty sequence, or one with the steps of `model`. NULL if memory runs out. */

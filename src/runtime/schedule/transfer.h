@@ -2,19 +2,7 @@
 #pragma once
 
 #include "runtime/schedule/command.h"
-
-enum { LW_MAX_PATTERN_BYTES = 128 };
-
-struct lw_box {
-    size_t width, rows, slices; /* the width is in bytes */
-};
-
-/* Where a box lies. */
-struct lw_place {
-    unsigned char *start;
-    size_t row_pitch, slice_pitch;
-    cl_mem memory; /* that holds it, or NULL */
-};
+#include "runtime/schedule/moving.h"
 
 /* Both retain the memory objects until they are done. The order must have been checked. */
 cl_int lw_enqueue_copy(const struct lw_order *order, cl_command_type type, struct lw_place to, struct lw_place from,
@@ -26,5 +14,5 @@ cl_int lw_enqueue_fill(const struct lw_order *order, cl_command_type type, struc
 /* Whether two boxes of the same shape share a byte. Rows must not overlap within either. */
 bool lw_places_overlap(struct lw_place a, struct lw_place b, struct lw_box box);
 
-/* Copies on this thread, outside any queue. */
+/* Copies into a memory object, outside any queue. */
 void lw_copy_now(struct lw_place to, struct lw_place from, struct lw_box box);

@@ -59,7 +59,7 @@ struct turn {
 
 static void end_turn(const struct turn *turn)
 {
-    if (turn->inspection->run->command.task.threads > 1)
+    if (!turn->inspection->run->command.task.is_solitary)
         pthread_mutex_unlock(&turn->inspection->lock);
 }
 
@@ -71,7 +71,7 @@ static bool begin_turn(struct turn *turn, const struct lw_launch *launch, const 
                           &inspection->races.timeline, 0};
     if (!turn->inspector)
         return false;
-    if (inspection->run->command.task.threads > 1)
+    if (!inspection->run->command.task.is_solitary)
         pthread_mutex_lock(&inspection->lock);
     turn->item = lw_timeline_enter(turn->timeline, &turn->inspector->group, id);
     return true;
@@ -235,7 +235,7 @@ void lw_inspection_open(struct lw_inspection *inspection, struct lw_kernel_run *
         lw_timeline_open(&inspection->races.timeline, &run->launch, code, &inspection->races.shadow);
     inspection->is_too_large = !inspection->seeks_races;
     if (inspection->seeks_races && !code->waits)
-        run->command.task.threads = 1;
+        run->command.task.is_solitary = true;
 }
 
 static void send_gap(const struct lw_inspection *inspection, const char *reason)
