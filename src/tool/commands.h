@@ -18,4 +18,5 @@ extern const struct lw_subcommand lw_replay_command;
 extern const struct lw_subcommand lw_profile_command;
 extern const struct lw_subcommand lw_compile_command;
 extern const struct lw_subcommand lw_cache_command;
+extern const struct lw_subcommand lw_scaling_command;
 extern const struct lw_subcommand lw_warm_command;

@@ -6,10 +6,10 @@
 #include <string.h>
 
 static const struct lw_subcommand *const commands[] = {
-    &lw_selftest_command,  &lw_probe_command,   &lw_register_command, &lw_unregister_command,
-    &lw_conflicts_command, &lw_run_command,     &lw_devices_command,  &lw_trace_command,
-    &lw_doctor_command,    &lw_check_command,   &lw_verify_command,   &lw_replay_command,
-    &lw_profile_command,   &lw_compile_command, &lw_cache_command,    &lw_warm_command,
+    &lw_selftest_command, &lw_probe_command,   &lw_register_command, &lw_unregister_command, &lw_conflicts_command,
+    &lw_run_command,      &lw_devices_command, &lw_trace_command,    &lw_doctor_command,     &lw_check_command,
+    &lw_verify_command,   &lw_replay_command,  &lw_profile_command,  &lw_compile_command,    &lw_cache_command,
+    &lw_scaling_command,  &lw_warm_command,
 };
 
 static void print_overview(FILE *stream)

@@ -1,6 +1,7 @@
 #include "cpu/dump.h"
 #include "cpu/host.h"
 #include "support/settings.h"
+#include "tool/base/machine.h"
 #include "tool/base/output.h"
 #include "tool/commands.h"
 
@@ -59,6 +60,11 @@ static void print_text(const struct verdict *verdict, const char *reason)
         printf("Usable:   %u logical core%s, %.1f GiB, %.4g MiB of last-level cache\n", verdict->host->cores,
                lw_plural(verdict->host->cores), (double)verdict->host->memory / (1 << 30),
                (double)verdict->host->cache_size / (1 << 20));
+    if (verdict->host) {
+        json_object *topology = lw_describe_topology();
+        lw_print_topology("Topology: ", topology);
+        json_object_put(topology);
+    }
     printf("Variant:  %s%s%s", lw_style(stdout, LW_BOLD), name_of(verdict->variant), lw_style(stdout, LW_PLAIN));
     if (verdict->variant)
         printf(" (%u floats in a register)", verdict->variant->lanes);
@@ -89,6 +95,7 @@ static void print_json(const struct verdict *verdict, const char *reason)
         lw_json_set_number(report, "cores", verdict->host->cores);
         lw_json_set_number(report, "memory", (int64_t)verdict->host->memory);
         lw_json_set_number(report, "last_level_cache", (int64_t)verdict->host->cache_size);
+        lw_json_set(report, "topology", lw_describe_topology());
         lw_json_set_text(report, "gathers", lw_gathers_names[verdict->host->gathers]);
     }
     lw_json_print(report);
