@@ -9,6 +9,7 @@
     X(INLINE_SMALL_CALLS, "inline-small-calls", "Inlines small functions even if they are marked noinline.") \
     X(LOOP_LANES, "loop-lanes", "Runs the independent rounds of a work-item's own loop in lanes at width 1.") \
     X(OWN_VECTORS, "own-vectors", "Lays the work-items' own vectors side by side instead of taking them apart.") \
+    X(MERGE_GROUPS, "merge-groups", "Runs small or narrow work-groups side by side in lanes.") \
     X(SIMPLIFY, "simplify", "Runs LLVM's scalar passes before vectorizing.") \
     X(FREE_TILES, "free-tiles", "Cuts the range into tiles of any size if groups do not cooperate.") \
     X(UNROLL_BARRIER_LOOPS, "unroll-barrier-loops", "Unrolls loops with barriers whose counter doubles or halves.") \

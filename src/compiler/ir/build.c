@@ -216,8 +216,13 @@ struct lw_counted_loop lw_begin_loop(struct lw_unit *unit, LLVMValueRef first)
 
 void lw_end_loop(struct lw_unit *unit, struct lw_counted_loop loop, int64_t step, LLVMValueRef end)
 {
+    lw_end_loop_by(unit, loop, lw_int(LLVMTypeOf(end), step), end);
+}
+
+void lw_end_loop_by(struct lw_unit *unit, struct lw_counted_loop loop, LLVMValueRef step, LLVMValueRef end)
+{
     LLVMBasicBlockRef last = LLVMGetInsertBlock(unit->builder), after = lw_new_block(unit, "after");
-    LLVMValueRef next = LLVMBuildNSWAdd(unit->builder, loop.index, lw_int(LLVMTypeOf(end), step), "");
+    LLVMValueRef next = LLVMBuildNSWAdd(unit->builder, loop.index, step, "");
     LLVMAddIncoming(loop.index, &next, &last, 1);
     LLVMBuildCondBr(unit->builder, LLVMBuildICmp(unit->builder, LLVMIntSLT, next, end, ""), loop.head, after);
     LLVMPositionBuilderAtEnd(unit->builder, after);

@@ -121,3 +121,4 @@ struct lw_counted_loop {
 };
 struct lw_counted_loop lw_begin_loop(struct lw_unit *unit, LLVMValueRef first);
 void lw_end_loop(struct lw_unit *unit, struct lw_counted_loop loop, int64_t step, LLVMValueRef end);
+void lw_end_loop_by(struct lw_unit *unit, struct lw_counted_loop loop, LLVMValueRef step, LLVMValueRef end);

@@ -79,6 +79,7 @@ struct lw_unit {
     LLVMTypeRef i1, i8, i32, i64, f32, f64, pointer, nothing;
     struct lw_map primitives; /* from a declaration to its row in the table */
 
+    unsigned passes_run;
     LLVMValueRef kernel;
     uint32_t flags;         /* enum lw_code_flag */
     uint32_t local_size[3]; /* zeros if unknown or groupless */
@@ -89,13 +90,15 @@ struct lw_unit {
     bool is_on_trial;            /* it is lowered into lanes, but may yet run at width 1 */
     bool keeps_vectors;          /* see vectorize/own_vectors.c */
     bool is_loop_body;           /* the "kernel" is one: see loop_lanes.c */
-    unsigned usual_extent;       /* of such a loop, or 0 */
+    unsigned usual_extent;       /* of such a loop or of merged groups, or 0 */
     double cycles_at_width_1;    /* if another trial has found them; or 0 */
     double loop_share;           /* at width 1, its time with its own loops in lanes over that without; or 0 */
     bool is_sprawling;           /* see analysis/inlining.h */
     double packing;              /* at width 1, its time with its own vectors over that without; 0 if it has none */
     struct lw_map cycles_alone;  /* the cost model's memory, by function */
-    unsigned merged_groups;
+    double cycles;               /* of the chosen plan for a work-item, if it was on trial; or 0 */
+    unsigned merged_groups;      /* the most that run as one; see merge_groups.c. Then local_size[0] is 0 ... */
+    unsigned member_row;         /* ... and this is what it was */
     bool has_barriers; /* or pauses */
     bool has_sub_groups;
     bool groupless;         /* nothing tells the kernel where groups begin and end */

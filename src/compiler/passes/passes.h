@@ -33,6 +33,10 @@ void lw_check_barriers(struct lw_unit *unit);
 void lw_find_waits(struct lw_unit *unit);
 void lw_find_leader(struct lw_unit *unit);
 void lw_arrange_work_items(struct lw_unit *unit);
+/* How many groups could run as one; 1 if none. */
+unsigned lw_groups_to_merge(struct lw_unit *unit);
+void lw_merge_groups(struct lw_unit *unit);
+void lw_copy_local(struct lw_unit *unit);
 void lw_place_meetings(struct lw_unit *unit);
 void lw_split_barriers(struct lw_unit *unit);
 

@@ -39,6 +39,7 @@ static const struct pass {
     {"find-leader", lw_find_leader, LW_INLINED, 0, 0},
     {"peel-range-loops", lw_peel_range_loops, LW_INLINED, 0, 0},
     {"arrange-work-items", lw_arrange_work_items, LW_INLINED, LW_ARRANGED, 0},
+    {"merge-groups", lw_merge_groups, LW_ARRANGED, 0, 0},
     {"list-candidates", lw_list_candidates, LW_ARRANGED, 0, 0},
     {"unroll-barrier-loops", lw_unroll_barrier_loops, LW_ARRANGED, 0, 0},
     {"flatten-calls", lw_flatten_calls, LW_ARRANGED, 0, 0},
@@ -48,6 +49,7 @@ static const struct pass {
     {"vectorize-loops", lw_vectorize_loops, LW_ARRANGED, 0, 0},
     {"unroll-row-loops", lw_unroll_row_loops, LW_SCALARIZED, 0, 0},
     {"place-local", lw_place_local, LW_INLINED, 0, 0},
+    {"copy-local", lw_copy_local, LW_ARRANGED, 0, 0},
     {"place-private", lw_place_private, LW_ARRANGED | LW_SCALARIZED, LW_PLACED | LW_NARROW, 0},
     {"index-pointers", lw_index_pointers, LW_PLACED, LW_NARROW, 0},
     {"share-inductions", lw_share_inductions, LW_ARRANGED, 0, 0},
@@ -175,86 +177,100 @@ static bool close_unit(struct lw_unit *unit)
     LLVMDisposeBuilder(unit->builder);
     LLVMDisposeTargetData(unit->layout);
     lw_buffer_free(&unit->summary);
+    bool is_done = !unit->refused;
     lw_pool_free(unit->pool);
-    return !unit->refused;
+    return is_done;
 }
 
-/* Runs the passes from `first` up to and including the one with this function. Returns the next. */
-static const struct pass *run_through(struct lw_unit *unit, const struct pass *first, void (*last)(struct lw_unit *))
+/* Runs the passes that the unit has not had, up to and including the one with this function. */
+static struct lw_unit *run_through(struct lw_unit *unit, void (*last)(struct lw_unit *))
 {
-    for (; !unit->refused; first++) {
-        run(unit, first);
-        if (first->run == last)
-            return first + 1;
-    }
-    return first;
+    while (!unit->refused && (!unit->passes_run || passes[unit->passes_run - 1].run != last))
+        run(unit, &passes[unit->passes_run++]);
+    return unit;
 }
 
-/* A unit that has come as far, on a copy of the module. */
-static struct lw_unit fork_unit(const struct lw_unit *unit)
+/* A unit that has come as far, on a copy of the module. Analyses point at their unit, so it never moves. */
+static struct lw_unit *fork_unit(const struct lw_unit *unit)
 {
-    struct lw_unit fork = *unit;
-    fork.module = LLVMCloneModule(unit->module);
-    fork.kernel = LLVMGetNamedFunction(fork.module, unit->job->kernel->name);
-    fork.primitives = fork.cycles_alone = (struct lw_map){0};
-    fork.summary = (struct lw_buffer){0};
-    lw_buffer_printf(&fork.summary, "%s", lw_buffer_text(&unit->summary));
+    struct lw_unit *fork = LW_NEW(unit->pool, struct lw_unit, 1);
+    *fork = *unit;
+    fork->module = LLVMCloneModule(unit->module);
+    fork->kernel = LLVMGetNamedFunction(fork->module, unit->job->kernel->name);
+    fork->primitives = fork->cycles_alone = (struct lw_map){0};
+    fork->summary = (struct lw_buffer){0};
+    lw_buffer_printf(&fork->summary, "%s", lw_buffer_text(&unit->summary));
     return fork;
 }
 
-static void drop_unit(struct lw_unit *unit)
+static struct lw_unit *prefer(struct lw_unit *kept, struct lw_unit *dropped)
 {
-    LLVMDisposeModule(unit->module);
-    lw_buffer_free(&unit->summary);
+    LLVMDisposeModule(dropped->module);
+    lw_buffer_free(&dropped->summary);
+    return kept;
+}
+
+static void try_loops(struct lw_unit *trial, const struct lw_unit *unit)
+{
+    struct lw_unit *alone = fork_unit(unit);
+    alone->scalar_reason = "it is on trial";
+    alone->packing = 0;
+    trial->loop_share = run_through(alone, lw_vectorize_loops)->loop_share;
+    prefer(trial, alone);
+}
+
+static struct lw_unit *try_own_vectors(struct lw_unit *trial, const struct lw_unit *unit)
+{
+    struct lw_unit *packed = fork_unit(unit);
+    packed->request.keeps_vectors = 1;
+    packed->packing = 0;
+    run_through(packed, lw_plan_packs)->packing = trial->packing;
+    return lw_weigh_trials(trial, packed) ? prefer(packed, trial) : prefer(trial, packed);
 }
 
 /* Lanes are planned on a fork, since the passes that take work-items apart cannot be undone. */
-static const struct pass *plan(struct lw_unit *unit, const struct pass *first)
+static struct lw_unit *plan(struct lw_unit *unit)
 {
-    if (!unit->is_on_trial || unit->refused)
-        return run_through(unit, first, lw_choose_plan);
-    struct lw_unit trial = fork_unit(unit);
-    const struct pass *next = run_through(&trial, first, lw_plan_packs);
-    if (!trial.refused && lw_may_widen_loops(unit) && lw_doubts_lanes(&trial)) {
-        struct lw_unit alone = fork_unit(unit);
-        alone.scalar_reason = "it is on trial";
-        alone.packing = 0;
-        run_through(&alone, first, lw_vectorize_loops);
-        trial.loop_share = alone.loop_share;
-        drop_unit(&alone);
-    }
-    if (!trial.refused && lw_may_keep_vectors(&trial)) {
-        struct lw_unit packed = fork_unit(unit);
-        packed.request.keeps_vectors = 1;
-        packed.packing = 0;
-        run_through(&packed, first, lw_plan_packs);
-        packed.packing = trial.packing;
-        bool wins = lw_weigh_trials(&trial, &packed);
-        drop_unit(wins ? &trial : &packed);
-        trial = wins ? packed : trial;
-    }
-    next = run_through(&trial, next, lw_choose_plan);
-    if (!trial.scalar_reason) {
-        drop_unit(unit);
-        *unit = trial;
-        return next;
-    }
+    if (!run_through(unit, lw_list_candidates)->is_on_trial || unit->refused)
+        return run_through(unit, lw_choose_plan);
+    struct lw_unit *trial = run_through(fork_unit(unit), lw_plan_packs);
+    if (!trial->refused && lw_may_widen_loops(unit) && lw_doubts_lanes(trial))
+        try_loops(trial, unit);
+    if (!trial->refused && lw_may_keep_vectors(trial))
+        trial = try_own_vectors(trial, unit);
+    if (!run_through(trial, lw_choose_plan)->scalar_reason)
+        return prefer(trial, unit);
     unit->is_on_trial = false;
     unit->packing = 0;
-    unit->scalar_reason = trial.scalar_reason;
-    unit->code = trial.code;
-    unit->applied |= trial.applied & (1ULL << LW_OPT_CHOOSE_WIDTH | 1ULL << LW_OPT_CONTEST);
-    drop_unit(&trial);
-    return run_through(unit, first, lw_choose_plan);
+    unit->scalar_reason = trial->scalar_reason;
+    unit->code = trial->code;
+    unit->cycles = trial->cycles;
+    unit->applied |= trial->applied & (1ULL << LW_OPT_CHOOSE_WIDTH | 1ULL << LW_OPT_CONTEST);
+    return run_through(prefer(unit, trial), lw_choose_plan);
+}
+
+/* Merged groups have other ids, so their trial begins before work-items are arranged. */
+static struct lw_unit *plan_groups(struct lw_unit *unit)
+{
+    unsigned groups = unit->refused ? 1 : lw_groups_to_merge(unit);
+    bool is_open = groups > 1 && !unit->request.lanes;
+    unit->code.ignored_flags |= is_open ? 0 : LW_CODE_MANY_GROUPS;
+    if (!is_open || !(unit->flags & LW_CODE_MANY_GROUPS))
+        return plan(unit);
+    struct lw_unit *merged = fork_unit(unit);
+    merged->request.groups = (uint8_t)groups;
+    unit = plan(unit);
+    merged = unit->groupless || unit->refused ? merged : plan(merged);
+    return lw_weigh_merging(unit, merged) ? prefer(merged, unit) : prefer(unit, merged);
 }
 
 bool lw_run_pipeline(struct lw_job *job)
 {
     struct lw_pool pool = {0};
-    struct lw_unit unit = open_unit(job, &pool);
-    run_through(&unit, plan(&unit, run_through(&unit, passes, lw_list_candidates)), lw_export_code);
-    job->module = unit.module;
-    return close_unit(&unit);
+    struct lw_unit first = open_unit(job, &pool);
+    struct lw_unit *unit = run_through(plan_groups(run_through(&first, lw_peel_range_loops)), lw_export_code);
+    job->module = unit->module;
+    return close_unit(unit);
 }
 
 static const struct pass *pass_named(const char *name, size_t length)

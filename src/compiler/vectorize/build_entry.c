@@ -77,9 +77,20 @@ static void start_tiles(struct lw_unit *unit, const struct lw_frame *frame, LLVM
     }
 }
 
-static void step_tiles(struct lw_unit *unit, const struct lw_frame *frame, const LLVMValueRef *counters)
+/* How many tiles run at once: merged groups end with the range that the caller gave, and with their row. */
+static LLVMValueRef count_tiles(struct lw_unit *unit, const struct lw_frame *frame, const LLVMValueRef *counters,
+                                LLVMValueRef left)
 {
-    LLVMValueRef carry = lw_int(unit->i64, 1);
+    if (unit->merged_groups <= 1)
+        return lw_int(unit->i64, 1);
+    LLVMValueRef row = field(unit, frame, offsetof(struct lw_launch, tile_count), 0);
+    left = lw_intrinsic2(unit, "llvm.umin", left, LLVMBuildSub(unit->builder, row, lw_read(unit, counters[0]), ""));
+    return lw_intrinsic2(unit, "llvm.umin", left, lw_int(unit->i64, unit->merged_groups));
+}
+
+static void step_tiles(struct lw_unit *unit, const struct lw_frame *frame, const LLVMValueRef *counters,
+                       LLVMValueRef carry)
+{
     for (unsigned dimension = 0; dimension < 3; dimension++) {
         LLVMValueRef count = field(unit, frame, offsetof(struct lw_launch, tile_count), dimension);
         LLVMValueRef next = LLVMBuildAdd(unit->builder, frame->tile[dimension], carry, "");
@@ -90,18 +101,19 @@ static void step_tiles(struct lw_unit *unit, const struct lw_frame *frame, const
     }
 }
 
-static void enter_tile(struct lw_unit *unit, struct lw_frame *frame, const LLVMValueRef *counters)
+static void enter_tile(struct lw_unit *unit, struct lw_frame *frame, const LLVMValueRef *counters, LLVMValueRef tiles)
 {
     LLVMBuilderRef builder = unit->builder;
     LLVMValueRef items = lw_int(unit->i32, 1);
     for (unsigned dimension = 0; dimension < 3; dimension++) {
-        LLVMValueRef size = unit->local_size[0] ? lw_int(unit->i64, unit->local_size[dimension])
-                                                : field(unit, frame, offsetof(struct lw_launch, tile_size), dimension);
+        unsigned known = unit->member_row && !dimension ? unit->member_row : unit->local_size[dimension];
+        LLVMValueRef size = known ? lw_int(unit->i64, known) : field(unit, frame, offsetof(struct lw_launch, tile_size), dimension);
         frame->tile[dimension] = lw_read(unit, counters[dimension]);
         LLVMValueRef before = LLVMBuildMul(builder, frame->tile[dimension], size, "");
         LLVMValueRef offset = field(unit, frame, offsetof(struct lw_launch, global_offset), dimension);
         frame->first_id[dimension] = LLVMBuildAdd(builder, before, offset, "");
-        if (!unit->local_size[0]) {
+        size = dimension ? size : LLVMBuildMul(builder, size, tiles, "");
+        if (!known) {
             LLVMValueRef total = field(unit, frame, offsetof(struct lw_launch, global_size), dimension);
             size = lw_intrinsic2(unit, "llvm.umin", size, LLVMBuildSub(builder, total, before, ""));
         }
@@ -178,6 +190,7 @@ static void describe_code(struct lw_unit *unit, const struct lw_plan *plan)
     struct lw_code *code = &unit->code;
     code->width = plan->width;
     code->groupless = unit->groupless;
+    code->merged_groups = LW_MAX(unit->merged_groups, 1);
     code->waits = unit->waits;
     code->flushes_subnormals = (unit->flags & LW_CODE_FLUSHES) != 0;
     code->ignored_flags |= plan->has_whole_rows ? 0 : LW_CODE_WHOLE_ROWS;
@@ -208,10 +221,12 @@ void lw_build_entry(struct lw_unit *unit)
     load_arguments(unit, frame);
     start_tiles(unit, frame, LLVMGetParam(entry, FIRST), counters);
     struct lw_counted_loop tiles = lw_begin_loop(unit, LLVMGetParam(entry, FIRST));
-    enter_tile(unit, frame, counters);
+    LLVMValueRef left = LLVMBuildSub(unit->builder, LLVMGetParam(entry, END), tiles.index, "");
+    LLVMValueRef count = count_tiles(unit, frame, counters, left);
+    enter_tile(unit, frame, counters, count);
     run_regions(unit, frame);
-    step_tiles(unit, frame, counters);
-    lw_end_loop(unit, tiles, 1, LLVMGetParam(entry, END));
+    step_tiles(unit, frame, counters, count);
+    lw_end_loop_by(unit, tiles, count, LLVMGetParam(entry, END));
     frame->exit = LLVMBuildRetVoid(unit->builder);
     describe_code(unit, unit->plan);
 }

@@ -12,11 +12,13 @@
 #include "compiler/vectorize/vectorize.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The model is seldom wrong by more than these factors: about the width, and about packs. */
 static const double WIDTH_DOUBT = 5, PACK_DOUBT = 1.5;
 static const double LANES_IN_SHORT_ROWS = 4; /* that are on */
 static const double CLEAR_GAIN = 0.9;        /* for which own vectors are kept */
+static const double MERGING_GAIN = 0.8;      /* for which groups are merged */
 static const double MUCH_TRANSPOSING = 0.2;  /* of the time: then they get a trial */
 static const double BUSY_THREADS = 0.5;      /* of all, where work-items are scarce and fill vectors */
 static const double LOOP_GAIN = 1.5;         /* for each lane: the most that loops in lanes are likely to gain */
@@ -191,6 +193,23 @@ void lw_choose_plan(struct lw_unit *unit)
         unit->code.ignored_flags |= (unit->flags & LW_CODE_SCARCE_ITEMS ? LW_CODE_FEW_ITEMS : COUNT_HINTS) |
                                     LW_CODE_STREAMS | (lanes_are_short(unit) ? 0 : SHAPE_HINTS);
     }
+    unit->cycles = unit->plan->cycles * (lanes_lose ? alone->cycles : 1);
     if (lw_is_enabled(unit, LW_OPT_CONTEST) && (unit->plan->has_loops || unit->packing > 0))
         name_rivals(unit, lanes_lose ? alone : in_lanes, lanes_lose ? in_lanes : alone);
+}
+
+bool lw_weigh_merging(struct lw_unit *usual, struct lw_unit *merged)
+{
+    bool is_rival = !merged->refused && merged->cycles > 0 && !merged->scalar_reason;
+    bool wins = is_rival && (usual->cycles <= 0 || merged->cycles < MERGING_GAIN * usual->cycles);
+    struct lw_unit *winner = wins ? merged : usual, *loser = wins ? usual : merged;
+    struct lw_code *code = &winner->code;
+    code->ignored_flags |= wins ? 0 : LW_CODE_MANY_GROUPS;
+    if (is_rival && loser->cycles < PACK_DOUBT * winner->cycles && merged->plan->has_loops &&
+        lw_apply(winner, LW_OPT_CONTEST)) {
+        memmove(code->rivals + 1, code->rivals, sizeof code->rivals - sizeof *code->rivals);
+        code->rivals[0] = loser->code.candidate;
+        code->rival_cost = LEAST_RIVAL_COST + (uint64_t)merged->plan->size * WIDE_COST;
+    }
+    return wins;
 }

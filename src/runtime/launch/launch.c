@@ -24,8 +24,10 @@ cl_int (*lw_launch_supervisor)(struct lw_kernel_run *run, lw_runner *runner);
 static void run_tiles(void *data, uint64_t first, uint64_t end)
 {
     struct lw_kernel_run *run = data;
+    const struct lw_code *code = run->loaded->code;
     struct lw_seat *seat = lw_profile ? lw_take_seat(run->chosen->account) : NULL;
-    if (!lw_contest_run(run->chosen, run->loaded, &run->launch, first, end))
+    end = LW_MIN(end * code->merged_groups, lw_volume(run->launch.tile_count));
+    if (!lw_contest_run(run->chosen, run->loaded, &run->launch, first * code->merged_groups, end))
         run->starved = true;
     if (seat)
         lw_leave_seat(seat);
@@ -37,7 +39,7 @@ static cl_int run_kernel(struct lw_command *command)
     const struct lw_kernel_info *info = run->routine->info;
     struct lw_loop tiles = {.run = run_tiles,
                             .data = run,
-                            .count = lw_volume(run->launch.tile_count),
+                            .count = LW_DIVIDE_UP(lw_volume(run->launch.tile_count), run->loaded->code->merged_groups),
                             .nanoseconds = command->nanoseconds,
                             .is_guess = command->is_guess,
                             .is_backwards = !lw_launch_supervisor && command->nanoseconds > SHORTEST_TURNED &&

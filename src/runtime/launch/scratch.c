@@ -50,7 +50,7 @@ static bool grow(struct mapping *mapping, size_t size)
 
 uint64_t lw_private_bytes(const struct lw_code *code, const struct lw_launch *launch)
 {
-    return code->private_bytes + code->item_bytes * (lw_volume(launch->tile_size) + LW_SPARE_ITEMS);
+    return code->private_bytes + code->item_bytes * (lw_volume(launch->tile_size) * code->merged_groups + LW_SPARE_ITEMS);
 }
 
 struct call {
@@ -83,8 +83,8 @@ static void run_on_stack(const struct call *call, void *stack, size_t size)
 static bool run(const struct lw_code *code, const struct lw_launch *launch, uint64_t first, uint64_t end,
                 size_t stack_bytes)
 {
-    size_t local_at = LW_SCRATCH_MARGIN;
-    size_t private_at = local_at + LW_ROUND_UP(launch->local_bytes, LW_ALIGNMENT) + 2 * LW_SCRATCH_MARGIN;
+    size_t local_at = LW_SCRATCH_MARGIN * code->merged_groups;
+    size_t private_at = 2 * local_at + LW_ROUND_UP(launch->local_bytes, LW_ALIGNMENT) * code->merged_groups + LW_SCRATCH_MARGIN;
     size_t size = private_at + lw_private_bytes(code, launch) + LW_SCRATCH_MARGIN;
     struct mapping *mapping = &own;
     if (size + stack_bytes > mapping->size && !grow(mapping, size + stack_bytes))

@@ -10,6 +10,7 @@
 
 /* A kernel that is launched with more local sizes than this gets code that takes any. */
 enum { MOST_LOCAL_SIZES = 8 };
+enum { MERGED_GROUPS_PER_THREAD = 2, MOST_MERGED_LOCAL_BYTES = 32 << 10 };
 enum { SMALLEST_STREAM = 8 << 20 }; /* bytes */
 
 static bool is_small_range(const struct lw_launch *range)
@@ -120,6 +121,15 @@ static void bind_local_size(struct lw_specialization *specialization, const stru
         memcpy(specialization->local_size, size, sizeof size);
 }
 
+static bool has_many_groups(cl_kernel kernel, cl_device_id device, const struct lw_launch *range)
+{
+    const uint64_t *local = range->local_size;
+    uint64_t least = (uint64_t)MERGED_GROUPS_PER_THREAD * device->compute_units * LW_ROW_MULTIPLE * local[1] * local[2];
+    return local[0] < LW_ROW_MULTIPLE && range->global_size[0] >= LW_ROW_MULTIPLE &&
+           lw_volume(range->global_size) >= least &&
+           lw_kernel_local_bytes(kernel) <= MOST_MERGED_LOCAL_BYTES / LW_ROW_MULTIPLE * lw_volume(local);
+}
+
 void lw_specialize_range(struct lw_specialization *specialization, const struct lw_routine *routine,
                          cl_device_id device, const struct lw_launch *range)
 {
@@ -153,5 +163,7 @@ void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, c
 {
     lw_specialize_range(specialization, kernel->routine, device, range);
     specialization->flags |= memory_flags(kernel, range);
+    if (specialization->local_size[0] && has_many_groups(kernel, device, range))
+        specialization->flags |= LW_CODE_MANY_GROUPS;
     add_facts(specialization, kernel);
 }

@@ -94,7 +94,9 @@ void lw_arrange_work_items(struct lw_unit *unit)
     bool has_short_rows = size[0] && size[0] < lw_width(unit);
     bool fills_whole_vectors = size[0] && (size[0] % lw_width(unit) == 0 || size[1] * size[2] == 1);
     unit->groupless = !cooperates && (!sees_groups || has_short_rows) && lw_apply(unit, LW_OPT_FREE_TILES);
-    unit->linear = unit->has_sub_groups
+    unit->merged_groups = unit->groupless || unit->request.groups <= 1 ? 1 : lw_groups_to_merge(unit);
+    unit->linear = unit->merged_groups > 1 ? false
+                   : unit->has_sub_groups
                        ? !fills_whole_vectors && lw_width(unit) > 1
                        : !unit->groupless && has_short_rows && (size[0] < SHORTEST_ROW || unit->request.is_linear) &&
                              size[1] * size[2] > 1;
