@@ -48,10 +48,10 @@ typedef void lw_entry(const struct lw_launch *launch, void *local_memory, void *
 /* What a kernel's shared object exports, as LW_CODE_SYMBOL. */
 struct lw_code {
     lw_entry *run;
-    uint64_t width;     /* work-items in a vector */
-    uint64_t groupless; /* nonzero if tiles may have any size, whatever the local size is */
+    uint64_t width;         /* work-items in a vector */
+    uint64_t groupless;     /* nonzero if tiles may have any size, whatever the local size is */
     uint64_t merged_groups; /* up to this many consecutive tiles run at once, each with memory of its own; or 1 */
-    uint64_t step[3];   /* groupless tiles must be multiples of this size, or as large as the range */
+    uint64_t step[3];       /* groupless tiles must be multiples of this size, or as large as the range */
     /* Local memory begins with this many bytes of the kernel's own; local arguments may lie anywhere after them. */
     uint64_t local_bytes;
     /* Private memory has private_bytes + item_bytes * (work-items in a group + LW_SPARE_ITEMS) bytes. */

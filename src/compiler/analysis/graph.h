@@ -37,9 +37,11 @@ struct lw_graph {
 };
 
 /* The blocks of a loop, those of inner loops included. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `block`. */
 #define lw_each_block_in(block, graph, header) \
     for (const struct lw_block *block = (header); block; \
          (block) = (block) == (header)->latch ? NULL : (graph)->blocks.items[(block)->index + 1])
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The function must be as lw_normalize leaves it. */
 struct lw_graph *lw_make_graph(struct lw_unit *unit, LLVMValueRef function);

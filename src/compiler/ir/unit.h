@@ -99,7 +99,7 @@ struct lw_unit {
     double cycles;               /* of the chosen plan for a work-item, if it was on trial; or 0 */
     unsigned merged_groups;      /* the most that run as one; see merge_groups.c. Then local_size[0] is 0 ... */
     unsigned member_row;         /* ... and this is what it was */
-    bool has_barriers; /* or pauses */
+    bool has_barriers;           /* or pauses */
     bool has_sub_groups;
     bool groupless;         /* nothing tells the kernel where groups begin and end */
     bool linear;            /* the work-item loop runs over the linear local id */

@@ -107,7 +107,8 @@ static void enter_tile(struct lw_unit *unit, struct lw_frame *frame, const LLVMV
     LLVMValueRef items = lw_int(unit->i32, 1);
     for (unsigned dimension = 0; dimension < 3; dimension++) {
         unsigned known = unit->member_row && !dimension ? unit->member_row : unit->local_size[dimension];
-        LLVMValueRef size = known ? lw_int(unit->i64, known) : field(unit, frame, offsetof(struct lw_launch, tile_size), dimension);
+        LLVMValueRef size =
+            known ? lw_int(unit->i64, known) : field(unit, frame, offsetof(struct lw_launch, tile_size), dimension);
         frame->tile[dimension] = lw_read(unit, counters[dimension]);
         LLVMValueRef before = LLVMBuildMul(builder, frame->tile[dimension], size, "");
         LLVMValueRef offset = field(unit, frame, offsetof(struct lw_launch, global_offset), dimension);

@@ -50,7 +50,8 @@ static bool grow(struct mapping *mapping, size_t size)
 
 uint64_t lw_private_bytes(const struct lw_code *code, const struct lw_launch *launch)
 {
-    return code->private_bytes + code->item_bytes * (lw_volume(launch->tile_size) * code->merged_groups + LW_SPARE_ITEMS);
+    return code->private_bytes +
+           code->item_bytes * (lw_volume(launch->tile_size) * code->merged_groups + LW_SPARE_ITEMS);
 }
 
 struct call {
@@ -84,7 +85,8 @@ static bool run(const struct lw_code *code, const struct lw_launch *launch, uint
                 size_t stack_bytes)
 {
     size_t local_at = LW_SCRATCH_MARGIN * code->merged_groups;
-    size_t private_at = 2 * local_at + LW_ROUND_UP(launch->local_bytes, LW_ALIGNMENT) * code->merged_groups + LW_SCRATCH_MARGIN;
+    size_t private_at =
+        2 * local_at + LW_ROUND_UP(launch->local_bytes, LW_ALIGNMENT) * code->merged_groups + LW_SCRATCH_MARGIN;
     size_t size = private_at + lw_private_bytes(code, launch) + LW_SCRATCH_MARGIN;
     struct mapping *mapping = &own;
     if (size + stack_bytes > mapping->size && !grow(mapping, size + stack_bytes))

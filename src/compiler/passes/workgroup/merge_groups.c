@@ -139,7 +139,8 @@ static void move_root(struct lw_unit *unit, LLVMValueRef root, unsigned granule)
         each = LLVMBuildAnd(builder, LLVMBuildAdd(builder, each, lw_int(unit->i64, LW_ALIGNMENT - 1), ""),
                             lw_int(unit->i64, -LW_ALIGNMENT), "");
     } else if (LLVMIsAArgument(root)) {
-        LLVMValueRef zero = lw_int(unit->i64, 0), start = lw_call_primitive(unit, LW_LOCAL_AT, LLVMTypeOf(root), &zero, 1);
+        LLVMValueRef zero = lw_int(unit->i64, 0),
+                     start = lw_call_primitive(unit, LW_LOCAL_AT, LLVMTypeOf(root), &zero, 1);
         own = lw_element_at(unit, LLVMArrayType2(unit->i8, unit->merged_groups - 1), root,
                             LLVMBuildPtrDiff2(builder, unit->i8, root, start, ""));
     } else {
