@@ -34,7 +34,7 @@ struct lw_argument {
 enum lw_kernel_use {
     LW_USES_GROUPS = 1 << 0, /* local memory, barriers, group functions, local or group ids, sizes or counts */
     LW_USES_SUB_GROUPS = 1 << 1,
-    LW_USES_PRINTF = 1 << 2,
+    LW_USES_PRINTF = 1 << 2, /* or assert() */
     LW_USES_ATOMICS = 1 << 3,
     LW_USES_CLOCK = 1 << 4,
     LW_USES_INTEL_SUB_GROUPS = 1 << 5, /* from OpenCL C */
@@ -54,6 +54,12 @@ struct lw_kernel_info {
     bool uniform_groups;       /* the local size must divide the global size */
 };
 
+/* A part of lw_launch.variables that the host may read and write. */
+struct lw_host_variable {
+    char *name; /* owned */
+    uint64_t offset, size;
+};
+
 struct lw_program_info {
     struct lw_kernel_info *kernels; /* owned */
     uint32_t kernel_count;
@@ -61,6 +67,8 @@ struct lw_program_info {
     /* The size of lw_launch.variables. If there are any, the runtime zeroes them and runs LW_INITIALIZER, a kernel
      * with no arguments, on one work-item before any other kernel, and keeps its code loaded. */
     uint64_t variable_bytes;
+    struct lw_host_variable *host_variables; /* owned */
+    uint32_t host_variable_count;
 };
 
 static inline uint32_t lw_named_kernel_count(const struct lw_program_info *info)

@@ -12,7 +12,7 @@ enum {
     /* Kernels may read and overwrite this many bytes on each side of local and private memory. */
     LW_SCRATCH_MARGIN = 1024,
     /* Private memory has room for this many more work-items than the group has. */
-    LW_SPARE_ITEMS = 32,
+    LW_SPARE_ITEMS = 64,
 };
 
 /* The range is cut into tiles, which workers take by their linear index, dimension 0 first. A tile is a work-group,
@@ -36,7 +36,11 @@ struct lw_launch {
                        uint32_t literal_bytes, const struct lw_ndrange *range, uint32_t local_count,
                        const uint64_t *local_bytes, uint32_t wait_count, const int64_t *wait_list, int32_t wants_event);
     int64_t (*ask)(const struct lw_launch *launch, uint32_t question, int64_t handle, int64_t number, void *pointer);
-    struct lw_member *member;       /* its place in a family of launches, for those two */
+    struct lw_member *member; /* its place in a family of launches, for those two */
+    void (*fail_assertion)(const struct lw_launch *launch, const char *expression, const char *file, int32_t line,
+                           const char *function, uint64_t global_x, uint64_t global_y, uint64_t global_z,
+                           uint64_t local_x, uint64_t local_y, uint64_t local_z);
+    void *has_failed;               /* an atomic_bool, which that sets; NULL where failures are of no interest */
     const struct lw_checks *checks; /* for checked code only */
 };
 

@@ -40,6 +40,12 @@ void lw_program_info_encode(const struct lw_program_info *info, struct lw_buffer
         for (uint32_t j = 0; j < info->kernels[i].argument_count; j++)
             lw_put_text(buffer, info->kernels[i].arguments[j].floats);
     lw_put_u32(buffer, info->block_count);
+    lw_put_u32(buffer, info->host_variable_count);
+    for (uint32_t i = 0; i < info->host_variable_count; i++) {
+        lw_put_text(buffer, info->host_variables[i].name);
+        lw_put_u64(buffer, info->host_variables[i].offset);
+        lw_put_u64(buffer, info->host_variables[i].size);
+    }
 }
 
 static char *copy_text(struct lw_reader *reader)
@@ -80,6 +86,19 @@ static void get_kernel(struct lw_reader *reader, struct lw_kernel_info *kernel)
         get_argument(reader, &kernel->arguments[i], kernel->argument_bytes);
 }
 
+static void get_host_variables(struct lw_reader *reader, struct lw_program_info *info)
+{
+    info->host_variables = lw_get_array(reader, &info->host_variable_count, sizeof *info->host_variables);
+    for (uint32_t i = 0; i < info->host_variable_count; i++) {
+        struct lw_host_variable *variable = &info->host_variables[i];
+        variable->name = copy_text(reader);
+        variable->offset = lw_get_u64(reader);
+        variable->size = lw_get_u64(reader);
+        if (variable->offset > info->variable_bytes || variable->size > info->variable_bytes - variable->offset)
+            reader->failed = true;
+    }
+}
+
 bool lw_program_info_decode(struct lw_bytes bytes, struct lw_program_info *info)
 {
     struct lw_reader reader = {.rest = bytes};
@@ -92,6 +111,8 @@ bool lw_program_info_decode(struct lw_bytes bytes, struct lw_program_info *info)
         for (uint32_t j = 0; j < info->kernels[i].argument_count; j++)
             info->kernels[i].arguments[j].floats = copy_text(&reader);
     info->block_count = reader.rest.size ? lw_get_below(&reader, info->kernel_count + 1) : 0;
+    if (reader.rest.size)
+        get_host_variables(&reader, info);
     if (lw_read_whole(&reader))
         return true;
     lw_program_info_free(info);
@@ -115,5 +136,8 @@ void lw_program_info_free(struct lw_program_info *info)
     for (uint32_t i = 0; i < info->kernel_count; i++)
         lw_kernel_info_free(&info->kernels[i]);
     free(info->kernels);
+    for (uint32_t i = 0; i < info->host_variable_count; i++)
+        free(info->host_variables[i].name);
+    free(info->host_variables);
     *info = (struct lw_program_info){0};
 }

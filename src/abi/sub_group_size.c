@@ -39,7 +39,7 @@ bool lw_check_sub_group_sizes(const struct lw_program_info *info, unsigned lanes
         if (kernel->uses & LW_USES_SUB_GROUPS && size != lanes && !is_offered) {
             lw_buffer_printf(log,
                              "error: kernel '%s' has " LW_SUB_GROUP_SIZE_ATTRIBUTE
-                             " or SubgroupSize %u, and the device's sub-groups have 4, 8, 16 or 32 work-items\n",
+                             " or SubgroupSize %u, and the device's sub-groups have 4, 8, 16, 32 or 64 work-items\n",
                              kernel->name, size);
             return false;
         }

@@ -9,7 +9,7 @@
 #define LW_SUB_GROUP_COUNT_ATTRIBUTE "required_num_sub_groups"
 
 /* Every variant has the powers of two between these. */
-enum { LW_SMALLEST_SUB_GROUP = 4, LW_LARGEST_SUB_GROUP = 32 };
+enum { LW_SMALLEST_SUB_GROUP = 4, LW_LARGEST_SUB_GROUP = 64 };
 
 /* What programs take a GPU's preferred multiple for: so many work-items share local memory with no barrier. */
 enum { LW_WARP_SIZE = 32 };

@@ -277,6 +277,12 @@
       LW_P_RANGE, (size_t *, suggested_local_work_size, D)) \
     X(clSetKernelArgDevicePointerEXT, set_kernel_arg_device_pointer, cl_int, LW_P_KERNEL, (cl_uint, arg_index, u), \
       (cl_ulong, arg_value)) \
+    X(clEnqueueReadGlobalVariableINTEL, enqueue_read_global_variable, cl_int, LW_P_QUEUE, (cl_program, program), \
+      (const char *, name, s), (cl_bool, blocking_read, u), (size_t, size, z), (size_t, offset, z), (void *, ptr), \
+      LW_P_ORDER) \
+    X(clEnqueueWriteGlobalVariableINTEL, enqueue_write_global_variable, cl_int, LW_P_QUEUE, (cl_program, program), \
+      (const char *, name, s), (cl_bool, blocking_write, u), (size_t, size, z), (size_t, offset, z), \
+      (const void *, ptr), LW_P_ORDER) \
     X(clCreateCommandBufferKHR, create_command_buffer, cl_command_buffer_khr, (cl_uint, num_queues, u), \
       (const cl_command_queue *, queues, l), (const cl_properties *, properties, o), LW_P_ERRCODE) \
     X(clRetainCommandBufferKHR, retain_command_buffer, cl_int, (cl_command_buffer_khr, command_buffer)) \

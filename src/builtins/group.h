@@ -18,10 +18,18 @@ LW_EACH_INTEGER(FROM_LANE)
 FROM_LANE(float, uint)
 FROM_LANE(double, ulong)
 
-/* `lane` may be 32. */
-LW_HELPER uint bits_below(uint lane)
+/* These two keep to 32 bits where they can, which takes half the registers. `lane` may be one past the last. */
+LW_HELPER ulong bits_below(uint lane)
 {
-    return lane < 32 ? (1u << lane) - 1 : ~0u;
+    if (lw_lanes() <= 32)
+        return lane < 32 ? (1u << lane) - 1 : ~0u;
+    return lane < 64 ? (1ul << lane) - 1 : ~0ul;
+}
+
+/* With no bit set it gives -1. */
+LW_HELPER int highest(ulong lanes)
+{
+    return lw_lanes() <= 32 ? 31 - (int)clz((uint)lanes) : 63 - (int)clz(lanes);
 }
 
 #define GROUP_ADD(x, y) ((x) + (y))

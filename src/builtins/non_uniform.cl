@@ -1,23 +1,18 @@
 /* Reductions and scans over those work-items of a sub-group, or of a cluster in it, that are here. */
 #include "builtins/group.h"
 
-/* With no bit set it gives -1. */
-LW_HELPER int highest(uint lanes)
-{
-    return 31 - clz(lanes);
-}
-
-LW_HELPER uint cluster(uint size)
+LW_HELPER ulong cluster(uint size)
 {
     return lw_ballot(1) & bits_below(size) << (lw_lane() & -size);
 }
 
 /* Wyllie's pointer jumping: `before` is the nearest of the lanes whose values x does not have yet. */
 #define OPERATION(name, operator, type, identity) \
-    LW_HELPER type scan_##name(type x, uint lanes, uint most) \
+    LW_HELPER type scan_##name(type x, ulong lanes, uint most) \
     { \
         int before = highest(lanes & bits_below(lw_lane())); \
-        JUMP(operator, 1) JUMP(operator, 2) JUMP(operator, 4) JUMP(operator, 8) JUMP(operator, 16) return x; \
+        JUMP(operator, 1) \
+        JUMP(operator, 2) JUMP(operator, 4) JUMP(operator, 8) JUMP(operator, 16) JUMP(operator, 32) return x; \
     } \
     LW_BUILTIN type sub_group_non_uniform_scan_inclusive_##name(type x) \
     { \

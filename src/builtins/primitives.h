@@ -28,7 +28,7 @@ LW_PURE local ulong *lw_group_scratch(void); /* one more than the group has work
 LW_PURE uint lw_lanes(void);          /* a constant: 1, 4, 8, 16 or 32 */
 LW_PURE uint lw_required_lanes(void); /* the same if the kernel asks for that many, and else 0 */
 LW_PURE uint lw_lane(void);
-LW_TOGETHER uint lw_ballot(int condition);          /* a bit for each lane that is here and has a nonzero condition */
+LW_TOGETHER ulong lw_ballot(int condition);         /* a bit for each lane that is here and has a nonzero condition */
 LW_TOGETHER uint lw_shuffle(uint value, uint lane); /* any value if that lane is not here; `lane` wraps */
 LW_TOGETHER void lw_lane_barrier(void);
 
@@ -58,6 +58,8 @@ ulong lw_use_pipe(global void *memory, uint operation, ulong operand);
 long lw_enqueue(long queue, long block, const void *literal, uint literal_bytes, const void *range, uint local_count,
                 const void *local_bytes, uint wait_count, const void *wait_list, int wants_event);
 long lw_ask(uint question, long handle, long number, const void *pointer);
+void lw_fail_assertion(const char *expression, const char *file, int line, const char *function, ulong global_x,
+                       ulong global_y, ulong global_z, ulong local_x, ulong local_y, ulong local_z);
 /* A constant: whether the program was built with -g. */
 LW_PURE int lw_is_debugged(void);
 

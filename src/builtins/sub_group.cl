@@ -67,7 +67,7 @@ LW_HELPER uint rotated_lane(int delta)
 #define SHUFFLES(type, bits) \
     SHUFFLE(sub_group_broadcast, type, lane, uint lane) \
     SHUFFLE(sub_group_non_uniform_broadcast, type, lane, uint lane) \
-    SHUFFLE(sub_group_broadcast_first, type, (uint)__builtin_ctz(lw_ballot(1))) \
+    SHUFFLE(sub_group_broadcast_first, type, (uint)__builtin_ctzl(lw_ballot(1))) \
     SHUFFLE(sub_group_shuffle_xor, type, lw_lane() ^ mask, uint mask) \
     SHUFFLE(sub_group_shuffle_up, type, lw_lane() - delta, uint delta) \
     SHUFFLE(sub_group_shuffle_down, type, lw_lane() + delta, uint delta) \
@@ -106,6 +106,7 @@ LW_EACH_UNSIGNED(TWO_SOURCE_SHUFFLES)
         SCAN_STEP(operator, 4) \
         SCAN_STEP(operator, 8) \
         SCAN_STEP(operator, 16) \
+        SCAN_STEP(operator, 32) \
         return x; \
     } \
     LW_BUILTIN type sub_group_scan_exclusive_##name(type x) \
@@ -115,7 +116,7 @@ LW_EACH_UNSIGNED(TWO_SOURCE_SHUFFLES)
     } \
     LW_BUILTIN type sub_group_reduce_##name(type x) \
     { \
-        return from_lane(sub_group_scan_inclusive_##name(x), 31 - __builtin_clz(lw_ballot(1))); \
+        return from_lane(sub_group_scan_inclusive_##name(x), 63 - __builtin_clzl(lw_ballot(1))); \
     }
 
 LW_EACH_GROUP_OPERATION(OPERATION)

@@ -9,7 +9,7 @@ from launching import build, run
 from numpy.testing import assert_allclose, assert_array_equal
 
 
-@pytest.mark.parametrize("size", [4, 32])
+@pytest.mark.parametrize("size", [4, 32, 64])
 def test_sums_ballots_and_library_calls(queue, size):
     data, out = np.arange(128) / 128, np.zeros((4, 128))
     source = f"""__attribute__((intel_reqd_sub_group_size({size})))
@@ -27,6 +27,44 @@ def test_sums_ballots_and_library_calls(queue, size):
     assert_allclose(out[1], np.vectorize(math.erf)(data) + 1 / (2 + ids), rtol=1e-3)
     assert_allclose(out[2], ids % size + 1)
     assert_allclose(out[3], (ids * (ids % 3 > 0)).reshape(-1, size).max(axis=1).repeat(size) * (ids % 3 > 0))
+
+
+def test_the_upper_half_of_64_lanes_votes_scans_and_meets(queue):
+    source = """__attribute__((intel_reqd_sub_group_size(64))) kernel void k(global long *out) {
+        local int row[100];
+        int i = get_global_id(0), lane = get_sub_group_local_id();
+        uint4 votes = sub_group_ballot(lane > 32 && lane % 5 == 0);
+        out[i] = sub_group_ballot_find_lsb(votes) + 100 * sub_group_ballot_find_msb(votes);
+        out[100 + i] = sub_group_inverse_ballot(votes) + 10 * sub_group_ballot_exclusive_scan(votes);
+        out[200 + i] = as_long(get_sub_group_eq_mask().xy);
+        row[i] = sub_group_scan_inclusive_add(1);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        out[300 + i] = row[99 - i];
+        if (lane > 33)
+            out[400 + i] = sub_group_broadcast_first(i) + 1000 * sub_group_non_uniform_scan_exclusive_add(1);
+        out[500 + i] = sub_group_shuffle_xor(i, 32 * (i < 64)) + 1000 * sub_group_clustered_reduce_add(1, 64); }"""
+    out, ids = np.zeros((6, 100), np.int64), np.arange(100)
+    run(queue, source, (100,), (100,), out, options="-cl-std=CL3.0")
+    lanes, is_first = ids % 64, ids < 64
+    votes = (lanes > 32) & (lanes % 5 == 0)
+    assert_array_equal(out[0], np.where(is_first, 6035, 3535))
+    assert_array_equal(out[1], votes + 10 * (votes.cumsum() - votes) * is_first)
+    assert_array_equal(out[2], 1 << lanes)
+    assert_array_equal(out[3], lanes[::-1] + 1)
+    assert_array_equal(out[4], (lanes > 33) * (ids - lanes + 34 + 1000 * (lanes - 34)))
+    assert_array_equal(out[5], np.where(is_first, 64000 + (ids ^ 32), 36000 + ids))
+
+
+def test_blocks_of_local_memory(queue):
+    source = """kernel void k(global uint *data) {
+        local uint rows[64];
+        int i = get_local_id(0), start = 16 * get_sub_group_id();
+        intel_sub_group_block_write2(rows + start, (uint2)(i, 100 + i));
+        barrier(CLK_LOCAL_MEM_FENCE);
+        data[i] = intel_sub_group_block_read_ui(rows + 56 - start / 2); }"""
+    data = np.zeros(32, np.uint32)
+    run(queue, source, (32,), (32,), data)
+    assert_array_equal(data, np.add.outer([124, 24, 116, 16], range(8)).ravel())
 
 
 INTEL = """int last(int x) { return intel_sub_group_shuffle(x, 7); }

@@ -84,7 +84,7 @@ def test_a_required_sub_group_size_is_the_largest_even_in_a_smaller_group(queue,
     assert (run(queue, program), sub_group_size(queue, program)) == ([size], size)
 
 
-@pytest.mark.parametrize("size", [2, 12, 64])
+@pytest.mark.parametrize("size", [2, 12, 128])
 def test_another_sub_group_size_is_refused(queue, size):
     assert "intel_reqd_sub_group_size" in refusal(queue, required(size, "*p = sub_group_reduce_add(1)"), CL3)
 

@@ -291,7 +291,7 @@ REFUSED = {
     "RoundingModeRTZ": {"annotations": "OpExecutionMode %k RoundingModeRTZ 32"},
     "DenormFlushToZero": {"annotations": "OpExecutionMode %k DenormFlushToZero 32"},
     "Initializer": {"annotations": "OpExecutionMode %k Initializer"},
-    "SubgroupSize": {"annotations": "OpExecutionMode %k SubgroupSize 64", **SUB_GROUPS},
+    "SubgroupSize": {"annotations": "OpExecutionMode %k SubgroupSize 128", **SUB_GROUPS},
     "ArrayStride": {"annotations": "OpDecorate %global ArrayStride 8"},
     "Offset": {"annotations": "OpMemberDecorate %s 0 Offset 8", "declarations": "%s = OpTypeStruct %uint"},
     "FPRoundingMode": {"annotations": "OpDecorate %sum FPRoundingMode RTZ", **ROUNDED},
@@ -312,7 +312,7 @@ def test_what_would_be_ignored_is_refused_by_name(queue, name):
 @pytest.mark.parametrize(
     "annotation",
     [
-        "OpExecutionMode %k SubgroupSize 64",
+        "OpExecutionMode %k SubgroupSize 128",
         "OpExecutionMode %k RoundingModeRTE 32",
         "OpExecutionModeId %k LocalSizeHintId %two %two %two",
         "OpDecorateId %out AlignmentId %two",

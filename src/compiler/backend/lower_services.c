@@ -14,6 +14,7 @@ static const struct {
     {"lw_use_pipe", offsetof(struct lw_launch, use_pipe)},
     {"lw_enqueue", offsetof(struct lw_launch, enqueue)},
     {"lw_ask", offsetof(struct lw_launch, ask)},
+    {"lw_fail_assertion", offsetof(struct lw_launch, fail_assertion)},
 };
 
 static LLVMValueRef build_call(LLVMBuilderRef builder, LLVMValueRef call, size_t offset)

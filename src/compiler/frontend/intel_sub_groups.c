@@ -3,6 +3,7 @@
 #include "support/macros.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define DECLARE "__attribute__((overloadable, convergent)) "
 
@@ -38,12 +39,13 @@ static void declare_reductions(struct lw_buffer *header, const char *type)
 
 static void declare_blocks(struct lw_buffer *header, const struct block *block, const char *length, bool has_read_write)
 {
-    char source[32], target[32];
-    const char *const sources[] = {source, "read_only image2d_t, int2", "read_write image2d_t, int2"};
-    const char *const targets[] = {target, "write_only image2d_t, int2", "read_write image2d_t, int2"};
-    snprintf(source, sizeof source, "const global %s *", block->type);
-    snprintf(target, sizeof target, "global %s *", block->type);
-    for (unsigned i = 0; i < 2U + has_read_write; i++)
+    char to_global[32], to_local[32];
+    const char *const sources[] = {to_global, to_local, "read_only image2d_t, int2", "read_write image2d_t, int2"};
+    const char *const targets[] = {to_global + strlen("const "), to_local + strlen("const "),
+                                   "write_only image2d_t, int2", "read_write image2d_t, int2"};
+    snprintf(to_global, sizeof to_global, "const global %s *", block->type);
+    snprintf(to_local, sizeof to_local, "const local %s *", block->type);
+    for (unsigned i = 0; i < 3U + has_read_write; i++)
         lw_buffer_printf(header,
                          DECLARE "%1$s%2$s intel_sub_group_block_read%3$s%2$s(%4$s);\n" DECLARE
                                  "void intel_sub_group_block_write%3$s%2$s(%5$s, %1$s%2$s);\n",

@@ -15,7 +15,7 @@
     for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi); (phi) = LLVMGetNextInstruction(phi))
 #define lw_each_use(use, value) for (LLVMUseRef use = LLVMGetFirstUse(value); use; (use) = LLVMGetNextUse(use))
 
-enum { LW_MAX_LANES = 32 };
+enum { LW_MAX_LANES = 64 };
 
 /* Snapshots, for passes that change what they walk. */
 struct lw_list lw_instructions(struct lw_unit *unit, LLVMValueRef function);

@@ -17,6 +17,8 @@
 #define LW_INTEL_SUB_GROUP_ATTRIBUTE "lanewise-intel-sub-group"
 /* Of a kernel: lw_argument.floats for each argument. */
 #define LW_FLOATS_METADATA "lanewise.floats"
+/* Of a variable: the name by which the host reads and writes it. */
+#define LW_HOST_NAME_METADATA "lanewise.host_name"
 
 #define lw_each_global(global, module) \
     for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; (global) = LLVMGetNextGlobal(global))

@@ -36,7 +36,7 @@ static const struct {
     {"_local_", LW_USES_GROUPS},      {"sub_group", LW_USES_SUB_GROUPS},   {"atom", LW_USES_ATOMICS},
     {"printf", LW_USES_PRINTF},       {"clock_read", LW_USES_CLOCK},       {"_pipe", LW_USES_PIPES | LW_USES_ATOMICS},
     {"__enqueue_", LW_USES_CHILDREN}, {"__get_kernel_", LW_USES_CHILDREN}, {"_queue", LW_USES_CHILDREN},
-    {"user_event", LW_USES_CHILDREN}, {"clkevent", LW_USES_CHILDREN},
+    {"user_event", LW_USES_CHILDREN}, {"clkevent", LW_USES_CHILDREN},      {"_assert_fail", LW_USES_PRINTF},
 };
 
 static int compare_nodes(const void *left, const void *right)

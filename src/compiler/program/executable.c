@@ -41,6 +41,28 @@ static bool check_constructor(LLVMValueRef constructor, struct lw_buffer *log)
     return valid;
 }
 
+/* DPC++ defines it in each module, for devices that have none. Linking numbers the copies. */
+static void take_over_assertions(LLVMModuleRef module)
+{
+    static const char name[] = "__devicelib_assert_fail";
+    LLVMValueRef ours = NULL;
+    lw_each_function(function, module) {
+        const char *symbol = lw_symbol_of(function);
+        if (LLVMIsDeclaration(function) || strcspn(symbol, ".") != strlen(name) || !strstr(symbol, name))
+            continue;
+        LLVMSetValueName2(function, "", 0);
+        if (!ours) {
+            ours = LLVMAddFunction(module, "", LLVMGlobalGetValueType(function));
+            LLVMSetFunctionCallConv(ours, LLVMGetFunctionCallConv(function));
+        }
+        LLVMReplaceAllUsesWith(function, ours);
+    }
+    if (ours && LLVMGetNamedFunction(module, name))
+        LLVMReplaceAllUsesWith(ours, LLVMGetNamedFunction(module, name));
+    else if (ours)
+        LLVMSetValueName2(ours, name, strlen(name));
+}
+
 /* Each step changes only a program that would otherwise be refused. */
 static bool mend(LLVMModuleRef module, const LLVMValueRef *kernels, size_t count, struct lw_buffer *log)
 {
@@ -53,6 +75,7 @@ static bool mend(LLVMModuleRef module, const LLVMValueRef *kernels, size_t count
 
 bool lw_make_executable(LLVMModuleRef module, struct lw_program_info *info, struct lw_buffer *log)
 {
+    take_over_assertions(module);
     LLVMValueRef constructor = lw_join_constructors(module);
     struct lw_buffer list = {0}, blocks = {0};
     lw_number_blocks(module, &blocks);
@@ -69,8 +92,7 @@ bool lw_make_executable(LLVMModuleRef module, struct lw_program_info *info, stru
     log->failed |= list.failed;
     const LLVMValueRef *roots = (void *)list.data;
     bool made = !list.failed && mend(module, roots, list.size / sizeof *roots, log) && lw_check_support(module, log) &&
-                lw_place_variables(module, &info->variable_bytes, log) &&
-                describe_kernels(module, roots, count, info, log) &&
+                lw_place_variables(module, info, log) && describe_kernels(module, roots, count, info, log) &&
                 (!constructor || check_constructor(constructor, log));
     lw_buffer_free(&list);
     return made;

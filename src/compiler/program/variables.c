@@ -6,33 +6,40 @@
 #include "compiler/result.h"
 
 #include <llvm-c/Target.h>
+#include <stdlib.h>
 
 struct placement {
     uint64_t bytes;
     struct lw_buffer *log;
 };
 
-static unsigned offset_kind(LLVMContextRef context)
+static const char offset_name[] = "lanewise.offset";
+
+static unsigned kind_of(LLVMContextRef context, const char *name)
 {
-    static const char name[] = "lanewise.offset";
-    return LLVMGetMDKindIDInContext(context, name, sizeof name - 1);
+    return LLVMGetMDKindIDInContext(context, name, (unsigned)strlen(name));
 }
 
-bool lw_variable_offset(LLVMValueRef variable, uint64_t *offset)
+/* The first operand of that metadata, or NULL. */
+static LLVMValueRef note_on(LLVMValueRef variable, const char *name)
 {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(variable));
     size_t count;
     LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(variable, &count);
-    bool placed = false;
-    for (unsigned i = 0; i < count; i++) {
-        if (LLVMValueMetadataEntriesGetKind(entries, i) == offset_kind(context)) {
-            LLVMValueRef node = LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
-            *offset = LLVMConstIntGetZExtValue(LLVMGetOperand(node, 0));
-            placed = true;
-        }
-    }
+    LLVMValueRef note = NULL;
+    for (unsigned i = 0; i < count; i++)
+        if (LLVMValueMetadataEntriesGetKind(entries, i) == kind_of(context, name))
+            note = LLVMGetOperand(LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i)), 0);
     LLVMDisposeValueMetadataEntries(entries);
-    return placed;
+    return note;
+}
+
+bool lw_variable_offset(LLVMValueRef variable, uint64_t *offset)
+{
+    LLVMValueRef note = note_on(variable, offset_name);
+    if (note)
+        *offset = LLVMConstIntGetZExtValue(note);
+    return note;
 }
 
 bool lw_holds_placed_address(LLVMValueRef constant)
@@ -78,11 +85,30 @@ static bool place(struct placement *placement, LLVMValueRef variable)
     placement->bytes = offset + LW_MAX(size, 1);
     LLVMContextRef context = LLVMGetModuleContext(module);
     LLVMMetadataRef number = LLVMValueAsMetadata(LLVMConstInt(LLVMInt64TypeInContext(context), offset, false));
-    LLVMGlobalSetMetadata(variable, offset_kind(context), LLVMMDNodeInContext2(context, &number, 1));
+    LLVMGlobalSetMetadata(variable, kind_of(context, offset_name), LLVMMDNodeInContext2(context, &number, 1));
     return place_holders(placement, variable);
 }
 
-bool lw_place_variables(LLVMModuleRef module, uint64_t *bytes, struct lw_buffer *log)
+static bool list_for_host(LLVMValueRef variable, struct lw_program_info *info)
+{
+    LLVMValueRef note = note_on(variable, LW_HOST_NAME_METADATA);
+    uint64_t offset;
+    if (!note || !lw_variable_offset(variable, &offset))
+        return true;
+    struct lw_host_variable *list = reallocarray(info->host_variables, info->host_variable_count + 1, sizeof *list);
+    if (!list)
+        return false;
+    unsigned length;
+    const char *text = LLVMGetMDString(note, &length);
+    char *name = strndup(text, length);
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(variable));
+    info->host_variables = list;
+    list[info->host_variable_count++] =
+        (struct lw_host_variable){name, offset, LLVMABISizeOfType(layout, LLVMGlobalGetValueType(variable))};
+    return name;
+}
+
+bool lw_place_variables(LLVMModuleRef module, struct lw_program_info *info, struct lw_buffer *log)
 {
     struct placement placement = {.log = log};
     lw_each_global(variable, module) {
@@ -90,7 +116,9 @@ bool lw_place_variables(LLVMModuleRef module, uint64_t *bytes, struct lw_buffer 
             return lw_reject(log, "variable '%s' is used but not defined", lw_symbol_of(variable));
         if (lw_space_of(variable) == LW_SPACE_GLOBAL && !place(&placement, variable))
             return false;
+        if (!list_for_host(variable, info))
+            return lw_reject(log, "out of memory");
     }
-    *bytes = placement.bytes;
+    info->variable_bytes = placement.bytes;
     return true;
 }

@@ -124,7 +124,7 @@ static LLVMValueRef lies_in(struct lw_widener *w, LLVMValueRef address, enum lw_
 static LLVMValueRef ballot(struct lw_widener *w, LLVMValueRef call)
 {
     LLVMValueRef votes = lw_vector_or(w, LLVMGetOperand(call, 0), 0, lw_int(w->unit->i32, 0));
-    return LLVMBuildZExt(w->builder, lw_mask_bits(w, LLVMBuildIsNotNull(w->builder, votes, "")), w->unit->i32, "");
+    return LLVMBuildZExt(w->builder, lw_mask_bits(w, LLVMBuildIsNotNull(w->builder, votes, "")), w->unit->i64, "");
 }
 
 /* LLVM finds the permute instruction in these, or a fixed shuffle if the lanes are constants. */

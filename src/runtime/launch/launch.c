@@ -1,6 +1,7 @@
 #include "runtime/launch/launch.h"
 
 #include "abi/diagnostics/profile.h"
+#include "runtime/launch/assertion.h"
 #include "runtime/launch/children.h"
 #include "runtime/launch/contest.h"
 #include "runtime/launch/memory.h"
@@ -66,6 +67,11 @@ static cl_int prepare_and_run(struct lw_command *command)
     struct lw_kernel_run *run = (struct lw_kernel_run *)command;
     lw_prepare_memory(run);
     return lw_launch_supervisor ? lw_launch_supervisor(run, run_kernel) : run_kernel(command);
+}
+
+static cl_int run_printing(struct lw_command *command)
+{
+    return lw_run_with_assertions((struct lw_kernel_run *)command, prepare_and_run);
 }
 
 static void clear(struct lw_command *command)
@@ -156,7 +162,7 @@ static cl_int enqueue_code(const struct lw_order *order, cl_command_type type, c
     struct lw_kernel_run *run = lw_command_new(sizeof *run + tail, order->queue, type);
     if (!run)
         return lw_out_of_memory();
-    run->command.run = prepare_and_run;
+    run->command.run = info->uses & LW_USES_PRINTF ? run_printing : prepare_and_run;
     run->command.clear = clear;
     run->command.may_use = may_use;
     run->command.refresh = !chosen->code->item_cost || chosen->code->rival_cost ? refresh : NULL;

@@ -21,6 +21,8 @@ static const struct effect {
     {SpvDecorationAlignmentId, LW_SPV_ALIGNMENT_ID, true},
     {SpvDecorationArrayStride, LW_SPV_STRIDE, true},
     {SpvDecorationNoSignedWrap, LW_SPV_NO_SIGNED_WRAP},
+    {6147, LW_SPV_HOST_ACCESS, true}, /* HostAccessINTEL, as first proposed and as published */
+    {6188, LW_SPV_HOST_ACCESS, true},
 };
 
 static const struct {
@@ -51,7 +53,7 @@ static const struct {
     {SpvDecorationUserSemantic, SpvDecorationUserTypeGOOGLE},
     {5825, 5921}, /* the memories, loops and caches of FPGAs; alias scopes */
     {5940},       /* RuntimeAlignedINTEL */
-    {6147, 6151}, /* the host's access to a variable, and its place in an FPGA */
+    {6148, 6151}, /* a variable's place in an FPGA */
     {6172, 6191}, /* the same, and the interfaces of an FPGA's kernel */
     {6409},       /* ArgumentAttributeINTEL */
     {6442, 6443}, /* CacheControlLoadINTEL and CacheControlStoreINTEL */
@@ -91,6 +93,8 @@ static void apply(struct lw_spv_reader *r, struct lw_spv_id *target, const struc
         marks->symbol = symbol;
         lw_spv_keep(r, &r->linkages);
     }
+    if (effect->mark == LW_SPV_HOST_ACCESS)
+        marks->host_name = lw_spv_string(r, &(uint32_t){index + 1});
 }
 
 static bool is_hint(uint32_t decoration)
@@ -133,6 +137,8 @@ static LLVMValueRef decorate_as_group(struct lw_spv_reader *r)
                 mark(r, target, each, group->marks->operands[each]);
         if (lw_spv_has(group, LW_SPV_LINKAGE))
             target->marks->symbol = group->marks->symbol;
+        if (lw_spv_has(group, LW_SPV_HOST_ACCESS))
+            target->marks->host_name = group->marks->host_name;
     }
     return NULL;
 }

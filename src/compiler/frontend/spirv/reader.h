@@ -50,13 +50,15 @@ enum lw_spv_mark {
     LW_SPV_BY_VALUE,
     LW_SPV_ZERO_EXTENDED,
     LW_SPV_NOT_WRITTEN,
+    LW_SPV_HOST_ACCESS,
     LW_SPV_MARKS
 };
 
 struct lw_spv_marks {
     uint32_t present; /* a bit for each */
     uint32_t operands[LW_SPV_MARKS];
-    const char *symbol; /* of the linkage, whose operand is its type */
+    const char *symbol;    /* of the linkage, whose operand is its type */
+    const char *host_name; /* of a variable that the host may read and write */
 };
 
 enum lw_spv_kind {

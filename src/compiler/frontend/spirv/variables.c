@@ -37,6 +37,15 @@ static LLVMValueRef private_variable(struct lw_spv_reader *r)
     return variable;
 }
 
+static void name_for_host(struct lw_spv_reader *r, LLVMValueRef variable, const char *name)
+{
+    LLVMContextRef context = r->unit.context;
+    LLVMMetadataRef text = LLVMMDStringInContext2(context, name, strlen(name));
+    unsigned kind = LLVMGetMDKindIDInContext(context, LW_HOST_NAME_METADATA, sizeof LW_HOST_NAME_METADATA - 1);
+    LLVMGlobalSetMetadata(variable, kind, LLVMMDNodeInContext2(context, &text, 1));
+    LLVMSetExternallyInitialized(variable, true);
+}
+
 /* linkage.c gives it its name. Built-in variables are stand-ins, which built_ins.c replaces. */
 static LLVMValueRef global_variable(struct lw_spv_reader *r)
 {
@@ -53,6 +62,8 @@ static LLVMValueRef global_variable(struct lw_spv_reader *r)
     LLVMValueRef variable = LLVMAddGlobalInAddressSpace(r->unit.module, type, "", space);
     LLVMSetGlobalConstant(variable, space == LW_SPACE_CONSTANT || (is_constant && space != LW_SPACE_LOCAL));
     LLVMSetAlignment(variable, lw_spv_alignment(r, id, type));
+    if (lw_spv_has(id, LW_SPV_HOST_ACCESS))
+        name_for_host(r, variable, id->marks->host_name);
     lw_list_add(r->unit.pool, is_built_in ? &r->built_ins : &r->globals, id);
     return lw_spv_cast_pointer(r, variable, r->now.type->value);
 }

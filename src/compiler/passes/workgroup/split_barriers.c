@@ -167,7 +167,7 @@ static LLVMValueRef has_met(const struct region *region, LLVMValueRef resume)
     LLVMValueRef is_late =
         LLVMBuildICmp(unit->builder, LLVMIntULT, resume, lw_int(unit->i32, region->start->index), "");
     is_late = LLVMBuildZExt(unit->builder, is_late, unit->i32, "");
-    return LLVMBuildIsNull(unit->builder, lw_call_primitive(unit, LW_BALLOT, unit->i32, &is_late, 1), "");
+    return LLVMBuildIsNull(unit->builder, lw_call_primitive(unit, LW_BALLOT, unit->i64, &is_late, 1), "");
 }
 
 static void pass_by_unless_resumed_here(const struct region *region)
