@@ -1,5 +1,6 @@
 #include "compiler/analysis/address.h"
 
+#include "compiler/analysis/ordering.h"
 #include "compiler/ir/calls.h"
 #include "compiler/ir/module.h"
 #include "compiler/ir/primitive.h"
@@ -93,12 +94,23 @@ static bool is_only_written(LLVMValueRef pointer)
     return true;
 }
 
+static bool has_volatile_or_atomic(struct lw_unit *unit)
+{
+    struct lw_map callees = {0};
+    lw_each(LLVMValueRef, region, &unit->regions)
+        lw_each_block(block, region)
+            lw_each_instruction(value, block)
+                if (!LLVMIsAFenceInst(value) && lw_ordering_of(unit, &callees, value))
+                    return true;
+    return unit->job->kernel->uses & LW_USES_ATOMICS;
+}
+
 bool lw_is_output(struct lw_unit *unit, LLVMValueRef region, LLVMValueRef access)
 {
     LLVMValueRef root = lw_address_of(unit, access).root;
-    if (!LLVMIsAStoreInst(access) || LLVMGetVolatile(access) || !lw_is_kernel_argument(unit, root) ||
-        !(unit->flags & LW_CODE_DISTINCT_BUFFERS) || unit->job->kernel->uses & LW_USES_ATOMICS ||
-        LLVMGetPointerAddressSpace(LLVMTypeOf(root)) != LW_SPACE_GLOBAL)
+    bool is_own_buffer =
+        lw_is_kernel_argument(unit, root) && lw_space_of(root) == LW_SPACE_GLOBAL && unit->flags & LW_CODE_DISTINCT_BUFFERS;
+    if (!LLVMIsAStoreInst(access) || !is_own_buffer || has_volatile_or_atomic(unit))
         return false;
     for (unsigned i = 0; i < LLVMCountParams(region); i++) {
         if (LLVMGetParam(region, i) != root)

@@ -33,7 +33,7 @@ bool lw_is_image(const struct lw_unit *unit, LLVMValueRef value);
 bool lw_is_object_start(struct lw_unit *unit, LLVMValueRef root);
 /* Whether the access is to local or private memory, which no other thread sees and which has margins. */
 bool lw_is_scratch(struct lw_unit *unit, LLVMValueRef access);
-/* Whether it is a plain store to a buffer that the kernel never reads. */
+/* Whether it is a plain store to a buffer that the kernel never reads, and that no flag can announce. */
 bool lw_is_output(struct lw_unit *unit, LLVMValueRef region, LLVMValueRef access);
 /* Whether two roots may lead into one object. */
 bool lw_may_share_object(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b);
