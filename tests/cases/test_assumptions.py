@@ -72,7 +72,10 @@ CASES = {
         np.where((L ^ 7) % 3, L ^ 7, 1),
     ),
     "speculate/call-before-the-edge": ("count(z + i); out[i] = z[i] + min(i, 30 * seven);", 1 + N.clip(0, 210)),
-    "test-strides/nearly-contiguous": ("out[i == 3 * seven ? 22 : i == 22 + z[i] ? 21 : i] = i;", N + (N == 21) - (N == 22)),
+    "test-strides/nearly-contiguous": (
+        "out[i == 3 * seven ? 22 : i == 22 + z[i] ? 21 : i] = i;",
+        N + (N == 21) - (N == 22),
+    ),
     "step-pointers/index-that-wraps": (
         "for (uint j = -seven; j != 3; j++) { z[(j + seven) * 256 + i] += 2; out[i] += z[(j + seven) * 256 + i]; }",
         20,

@@ -108,8 +108,8 @@ static bool has_volatile_or_atomic(struct lw_unit *unit)
 bool lw_is_output(struct lw_unit *unit, LLVMValueRef region, LLVMValueRef access)
 {
     LLVMValueRef root = lw_address_of(unit, access).root;
-    bool is_own_buffer =
-        lw_is_kernel_argument(unit, root) && lw_space_of(root) == LW_SPACE_GLOBAL && unit->flags & LW_CODE_DISTINCT_BUFFERS;
+    bool is_own_buffer = lw_is_kernel_argument(unit, root) && lw_space_of(root) == LW_SPACE_GLOBAL &&
+                         unit->flags & LW_CODE_DISTINCT_BUFFERS;
     if (!LLVMIsAStoreInst(access) || !is_own_buffer || has_volatile_or_atomic(unit))
         return false;
     for (unsigned i = 0; i < LLVMCountParams(region); i++) {

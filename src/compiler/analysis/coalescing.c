@@ -1,3 +1,11 @@
+/* Lets the values that a phi joins share their place across barriers.
+ *
+ *     region 1: save(A, load(B) + x);    region 2: save(B, load(A));
+ * becomes
+ *     region 1: save(A, load(A) + x);    region 2: nothing
+ *
+ * It relies on no region needing two values of one place, and on a region loading all that it needs before it saves
+ * any. The places are a work-item's own, and no pointer of the program leads to them, so nobody else can tell. */
 #include "compiler/analysis/coalescing.h"
 
 /* Values that phis join, and the regions that need one of them. Chaitin's coalescing, with union-find. */

@@ -1,6 +1,13 @@
 /* One fixed point for data and control: a branch on a value that differs leaves lanes waiting, and a phi varies if
  * lanes may wait at its block while others arrive. The waiting sets are the thread frontiers of Diamos and others; they
- * also give the partial linearization of Moll and Hack, in which uniform branches stay branches. */
+ * also give the partial linearization of Moll and Hack, in which uniform branches stay branches.
+ *
+ *     if (n > 0) x = id + n; if (id & 1) x = 0;
+ * becomes
+ *     a branch, and x with stride 1;  a mask, and x varying
+ *
+ * A load from one address is uniform only as far as disturbance.h allows. speculation.c says when a shape may be
+ * guessed. */
 #include "compiler/analysis/divergence.h"
 
 #include "compiler/analysis/address.h"
@@ -179,8 +186,8 @@ static void visit(struct solver *solver, const struct lw_block *block)
             shape = lw_derive_shape(shapes, block, value);
         else if (!joins)
             shape = phi_shape(shapes, value);
-        if (shapes->pack.speculative && !acted && lw_is_enabled(shapes->unit, LW_OPT_SPECULATE) &&
-            (shape.varying || shape.by_row))
+        bool may_give_up = shapes->pack.speculative && !acted && lw_is_enabled(shapes->unit, LW_OPT_SPECULATE);
+        if (may_give_up && (shape.varying || shape.by_row))
             lw_speculate_shape(shapes, block, value, &shape);
         update(solver, value, shape);
         acted = acted || acts(shapes->unit, value);

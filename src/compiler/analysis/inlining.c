@@ -45,8 +45,8 @@ static void note(struct lw_unit *unit, const struct lw_map *summaries, struct su
     struct summary *inner = callee ? lw_map_get(summaries, callee) : NULL;
     summary->own_size += !lw_is_intrinsic(value, "llvm.lifetime");
     summary->asks_format |= primitive == LW_FORMAT_OF;
-    summary->needs_kernel |= primitive && !lw_is_context(primitive) && !lw_is_on_registers(primitive) &&
-                             primitive != LW_FORMAT_OF && primitive != LW_UNSET;
+    bool works_anywhere = lw_is_on_registers(primitive) || primitive == LW_FORMAT_OF || primitive == LW_UNSET;
+    summary->needs_kernel |= primitive && !lw_is_context(primitive) && !works_anywhere;
     summary->asks_constant |= callee && strcmp(lw_symbol_of(callee), "lw_is_constant") == 0;
     if (!inner)
         return;
@@ -86,8 +86,8 @@ static struct summary try_limits(const struct lw_list *summaries, uint64_t limit
             summary->size /= FORMAT_CASES;
             summary->blocks = 0;
         }
-        summary->stays = summary->uses && !summary->needs_kernel && !summary->is_generic &&
-                         (summary->is_marked || summary->size > (summary->uses > 1 ? limit : single_limit));
+        bool may_stay = summary->uses && !summary->needs_kernel && !summary->is_generic;
+        summary->stays = may_stay && (summary->is_marked || summary->size > (summary->uses > 1 ? limit : single_limit));
         if (summary->stays || !summary->uses) {
             total.size += summary->size;
             total.blocks += summary->blocks;

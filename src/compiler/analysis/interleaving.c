@@ -1,3 +1,13 @@
+/* Gathers the accesses to neighbouring fields into groups, each of which is made at one place in its block.
+ *
+ *     x = p[3 * id]; q[id] = 0; y = p[3 * id + 1];
+ * becomes
+ *     (x, y) = fields 0 and 1 of p[3 * id]; q[id] = 0;
+ *
+ * An access moves only past those that cannot overlap it, and a pointer of unknown origin may overlap anything. It
+ * never passes an atomic, a fence or a call that could touch its memory, and a volatile access has fences, so other
+ * threads and the host cannot tell. A load may take in the bytes between two fields, which lie in one object; a
+ * store leaves those of a buffer alone, since they may be another thread's. */
 #include "compiler/analysis/interleaving.h"
 
 #include "abi/launch.h"

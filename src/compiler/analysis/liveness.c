@@ -1,5 +1,13 @@
-/* Liveness by walking back from each use, as in Brandner and others' "Computing liveness sets for SSA-form programs".
- */
+/* Finds the values that live across a stop, by walking back from each use as in Brandner and others' "Computing
+ * liveness sets for SSA-form programs", and which of them are better computed again than saved.
+ *
+ *     i = id * 4 + n; barrier(); a[i] = 0;
+ * becomes
+ *     barrier(); a[id * 4 + n] = 0;
+ *
+ * Only what touches no memory and cannot trap is computed again, so other threads and the host cannot change it. A
+ * value is kept once for the group only if it is uniform, which a load is not if anybody may write between two
+ * work-items' loads (disturbance.h). */
 #include "compiler/analysis/liveness.h"
 
 #include "compiler/ir/primitive.h"

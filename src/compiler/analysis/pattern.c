@@ -1,3 +1,13 @@
+/* Follows each lane's distance from the first through 32-bit arithmetic with constants, so that an access needs
+ * shuffles and no gather.
+ *
+ *     a[lid ^ 1]
+ * becomes
+ *     shuffle(a[first .. first + 3],  1 0 3 2)
+ *
+ * It relies on the low zero bits that the shapes prove of the first lane's value, and on sums wrapping. What is
+ * loaded or returned by a call has a pattern only if its shape is a stride, so memory and other threads add no
+ * assumption. */
 #include "compiler/analysis/pattern.h"
 
 #include "compiler/analysis/address.h"
@@ -56,7 +66,8 @@ static bool combine(LLVMValueRef value, const struct lw_pattern *a, const struct
         return true;
     }
     unsigned bits = LW_MIN(a->zeros, 31);
-    if (!rule.is_shift || !rule.is_constant || !number || number >= 32 || !stays_below(a, length, bits))
+    bool is_proper_shift = rule.is_shift && rule.is_constant && number && number < 32;
+    if (!is_proper_shift || !stays_below(a, length, bits))
         return false;
     result->zeros = a->zeros == 32 && !(a->offsets[0] >> 31) ? 32 : bits - LW_MIN(number, bits);
     for (unsigned i = 0; i < length; i++)
@@ -122,12 +133,14 @@ bool lw_find_butterfly(const struct lw_shapes *shapes, LLVMValueRef access, stru
 {
     struct lw_unit *unit = shapes->unit;
     LLVMValueRef base = lw_address_of(unit, access).base;
-    if (!lw_is_indexed(unit, base) || !lw_is_uniform(shapes, LLVMGetOperand(base, 0)) || LLVMGetVolatile(access) ||
-        !lw_is_enabled(unit, LW_OPT_PATTERNS) || !(unit->target->abilities & LW_HAS_VARIABLE_PERMUTE) ||
-        lw_size_of(unit, lw_access_type(access)) < 4 ||
-        lw_size_of(unit, lw_access_type(access)) != lw_size_of(unit, LLVMGetGEPSourceElementType(base)) ||
-        (!lw_is_full(shapes, lw_block_of(shapes->graph, access)) &&
-         (shapes->pack.rows > 1 || !lw_is_scratch(unit, access))))
+    bool may_permute = lw_is_enabled(unit, LW_OPT_PATTERNS) && unit->target->abilities & LW_HAS_VARIABLE_PERMUTE;
+    if (!may_permute || !lw_is_indexed(unit, base) || !lw_is_uniform(shapes, LLVMGetOperand(base, 0)))
+        return false;
+    uint64_t size = lw_size_of(unit, lw_access_type(access));
+    bool is_whole_element = size >= 4 && size == lw_size_of(unit, LLVMGetGEPSourceElementType(base));
+    bool may_touch_all = lw_is_full(shapes, lw_block_of(shapes->graph, access)) ||
+                         (shapes->pack.rows == 1 && lw_is_scratch(unit, access));
+    if (!is_whole_element || !may_touch_all || LLVMGetVolatile(access))
         return false;
     LLVMValueRef index = LLVMGetOperand(base, 1);
     *found = (struct lw_butterfly){0};

@@ -66,8 +66,8 @@ static bool demote(struct lw_roots *roots, LLVMValueRef choice)
         agree &= other == root;
         all_known &= other != NULL;
         struct lw_address input = lw_address_at(roots->shapes->unit, LLVMGetOperand(choice, i));
-        all_near &= input.base == other && (input.offset == 0 || (other != choice && !is_choice(other))) &&
-                    llabs(input.offset) <= LW_INDEX_SLACK;
+        bool cannot_drift = input.offset == 0 || (other != choice && !is_choice(other));
+        all_near &= input.base == other && cannot_drift && llabs(input.offset) <= LW_INDEX_SLACK;
     }
     if (all_known && (root == choice ? all_near : agree))
         return false;

@@ -204,7 +204,8 @@ static struct lw_shape arithmetic_shape(const struct lw_shapes *shapes, LLVMValu
                                        : LW_MIN(zeros_of_term(rule.factors[0], a), zeros_of_term(rule.factors[1], b)));
     /* Ids, sizes, slots and rounds do not wrap. */
     enum lw_primitive source = lw_primitive_of(shapes->unit, left);
-    if (rule.motion == LW_EXTENSION && (!any_stride || lw_is_size(source) || source == LW_SLOT || source == LW_ROUND))
+    bool cannot_wrap = !any_stride || lw_is_size(source) || source == LW_SLOT || source == LW_ROUND;
+    if (rule.motion == LW_EXTENSION && cannot_wrap)
         return strided(value, (uint64_t)a.stride, a.zeros);
     if (LLVMIsAGetElementPtrInst(value))
         return pointer_shape(shapes, value);

@@ -1,4 +1,12 @@
-/* Decides which shapes a speculative pack guesses. A wrong guess costs time only; vectorize/guards.c checks each. */
+/* Decides which shapes a speculative pack guesses. A wrong guess costs time only; vectorize/guards.c checks each.
+ *
+ *     a[min(id + 1, last)]
+ * becomes
+ *     if (last_lane + 1 > last) give up;  a[id + 1]
+ *
+ * A pack that gives up runs again from its start, without guesses. So divergence.c guesses only until the first
+ * thing that may not be done twice: a store, an atomic, a volatile access, or a call that may hold one. Until then,
+ * no other thread and not the host can have seen the pack. */
 #include "compiler/analysis/speculation.h"
 
 #include "compiler/analysis/address.h"

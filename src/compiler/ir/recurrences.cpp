@@ -85,10 +85,10 @@ class Recurrences : Evolution
         Value *index = index_of(pointer);
         auto *moving = index ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(index)) : nullptr;
         Instruction *before = loop.getLoopPreheader()->getTerminator();
-        if (!moving || moving->getLoop() != &loop || !moving->isAffine() ||
-            !loop.isLoopInvariant(pointer->getPointerOperand()) || pointer->getType() != use->getType() ||
-            !expander.isSafeToExpandAt(moving->getOperand(0), before) ||
-            !expander.isSafeToExpandAt(moving->getOperand(1), before))
+        bool steps_evenly = moving && moving->getLoop() == &loop && moving->isAffine();
+        auto is_known_before = [&](const SCEV *term) { return expander.isSafeToExpandAt(term, before); };
+        if (!steps_evenly || !all_of(moving->operands(), is_known_before) ||
+            !loop.isLoopInvariant(pointer->getPointerOperand()) || pointer->getType() != use->getType())
             return false;
         IRBuilder<> builder(before);
         auto extend = [&](const SCEV *term) {

@@ -189,7 +189,8 @@ struct lw_dependences : Evolution {
 
     bool are_apart(const Access &a, const Access &b, unsigned window, SetVector<Test> &tests)
     {
-        if (!a.step || a.root != b.root || a.scale != b.scale || a.step != b.step || a.pitch != b.pitch)
+        bool move_alike = a.scale == b.scale && a.step == b.step && a.pitch == b.pitch;
+        if (!a.step || a.root != b.root || !move_alike)
             return false;
         const SCEV *distance = evolution.getMinusSCEV(b.start, a.start);
         std::optional<int64_t> known = constant_of(distance), step = constant_of(a.step);

@@ -93,8 +93,9 @@ static LLVMValueRef extended_by_shifts(LLVMValueRef value, int64_t right)
 {
     LLVMValueRef inner = LLVMGetOperand(value, 0);
     int64_t left;
-    if (width_of(value) == 64 && right <= 32 && right > 0 && lw_opcode(inner) == LLVMShl &&
-        lw_constant(LLVMGetOperand(inner, 1), &left) && left >= right && left - right < 32)
+    bool may_extend = width_of(value) == 64 && right <= 32 && right > 0;
+    if (may_extend && lw_opcode(inner) == LLVMShl && lw_constant(LLVMGetOperand(inner, 1), &left) && left >= right &&
+        left - right < 32)
         return LLVMGetOperand(inner, 0);
     return NULL;
 }
@@ -113,8 +114,8 @@ static struct lw_index narrow_binary(struct lw_indexer *indexer, LLVMValueRef va
     }
     bool is_shift = opcode == LLVMShl && is_constant && number >= 0 && number < 32;
     bool is_bitwise = opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor;
-    if (opcode != LLVMAdd && opcode != LLVMSub && opcode != LLVMMul && !is_shift &&
-        !(is_bitwise && width_of(value) > 32))
+    bool is_arithmetic = opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || is_shift;
+    if (!is_arithmetic && !(is_bitwise && width_of(value) > 32))
         return as_it_is(indexer, value, true);
 
     struct lw_index a = input_of(indexer, value, 0, depth), b = input_of(indexer, value, 1, depth);

@@ -1,5 +1,12 @@
 /* Atomics. One thread runs a group, so those on local memory are plain operations; those that all lanes aim at one
- * address are combined into one. */
+ * address are combined into one.
+ *
+ *     old = atomic_add(p, v);
+ * becomes
+ *     first = atomic_add(p, sum of v);  old = first + the sum of v in the lanes before
+ *
+ * That is one of the orders in which the lanes could have come, so other threads and the host cannot tell. A pointer
+ * of unknown origin is never taken for local memory. */
 #include "compiler/analysis/address.h"
 #include "compiler/vectorize/widen.h"
 

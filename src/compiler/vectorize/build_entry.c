@@ -151,7 +151,7 @@ static void run_regions(struct lw_unit *unit, struct lw_frame *frame)
     for (unsigned i = 0; i < unit->regions.count; i++)
         starts[i] = lw_new_block(unit, "region");
     LLVMBasicBlockRef end = lw_new_block(unit, "end");
-    if (unit->plan->guards.count)
+    if (unit->plan->id_bounds.count)
         LLVMBuildCondBr(unit->builder, lw_clip_tile(unit, frame), starts[0], end);
     else
         LLVMBuildBr(unit->builder, starts[0]);

@@ -1,4 +1,11 @@
-/* Moves a butterfly (analysis/pattern.h) as whole vectors and a permutation, which is its own inverse. */
+/* Moves a butterfly (analysis/pattern.h) as whole vectors and a permutation, which is its own inverse.
+ *
+ *     a[id ^ partner]
+ * becomes
+ *     permute(a[(first ^ partner) & -lanes ...],  lane ^ partner)
+ *
+ * With all lanes on, it touches just their elements. Under a mask it writes back what idle lanes have read, so there
+ * it is used only for scratch memory, which no other thread sees. */
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/pattern.h"
 #include "compiler/vectorize/widen.h"

@@ -3,7 +3,9 @@
  * list-candidates says which are legal, and rules lanes out where no estimate is needed for that. Otherwise the kernel
  * is lowered into lanes on trial, and choose-lanes and plan-packs add a candidate for each dimension and pack that they
  * weigh. choose-plan sets width 1 beside them, and names the next best for a contest at run time: the model sees
- * neither the data nor the caches. A request that names a candidate gets the nearest legal one. */
+ * neither the data nor the caches. A request that names a candidate gets the nearest legal one.
+ *
+ * All candidates give the same bytes, so a wrong estimate or a disturbed contest costs only time. */
 #include "compiler/analysis/cost.h"
 #include "compiler/ir/divide.h"
 #include "compiler/ir/optimize.h"

@@ -1,6 +1,12 @@
 /* Begins the plan: chooses one vector of work-items, that is, the dimension along which they become lanes and how many.
  * Half the lanes keep 64-bit values in one register each. Twice as many are two registers side by side, which hide
- * latency where a pack cannot have several vectors: in kernels with wide functions. */
+ * latency where a pack cannot have several vectors: in kernels with wide functions.
+ *
+ *     out[x * height + y]  with lanes along x, a scatter
+ * becomes
+ *     the same with lanes along y, a contiguous store
+ *
+ * Work-items have no order between barriers, and each computes the same in any vector, so it assumes nothing. */
 #include "compiler/analysis/cost.h"
 #include "compiler/ir/optimize.h"
 #include "compiler/ir/primitive.h"

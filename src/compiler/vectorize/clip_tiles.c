@@ -1,5 +1,5 @@
-/* Cuts from each tile of a groupless kernel what its guards (analysis/guards.h) leave idle. */
-#include "compiler/analysis/guards.h"
+/* Cuts from each tile of a groupless kernel what its id bounds (analysis/id_bounds.h) leave idle. */
+#include "compiler/analysis/id_bounds.h"
 #include "compiler/ir/llvm_extra.h"
 #include "compiler/vectorize/frame.h"
 #include "compiler/vectorize/plan.h"
@@ -19,16 +19,16 @@ static LLVMValueRef in_entry(struct lw_unit *unit, const struct lw_frame *frame,
     return copy;
 }
 
-/* The first id above those that pass an upper guard, or the first that passes a lower one, from the tile's start. */
-static LLVMValueRef edge_of(struct lw_unit *unit, const struct lw_frame *frame, const struct lw_id_bound *guard)
+/* The first id above those that pass an upper bound, or the first that passes a lower one, from the tile's start. */
+static LLVMValueRef edge_of(struct lw_unit *unit, const struct lw_frame *frame, const struct lw_id_bound *test)
 {
     LLVMBuilderRef builder = unit->builder;
-    LLVMValueRef bound = LLVMBuildFreeze(builder, in_entry(unit, frame, guard->bound), "");
-    bound = LLVMBuildIntCast2(builder, bound, unit->i64, guard->is_signed, "");
-    bound = lw_intrinsic2(unit, guard->is_signed ? "llvm.smin" : "llvm.umin", bound, lw_int(unit->i64, LW_SMALL_LIMIT));
+    LLVMValueRef bound = LLVMBuildFreeze(builder, in_entry(unit, frame, test->bound), "");
+    bound = LLVMBuildIntCast2(builder, bound, unit->i64, test->is_signed, "");
+    bound = lw_intrinsic2(unit, test->is_signed ? "llvm.smin" : "llvm.umin", bound, lw_int(unit->i64, LW_SMALL_LIMIT));
     bound = lw_intrinsic2(unit, "llvm.smax", bound, lw_int(unit->i64, -1));
-    bound = LLVMBuildAdd(builder, bound, lw_int(unit->i64, guard->is_upper != guard->is_strict), "");
-    return LLVMBuildTrunc(builder, LLVMBuildSub(builder, bound, frame->first_id[guard->dimension], ""), unit->i32, "");
+    bound = LLVMBuildAdd(builder, bound, lw_int(unit->i64, test->is_upper != test->is_strict), "");
+    return LLVMBuildTrunc(builder, LLVMBuildSub(builder, bound, frame->first_id[test->dimension], ""), unit->i32, "");
 }
 
 /* Packs begin at multiples of their length, and a whole one is faster than a masked one: so the cut is a generous one.
@@ -37,15 +37,15 @@ LLVMValueRef lw_clip_tile(struct lw_unit *unit, struct lw_frame *frame)
 {
     LLVMBuilderRef builder = unit->builder;
     LLVMValueRef is_busy = lw_int(unit->i1, 1);
-    lw_each(struct lw_id_bound *, guard, &unit->plan->guards) {
-        LLVMValueRef edge = edge_of(unit, frame, guard), *size = &frame->size[guard->dimension];
-        LLVMValueRef passes = guard->is_upper ? LLVMBuildICmp(builder, LLVMIntSGT, edge, lw_int(unit->i32, 0), "")
-                                              : LLVMBuildICmp(builder, LLVMIntSLT, edge, *size, "");
+    lw_each(struct lw_id_bound *, test, &unit->plan->id_bounds) {
+        LLVMValueRef edge = edge_of(unit, frame, test), *size = &frame->size[test->dimension];
+        LLVMValueRef passes = test->is_upper ? LLVMBuildICmp(builder, LLVMIntSGT, edge, lw_int(unit->i32, 0), "")
+                                             : LLVMBuildICmp(builder, LLVMIntSLT, edge, *size, "");
         is_busy = LLVMBuildAnd(builder, is_busy, passes, "");
-        int64_t step = unit->plan->step[guard->dimension];
+        int64_t step = unit->plan->step[test->dimension];
         edge = LLVMBuildAnd(builder, LLVMBuildAdd(builder, edge, lw_int(unit->i32, step - 1), ""),
                             lw_int(unit->i32, -step), "");
-        if (guard->is_upper)
+        if (test->is_upper)
             *size = lw_intrinsic2(unit, "llvm.smin", *size, edge);
     }
     return is_busy;

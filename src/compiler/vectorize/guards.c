@@ -1,5 +1,11 @@
 /* The tests behind analysis/speculation.c. They look at the first and last lane of each row, idle or not: between the
- * two, a value with a stride that does not wrap is monotonic, and so is everything guessed about. */
+ * two, a value with a stride that does not wrap is monotonic, and so is everything guessed about.
+ *
+ *     id < n,  guessed to be the same in all lanes
+ * becomes
+ *     if ((first < n) != (last < n)) give up;  first < n
+ *
+ * They compute on registers only, and come before the pack's first side effect. */
 #include "compiler/analysis/speculation.h"
 #include "compiler/vectorize/widen.h"
 

@@ -1,5 +1,12 @@
 /* Reads and writes interleaved groups. Those that are not moved as runs are moved up to 16 bytes a lane, and
- * transposed. */
+ * transposed.
+ *
+ *     x = p[id].x; y = p[id].y;
+ * becomes
+ *     (x, y) = transpose(p[first], p[first + 1], ...)
+ *
+ * analysis/interleaving.c says why the members may be made together. Unless all lanes are on, or the memory is
+ * scratch, stores are made one by one, so that an idle lane undoes no other thread's. */
 #include "compiler/vectorize/interleaved.h"
 
 #include "compiler/analysis/address.h"

@@ -1,7 +1,14 @@
-/* Finds that only the first work-items of each row have anything to do in a region, as under `if (lid < step)`, and
- * adds a call of LW_LIMIT, which shortens the loop over them. In a groupless kernel, finds the guards that
- * shorten its tiles. */
-#include "compiler/analysis/guards.h"
+/* Finds that only the first work-items of each row have anything to do in a region, and adds a call of LW_LIMIT,
+ * which shortens the loop over them. In a groupless kernel, finds the id bounds that shorten its tiles.
+ *
+ *     for (lid < size) if (lid < step) a[lid] += a[lid + step];
+ * becomes
+ *     for (lid < min(size, step)) ...
+ *
+ * It relies on the others leaving no trace: outside the bound there is no atomic, and no store or call but those
+ * that the first work-item makes alike for all. The bound is uniform, so no other thread can change it among the
+ * work-items. */
+#include "compiler/analysis/id_bounds.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/vectorize/plan.h"
 #include "compiler/vectorize/vectorize.h"
@@ -64,9 +71,9 @@ static bool limit(const struct lw_shapes *shapes, unsigned dimension)
 void lw_limit_regions(struct lw_unit *unit)
 {
     if (unit->groupless && !(unit->flags & LW_CODE_PLAIN)) {
-        struct lw_list guards = lw_find_guards(unit, unit->plan->regions[0].graph);
-        if (guards.count && lw_apply(unit, LW_OPT_LIMIT_REGIONS))
-            unit->plan->guards = guards;
+        struct lw_list bounds = lw_find_opening_bounds(unit, unit->plan->regions[0].graph);
+        if (bounds.count && lw_apply(unit, LW_OPT_LIMIT_REGIONS))
+            unit->plan->id_bounds = bounds;
     }
     for (unsigned i = 0; i < unit->regions.count && lw_is_enabled(unit, LW_OPT_LIMIT_REGIONS); i++) {
         struct lw_region_plan *region = &unit->plan->regions[i];

@@ -5,7 +5,11 @@
  *     masked_store(&x[first id], v, c);
  *
  * Idle lanes write no global memory, so no other thread's store is undone, and read only from a page that a lane beside
- * them reads. Scratch memory is one thread's, and has margins, so there they may write back what they have read. */
+ * them reads. Scratch memory is one thread's, and has margins, so there they may write back what they have read.
+ *
+ * A tested stride is compared in every lane that is on, and so assumes nothing. Streaming stores may be overtaken by
+ * later ones until the fence at the end of the tiles, so they are only for kernels that can tell no other thread or
+ * the host that they have written: those without atomic or volatile accesses. */
 #include "abi/launch.h"
 #include "compiler/analysis/address.h"
 #include "compiler/vectorize/widen.h"
@@ -41,7 +45,8 @@ static LLVMValueRef extended(struct lw_widener *w, LLVMValueRef index, unsigned 
     LLVMOpcode opcode = lw_opcode(index);
     bool is_exact =
         (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl) && LLVMGetNSW(index);
-    if (!is_exact || w->masks || depth > DEEPEST || lw_varies(w, index) || lw_is_uniform(w->shapes, index))
+    bool is_scalar_of_pack = !lw_varies(w, index) && !lw_is_uniform(w->shapes, index);
+    if (!is_exact || w->masks || depth > DEEPEST || !is_scalar_of_pack)
         return LLVMBuildSExt(w->builder, in_first_lane(w, &(struct lw_map){0}, index, row), w->unit->i64, "");
     LLVMValueRef a = extended(w, LLVMGetOperand(index, 0), row, depth + 1);
     return LLVMBuildBinOp(w->builder, opcode, a, extended(w, LLVMGetOperand(index, 1), row, depth + 1), "");
@@ -68,7 +73,7 @@ LLVMValueRef lw_row_address(struct lw_widener *w, LLVMValueRef access, unsigned 
 }
 
 /* A row with no lane on may have any address, so it gets one in the margin of private memory. */
-static LLVMValueRef guarded_address(struct lw_widener *w, LLVMValueRef access, unsigned row)
+static LLVMValueRef harmless_if_idle(struct lw_widener *w, LLVMValueRef access, unsigned row)
 {
     LLVMValueRef address = lw_row_address(w, access, row);
     LLVMValueRef harmless = lw_offset(w->unit, w->frame->private_memory, -LW_SCRATCH_MARGIN / 2);
@@ -79,19 +84,19 @@ static LLVMValueRef guarded_address(struct lw_widener *w, LLVMValueRef access, u
 
 LLVMValueRef lw_scratch_address(struct lw_widener *w, LLVMValueRef access, unsigned row)
 {
-    return w->masks && w->rows > 1 ? guarded_address(w, access, row) : lw_row_address(w, access, row);
+    return w->masks && w->rows > 1 ? harmless_if_idle(w, access, row) : lw_row_address(w, access, row);
 }
 
 static void access_by_row(struct lw_widener *w, LLVMValueRef access)
 {
-    bool is_guarded = w->masks && lw_shape_of(w->shapes, access).by_row;
+    bool may_be_idle = w->masks && lw_shape_of(w->shapes, access).by_row;
     LLVMValueRef *forms = lw_new_forms(w, access);
     for (unsigned row = 0; row < lw_distinct_parts(w, access); row++) {
         LLVMValueRef operands[2] = {lw_scalar(w, LLVMGetOperand(access, 0), row)};
         operands[lw_pointer_index(access)] =
-            is_guarded ? guarded_address(w, access, row) : lw_row_address(w, access, row);
+            may_be_idle ? harmless_if_idle(w, access, row) : lw_row_address(w, access, row);
         forms[row] = lw_copy_with(w, access, operands);
-        if (is_guarded)
+        if (may_be_idle)
             lw_drop_promises(forms[row]);
     }
     lw_share_rows(w, access, forms);

@@ -1,4 +1,10 @@
-/* Chooses how each instruction is widened, and does the arithmetic ones. */
+/* Chooses how each instruction is widened, and does the arithmetic ones.
+ *
+ *     c = a + b;    lid & 3
+ * becomes
+ *     c[0 .. lanes] = a[0 .. lanes] + b[0 .. lanes];    the constants 0 1 2 3 0 1 ...
+ *
+ * Idle lanes compute too, on any values, so nothing that is widened here may trap or touch memory. */
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/pattern.h"
 #include "compiler/analysis/speculation.h"

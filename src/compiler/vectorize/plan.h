@@ -21,16 +21,16 @@ struct lw_plan {
     struct lw_candidate candidate; /* its name */
     struct lw_pack vector;         /* of which all its packs are made, but the scalar ones */
     unsigned lane_dimension, row_dimension;
-    struct lw_list guards; /* struct lw_id_bound: tiles that one of them idles are skipped */
-    bool has_whole_rows;   /* the code counts on LW_CODE_WHOLE_ROWS */
-    bool has_rows;         /* the kernel asks for its id in the rows' dimension */
-    unsigned width;        /* the most lanes in any region */
-    unsigned step[3];      /* the largest pack's extent in each dimension */
-    unsigned most_items;   /* in a pack */
-    unsigned size;         /* the sum of the regions' lw_cost.size */
-    double cycles;         /* of a work-item */
-    double transposing;    /* of those, for interleaved groups */
-    bool has_loops;        /* or barriers, so that those are a guess */
+    struct lw_list id_bounds; /* struct lw_id_bound: tiles that one of them idles are skipped */
+    bool has_whole_rows;      /* the code counts on LW_CODE_WHOLE_ROWS */
+    bool has_rows;            /* the kernel asks for its id in the rows' dimension */
+    unsigned width;           /* the most lanes in any region */
+    unsigned step[3];         /* the largest pack's extent in each dimension */
+    unsigned most_items;      /* in a pack */
+    unsigned size;            /* the sum of the regions' lw_cost.size */
+    double cycles;            /* of a work-item */
+    double transposing;       /* of those, for interleaved groups */
+    bool has_loops;           /* or barriers, so that those are a guess */
 };
 
 /* How many work-items the loops take in this dimension of every tile, or 0 if it is not known. */

@@ -1,6 +1,13 @@
 /* Chooses the packs in which each region runs: those for which the cost model expects least, among those that fit the
  * tiles and compile in bearable time. Any pack gives the same bytes, so nothing here is an assumption but that the
- * range is as LW_CODE_WHOLE_ROWS says. */
+ * range is as LW_CODE_WHOLE_ROWS says.
+ *
+ *     for (x ...) body(x);
+ * becomes
+ *     for (y; y += rows) for (x; x += lanes * spans) body(pack);    and code for the edges
+ *
+ * A uniform region runs once for its group. That relies on every work-item doing the same there, which an atomic, a
+ * call with side effects, or a load that others may disturb never counts as. */
 #include "compiler/analysis/cost.h"
 #include "compiler/ir/divide.h"
 #include "compiler/vectorize/plan.h"

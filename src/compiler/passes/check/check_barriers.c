@@ -30,6 +30,6 @@ void lw_check_barriers(struct lw_unit *unit)
     LLVMBuildRetVoid(unit->builder);
     for (LLVMValueRef barrier; (barrier = lw_list_pop(&barriers));) {
         LLVMValueRef agrees = build_arrival(unit, barrier, lw_check_site(unit, barrier, LW_ACCESS_READ));
-        lw_guard(unit, barrier, LLVMBuildIsNotNull(unit->builder, agrees, ""), end);
+        lw_run_only_if(unit, barrier, LLVMBuildIsNotNull(unit->builder, agrees, ""), end);
     }
 }

@@ -106,7 +106,7 @@ static void check(const struct lw_checker *checker, struct refusal *refusal, con
     facts[SITE] = lw_check_site(unit, access->instruction, access->kind);
     if (!refusal->block)
         build_refusal(checker, refusal, facts);
-    LLVMBasicBlockRef from = lw_guard(unit, access->instruction, allowed, refusal->block);
+    LLVMBasicBlockRef from = lw_run_only_if(unit, access->instruction, allowed, refusal->block);
     for (int i = 0; i < FACT_COUNT; i++)
         LLVMAddIncoming(refusal->phis[i], &facts[i], &from, 1);
 }
@@ -148,7 +148,7 @@ static void check_call(const struct lw_checker *checker, LLVMValueRef call, LLVM
         LLVMPositionBuilderAtEnd(unit->builder, *end = lw_new_block(unit, "ended"));
         build_return(checker);
     }
-    lw_guard(unit, after, goes_on, *end);
+    lw_run_only_if(unit, after, goes_on, *end);
 }
 
 static LLVMValueRef extend(struct lw_unit *unit, LLVMValueRef function)

@@ -78,8 +78,8 @@ LLVMValueRef lw_check_site(struct lw_unit *unit, LLVMValueRef instruction, int32
     return site;
 }
 
-LLVMBasicBlockRef lw_guard(struct lw_unit *unit, LLVMValueRef instruction, LLVMValueRef condition,
-                           LLVMBasicBlockRef otherwise)
+LLVMBasicBlockRef lw_run_only_if(struct lw_unit *unit, LLVMValueRef instruction, LLVMValueRef condition,
+                                 LLVMBasicBlockRef otherwise)
 {
     LLVMBasicBlockRef before = LLVMGetInstructionParent(instruction), after = lw_split_block(instruction);
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
@@ -92,7 +92,7 @@ void lw_build_if(struct lw_unit *unit, LLVMValueRef instruction, LLVMValueRef co
 {
     lw_build_before(unit, instruction);
     LLVMBasicBlockRef rare = lw_new_block(unit, "finding");
-    lw_guard(unit, instruction, LLVMBuildNot(unit->builder, condition, ""), rare);
+    lw_run_only_if(unit, instruction, LLVMBuildNot(unit->builder, condition, ""), rare);
     LLVMPositionBuilderAtEnd(unit->builder, rare);
     LLVMPositionBuilderBefore(unit->builder, LLVMBuildBr(unit->builder, LLVMGetInstructionParent(instruction)));
 }

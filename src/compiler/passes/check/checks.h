@@ -18,7 +18,7 @@ LLVMValueRef lw_variable_record(struct lw_unit *unit, LLVMValueRef variable);
 LLVMValueRef lw_check_site(struct lw_unit *unit, LLVMValueRef instruction, int32_t access);
 
 /* Splits the block before `instruction`, which then runs only if the condition holds. Returns the first half. */
-LLVMBasicBlockRef lw_guard(struct lw_unit *unit, LLVMValueRef instruction, LLVMValueRef condition,
-                           LLVMBasicBlockRef otherwise);
+LLVMBasicBlockRef lw_run_only_if(struct lw_unit *unit, LLVMValueRef instruction, LLVMValueRef condition,
+                                 LLVMBasicBlockRef otherwise);
 /* Puts the builder in a new block, which runs before `instruction` if the condition holds. */
 void lw_build_if(struct lw_unit *unit, LLVMValueRef instruction, LLVMValueRef condition);

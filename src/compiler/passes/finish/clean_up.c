@@ -1,5 +1,12 @@
 /* LLVM's clean-up after widening, which hoists what the work-item loops do not change. A huge function is divided, and
- * stays so for the code generator. */
+ * stays so for the code generator.
+ *
+ *     for (pack ...) out[pack] = in[pack] * splat(a + b);
+ * becomes
+ *     s = splat(a + b); for (pack ...) out[pack] = in[pack] * s;
+ *
+ * It assumes only what the IR says. So widening must drop the promises that idle lanes break, and the fences of
+ * order-accesses must still stand: they keep LLVM from moving an access past what another thread or the host sees. */
 #include "compiler/passes/passes.h"
 
 /* For each freeze, instcombine and early-cse look at every branch that dominates it. */

@@ -1,5 +1,11 @@
 /* LLVM turns many a scalar select in a loop into a branch, and hopes that it is predicted. One that compares data, as
- * in a merge or a search, is not. Floats have no conditional move, so they are chosen as integers. */
+ * in a merge or a search, is not. Floats have no conditional move, so they are chosen as integers.
+ *
+ *     x = a[i] < key ? y : z;
+ * becomes
+ *     x = unpredictable(a[i] < key) ? y : z;
+ *
+ * The same bits are chosen and no access moves, so it assumes nothing. */
 #include "compiler/passes/passes.h"
 
 enum { DEEPEST = 4 }; /* of the operations between a load and the condition */
@@ -12,6 +18,12 @@ static bool depends_on_data(LLVMValueRef value, LLVMBasicBlockRef block, unsigne
     for (unsigned i = 0; !depends && depth < DEEPEST && i < lw_operand_count(value); i++)
         depends = depends_on_data(LLVMGetOperand(value, i), block, depth + 1);
     return depends;
+}
+
+static bool is_choice_by_data(LLVMValueRef value)
+{
+    return LLVMIsASelectInst(value) && lw_is_element(LLVMTypeOf(value)) &&
+           depends_on_data(LLVMGetOperand(value, 0), LLVMGetInstructionParent(value), 0);
 }
 
 static void keep(struct lw_unit *unit, LLVMValueRef select)
@@ -37,9 +49,7 @@ void lw_keep_selects(struct lw_unit *unit)
     lw_each(LLVMValueRef, function, &functions) {
         struct lw_list all = lw_instructions(unit, function);
         lw_each(LLVMValueRef, select, &all)
-            if (LLVMIsASelectInst(select) && lw_is_element(LLVMTypeOf(select)) && !(unit->flags & LW_CODE_PLAIN) &&
-                depends_on_data(LLVMGetOperand(select, 0), LLVMGetInstructionParent(select), 0) &&
-                lw_apply(unit, LW_OPT_KEEP_SELECTS))
+            if (is_choice_by_data(select) && !(unit->flags & LW_CODE_PLAIN) && lw_apply(unit, LW_OPT_KEEP_SELECTS))
                 keep(unit, select);
     }
 }

@@ -1,5 +1,12 @@
 /* LLVM's clean-up extends every index to 64 bits, and its code generator then needs two gathers for 16 lanes unless it
- * finds the extension in the same block and knows the sign. This gives each gather its 32-bit indices again. */
+ * finds the extension in the same block and knows the sign. This gives each gather its 32-bit indices again.
+ *
+ *     gather(&a[(long16)i])
+ * becomes
+ *     gather(&a[i])
+ *
+ * An address extends its index by the sign, and only extensions that do the same are taken away. So every address
+ * stays what it was, whatever the size or the origin of the object. */
 #include "compiler/passes/passes.h"
 
 static bool keeps_signed_value(LLVMValueRef extension)

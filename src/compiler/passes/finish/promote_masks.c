@@ -1,5 +1,11 @@
 /* Without mask registers, LLVM packs a vector of i1 into narrow lanes whenever it leaves a block, and unpacks it at
- * every use. So masks travel as 32-bit lanes instead. */
+ * every use. So masks travel as 32-bit lanes instead.
+ *
+ *     m = a < b; ... select(m & n, x, y)
+ * becomes
+ *     m32 = sext(a < b); ... select((m32 & n32) < 0, x, y)
+ *
+ * It touches no memory. It drops the freezes of masks, and so relies on no pass after it making use of poison. */
 #include "compiler/passes/passes.h"
 
 struct promoter {

@@ -1,4 +1,12 @@
-/* Lets the code generator step pointers through loops, instead of computing each from its 32-bit index. */
+/* Lets the code generator step pointers through loops, instead of computing each from its 32-bit index.
+ *
+ *     for (j = 0; j < n; j++) sum += a[(int)(first + j * pitch)];
+ * becomes
+ *     for (p = a + first, j = 0; j < n; j++, p += pitch) sum += *p;
+ *
+ * It relies on the index not wrapping from one round to the next. That holds for an indexed pointer (ir/indexed.h)
+ * that every round uses, since both places lie in one small object. A pointer of unknown origin is not indexed, and
+ * one under a condition is left alone. No access moves. */
 #include "compiler/ir/recurrences.h"
 #include "compiler/passes/passes.h"
 

@@ -1,5 +1,13 @@
 /* Moves private variables to private memory. Where every access is in sight, the work-items' copies are interleaved
- * granule by granule, so that all lanes reading element i read one vector. Otherwise each has its own run of bytes. */
+ * granule by granule, so that all lanes reading element i read one vector. Otherwise each has its own run of bytes.
+ *
+ *     int a[4]; ... a[i]
+ * becomes
+ *     memory[i * slots + slot]
+ *
+ * Interleaving relies on nothing seeing a variable's addresses. So it is not done where a pointer into it is stored,
+ * passed to a kept call, made a number, or mixed with one of another origin. No other thread may reach private
+ * memory. */
 #include "compiler/analysis/address.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/indices.h"

@@ -4,7 +4,9 @@
  * becomes
  *     float cx = ax + bx, cy = ay + by;
  *
- * A plan that keeps the vectors gets the opposite: what the program does to each component in turn becomes one. */
+ * A plan that keeps the vectors gets the opposite: what the program does to each component in turn becomes one.
+ *
+ * Either way each component gets the same operations, so it assumes nothing. */
 #include "compiler/ir/divide.h"
 #include "compiler/passes/passes.h"
 

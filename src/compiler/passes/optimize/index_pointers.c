@@ -21,8 +21,8 @@ static void index_access(struct lw_indexer *indexer, LLVMValueRef access)
     struct lw_unit *unit = roots->shapes->unit;
     LLVMValueRef pointer = lw_pointer_of(access), root = lw_root_of(roots, pointer);
     bool is_fixed = lw_is_uniform(roots->shapes, pointer) && !lw_block_of(roots->shapes->graph, access)->loop;
-    if (!root || root == pointer || (is_fixed && lw_width(unit) > 1) ||
-        lw_is_indexed(unit, lw_address_at(unit, pointer).base) || !lw_apply(unit, LW_OPT_INDEX_POINTERS))
+    bool is_done = root == pointer || lw_is_indexed(unit, lw_address_at(unit, pointer).base);
+    if (!root || is_done || (is_fixed && lw_width(unit) > 1) || !lw_apply(unit, LW_OPT_INDEX_POINTERS))
         return;
     struct lw_index index = lw_index_of(indexer, pointer);
     int64_t scale = lw_scale_of(roots, root), offset = (int32_t)index.constant * scale;

@@ -5,7 +5,9 @@
  * becomes
  *     a[y * w + x]
  *
- * It comes after lower-is-constant, so the built-in functions compute what they would have in the call. */
+ * It comes after lower-is-constant, so the built-in functions compute what they would have in the call.
+ *
+ * Inlining assumes nothing: the fences that order-accesses has put around a call and in its function stay. */
 #include "compiler/ir/divide.h"
 #include "compiler/passes/passes.h"
 

@@ -1,5 +1,13 @@
 /* Decides what the work-item loops run over: the work-items of a group by their ids or in one line, or, where the
- * kernel cannot tell, any box of the range. */
+ * kernel cannot tell, any box of the range.
+ *
+ *     for (group ...) for (lid < 3) body(group * 3 + lid);
+ * becomes
+ *     for (id in a tile of any size) body(id);
+ *
+ * Free tiles rely on the kernel having no barrier, local memory or group function; no kept call has one, and
+ * pass-context has made a call's ids the kernel's. A work-item may still wait for another of its group through
+ * global memory, so the runtime cuts the tiles of a kernel that may wait at the ends of groups. */
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 

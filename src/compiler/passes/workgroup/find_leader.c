@@ -8,7 +8,7 @@
  * that others read after a barrier or by an atomic, and has the runtime finish the first tile before it begins another.
  * A wrong guess costs the time of one tile. */
 #include "compiler/analysis/address.h"
-#include "compiler/analysis/guards.h"
+#include "compiler/analysis/id_bounds.h"
 #include "compiler/analysis/ordering.h"
 #include "compiler/ir/module.h"
 #include "compiler/ir/primitive.h"
@@ -20,8 +20,9 @@ static bool picks_the_first(struct lw_unit *unit, LLVMValueRef condition, bool a
     struct lw_list bounds = lw_find_id_bounds(unit, condition, answer);
     lw_each(struct lw_id_bound *, bound, &bounds) {
         int64_t number;
-        if (bound->is_upper && lw_constant(bound->bound, &number) &&
-            ((bound->id == LW_GLOBAL_ID && number <= LW_LARGEST_GROUP) || (bound->id == LW_GROUP_ID && number <= 1)))
+        if (!bound->is_upper || !lw_constant(bound->bound, &number))
+            continue;
+        if ((bound->id == LW_GLOBAL_ID && number <= LW_LARGEST_GROUP) || (bound->id == LW_GROUP_ID && number <= 1))
             return true;
     }
     return false;
@@ -46,8 +47,8 @@ static bool is_read_by_others(struct lw_unit *unit, const struct lw_graph *graph
         lw_each_instruction(value, block->ref) {
             has_barrier |= lw_primitive_of(unit, value) == LW_BARRIER;
             bool reads = lw_pointer_index(value) >= 0 && !LLVMIsAStoreInst(value);
-            if (reads && (has_barrier || lw_is_atomic(value)) && lw_address_of(unit, value).root == root &&
-                !lw_dominates(arm, block))
+            bool seems_ordered = has_barrier || lw_is_atomic(value);
+            if (reads && seems_ordered && lw_address_of(unit, value).root == root && !lw_dominates(arm, block))
                 return true;
         }
     }

@@ -18,4 +18,4 @@ struct lw_list lw_find_id_bounds(struct lw_unit *unit, LLVMValueRef condition, b
 
 /* The bounds of global ids with which a kernel begins, outside of which a work-item does nothing. They are computed
  * from arguments alone. The ids must be small. */
-struct lw_list lw_find_guards(struct lw_unit *unit, const struct lw_graph *graph);
+struct lw_list lw_find_opening_bounds(struct lw_unit *unit, const struct lw_graph *graph);

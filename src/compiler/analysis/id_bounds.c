@@ -1,4 +1,4 @@
-#include "compiler/analysis/guards.h"
+#include "compiler/analysis/id_bounds.h"
 
 enum { DEEPEST = 6 }; /* of the && in a condition, and of the operations in a bound */
 
@@ -82,9 +82,9 @@ static bool only_returns(const struct lw_block *block)
     return is_quiet(block) && !block->successor_count;
 }
 
-struct lw_list lw_find_guards(struct lw_unit *unit, const struct lw_graph *graph)
+struct lw_list lw_find_opening_bounds(struct lw_unit *unit, const struct lw_graph *graph)
 {
-    struct lw_list guards = {0};
+    struct lw_list opening = {0};
     for (const struct lw_block *block = graph->blocks.items[0]; is_quiet(block) && block->successor_count == 2;) {
         bool answer = only_returns(block->successors[1]);
         if (!answer && !only_returns(block->successors[0]))
@@ -92,8 +92,8 @@ struct lw_list lw_find_guards(struct lw_unit *unit, const struct lw_graph *graph
         struct lw_list bounds = lw_find_id_bounds(unit, lw_condition(block), answer);
         lw_each(struct lw_id_bound *, bound, &bounds)
             if (bound->id == LW_GLOBAL_ID && unit->flags & LW_CODE_SMALL_RANGE && is_fixed(bound->bound, 0))
-                lw_list_add(unit->pool, &guards, bound);
+                lw_list_add(unit->pool, &opening, bound);
         block = block->successors[!answer];
     }
-    return guards;
+    return opening;
 }
