@@ -11,6 +11,13 @@
     X(OWN_VECTORS, "own-vectors", "Lays the work-items' own vectors side by side instead of taking them apart.") \
     X(MERGE_GROUPS, "merge-groups", "Runs small or narrow work-groups side by side in lanes.") \
     X(SIMPLIFY, "simplify", "Runs LLVM's scalar passes before vectorizing.") \
+    X(ATOMIC_UPDATES, "atomic-updates", "Runs a compare-and-exchange loop as one update, without retries.") \
+    X(SHARE_TABLES, "share-tables", "Shares a private table that is only read.") \
+    X(FAST_DIVISION, "fast-division", "Divides 64-bit numbers in 32 bits or as doubles, where that is exact.") \
+    X(UNSWITCH_LOOPS, "unswitch-loops", "Tests before a loop what is the same in all its rounds.") \
+    X(MERGE_ARMS, "merge-arms", "Selects the operands where both arms of a branch on data do the same.") \
+    X(PICK_ELEMENTS, "pick-elements", "Indexes small arrays, and neighbours in local memory, within registers.") \
+    X(SHORTEN_ROUND_TRIPS, "shorten-round-trips", "Rounds in place a number that is converted to a long and back.") \
     X(FREE_TILES, "free-tiles", "Cuts the range into tiles of any size if groups do not cooperate.") \
     X(UNROLL_BARRIER_LOOPS, "unroll-barrier-loops", "Unrolls loops with barriers whose counter doubles or halves.") \
     X(UNROLL_ROW_LOOPS, "unroll-row-loops", "Unrolls loops along a work-item's own row.") \

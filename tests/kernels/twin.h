@@ -67,5 +67,6 @@ typedef uint uint4 __attribute__((vector_size(16)));
 #define clamp(value, low, high) min(max(value, low), high)
 #define atomic_add(pointer, value) __atomic_fetch_add(pointer, value, __ATOMIC_RELAXED)
 #define atomic_xor(pointer, value) __atomic_fetch_xor(pointer, value, __ATOMIC_RELAXED)
+#define atomic_cmpxchg __sync_val_compare_and_swap
 #define atomic_inc(pointer) atomic_add(pointer, 1)
 #endif

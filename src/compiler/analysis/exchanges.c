@@ -1,9 +1,12 @@
 #include "compiler/analysis/exchanges.h"
 
+#include "compiler/analysis/address.h"
+#include "compiler/analysis/loops.h"
+
 enum { DEEPEST = 4 };          /* of the && and || in one condition */
 enum member { SEEN, SUCCESS }; /* of the pair that a cmpxchg gives */
 
-static LLVMValueRef bits_of(LLVMValueRef value)
+LLVMValueRef lw_bits_of(LLVMValueRef value)
 {
     while (lw_opcode(value) == LLVMBitCast || lw_opcode(value) == LLVMFreeze)
         value = LLVMGetOperand(value, 0);
@@ -12,7 +15,7 @@ static LLVMValueRef bits_of(LLVMValueRef value)
 
 static LLVMValueRef exchange_behind(LLVMValueRef value, enum member member)
 {
-    value = bits_of(value);
+    value = lw_bits_of(value);
     bool is_member = lw_opcode(value) == LLVMExtractValue && LLVMGetIndices(value)[0] == member;
     return is_member ? LLVMIsAAtomicCmpXchgInst(LLVMGetOperand(value, 0)) : NULL;
 }
@@ -36,7 +39,7 @@ static LLVMValueRef failed_exchange(LLVMValueRef condition, bool answer, unsigne
         is_integer ? LLVMGetICmpPredicate(condition) == LLVMIntNE : LLVMGetFCmpPredicate(condition) == LLVMRealUNE;
     for (unsigned i = 0; i < 2 && (answer ? says_unequal : says_equal); i++) {
         LLVMValueRef exchange = exchange_behind(LLVMGetOperand(condition, i), SEEN);
-        if (exchange && bits_of(LLVMGetOperand(exchange, 1)) == bits_of(LLVMGetOperand(condition, !i)))
+        if (exchange && lw_bits_of(LLVMGetOperand(exchange, 1)) == lw_bits_of(LLVMGetOperand(condition, !i)))
             return exchange;
     }
     return NULL;
@@ -46,7 +49,7 @@ static LLVMValueRef failed_exchange(LLVMValueRef condition, bool answer, unsigne
 static bool is_fresh(const struct lw_graph *graph, const struct lw_block *header, LLVMValueRef exchange,
                      LLVMValueRef value, unsigned depth)
 {
-    value = bits_of(value);
+    value = lw_bits_of(value);
     const struct lw_block *block = lw_block_of(graph, value);
     if (!lw_in_loop(block, header) || depth > DEEPEST)
         return false;
@@ -71,5 +74,41 @@ LLVMValueRef lw_retried_exchange(const struct lw_graph *graph, const struct lw_b
             is_fresh(graph, header, exchange, LLVMGetOperand(exchange, 1), 0))
             return exchange;
     }
+    return NULL;
+}
+
+bool lw_leaves_on_success_only(const struct lw_block *block, const struct lw_block *header, LLVMValueRef exchange)
+{
+    /* With one step left, a negation can be looked through, but no && or ||. */
+    LLVMValueRef condition = lw_condition(block);
+    unsigned depth = DEEPEST - (lw_opcode(condition) == LLVMXor);
+    return failed_exchange(condition, lw_in_loop(block->successors[0], header), depth) == exchange;
+}
+
+bool lw_only_updates(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header,
+                     LLVMValueRef exchange)
+{
+    struct lw_list all = lw_instructions_in(unit, graph, header);
+    lw_each(LLVMValueRef, value, &all) {
+        if (value == exchange || LLVMIsAFenceInst(value) || (!lw_may_read_memory(value) && !lw_may_write_memory(value)))
+            continue;
+        if (!LLVMIsALoadInst(value))
+            return false;
+        bool is_own = lw_pointer_of(value) == lw_pointer_of(exchange) &&
+                      lw_size_of(unit, LLVMTypeOf(value)) == lw_size_of(unit, lw_access_type(exchange));
+        LLVMValueRef root = lw_address_of(unit, value).root;
+        bool is_apart = LLVMIsAAllocaInst(root) || !lw_may_share_object(unit, root, lw_address_of(unit, exchange).root);
+        if (!is_own && (lw_may_write_memory(value) || !is_apart))
+            return false;
+    }
+    return true;
+}
+
+LLVMValueRef lw_first_exchange(LLVMValueRef function)
+{
+    lw_each_block(block, function)
+        lw_each_instruction(value, block)
+            if (LLVMIsAAtomicCmpXchgInst(value))
+                return value;
     return NULL;
 }

@@ -13,6 +13,7 @@
 #include "abi/launch.h"
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/pattern.h"
+#include "compiler/analysis/tables.h"
 
 #include <stdlib.h>
 
@@ -36,7 +37,7 @@ static int64_t stride_of(const struct lw_shapes *shapes, LLVMValueRef access)
 
 static bool may_be_member(const struct lw_shapes *shapes, LLVMValueRef access)
 {
-    if (!lw_is_plain_access(shapes->unit, access) || LLVMGetVolatile(access) ||
+    if (!lw_is_plain_access(shapes->unit, access) || LLVMGetVolatile(access) || lw_table_permutes(shapes, access) ||
         !lw_is_enabled(shapes->unit, LW_OPT_INTERLEAVED_GROUPS))
         return false;
     struct lw_shape pointer = lw_shape_of(shapes, lw_pointer_of(access));

@@ -108,6 +108,37 @@ struct lw_list lw_instructions_in(struct lw_unit *unit, const struct lw_graph *g
     return all;
 }
 
+struct lw_list lw_blocks_in(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header)
+{
+    struct lw_list blocks = {0};
+    lw_each_block_in(block, graph, header) lw_list_add(unit->pool, &blocks, block->ref);
+    return blocks;
+}
+
+const struct lw_block *lw_only_exit(const struct lw_graph *graph, const struct lw_block *header)
+{
+    const struct lw_block *exit = NULL;
+    lw_each_block_in(block, graph, header)
+    {
+        if (!lw_leaves_loop(block, header))
+            continue;
+        const struct lw_block *target = block->successors[lw_in_loop(block->successors[0], header)];
+        if (exit && exit != target)
+            return NULL;
+        exit = target;
+    }
+    return exit;
+}
+
+void lw_hoist(const struct lw_graph *graph, const struct lw_block *header, LLVMValueRef value)
+{
+    if (!lw_in_loop(lw_block_of(graph, value), header))
+        return;
+    for (unsigned i = 0; i < lw_operand_count(value); i++)
+        lw_hoist(graph, header, LLVMGetOperand(value, i));
+    lw_move_before(value, LLVMGetBasicBlockTerminator(header->anchor->ref));
+}
+
 bool lw_loop_calls(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header, int primitive)
 {
     lw_each_block_in(block, graph, header)

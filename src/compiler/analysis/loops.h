@@ -37,5 +37,11 @@ double lw_choose_loops(struct lw_unit *unit, const struct lw_graph *graph, const
 
 /* The loop's instructions, those of inner loops included. */
 struct lw_list lw_instructions_in(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header);
+/* Its blocks, from the header to the latch: LLVMBasicBlockRef. */
+struct lw_list lw_blocks_in(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header);
+/* The block to which all of its exits lead, or NULL if there are several. */
+const struct lw_block *lw_only_exit(const struct lw_graph *graph, const struct lw_block *header);
+/* Moves to the preheader all of its instructions that the value depends on. They must be safe there. */
+void lw_hoist(const struct lw_graph *graph, const struct lw_block *header, LLVMValueRef value);
 /* Whether the loop calls the primitive, which is an enum lw_primitive. */
 bool lw_loop_calls(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header, int primitive);

@@ -5,6 +5,7 @@
 #include "compiler/analysis/cost.h"
 #include "compiler/analysis/pressure.h"
 #include "compiler/analysis/stride.h"
+#include "compiler/analysis/tables.h"
 #include "compiler/ir/calls.h"
 #include "compiler/ir/optimize.h"
 #include "compiler/ir/primitive.h"
@@ -74,6 +75,8 @@ static double access_cycles(const struct lw_shapes *shapes, const struct lw_map 
     if (lw_is_vector(lw_access_type(access)) &&
         (LLVMIsALoadInst(access) || lw_is_full(shapes, lw_block_of(shapes->graph, access))))
         return lanes * (costs->move + costs->vector) + vector;
+    if (lw_table_permutes(shapes, access))
+        return (2 * lw_table_permutes(shapes, access) + 1) * costs->vector;
     if (LLVMIsAStoreInst(access) && !lw_is_full(shapes, lw_block_of(shapes->graph, access)) &&
         !lw_prefers_masked_scatter(shapes->unit->job->specialization, (uint64_t)how.size))
         return lanes * 2 * costs->lane_move + costs->misprediction + stream_cycles(shapes, access, &how);

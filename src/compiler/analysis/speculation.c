@@ -15,6 +15,7 @@
 enum {
     LARGEST_STRIDE = 1 << 16, /* so that the span of a row cannot overflow in a guard */
     FEWEST_ROWS = 4,          /* in a period, for at most a quarter of them to hold its end */
+    MOST_VISITS = 32,
 };
 
 bool lw_is_bit_test(LLVMValueRef value)
@@ -26,10 +27,13 @@ bool lw_is_bit_test(LLVMValueRef value)
 
 LLVMValueRef lw_strided_operand(const struct lw_shapes *shapes, LLVMValueRef value, unsigned first)
 {
-    for (unsigned i = first; i < lw_operand_count(value); i++)
-        if (lw_shape_of(shapes, LLVMGetOperand(value, i)).stride)
-            return LLVMGetOperand(value, i);
-    return NULL;
+    LLVMValueRef found = NULL;
+    for (unsigned i = first; i < lw_operand_count(value); i++) {
+        int64_t stride = lw_shape_of(shapes, LLVMGetOperand(value, i)).stride;
+        if (stride && (!found || stride > lw_shape_of(shapes, found).stride))
+            found = LLVMGetOperand(value, i);
+    }
+    return found;
 }
 
 static int64_t row_length(const struct lw_shapes *shapes)
@@ -96,6 +100,20 @@ static int count_strides(const struct lw_shapes *shapes, LLVMValueRef value, con
     return count;
 }
 
+/* A mirrored index is seldom reflected. The distance to the nearer border is computed alike, but is only compared. */
+static bool leads_to_address(LLVMValueRef value, unsigned *visits)
+{
+    lw_each_use(use, value) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (++*visits > MOST_VISITS)
+            return false;
+        if (LLVMIsAGetElementPtrInst(user) ||
+            (LLVMTypeOf(user) == LLVMTypeOf(value) && !LLVMIsAPHINode(user) && leads_to_address(user, visits)))
+            return true;
+    }
+    return false;
+}
+
 /* `stride` is that of the one operand that moves. */
 static bool mostly_holds(const struct lw_shapes *shapes, const struct lw_block *block, LLVMValueRef value,
                          const struct lw_stride_rule *rule, int64_t stride)
@@ -124,7 +142,9 @@ void lw_speculate_shape(const struct lw_shapes *shapes, const struct lw_block *b
     int64_t a = lw_shape_of(shapes, LLVMGetOperand(value, first)).stride, b = 0, stride;
     if (first + 1 < lw_operand_count(value))
         b = lw_shape_of(shapes, LLVMGetOperand(value, first + 1)).stride;
-    if (strides != 1 || !shape->varying || !is_index(shapes->unit, value) ||
+    bool is_mirror = strides == 2 && a == -b && (rule.motion == LW_CLAMP || rule.motion == LW_CHOICE) &&
+                     leads_to_address(value, &(unsigned){0});
+    if ((strides != 1 && !is_mirror) || !shape->varying || !is_index(shapes->unit, value) ||
         !lw_usual_stride(&rule, a, b, (unsigned)row_length(shapes), &stride) ||
         !mostly_holds(shapes, block, value, &rule, a + b))
         return;

@@ -6,7 +6,7 @@
 
 /* Whether a mask is only compared with something, as in `if (id & stride)`: then it picks high bits. */
 bool lw_is_bit_test(LLVMValueRef value);
-/* The first operand from `first` on that has a stride. */
+/* The operand from `first` on that has a stride; of two, the one that rises. */
 LLVMValueRef lw_strided_operand(const struct lw_shapes *shapes, LLVMValueRef value, unsigned first);
 
 /* The stride in bytes that an access through a varying indexed pointer has in most vectors, or 0. Only a hint. */

@@ -39,6 +39,13 @@ static struct lw_stride_rule real(uint64_t first, uint64_t second)
     return (struct lw_stride_rule){.motion = LW_LINEAR, .factors = {first, second}, .is_real = true};
 }
 
+static bool is_sign_of(LLVMValueRef sign, LLVMValueRef value)
+{
+    int64_t count;
+    return lw_opcode(sign) == LLVMAShr && LLVMGetOperand(sign, 0) == value &&
+           lw_constant(LLVMGetOperand(sign, 1), &count) && count + 1 == LLVMGetIntTypeWidth(LLVMTypeOf(value));
+}
+
 static struct lw_stride_rule of_bitwise(LLVMValueRef value, bool is_constant, uint64_t number)
 {
     LLVMOpcode opcode = lw_opcode(value);
@@ -49,6 +56,10 @@ static struct lw_stride_rule of_bitwise(LLVMValueRef value, bool is_constant, ui
         return linear(1, 1);
     if (opcode == LLVMXor && is_constant && number == UINT64_MAX)
         return (struct lw_stride_rule){.motion = LW_LINEAR, .factors = {UINT64_MAX}, .has_offset = true};
+    /* What LLVM makes of i < 0 ? -i - 1 : i. */
+    LLVMValueRef a = LLVMGetOperand(value, 0), b = LLVMGetOperand(value, 1);
+    if (opcode == LLVMXor && (is_sign_of(a, b) || is_sign_of(b, a)))
+        return (struct lw_stride_rule){.motion = LW_MAGNITUDE, .is_signed = true};
     return (struct lw_stride_rule){.motion = LW_FLIP};
 }
 
@@ -138,8 +149,8 @@ bool lw_usual_stride(const struct lw_stride_rule *rule, int64_t a, int64_t b, un
         return true;
     case LW_CLAMP:
     case LW_CHOICE:
-        *stride = a ? a : b;
-        return !a || !b || a == b;
+        *stride = a == -b ? llabs(a) : a ? a : b;
+        return !a || !b || llabs(a) == llabs(b);
     case LW_QUOTIENT:
     case LW_REMAINDER:
         *stride = rule->motion == LW_QUOTIENT ? 0 : a;
@@ -166,15 +177,15 @@ struct search {
 
 static int64_t trace(struct search *search, LLVMValueRef value);
 
-/* Inputs that stand still, such as bounds, are taken to be the exception. */
+/* Inputs that stand still, such as bounds, are taken to be the exception, and so are reflections. */
 static int64_t of_phi(struct search *search, LLVMValueRef phi)
 {
     int64_t stride = 0;
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
         int64_t other = trace(search, LLVMGetIncomingValue(phi, i));
-        if (other == LW_NO_STRIDE || (other && other != PENDING && stride && other != stride))
+        if (other == LW_NO_STRIDE || (other && other != PENDING && stride && llabs(other) != llabs(stride)))
             return LW_NO_STRIDE;
-        stride = other && other != PENDING ? other : stride;
+        stride = other && other != PENDING && (!stride || other > 0) ? other : stride;
     }
     return stride;
 }

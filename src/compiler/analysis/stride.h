@@ -32,7 +32,7 @@ struct lw_stride_rule {
 struct lw_stride_rule lw_stride_rule_of(LLVMValueRef value);
 
 /* The stride that the result has in most runs of `length` steps, if its operands have these. Of a choice they are its
- * arms. False if there is none. */
+ * arms. Of two opposite ones, as in a mirror, the rising one is usual. False if there is none. */
 bool lw_usual_stride(const struct lw_stride_rule *rule, int64_t a, int64_t b, unsigned length, int64_t *stride);
 
 /* Stores the stride of a value and returns true, or returns false to have it derived from the value's operands. */

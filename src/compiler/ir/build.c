@@ -168,12 +168,29 @@ LLVMValueRef lw_intrinsic2(struct lw_unit *unit, const char *name, LLVMValueRef 
     return lw_intrinsic(unit, name, (LLVMValueRef[]){a, b}, 2);
 }
 
-void lw_branch_likely(struct lw_unit *unit, LLVMValueRef condition, LLVMBasicBlockRef likely, LLVMBasicBlockRef rare)
+LLVMValueRef lw_build_choice(struct lw_unit *unit, const LLVMValueRef *elements, unsigned count, LLVMValueRef index)
+{
+    if (count == 1)
+        return elements[0];
+    unsigned half = 1U << (31 - __builtin_clz(count - 1));
+    LLVMValueRef low = lw_build_choice(unit, elements, half, index);
+    LLVMValueRef high = lw_build_choice(unit, elements + half, count - half, index);
+    LLVMValueRef bit = LLVMBuildAnd(unit->builder, index, lw_int(LLVMTypeOf(index), half), "");
+    return LLVMBuildSelect(unit->builder, LLVMBuildIsNull(unit->builder, bit, ""), low, high, "");
+}
+
+void lw_mark_unlikely(struct lw_unit *unit, LLVMValueRef branch, unsigned successor)
 {
     static const char kind[] = "branch_weights";
     LLVMValueRef weights[] = {LLVMMDStringInContext(unit->context, kind, sizeof kind - 1), lw_int(unit->i32, 1000),
-                              lw_int(unit->i32, 1)};
-    lw_mark(unit, LLVMBuildCondBr(unit->builder, condition, likely, rare), "prof", weights, LW_COUNT(weights));
+                              lw_int(unit->i32, 1000)};
+    weights[1 + successor] = lw_int(unit->i32, 1);
+    lw_mark(unit, branch, "prof", weights, LW_COUNT(weights));
+}
+
+void lw_branch_likely(struct lw_unit *unit, LLVMValueRef condition, LLVMBasicBlockRef likely, LLVMBasicBlockRef rare)
+{
+    lw_mark_unlikely(unit, LLVMBuildCondBr(unit->builder, condition, likely, rare), 1);
 }
 
 void lw_mark(struct lw_unit *unit, LLVMValueRef instruction, const char *kind, LLVMValueRef *values, unsigned count)

@@ -101,8 +101,16 @@ LLVMValueRef lw_intrinsic(struct lw_unit *unit, const char *name, LLVMValueRef *
 LLVMValueRef lw_intrinsic2(struct lw_unit *unit, const char *name, LLVMValueRef a, LLVMValueRef b);
 /* A division or remainder that traps for no operands. */
 LLVMValueRef lw_build_division(struct lw_unit *unit, LLVMOpcode opcode, LLVMValueRef dividend, LLVMValueRef divisor);
+/* What an atomic on these operands does, in plain instructions. */
+LLVMValueRef lw_build_plain_atomic(struct lw_unit *unit, LLVMValueRef atomic, LLVMValueRef *operands);
+/* Takes the atomicity from a function's loads and compare-and-exchanges, and drops its fences. */
+void lw_make_accesses_plain(struct lw_unit *unit, LLVMValueRef function);
+/* Element `index` of at least one, by a tree of selects. An index past them gives any of them. */
+LLVMValueRef lw_build_choice(struct lw_unit *unit, const LLVMValueRef *elements, unsigned count, LLVMValueRef index);
 /* Branches to `likely` if the condition holds, and tells LLVM that it mostly does. */
 void lw_branch_likely(struct lw_unit *unit, LLVMValueRef condition, LLVMBasicBlockRef likely, LLVMBasicBlockRef rare);
+/* Tells LLVM that a conditional branch seldom takes this successor. */
+void lw_mark_unlikely(struct lw_unit *unit, LLVMValueRef branch, unsigned successor);
 /* Attaches metadata that holds these values. */
 void lw_mark(struct lw_unit *unit, LLVMValueRef instruction, const char *kind, LLVMValueRef *values, unsigned count);
 /* Replaces and erases an instruction. */

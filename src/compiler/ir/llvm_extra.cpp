@@ -4,6 +4,7 @@
 
 #include <llvm-c/Core.h>
 #include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
@@ -150,6 +151,35 @@ void lw_drop_promises(LLVMValueRef instruction)
 unsigned lw_known_zeros(LLVMTargetDataRef layout, LLVMValueRef value)
 {
     return computeKnownBits(unwrap(value), *unwrap(layout)).countMinTrailingZeros();
+}
+
+uint64_t lw_known_maximum(LLVMTargetDataRef layout, LLVMValueRef value)
+{
+    return computeKnownBits(unwrap(value), *unwrap(layout)).getMaxValue().getLimitedValue();
+}
+
+unsigned lw_signed_bits(LLVMTargetDataRef layout, LLVMValueRef value)
+{
+    return ComputeMaxSignificantBits(unwrap(value), *unwrap(layout));
+}
+
+bool lw_read_constant(LLVMTargetDataRef layout, LLVMValueRef constant, uint64_t offset, uint64_t size, char *bytes)
+{
+    Type *type = Type::getInt8Ty(unwrap(constant)->getContext());
+    for (uint64_t i = 0; i < size; i++) {
+        Constant *byte =
+            ConstantFoldLoadFromConst(unwrap<Constant>(constant), type, APInt(64, offset + i), *unwrap(layout));
+        if (!isa_and_nonnull<ConstantInt, UndefValue>(byte))
+            return false;
+        bytes[i] = static_cast<char>(isa<UndefValue>(byte) ? 0 : cast<ConstantInt>(byte)->getZExtValue());
+    }
+    return true;
+}
+
+LLVMValueRef lw_copy_function(LLVMValueRef function)
+{
+    ValueToValueMapTy copies;
+    return wrap(CloneFunction(unwrap<Function>(function), copies));
 }
 
 bool lw_is_pure(LLVMValueRef instruction)

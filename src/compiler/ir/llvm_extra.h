@@ -43,6 +43,12 @@ LLVMValueRef lw_zero_undefined(LLVMValueRef value);
 void lw_zero_undefined_operands(LLVMValueRef instruction);
 /* How many low bits of an integer are provably zero. */
 unsigned lw_known_zeros(LLVMTargetDataRef layout, LLVMValueRef value);
+/* The most that an integer of up to 64 bits can be, without a sign; and the bits that it needs with one. */
+uint64_t lw_known_maximum(LLVMTargetDataRef layout, LLVMValueRef value);
+unsigned lw_signed_bits(LLVMTargetDataRef layout, LLVMValueRef value);
+/* Copies bytes out of a constant. False if some are not known, as those of an address. */
+bool lw_read_constant(LLVMTargetDataRef layout, LLVMValueRef constant, uint64_t offset, uint64_t size, char *bytes);
+LLVMValueRef lw_copy_function(LLVMValueRef function);
 /* Whether the instruction can run where it did not before, and depends on its operands alone. */
 bool lw_is_pure(LLVMValueRef instruction);
 bool lw_may_write_memory(LLVMValueRef instruction);

@@ -1,5 +1,6 @@
 #include "compiler/ir/peel.h"
 
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -13,6 +14,16 @@ Value *copyOf(Value *value, ValueToValueMapTy &copies)
 {
     Value *copy = copies.lookup(value);
     return copy ? copy : value;
+}
+
+SmallVector<BasicBlock *> copyBlocks(ArrayRef<LLVMBasicBlockRef> blocks, ValueToValueMapTy &copies)
+{
+    SmallVector<BasicBlock *> made;
+    for (LLVMBasicBlockRef block : blocks) {
+        made.push_back(CloneBasicBlock(unwrap(block), copies, "", unwrap(block)->getParent()));
+        copies[unwrap(block)] = made.back();
+    }
+    return made;
 }
 
 void joinExits(BasicBlock *block, ValueToValueMapTy &copies)
@@ -43,11 +54,7 @@ void lw_peel_loop(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *blocks, 
 {
     BasicBlock *before = unwrap(preheader), *header = unwrap(blocks[0]), *latch = unwrap(blocks[count - 1]);
     ValueToValueMapTy copies;
-    SmallVector<BasicBlock *> round;
-    for (LLVMBasicBlockRef block : ArrayRef(blocks, count)) {
-        round.push_back(CloneBasicBlock(unwrap(block), copies, "", header->getParent()));
-        copies[unwrap(block)] = round.back();
-    }
+    SmallVector<BasicBlock *> round = copyBlocks(ArrayRef(blocks, count), copies);
     for (PHINode &phi : header->phis()) {
         auto *copy = cast<Instruction>(copies[&phi]);
         copies[&phi] = phi.getIncomingValueForBlock(before);
@@ -64,4 +71,19 @@ void lw_peel_loop(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *blocks, 
     round.back()->getTerminator()->replaceSuccessorWith(round.front(), header);
     round.back()->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
     markUnlikely(round.back());
+}
+
+void lw_version_loop(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *blocks, unsigned count,
+                     LLVMValueRef condition, LLVMValueRef *values, unsigned value_count)
+{
+    ValueToValueMapTy copies;
+    SmallVector<BasicBlock *> loop = copyBlocks(ArrayRef(blocks, count), copies);
+    remapInstructionsInBlocks(loop, copies);
+    for (LLVMBasicBlockRef block : ArrayRef(blocks, count))
+        joinExits(unwrap(block), copies);
+    Instruction *jump = unwrap(preheader)->getTerminator();
+    IRBuilder<>(jump).CreateCondBr(unwrap(condition), unwrap(blocks[0]), loop.front());
+    jump->eraseFromParent();
+    for (LLVMValueRef &value : MutableArrayRef(values, value_count))
+        value = wrap(copyOf(unwrap(value), copies));
 }

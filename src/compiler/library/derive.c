@@ -140,19 +140,17 @@ static LLVMValueRef build_transfer(const struct wrapper *wrapper)
     return access;
 }
 
-/* The element of the one or two sources that the low bits of `choice` name. */
-static LLVMValueRef pick_element(const struct wrapper *wrapper, LLVMValueRef choice)
+/* The elements of a source that the mask's low bits name. LLVM finds the permute instruction in this form. */
+static LLVMValueRef permute(const struct wrapper *wrapper, LLVMValueRef source, LLVMValueRef mask)
 {
     LLVMBuilderRef builder = wrapper->builder;
-    unsigned lanes = lw_lanes_of_type(LLVMTypeOf(wrapper->arguments[0]));
-    choice = LLVMBuildIntCast2(builder, choice, wrapper->i32, false, "");
-    LLVMValueRef index = LLVMBuildAnd(builder, choice, index_constant(wrapper, lanes - 1), "");
-    LLVMValueRef first = LLVMBuildExtractElement(builder, wrapper->arguments[0], index, "");
-    if (wrapper->count == 2)
-        return first;
-    LLVMValueRef second = LLVMBuildExtractElement(builder, wrapper->arguments[1], index, "");
-    LLVMValueRef source = LLVMBuildAnd(builder, choice, index_constant(wrapper, lanes), "");
-    return LLVMBuildSelect(builder, LLVMBuildIsNull(builder, source, ""), first, second, "");
+    LLVMValueRef result = LLVMGetPoison(wrapper->result);
+    mask = LLVMBuildAnd(builder, mask, lw_int(LLVMTypeOf(mask), lw_lanes_of_type(LLVMTypeOf(source)) - 1), "");
+    for (unsigned lane = 0; lane < lw_lanes_of_type(wrapper->result); lane++) {
+        LLVMValueRef at = index_constant(wrapper, lane), index = LLVMBuildExtractElement(builder, mask, at, "");
+        result = LLVMBuildInsertElement(builder, result, LLVMBuildExtractElement(builder, source, index, ""), at, "");
+    }
+    return result;
 }
 
 static LLVMValueRef build_shuffle(const struct wrapper *wrapper)
@@ -165,13 +163,12 @@ static LLVMValueRef build_shuffle(const struct wrapper *wrapper)
         !lw_is_vector(LLVMTypeOf(mask)) || lw_lane_kind(LLVMTypeOf(mask)) != LLVMIntegerTypeKind ||
         wrapper->result != lw_type_like(LLVMTypeOf(mask), lw_lane_type(source)))
         return NULL;
-    LLVMValueRef result = LLVMGetPoison(wrapper->result);
-    for (unsigned lane = 0; lane < lw_lanes_of_type(wrapper->result); lane++) {
-        LLVMValueRef at = index_constant(wrapper, lane);
-        LLVMValueRef element = pick_element(wrapper, LLVMBuildExtractElement(wrapper->builder, mask, at, ""));
-        result = LLVMBuildInsertElement(wrapper->builder, result, element, at, "");
-    }
-    return result;
+    LLVMValueRef first = permute(wrapper, wrapper->arguments[0], mask);
+    if (wrapper->count == 2)
+        return first;
+    LLVMValueRef second = permute(wrapper, wrapper->arguments[1], mask);
+    LLVMValueRef side = LLVMBuildAnd(wrapper->builder, mask, lw_int(LLVMTypeOf(mask), lw_lanes_of_type(source)), "");
+    return LLVMBuildSelect(wrapper->builder, LLVMBuildIsNull(wrapper->builder, side, ""), first, second, "");
 }
 
 static LLVMValueRef build_result(struct wrapper *wrapper)

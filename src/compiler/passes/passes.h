@@ -44,7 +44,15 @@ void lw_split_barriers(struct lw_unit *unit);
 void lw_separate_arguments(struct lw_unit *unit);
 void lw_inline_small_calls(struct lw_unit *unit);
 void lw_simplify(struct lw_unit *unit);
+void lw_find_updates(struct lw_unit *unit);
 void lw_simplify_loops(struct lw_unit *unit);
+void lw_share_tables(struct lw_unit *unit);
+void lw_merge_arms(struct lw_unit *unit);
+void lw_narrow_divisions(struct lw_unit *unit);
+void lw_shorten_round_trips(struct lw_unit *unit);
+void lw_pick_elements(struct lw_unit *unit);
+void lw_unswitch_loops(struct lw_unit *unit);
+void lw_outline_updates(struct lw_unit *unit);
 void lw_unroll_barrier_loops(struct lw_unit *unit);
 void lw_vectorize_loops(struct lw_unit *unit);
 /* Part of that, once accesses are indexed. On trial it only sets lw_unit.loop_share. */
@@ -56,6 +64,10 @@ void lw_index_pointers(struct lw_unit *unit);
 void lw_share_inductions(struct lw_unit *unit);
 void lw_outline_loops(struct lw_unit *unit);
 void lw_reduce_pressure(struct lw_unit *unit);
+
+/* Moves a loop with one exit to a new function, which it returns. The graph still holds for the blocks before it. */
+LLVMValueRef lw_outline_loop(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header,
+                             const struct lw_block *exit);
 
 /* finish/ */
 void lw_clean_up(struct lw_unit *unit);

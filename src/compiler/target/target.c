@@ -13,7 +13,7 @@
 enum {
     OF_AVX = LW_HAS_ROUNDING | LW_HAS_MASKED_STORE,
     OF_AVX2 = OF_AVX | LW_HAS_FMA | LW_HAS_HALF_CONVERSION | LW_HAS_GATHER | LW_HAS_VARIABLE_PERMUTE,
-    OF_AVX512 = OF_AVX2 | LW_HAS_MASK_REGISTERS | LW_HAS_WIDE_PERMUTE,
+    OF_AVX512 = OF_AVX2 | LW_HAS_MASK_REGISTERS | LW_HAS_WIDE_PERMUTE | LW_HAS_LONG_CONVERSION,
 };
 
 static const struct lw_intrinsic_form xmm[LW_INSTRUCTION_COUNT] = {
@@ -27,12 +27,12 @@ static const struct lw_intrinsic_form zmm[LW_INSTRUCTION_COUNT] = {{"llvm.x86.av
 const char lw_stream_fence[] = "llvm.x86.sse.sfence";
 
 static const struct lw_target targets[LW_VARIANT_COUNT] = {
-    [LW_SSE2] = {SSE2, 0, 16, 16, "sse2", xmm},
-    [LW_SSSE3] = {SSSE3, 0, 16, 16, "sse2", xmm},
-    [LW_SSE42] = {SSE42, LW_HAS_ROUNDING, 16, 16, "sse4", xmm},
-    [LW_AVX] = {AVX, OF_AVX, 32, 16, "avx", ymm},
-    [LW_AVX2] = {AVX2, OF_AVX2, 32, 16, "avx2", ymm},
-    [LW_AVX512] = {AVX512, OF_AVX512, 64, 32, "avx512f", zmm},
+    [LW_SSE2] = {SSE2, 0, 16, 16, "sse2", xmm, NULL},
+    [LW_SSSE3] = {SSSE3, 0, 16, 16, "sse2", xmm, NULL},
+    [LW_SSE42] = {SSE42, LW_HAS_ROUNDING, 16, 16, "sse4", xmm, NULL},
+    [LW_AVX] = {AVX, OF_AVX, 32, 16, "avx", ymm, NULL},
+    [LW_AVX2] = {AVX2, OF_AVX2, 32, 16, "avx2", ymm, "llvm.x86.avx2.permd"},
+    [LW_AVX512] = {AVX512, OF_AVX512, 64, 32, "avx512f", zmm, "llvm.x86.avx512.vpermi2var.d.512"},
 };
 
 /* In the order of struct lw_costs. An Atom has fewer units, and splits 256-bit operations in two. */

@@ -15,6 +15,7 @@ enum lw_ability {
     LW_HAS_GATHER = 1 << 5,
     LW_HAS_VARIABLE_PERMUTE = 1 << 7, /* one shuffle takes its order from a register */
     LW_HAS_WIDE_PERMUTE = 1 << 6,     /* one shuffle picks from two whole registers */
+    LW_HAS_LONG_CONVERSION = 1 << 8,  /* between vectors of doubles and of 64-bit integers */
 };
 
 /* The operations that exist only on whole registers. */
@@ -31,6 +32,9 @@ struct lw_target {
     unsigned register_bytes, registers;
     const char *sleef_suffix;
     const struct lw_intrinsic_form *intrinsics;
+    /* Picks 32-bit words by a register of indices: (words, indices), or with LW_HAS_WIDE_PERMUTE (words, indices, more
+     * words). NULL without LW_HAS_VARIABLE_PERMUTE. */
+    const char *permute;
 };
 
 /* The names of SLEEF's entry points whose lanes do not affect each other. */

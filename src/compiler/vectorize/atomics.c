@@ -8,6 +8,8 @@
  * That is one of the orders in which the lanes could have come, so other threads and the host cannot tell. A pointer
  * of unknown origin is never taken for local memory. */
 #include "compiler/analysis/address.h"
+#include "compiler/analysis/exchanges.h"
+#include "compiler/ir/module.h"
 #include "compiler/vectorize/widen.h"
 
 #include <math.h>
@@ -29,20 +31,6 @@ static const struct combination {
     {LLVMAtomicRMWBinOpUMax, ZERO, "llvm.vector.reduce.umax"},
     {LLVMAtomicRMWBinOpUMin, ALL_ONES, "llvm.vector.reduce.umin"},
 };
-
-LLVMValueRef lw_build_plain_atomic(struct lw_widener *w, LLVMValueRef atomic, LLVMValueRef *operands)
-{
-    unsigned alignment = LLVMGetAlignment(atomic);
-    LLVMValueRef old = lw_load(w->unit, lw_access_type(atomic), operands[0], alignment);
-    if (lw_opcode(atomic) == LLVMAtomicRMW) {
-        lw_store(w->unit, lw_build_atomic_update(w->builder, atomic, old, operands[1]), operands[0], alignment);
-        return old;
-    }
-    LLVMValueRef matches = LLVMBuildICmp(w->builder, LLVMIntEQ, old, operands[1], "");
-    lw_store(w->unit, LLVMBuildSelect(w->builder, matches, operands[2], old, ""), operands[0], alignment);
-    LLVMValueRef pair = LLVMBuildInsertValue(w->builder, LLVMGetPoison(LLVMTypeOf(atomic)), old, 0, "");
-    return LLVMBuildInsertValue(w->builder, pair, matches, 1, "");
-}
 
 static LLVMValueRef identity_of(const struct combination *how, LLVMTypeRef type)
 {
@@ -96,11 +84,25 @@ static void combine(struct lw_widener *w, LLVMValueRef atomic, const struct comb
         share_out(w, atomic, how, old);
 }
 
-static LLVMValueRef exchange(struct lw_widener *w, LLVMValueRef address, LLVMValueRef expected, LLVMValueRef value)
+/* A loop whose index is what the address was last seen to hold. */
+static struct lw_counted_loop begin_tries(struct lw_unit *unit, LLVMTypeRef bits, LLVMValueRef address,
+                                          unsigned alignment)
 {
-    return LLVMBuildAtomicCmpXchg(w->builder, address, expected, lw_reinterpret(w->unit, value, LLVMTypeOf(expected)),
-                                  LLVMAtomicOrderingSequentiallyConsistent, LLVMAtomicOrderingSequentiallyConsistent,
-                                  false);
+    LLVMValueRef first = lw_load(unit, bits, address, alignment);
+    LLVMSetOrdering(first, LLVMAtomicOrderingMonotonic);
+    return lw_begin_loop(unit, first);
+}
+
+static void end_tries(struct lw_widener *w, struct lw_counted_loop loop, LLVMValueRef address, LLVMValueRef value)
+{
+    LLVMValueRef outcome = LLVMBuildAtomicCmpXchg(
+        w->builder, address, loop.index, lw_reinterpret(w->unit, value, LLVMTypeOf(loop.index)),
+        LLVMAtomicOrderingSequentiallyConsistent, LLVMAtomicOrderingSequentiallyConsistent, false);
+    LLVMValueRef found = LLVMBuildExtractValue(w->builder, outcome, 0, "");
+    LLVMBasicBlockRef last = LLVMGetInsertBlock(w->builder), after = lw_new_block(w->unit, "");
+    LLVMAddIncoming(loop.index, &found, &last, 1);
+    LLVMBuildCondBr(w->builder, LLVMBuildExtractValue(w->builder, outcome, 1, ""), after, loop.head);
+    LLVMPositionBuilderAtEnd(w->builder, after);
 }
 
 /* Leaves every number as it is. */
@@ -120,10 +122,7 @@ static void combine_floats(struct lw_widener *w, LLVMValueRef atomic)
     LLVMValueRef address = lw_scalar(w, LLVMGetOperand(atomic, 0), 0), operands[LW_MAX_PARTS] = {0};
     for (unsigned part = 0; part < w->parts; part++)
         operands[part] = lw_vector_or(w, LLVMGetOperand(atomic, 1), part, float_identity(atomic));
-    LLVMValueRef first = lw_load(unit, bits, address, LLVMGetAlignment(atomic));
-    LLVMSetOrdering(first, LLVMAtomicOrderingMonotonic);
-
-    struct lw_counted_loop loop = lw_begin_loop(unit, first);
+    struct lw_counted_loop loop = begin_tries(unit, bits, address, LLVMGetAlignment(atomic));
     LLVMValueRef *forms = lw_new_forms(w, atomic), value = lw_reinterpret(unit, loop.index, type);
     for (unsigned part = 0; part < w->parts; part++) {
         forms[part] = LLVMGetPoison(lw_wide_type(w, type));
@@ -133,12 +132,41 @@ static void combine_floats(struct lw_widener *w, LLVMValueRef atomic)
             value = lw_build_atomic_update(w->builder, atomic, value, operand);
         }
     }
-    LLVMValueRef outcome = exchange(w, address, loop.index, value);
-    LLVMValueRef found = LLVMBuildExtractValue(w->builder, outcome, 0, "");
-    LLVMBasicBlockRef after = lw_new_block(unit, "");
-    LLVMAddIncoming(loop.index, &found, &loop.head, 1);
-    LLVMBuildCondBr(w->builder, LLVMBuildExtractValue(w->builder, outcome, 1, ""), after, loop.head);
-    LLVMPositionBuilderAtEnd(w->builder, after);
+    end_tries(w, loop, address, value);
+}
+
+/* So do those of any other update: each runs its loop on a copy of the word, which nobody else can see. */
+bool lw_widen_update(struct lw_widener *w, LLVMValueRef call)
+{
+    struct lw_unit *unit = w->unit;
+    LLVMValueRef function = lw_callee(call), exchange;
+    if (!function || strncmp(lw_symbol_of(function), LW_UPDATE_FUNCTION, strlen(LW_UPDATE_FUNCTION)) != 0 ||
+        !(exchange = lw_first_exchange(function)))
+        return false;
+    unsigned at = 0;
+    while (LLVMGetParam(function, at) != lw_pointer_of(exchange))
+        at++;
+    LLVMValueRef pointer = LLVMGetOperand(call, at);
+    if (!lw_is_uniform(w->shapes, pointer) || !lw_apply(unit, LW_OPT_COMBINE_ATOMICS))
+        return false;
+    LLVMBasicBlockRef here = LLVMGetInsertBlock(w->builder);
+    LLVMMetadataRef place = LLVMGetCurrentDebugLocation2(w->builder);
+    LLVMValueRef plain = lw_copy_function(function), copy;
+    lw_make_accesses_plain(unit, plain);
+    LLVMPositionBuilderAtEnd(w->builder, here);
+    LLVMSetCurrentDebugLocation2(w->builder, place);
+
+    LLVMValueRef address = lw_scalar(w, pointer, 0), *forms = lw_map_get(&w->forms, pointer);
+    copy = lw_variable(unit, lw_access_type(exchange));
+    struct lw_counted_loop loop = begin_tries(unit, lw_access_type(exchange), address, LLVMGetAlignment(exchange));
+    LLVMBuildStore(w->builder, loop.index, copy);
+    lw_new_forms(w, pointer)[0] = LLVMBuildPointerCast(w->builder, copy, LLVMTypeOf(pointer), "");
+    LLVMSetOperand(call, lw_operand_count(call), plain);
+    lw_lane_by_lane(w, call);
+    LLVMSetOperand(call, lw_operand_count(call), function);
+    lw_map_set(unit->pool, &w->forms, pointer, forms);
+    end_tries(w, loop, address, lw_read(unit, copy));
+    return true;
 }
 
 static bool computes_on_floats(struct lw_unit *unit, LLVMValueRef atomic)

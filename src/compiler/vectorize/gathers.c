@@ -71,6 +71,9 @@ static LLVMValueRef gather_part(struct lw_widener *w, LLVMValueRef load, unsigne
     LLVMTypeRef type = LLVMTypeOf(load), wide = lw_wide_type(w, type);
     uint64_t size = lw_size_of(w->unit, type);
     unsigned alignment = (unsigned)LW_MIN(LLVMGetAlignment(load), size);
+    LLVMValueRef found = lw_look_up(w, load, part);
+    if (found)
+        return found;
     if (lw_prefers_gather(w->unit->job->specialization) && size >= 4 && w->lanes >= 8 && !lw_is_vector(type) &&
         !LLVMGetVolatile(load)) {
         struct lw_places places = find_places(w, load, part, 0, false);
@@ -88,12 +91,23 @@ static LLVMValueRef gather_part(struct lw_widener *w, LLVMValueRef load, unsigne
     return vector;
 }
 
-void lw_gather(struct lw_widener *w, LLVMValueRef load)
+static void gather_all(struct lw_widener *w, LLVMValueRef load)
 {
     LLVMValueRef *forms = lw_new_forms(w, load);
     for (unsigned part = 0; part < lw_distinct_parts(w, load); part++)
         forms[part] = gather_part(w, load, part);
     lw_share_rows(w, load, forms);
+}
+
+void lw_gather(struct lw_widener *w, LLVMValueRef load)
+{
+    if (!lw_may_lie_near(w, load)) {
+        gather_all(w, load);
+        return;
+    }
+    struct lw_versions versions = lw_load_if_near(w, load);
+    gather_all(w, load);
+    lw_end_versions(w, &versions);
 }
 
 static void scatter_all(struct lw_widener *w, LLVMValueRef store)

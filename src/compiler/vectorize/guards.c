@@ -65,13 +65,15 @@ static void check_comparison(struct lw_widener *w, LLVMValueRef compare, unsigne
         require_order(w, LLVMBuildICmp(w->builder, order, a.first, b.first, ""), LLVMIntEQ, answer);
 }
 
+/* The bound stands still or comes the other way, so the two are nearest at one end. */
 static void check_clamp(struct lw_widener *w, LLVMValueRef call, const struct lw_stride_rule *rule, unsigned row)
 {
     bool is_signed = rule->is_signed, is_minimum = rule->is_minimum;
     LLVMValueRef value = lw_strided_operand(w->shapes, call, 0);
-    LLVMValueRef bound = lw_scalar(w, LLVMGetOperand(call, LLVMGetOperand(call, 0) == value), row);
     struct ends ends = unwrapped_ends(w, value, row, is_signed);
-    LLVMValueRef nearest = is_minimum == (ends.reach > 0) ? ends.last : ends.first;
+    struct ends bounds = unwrapped_ends(w, LLVMGetOperand(call, LLVMGetOperand(call, 0) == value), row, is_signed);
+    bool is_last = is_minimum == (ends.reach > 0);
+    LLVMValueRef nearest = is_last ? ends.last : ends.first, bound = is_last ? bounds.last : bounds.first;
     require_order(w, is_minimum ? nearest : bound, is_signed ? LLVMIntSLE : LLVMIntULE, is_minimum ? bound : nearest);
 }
 
@@ -127,7 +129,7 @@ static void check_row(struct lw_widener *w, LLVMValueRef value, unsigned row)
     else if (rule.motion == LW_CLAMP)
         check_clamp(w, value, &rule, row);
     else if (rule.motion == LW_MAGNITUDE)
-        check_magnitude(w, first, row);
+        check_magnitude(w, lw_strided_operand(w->shapes, value, 0), row);
     else if (rule.motion == LW_CHOICE)
         require_order(w, lw_scalar(w, first, row), LLVMIntEQ,
                       lw_int(w->unit->i1, lw_strided_operand(w->shapes, value, 1) == LLVMGetOperand(value, 1)));

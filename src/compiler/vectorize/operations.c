@@ -19,7 +19,7 @@ LLVMValueRef lw_copy_with(struct lw_widener *w, LLVMValueRef instruction, LLVMVa
         return lw_build_division(w->unit, opcode, LLVMBuildFreeze(w->builder, operands[0], ""),
                                  LLVMBuildFreeze(w->builder, operands[1], ""));
     if ((opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg) && lw_is_scratch(w->unit, instruction))
-        return lw_build_plain_atomic(w, instruction, operands);
+        return lw_build_plain_atomic(w->unit, instruction, operands);
     LLVMValueRef copy = LLVMInstructionClone(instruction);
     for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(instruction); i++)
         LLVMSetOperand(copy, i, operands[i]);
@@ -48,32 +48,6 @@ static LLVMValueRef scalar_operation(struct lw_widener *w, LLVMValueRef instruct
     if (!is_real && LLVMIsAInstruction(copy))
         lw_drop_promises(copy);
     return copy;
-}
-
-/* Doubles hold the quotient of 32-bit numbers closely enough to be cut to the exact one, and never trap. A reciprocal
- * is made a little too large, by less than would carry any quotient to the next integer. */
-static LLVMValueRef divide(struct lw_widener *w, LLVMValueRef division, unsigned part)
-{
-    LLVMOpcode opcode = lw_opcode(division);
-    bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
-    LLVMOpcode to_double = is_signed ? LLVMSIToFP : LLVMUIToFP;
-    LLVMTypeRef doubles = lw_wide_type(w, w->unit->f64);
-    LLVMValueRef divisor = LLVMGetOperand(division, 1), dividends = lw_vector(w, LLVMGetOperand(division, 0), part);
-    LLVMValueRef quotient = LLVMBuildCast(w->builder, to_double, dividends, doubles, "");
-    if (lw_is_flat(w, divisor)) {
-        LLVMValueRef by =
-            LLVMBuildCast(w->builder, to_double, lw_scalar(w, divisor, part / w->spans), w->unit->f64, "");
-        LLVMValueRef reciprocal = LLVMBuildFDiv(w->builder, LLVMConstReal(w->unit->f64, 1 + 0x1p-40), by, "");
-        quotient = LLVMBuildFMul(w->builder, quotient, lw_splat(w->unit, reciprocal, w->lanes), "");
-    } else {
-        LLVMValueRef by = LLVMBuildCast(w->builder, to_double, lw_vector(w, divisor, part), doubles, "");
-        quotient = LLVMBuildFDiv(w->builder, quotient, by, "");
-    }
-    quotient = LLVMBuildCast(w->builder, is_signed ? LLVMFPToSI : LLVMFPToUI, quotient, LLVMTypeOf(dividends), "");
-    quotient = LLVMBuildFreeze(w->builder, quotient, "");
-    if (opcode == LLVMSDiv || opcode == LLVMUDiv)
-        return quotient;
-    return LLVMBuildSub(w->builder, dividends, LLVMBuildMul(w->builder, quotient, lw_vector(w, divisor, part), ""), "");
 }
 
 static LLVMValueRef scalar_if_flat(struct lw_widener *w, LLVMValueRef value, unsigned part)
@@ -134,8 +108,6 @@ static LLVMValueRef wide_operation(struct lw_widener *w, LLVMValueRef instructio
         return lw_move_components(w, instruction, part);
     if (opcode == LLVMCall)
         return wide_call(w, instruction, part);
-    if (lw_is_division(instruction))
-        return divide(w, instruction, part);
     if (opcode == LLVMSelect)
         return wide_select(w, instruction, part);
     LLVMValueRef a = lw_vector(w, LLVMGetOperand(instruction, 0), part);
@@ -174,12 +146,14 @@ static bool has_wide_form(const struct lw_widener *w, LLVMValueRef instruction)
         if (!is_widened(operand) || (is_call && lw_stays_scalar(instruction, i) && !lw_is_flat(w, operand)))
             return false;
     }
-    return !lw_is_division(instruction) || LLVMGetIntTypeWidth(LLVMTypeOf(instruction)) <= 32;
+    return !lw_is_division(instruction);
 }
 
 static void widen_operation(struct lw_widener *w, LLVMValueRef instruction)
 {
     bool varies = lw_varies(w, instruction);
+    if (varies && (lw_widen_division(w, instruction) || lw_widen_update(w, instruction)))
+        return;
     if (varies && !has_wide_form(w, instruction)) {
         lw_explain(w, instruction, "lane by lane");
         if (lw_opcode(instruction) == LLVMCall && !lw_is_pure(instruction))

@@ -79,6 +79,9 @@ void lw_widen_instruction(struct lw_widener *w, LLVMValueRef instruction);
 /* A copy of an instruction with these scalar operands. */
 LLVMValueRef lw_copy_with(struct lw_widener *w, LLVMValueRef instruction, LLVMValueRef *operands);
 
+/* division.c: returns false unless it is a division that varies, and is better made here than by LLVM. */
+bool lw_widen_division(struct lw_widener *w, LLVMValueRef division);
+
 /* lanes.c: runs an instruction for each lane that is on. */
 void lw_lane_by_lane(struct lw_widener *w, LLVMValueRef instruction);
 /* For every lane, in straight code. */
@@ -91,7 +94,8 @@ void lw_widen_primitive(struct lw_widener *w, LLVMValueRef call, enum lw_primiti
 void lw_widen_on_registers(struct lw_widener *w, LLVMValueRef call, enum lw_primitive primitive);
 void lw_widen_shared_atomic(struct lw_widener *w, LLVMValueRef atomic);
 void lw_widen_each_lane(struct lw_widener *w, LLVMValueRef access);
-LLVMValueRef lw_build_plain_atomic(struct lw_widener *w, LLVMValueRef atomic, LLVMValueRef *operands);
+/* Returns false unless it is a call of an outlined update, on one address in global memory. */
+bool lw_widen_update(struct lw_widener *w, LLVMValueRef call);
 /* Gives up unless the guess about the instruction's shape holds. */
 void lw_guard_speculation(struct lw_widener *w, LLVMValueRef instruction);
 
@@ -123,6 +127,13 @@ void lw_gather(struct lw_widener *w, LLVMValueRef load);
 /* Whether one instruction makes the store for the lanes that are on, faster than a loop over them. */
 bool lw_has_masked_scatter(const struct lw_widener *w, LLVMValueRef store);
 void lw_scatter(struct lw_widener *w, LLVMValueRef store);
+
+/* permutes.c: a load from a small constant table, or NULL if it is none. */
+LLVMValueRef lw_look_up(struct lw_widener *w, LLVMValueRef load, unsigned part);
+/* Whether the lanes of a load from local memory are likely to lie near each other. */
+bool lw_may_lie_near(struct lw_widener *w, LLVMValueRef load);
+/* If they do, loads them, and leaves the code for the other case open: see lw_if_fast. */
+struct lw_versions lw_load_if_near(struct lw_widener *w, LLVMValueRef load);
 
 /* butterflies.c, interleaved.c */
 void lw_widen_butterfly(struct lw_widener *w, LLVMValueRef access, const struct lw_butterfly *butterfly);

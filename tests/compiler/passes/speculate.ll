@@ -45,3 +45,19 @@ then:
 done:
   ret void
 }
+
+;--- mirror
+; A mirrored index is guessed to rise.
+; RUN: lanewise-opt --passes=arrange-work-items:widen --variant=avx512 --disable=test-strides %s | FileCheck %s
+; CHECK: load <16 x i32>
+declare i32 @llvm.smin.i32(i32, i32)
+define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in, i32 %n) {
+  %id = call i32 @lw_global_id.32(i32 0)
+  %back = sub i32 %n, %id
+  %i = call i32 @llvm.smin.i32(i32 %back, i32 %id)
+  %at = getelementptr i32, ptr addrspace(1) %in, i32 %i
+  %x = load i32, ptr addrspace(1) %at
+  %to = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  store i32 %x, ptr addrspace(1) %to
+  ret void
+}

@@ -14,6 +14,7 @@ from . import (
     functions,
     habits,
     halves,
+    idioms,
     images,
     inexact,
     links,
@@ -72,6 +73,7 @@ FEATURES = {
     "wide_results": Feature(extremes.install_wide_results, 0.015, leanness=0.7, is_apart=True),
     "alignments": Feature(extremes.install_alignments, 0.015, leanness=0.5, is_apart=True),
     "blocks": Feature(blocks.install, 0.1, leanness=0.9, excludes=("streams", "sub_groups"), is_apart=True),
+    "idioms": Feature(idioms.install, 0.12, leanness=0.6, is_apart=True),
 }
 
 

@@ -15,22 +15,6 @@
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 
-/* NULL if it has several. */
-static const struct lw_block *only_exit(const struct lw_graph *graph, const struct lw_block *header)
-{
-    const struct lw_block *exit = NULL;
-    lw_each_block_in(block, graph, header)
-    {
-        if (!lw_leaves_loop(block, header))
-            continue;
-        const struct lw_block *target = block->successors[lw_in_loop(block->successors[0], header)];
-        if (exit && exit != target)
-            return NULL;
-        exit = target;
-    }
-    return exit;
-}
-
 /* One work-item alone would jump through memory that the lanes together read in order. */
 static bool needs_lanes(const struct lw_shapes *shapes, const struct lw_block *header)
 {
@@ -45,8 +29,8 @@ static bool needs_lanes(const struct lw_shapes *shapes, const struct lw_block *h
 }
 
 /* The function holds an empty preheader, the loop, and the phis of its exit. */
-static void outline(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header,
-                    const struct lw_block *exit)
+LLVMValueRef lw_outline_loop(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header,
+                             const struct lw_block *exit)
 {
     struct lw_list blocks = {0};
     lw_list_add(unit->pool, &blocks, lw_split_block(LLVMGetBasicBlockTerminator(header->anchor->ref)));
@@ -56,7 +40,7 @@ static void outline(struct lw_unit *unit, const struct lw_graph *graph, const st
         first = LLVMGetNextInstruction(first);
     lw_split_block(first);
     lw_list_add(unit->pool, &blocks, exit->ref);
-    lw_extract_blocks(unit, &blocks, "lw.loop");
+    return lw_callee(lw_extract_blocks(unit, &blocks, "lw.loop"));
 }
 
 static void outline_in(struct lw_unit *unit, LLVMValueRef region)
@@ -71,14 +55,14 @@ static void outline_in(struct lw_unit *unit, LLVMValueRef region)
     struct lw_cost alone = lw_cost_alone(shapes);
     double *gains = LW_NEW(unit->pool, double, graph->blocks.count);
     lw_each(struct lw_block *, header, &graph->blocks)
-        if (header->latch && only_exit(graph, header) && !needs_lanes(shapes, header))
+        if (header->latch && lw_only_exit(graph, header) && !needs_lanes(shapes, header))
             gains[header->index] = lw_cycles_in(&wide, header) - lw_cycles_in(&alone, header) -
                                    (header->outer ? header->anchor->frequency * unit->costs->lane_call : 0);
     struct lw_list chosen = {0};
     lw_choose_loops(unit, graph, gains, &chosen);
     /* From the last loop back, since outlining one splits the blocks next to it. */
     for (const struct lw_block *header; (header = lw_list_pop(&chosen)) && lw_apply(unit, LW_OPT_OUTLINE_LOOPS);)
-        outline(unit, graph, header, only_exit(graph, header));
+        lw_outline_loop(unit, graph, header, lw_only_exit(graph, header));
 }
 
 void lw_outline_loops(struct lw_unit *unit)

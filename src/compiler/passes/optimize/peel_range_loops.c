@@ -62,12 +62,10 @@ void lw_peel_range_loops(struct lw_unit *unit)
     lw_each(struct lw_block *, header, &graph->blocks) {
         if (!header->latch || header->outer || !walks_the_range(unit, graph, header))
             continue;
-        unsigned count = header->latch->index + 1 - header->index;
-        LLVMBasicBlockRef *blocks = LW_NEW(unit->pool, LLVMBasicBlockRef, count);
-        for (unsigned i = 0; i < count; i++)
-            blocks[i] = ((const struct lw_block *)graph->blocks.items[header->index + i])->ref;
-        if (may_be_copied(unit, blocks, count) && lw_apply(unit, LW_OPT_PEEL_RANGE_LOOPS)) {
-            lw_peel_loop(header->anchor->ref, blocks, count);
+        struct lw_list list = lw_blocks_in(unit, graph, header);
+        LLVMBasicBlockRef *blocks = (LLVMBasicBlockRef *)list.items;
+        if (may_be_copied(unit, blocks, list.count) && lw_apply(unit, LW_OPT_PEEL_RANGE_LOOPS)) {
+            lw_peel_loop(header->anchor->ref, blocks, list.count);
             lw_optimize(unit, unit->kernel, "early-cse," LW_COMBINE ",simplifycfg");
             return;
         }

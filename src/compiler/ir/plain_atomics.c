@@ -1,0 +1,33 @@
+/* Atomics on memory that only one thread sees. */
+#include "compiler/ir/ir.h"
+
+LLVMValueRef lw_build_plain_atomic(struct lw_unit *unit, LLVMValueRef atomic, LLVMValueRef *operands)
+{
+    unsigned alignment = LLVMGetAlignment(atomic);
+    LLVMValueRef old = lw_load(unit, lw_access_type(atomic), operands[0], alignment);
+    if (lw_opcode(atomic) == LLVMAtomicRMW) {
+        lw_store(unit, lw_build_atomic_update(unit->builder, atomic, old, operands[1]), operands[0], alignment);
+        return old;
+    }
+    LLVMValueRef matches = LLVMBuildICmp(unit->builder, LLVMIntEQ, old, operands[1], "");
+    lw_store(unit, LLVMBuildSelect(unit->builder, matches, operands[2], old, ""), operands[0], alignment);
+    LLVMValueRef pair = LLVMBuildInsertValue(unit->builder, LLVMGetPoison(LLVMTypeOf(atomic)), old, 0, "");
+    return LLVMBuildInsertValue(unit->builder, pair, matches, 1, "");
+}
+
+void lw_make_accesses_plain(struct lw_unit *unit, LLVMValueRef function)
+{
+    struct lw_list all = lw_instructions(unit, function);
+    lw_each(LLVMValueRef, access, &all) {
+        if (LLVMIsAFenceInst(access)) {
+            LLVMInstructionEraseFromParent(access);
+        } else if (LLVMIsALoadInst(access)) {
+            LLVMSetVolatile(access, false);
+            LLVMSetOrdering(access, LLVMAtomicOrderingNotAtomic);
+        } else if (LLVMIsAAtomicCmpXchgInst(access)) {
+            LLVMValueRef operands[] = {LLVMGetOperand(access, 0), LLVMGetOperand(access, 1), LLVMGetOperand(access, 2)};
+            lw_build_before(unit, access);
+            lw_replace(access, lw_build_plain_atomic(unit, access, operands));
+        }
+    }
+}
