@@ -15,7 +15,8 @@ int64_t lw_permutable_step(const struct lw_shapes *shapes, LLVMValueRef load)
     LLVMValueRef base = lw_address_of(unit, load).base;
     if (!unit->target->permute || shapes->pack.lanes < FEWEST_LANES ||
         shapes->pack.lanes * WORD > unit->target->register_bytes || LLVMGetVolatile(load) ||
-        !lw_is_indexed(unit, base) || !lw_is_enabled(unit, LW_OPT_PICK_ELEMENTS))
+        !lw_is_plain_access(unit, load) || lw_is_vector(LLVMTypeOf(load)) || !lw_is_indexed(unit, base) ||
+        !lw_is_enabled(unit, LW_OPT_PICK_ELEMENTS))
         return 0;
     uint64_t scale = lw_size_of(unit, LLVMGetGEPSourceElementType(base)), size = lw_size_of(unit, LLVMTypeOf(load));
     return scale % size ? 0 : (int64_t)(scale / size);
@@ -24,7 +25,7 @@ int64_t lw_permutable_step(const struct lw_shapes *shapes, LLVMValueRef load)
 unsigned lw_table_permutes(const struct lw_shapes *shapes, LLVMValueRef access)
 {
     struct lw_unit *unit = shapes->unit;
-    if (!LLVMIsALoadInst(access) || !lw_is_plain_access(unit, access) || !lw_permutable_step(shapes, access))
+    if (!LLVMIsALoadInst(access) || !lw_permutable_step(shapes, access))
         return 0;
     struct lw_address address = lw_address_of(unit, access);
     LLVMValueRef table = LLVMIsAGlobalVariable(LLVMGetOperand(address.base, 0));

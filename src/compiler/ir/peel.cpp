@@ -26,6 +26,12 @@ SmallVector<BasicBlock *> copyBlocks(ArrayRef<LLVMBasicBlockRef> blocks, ValueTo
     return made;
 }
 
+void replaceWithCopies(MutableArrayRef<LLVMValueRef> values, ValueToValueMapTy &copies)
+{
+    for (LLVMValueRef &value : values)
+        value = wrap(copyOf(unwrap(value), copies));
+}
+
 void joinExits(BasicBlock *block, ValueToValueMapTy &copies)
 {
     for (BasicBlock *next : successors(block))
@@ -73,6 +79,13 @@ void lw_peel_loop(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *blocks, 
     markUnlikely(round.back());
 }
 
+void lw_copy_loop(const LLVMBasicBlockRef *blocks, unsigned count, LLVMValueRef *values, unsigned value_count)
+{
+    ValueToValueMapTy copies;
+    remapInstructionsInBlocks(copyBlocks(ArrayRef(blocks, count), copies), copies);
+    replaceWithCopies(MutableArrayRef(values, value_count), copies);
+}
+
 void lw_version_loop(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *blocks, unsigned count,
                      LLVMValueRef condition, LLVMValueRef *values, unsigned value_count)
 {
@@ -84,6 +97,5 @@ void lw_version_loop(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *block
     Instruction *jump = unwrap(preheader)->getTerminator();
     IRBuilder<>(jump).CreateCondBr(unwrap(condition), unwrap(blocks[0]), loop.front());
     jump->eraseFromParent();
-    for (LLVMValueRef &value : MutableArrayRef(values, value_count))
-        value = wrap(copyOf(unwrap(value), copies));
+    replaceWithCopies(MutableArrayRef(values, value_count), copies);
 }

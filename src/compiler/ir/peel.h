@@ -10,8 +10,10 @@ extern "C" {
 /* Puts a copy of the first round before a loop, and marks the way on to the others as unlikely. The loop is as
  * lw_normalize leaves it, and its blocks begin with the header and end with the latch. */
 void lw_peel_loop(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *blocks, unsigned count);
-/* The preheader goes to such a loop if the condition holds, and else to a copy. Replaces each of `values` with its
- * copy. */
+/* Makes a copy that nothing leads to yet, and that the phis of the exits do not know. Replaces each of `values` with
+ * its copy. */
+void lw_copy_loop(const LLVMBasicBlockRef *blocks, unsigned count, LLVMValueRef *values, unsigned value_count);
+/* The same, but the preheader goes to the copy unless the condition holds, and the exits know it. */
 void lw_version_loop(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *blocks, unsigned count,
                      LLVMValueRef condition, LLVMValueRef *values, unsigned value_count);
 

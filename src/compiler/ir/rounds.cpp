@@ -108,7 +108,11 @@ struct lw_dependences : Evolution {
     static bool leaves_at_its_end_with_nothing(Loop &loop)
     {
         BasicBlock *latch = loop.getLoopLatch(), *exit = loop.getExitBlock();
-        return exit && exit->phis().empty() && latch->size() == 1 &&
+        /* instcombine sinks there what only the next round needs. */
+        auto only_counts = [](const Instruction &step) {
+            return step.isTerminator() || step.getOpcode() == Instruction::Add || isa<GetElementPtrInst>(step);
+        };
+        return exit && exit->phis().empty() && all_of(*latch, only_counts) &&
                loop.getExitingBlock() == latch->getSinglePredecessor();
     }
 

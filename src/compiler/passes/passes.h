@@ -9,6 +9,7 @@
 void lw_retarget(struct lw_unit *unit);
 void lw_define_values(struct lw_unit *unit);
 void lw_initialize_variables(struct lw_unit *unit);
+void lw_round_sums(struct lw_unit *unit);
 void lw_bind_arguments(struct lw_unit *unit);
 void lw_inline_calls(struct lw_unit *unit);
 void lw_order_accesses(struct lw_unit *unit);

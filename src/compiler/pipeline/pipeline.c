@@ -20,6 +20,7 @@ static const struct pass {
     {"mark-source", lw_mark_source, 0, 0, 0},
     {"define-values", lw_define_values, 0, LW_DEFINED, 0},
     {"initialize-variables", lw_initialize_variables, 0, 0, 0},
+    {"round-sums", lw_round_sums, 0, 0, 0},
     {"bind-arguments", lw_bind_arguments, 0, 0, 0},
     /* From here on LLVM adds the flags that it can prove. */
     {"inline-calls", lw_inline_calls, LW_DEFINED, LW_INLINED, LW_DEFINED},

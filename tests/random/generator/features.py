@@ -50,7 +50,7 @@ FEATURES = {
     "walks": Feature(sweeps.install_walks, 0.08, leanness=0.5),
     "chains": Feature(sweeps.install_chains, 0.025, leanness=0.5),
     "copies": Feature(sweeps.install_copies, 0.045, leanness=1, excludes=TEAMWORK),
-    "streams": Feature(sweeps.install_streams, 0.02, leanness=1, excludes=("groups", *TEAMWORK)),
+    "streams": Feature(sweeps.install_streams, 0.02, leanness=1, excludes=("groups", "idioms", *TEAMWORK)),
     "overlays": Feature(overlays.install, 0.1, leanness=0.3),
     "misalignment": Feature(overlays.install_misaligned, 0.06, leanness=0.3),
     "links": Feature(links.install, 0.06, leanness=0.3),
@@ -74,6 +74,7 @@ FEATURES = {
     "alignments": Feature(extremes.install_alignments, 0.015, leanness=0.5, is_apart=True),
     "blocks": Feature(blocks.install, 0.1, leanness=0.9, excludes=("streams", "sub_groups"), is_apart=True),
     "idioms": Feature(idioms.install, 0.12, leanness=0.6, is_apart=True),
+    "row_sums": Feature(idioms.install_sums, 0, inexact_chance=0.2, leanness=0.7, is_apart=True),
 }
 
 

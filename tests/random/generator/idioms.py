@@ -145,6 +145,22 @@ def install_mirrors(storage):
     storage.openings.insert(0, lambda scope: effects.add_somewhere(scope, read))
 
 
+def install_sums(storage):
+    """Along a row of the work-item's own. Its terms are inexact, so every bit of the sum shows their order."""
+    scope, items = storage.scope, storage.ids.item.high + 1
+    length, real = scope.one_of(9, 20, 37, 70), scope.one_of("float", "double")
+    source = storage.add_buffer("terms", UINT, length * items).name
+    step = scope.one_of("total += TERM;", "total += TERM * TERM;", "if (j != first + 3) total -= TERM;",
+                        "total = mad(TERM, TERM, total);\ncount += j;", "total += rsqrt(TERM);\nother += TERM;",
+                        "total += TERM;\ncount += total > 9;", "total = total * 0.5f + TERM;")  # fmt: skip
+    step = step.replace("TERM", f"(({real})({source}[j] & 255) * ({real})0.1f + 1)")
+    template = (f"{{\n{real} total = 0.5f, other = 0;\nuint count = 0;\nconst int first = item * {length};\n"
+                f"for ({scope.one_of('int', 'uint', 'long')} j = first; j {scope.one_of('<', '<=', '!=')} "
+                f"first + $0 - (int)(item % 5); j++) {{\n{step}\n}}\n$1}}")  # fmt: skip
+    bits = "as_uint(total + other) + count" if real == "float" else "as_ulong(total + other) + count"
+    storage.openings.append(lambda scope: statement(template, scope.uniform(length - 1), shown(scope, bits)))
+
+
 def install(storage):
     scope = storage.scope
     scope.one_of(install_updates, install_merges, install_mirrors)(storage)

@@ -37,24 +37,6 @@ LW_HELPER real sin_of_reduced(real r)
     return limit(r * mad(r * r, POLYNOMIAL(r * r, sin_p), (real)1), -1, 1);
 }
 
-LW_BUILTIN real sin(real x)
-{
-    struct rounded n = round_product(x, INVERSE_PI, 0);
-    real result = negate_if_odd(sin_of_reduced(less_multiple_of_pi(x, n.value)), n.bits);
-    if (RARE(is_huge_angle(x)))
-        result = (real)lw_sleef_sin_u35(x);
-    return result;
-}
-
-LW_BUILTIN real cos(real x)
-{
-    struct rounded n = round_product(mad(fabs(x), INVERSE_PI, (real)0.5f), 1, 0);
-    real result = negate_if_odd(sin_of_reduced(less_multiple_of_pi(fabs(x), n.value - 0.5f)), n.bits);
-    if (RARE(is_huge_angle(x)))
-        result = (real)lw_sleef_cos_u35(x);
-    return result;
-}
-
 /* Counts in quarter turns. The shifter's last digit is a half. */
 LW_HELPER struct reduced reduce_to_quadrant(real x)
 {
@@ -67,20 +49,45 @@ LW_HELPER bool is_odd(uword count)
     return (word)(count << (WORD_BITS - 1)) < 0;
 }
 
-LW_BUILTIN real sincos(real x, real *cosine)
+/* The sine and the cosine differ only in their last steps, so a program that asks for both of one angle does the rest
+ * once, and gets the same bits as apart. */
+struct sides {
+    real sine, cosine;
+};
+
+LW_HELPER struct sides sides_of(real x)
 {
     struct reduced angle = reduce_to_quadrant(x);
     real square = angle.rest * angle.rest;
     real s = angle.rest * mad(square, POLYNOMIAL(square, quadrant_sin_p), (real)1);
     real c = mad(square, POLYNOMIAL(square, quadrant_cos_p), (real)1);
-    real sine = negate_if_odd(is_odd(angle.count) ? c : s, angle.count >> 1);
-    real other = negate_if_odd(is_odd(angle.count) ? -s : c, angle.count >> 1);
-    if (RARE(is_huge_angle(x))) {
-        sine = (real)lw_sleef_sin_u35(x);
-        other = (real)lw_sleef_cos_u35(x);
-    }
-    *cosine = other;
-    return sine;
+    return (struct sides){negate_if_odd(is_odd(angle.count) ? c : s, angle.count >> 1),
+                          negate_if_odd(is_odd(angle.count) ? -s : c, angle.count >> 1)};
+}
+
+LW_BUILTIN real sin(real x)
+{
+    real result = sides_of(x).sine;
+    if (RARE(is_huge_angle(x)))
+        result = (real)lw_sleef_sin_u35(x);
+    return result;
+}
+
+LW_BUILTIN real cos(real x)
+{
+    real result = sides_of(x).cosine;
+    if (RARE(is_huge_angle(x)))
+        result = (real)lw_sleef_cos_u35(x);
+    return result;
+}
+
+LW_BUILTIN real sincos(real x, real *cosine)
+{
+    struct sides sides = sides_of(x);
+    if (RARE(is_huge_angle(x)))
+        sides = (struct sides){(real)lw_sleef_sin_u35(x), (real)lw_sleef_cos_u35(x)};
+    *cosine = sides.cosine;
+    return sides.sine;
 }
 
 LW_HELPER real tan_of_reduced(struct reduced angle)

@@ -1,6 +1,8 @@
 /* LLVM takes what a language leaves undefined for impossible, and deletes the code around it. Shipped programs are full
  * of such things, so before any other pass looks at them, every operation gets one defined result: sums wrap, floats
- * round as they are written, and poison is zero. */
+ * round as they are written, and poison is zero. The freedom that the program gives in rounding is kept as marks,
+ * which only round-sums reads. */
+#include "compiler/analysis/sums.h"
 #include "compiler/passes/passes.h"
 
 #include <math.h>
@@ -117,10 +119,18 @@ static void define_in(struct lw_unit *unit, LLVMValueRef function)
 {
     struct lw_list all = lw_instructions(unit, function);
     lw_each(LLVMValueRef, instruction, &all) {
+        bool may_reorder =
+            LLVMCanValueUseFastMathFlags(instruction) && LLVMGetFastMathFlags(instruction) & LLVMFastMathAllowReassoc;
+        bool may_unfuse = lw_is_intrinsic(instruction, "llvm.fmuladd");
         lw_forget_assumptions(instruction);
         lw_zero_undefined_operands(instruction);
         lw_build_before(unit, instruction);
         LLVMValueRef replacement = define(unit, instruction);
+        LLVMValueRef result = LLVMIsAInstruction(replacement ? replacement : instruction);
+        if (result && may_reorder)
+            lw_mark(unit, result, LW_MAY_REORDER, NULL, 0);
+        if (result && may_unfuse && LLVMIsACallInst(result))
+            lw_mark(unit, result, LW_MAY_UNFUSE, NULL, 0);
         if (replacement)
             lw_replace(instruction, lw_zero_undefined(replacement));
     }

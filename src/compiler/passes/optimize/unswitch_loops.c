@@ -7,6 +7,7 @@
  * Lanes that disagree on the condition run both loops, so then it is done only if those have little in common. The
  * condition is computed from values alone, so other threads cannot change it. A loop in which work-items meet stays
  * as it is. */
+#include "compiler/analysis/address.h"
 #include "compiler/analysis/divergence.h"
 #include "compiler/analysis/loops.h"
 #include "compiler/ir/divide.h"
@@ -21,6 +22,7 @@ enum {
     MOST_GROWTH = 1000,  /* the same, of a function */
     MOST_CONDITIONS = 3, /* of one loop */
     MOST_TRIED = 8,
+    MOST_VISITS = 32,
     DEEPEST = 3, /* of the && and || in one condition */
     /* In instructions of a round. */
     BRANCH_COST = 3,
@@ -117,6 +119,23 @@ static void assume(LLVMValueRef user, LLVMValueRef condition, LLVMValueRef value
             LLVMSetOperand(user, i, value);
 }
 
+/* Takes LLVM's promises from a condition on arguments and ids, so that it cannot be poison, or returns false. A freeze
+ * does the same for any, but hides a guard from the passes that clip the range to it. */
+static bool make_defined(struct lw_unit *unit, LLVMValueRef value, unsigned *visits)
+{
+    if (!LLVMIsAInstruction(value) || lw_is_size(lw_primitive_of(unit, value)))
+        return LLVMIsAConstantInt(value) || LLVMIsAInstruction(value) || lw_is_kernel_argument(unit, value);
+    LLVMOpcode opcode = lw_opcode(value);
+    bool holds = ++*visits <= MOST_VISITS &&
+                 (opcode == LLVMICmp || opcode == LLVMSelect || opcode == LLVMAnd || opcode == LLVMAdd ||
+                  opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMTrunc);
+    for (unsigned i = 0; holds && i < lw_operand_count(value); i++)
+        holds = make_defined(unit, LLVMGetOperand(value, i), visits);
+    if (holds)
+        lw_drop_promises(value);
+    return holds;
+}
+
 static void unswitch(const struct loop *loop, LLVMValueRef condition)
 {
     struct lw_unit *unit = loop->unit;
@@ -125,8 +144,10 @@ static void unswitch(const struct loop *loop, LLVMValueRef condition)
     struct lw_list copies = lw_instructions_in(unit, loop->graph, loop->header);
     struct lw_list blocks = lw_blocks_in(unit, loop->graph, loop->header);
     lw_build_before(unit, LLVMGetBasicBlockTerminator(loop->header->anchor->ref));
+    bool is_defined = make_defined(unit, condition, &(unsigned){0});
     lw_version_loop(loop->header->anchor->ref, (LLVMBasicBlockRef *)blocks.items, blocks.count,
-                    LLVMBuildFreeze(unit->builder, condition, ""), (LLVMValueRef *)copies.items, copies.count);
+                    is_defined ? condition : LLVMBuildFreeze(unit->builder, condition, ""),
+                    (LLVMValueRef *)copies.items, copies.count);
     for (unsigned i = 0; i < users.count; i++) {
         assume(users.items[i], condition, lw_int(unit->i1, 1));
         assume(copies.items[i], condition, lw_int(unit->i1, 0));
