@@ -109,6 +109,8 @@ void lw_fetch_pages(const struct lw_task *task, struct lw_page_block *block, str
 {
     size_t step_bytes = may_be_huge(block) ? LW_HUGE_PAGE_BYTES : SMALL_STEP_BYTES;
     share(task, (struct work){block, stretch, step_bytes, fetch}, FETCHED_BYTES_PER_NANOSECOND);
+    /* Linux joins small pages in the background, which pays in a long run. */
+    ask_for(block, true);
 }
 
 static void clear_plainly(struct lw_page_block *block, struct lw_byte_range piece)
