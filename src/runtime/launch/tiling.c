@@ -5,6 +5,8 @@
 #include "support/optimizations.h"
 #include "support/settings.h"
 
+#include <string.h>
+
 enum {
     GROUP_PRIVATE_BYTES = 8 << 20,        /* the most that a group's work-items should need together */
     MOST_GROUP_PRIVATE_BYTES = 256 << 20, /* and the most that they may */
@@ -104,6 +106,10 @@ bool lw_suits_groups(const struct lw_launch *range, const struct lw_code *code)
 static void choose_free_tiles(struct lw_launch *range, const struct lw_code *code, uint64_t wanted)
 {
     uint64_t *tile = range->tile_size;
+    if (lw_volume(range->global_size) <= wanted) {
+        memcpy(tile, range->global_size, sizeof range->tile_size);
+        return;
+    }
     for (int d = 0; d < 3; d++)
         tile[d] = least_tile(range, code, d);
     for (uint64_t i = 0; i < 3 && lw_volume(tile) < wanted; i++) {

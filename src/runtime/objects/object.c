@@ -51,9 +51,9 @@ void lw_release(void *object)
 {
     struct lw_object *header = object;
     while (header && atomic_fetch_sub(&header->references, 1) == 1) {
-        cl_context context = header->context;
         if (header->destroy)
             header->destroy(header);
+        cl_context context = header->context;
         free_object(header);
         header = (struct lw_object *)context;
     }

@@ -36,7 +36,7 @@ struct lw_object {
     void *dispatch_data; /* a loader of cl_khr_icd 2.0 calls through this instead */
     enum lw_kind kind;
     atomic_uint references;
-    cl_context context;            /* retained; NULL in platforms, devices and contexts */
+    cl_context context;            /* retained, in a command by its queue; NULL in platforms, devices and contexts */
     void (*destroy)(void *object); /* frees what the object owns, but not the object; may be NULL */
 };
 

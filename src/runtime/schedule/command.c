@@ -22,14 +22,16 @@ static void destroy(void *object)
     if (command->clear)
         command->clear(command);
     free(command->dependencies);
+    command->event.object.context = NULL;
     lw_release(command->event.queue);
 }
 
 void *lw_command_new(size_t size, cl_command_queue queue, cl_command_type type)
 {
-    struct lw_command *command = lw_object_new(size, LW_EVENT, queue->object.context, destroy);
+    struct lw_command *command = lw_object_new(size, LW_EVENT, NULL, destroy);
     if (!command)
         return NULL;
+    command->event.object.context = queue->object.context;
     command->event.queue = lw_retain(queue);
     command->event.type = type;
     command->size = size;

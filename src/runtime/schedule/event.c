@@ -69,8 +69,9 @@ void lw_event_set_status(cl_event event, cl_int status)
 {
     if (event->profiled && status >= CL_COMPLETE)
         event->times[status] = lw_now();
-    /* A status that is announced must be seen before this thread looks for sleepers and callbacks. */
-    if (status > CL_RUNNING)
+    /* A status that is announced must be seen before this thread looks for sleepers and callbacks. Only those
+     * who have a reference beside the scheduler's can add any. */
+    if (status > CL_RUNNING || (event->queue && event->object.references == 1))
         atomic_store_explicit(&event->status, status, memory_order_release);
     else
         event->status = status;
