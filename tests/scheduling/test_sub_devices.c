@@ -75,6 +75,9 @@ static const char *source = LW_SOURCE(kernel void k(global ulong *out, local uin
     out[get_global_id(0)] = (ulong)scratch;
 });
 
+/* Groups that run at once on one thread are nearer than this. */
+enum { LOCAL_MEMORY_APART = 256 << 10 };
+
 static size_t threads_used(cl_command_queue queue, cl_kernel kernel, cl_mem out, size_t items)
 {
     cl_ulong *places = lw_test_allocate(items * sizeof *places);
@@ -83,7 +86,7 @@ static size_t threads_used(cl_command_queue queue, cl_kernel kernel, cl_mem out,
     size_t distinct = 0;
     for (size_t i = 0; i < items; i++) {
         size_t first = 0;
-        while (places[first] != places[i])
+        while (labs((long)(places[first] - places[i])) > LOCAL_MEMORY_APART)
             first++;
         assert_int_not_equal(places[i], 0);
         distinct += first == i;

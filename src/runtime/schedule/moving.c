@@ -10,10 +10,10 @@
 enum {
     BLOCK_BYTES = 4096, /* threads share the box's bytes, counted without the gaps, in these */
     BYTES_PER_NANOSECOND = 32,
-    NANOSECONDS_PER_ROW = 3,
+    NANOSECONDS_PER_ROW = 6,
     LINE_BYTES = 64,
     NARROW_BYTES = 64,
-    STREAMED_FROM = 1024, /* bytes in a row */
+    STREAMED_FROM = 1024,
     FILLED_BY_COPYING_FROM = 8192,
 };
 
@@ -182,7 +182,7 @@ void lw_run_move(const struct lw_task *task, const struct lw_move *move, uint64_
     }
     uintptr_t to = (uintptr_t)move->to.start, from = (uintptr_t)move->from.start;
     bool is_apart = to + span <= from || from + lw_span(move->from, move->box) <= to;
-    struct work work = {move, bytes > BLOCK_BYTES && bytes > lw_host()->cache_size && is_apart};
+    struct work work = {move, move->box.width > BLOCK_BYTES && move->box.width > lw_host()->cache_size && is_apart};
     lw_workers_share(task, &(struct lw_loop){.run = move_blocks,
                                              .data = &work,
                                              .count = LW_DIVIDE_UP(bytes, BLOCK_BYTES),
