@@ -30,6 +30,7 @@ enum lw_code_flag {
     LW_CODE_FEW_ITEMS = 1 << 14,    /* a hint: the threads have at most LW_FEW_LIMIT work-items each */
     LW_CODE_SCARCE_ITEMS = 1 << 15, /* a hint: they have at most LW_SCARCE_LIMIT */
     LW_CODE_MANY_GROUPS = 1 << 16,  /* a hint: they are narrow, and rows of LW_ROW_MULTIPLE would do for all threads */
+    LW_CODE_LARGE_ARRAYS = 1 << 22, /* a hint: the range has many rows, and two arguments outgrow a core's cache */
     LW_CODE_WHOLE_ROWS = 1 << 7,    /* the global size in dimension 0 is a multiple of LW_ROW_MULTIPLE */
     /* More checks, in checked code. */
     LW_CODE_RACES = 1 << 17,

@@ -6,10 +6,32 @@ static bool is_fixed(LLVMValueRef value, unsigned depth)
 {
     if (!LLVMIsAInstruction(value))
         return LLVMIsAArgument(value) || LLVMIsAConstantInt(value);
-    bool fixed = depth < DEEPEST && (LLVMIsABinaryOperator(value) || LLVMIsACastInst(value)) && lw_is_pure(value);
+    bool fixed = depth < DEEPEST &&
+                 (LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) || LLVMIsAICmpInst(value)) &&
+                 lw_is_pure(value);
     for (unsigned i = 0; fixed && i < lw_operand_count(value); i++)
         fixed = is_fixed(LLVMGetOperand(value, i), depth + 1);
     return fixed;
+}
+
+bool lw_is_fixed(LLVMValueRef value)
+{
+    return is_fixed(value, 0);
+}
+
+LLVMValueRef lw_copy_fixed(struct lw_unit *unit, LLVMValueRef value, const LLVMValueRef *arguments)
+{
+    for (unsigned i = 0; arguments && LLVMIsAArgument(value); i++)
+        if (LLVMGetParam(unit->kernel, i) == value)
+            return arguments[i];
+    if (!LLVMIsAInstruction(value))
+        return value;
+    LLVMValueRef copy = LLVMInstructionClone(value);
+    for (unsigned i = 0; i < lw_operand_count(value); i++)
+        LLVMSetOperand(copy, i, lw_copy_fixed(unit, LLVMGetOperand(value, i), arguments));
+    LLVMInsertIntoBuilder(unit->builder, copy);
+    lw_drop_promises(copy);
+    return copy;
 }
 
 static LLVMValueRef id_in(struct lw_unit *unit, LLVMValueRef value)
@@ -75,7 +97,7 @@ static bool is_quiet(const struct lw_block *block)
     return !block->latch;
 }
 
-static bool only_returns(const struct lw_block *block)
+bool lw_only_returns(const struct lw_block *block)
 {
     while (is_quiet(block) && block->successor_count == 1)
         block = block->successors[0];
@@ -86,12 +108,12 @@ struct lw_list lw_find_opening_bounds(struct lw_unit *unit, const struct lw_grap
 {
     struct lw_list opening = {0};
     for (const struct lw_block *block = graph->blocks.items[0]; is_quiet(block) && block->successor_count == 2;) {
-        bool answer = only_returns(block->successors[1]);
-        if (!answer && !only_returns(block->successors[0]))
+        bool answer = lw_only_returns(block->successors[1]);
+        if (!answer && !lw_only_returns(block->successors[0]))
             break;
         struct lw_list bounds = lw_find_id_bounds(unit, lw_condition(block), answer);
         lw_each(struct lw_id_bound *, bound, &bounds)
-            if (bound->id == LW_GLOBAL_ID && unit->flags & LW_CODE_SMALL_RANGE && is_fixed(bound->bound, 0))
+            if (bound->id == LW_GLOBAL_ID && unit->flags & LW_CODE_SMALL_RANGE && lw_is_fixed(bound->bound))
                 lw_list_add(unit->pool, &opening, bound);
         block = block->successors[!answer];
     }

@@ -244,3 +244,12 @@ void lw_end_loop_by(struct lw_unit *unit, struct lw_counted_loop loop, LLVMValue
     LLVMBuildCondBr(unit->builder, LLVMBuildICmp(unit->builder, LLVMIntSLT, next, end, ""), loop.head, after);
     LLVMPositionBuilderAtEnd(unit->builder, after);
 }
+
+LLVMValueRef lw_advance(struct lw_unit *unit, LLVMValueRef first, LLVMValueRef step, LLVMValueRef rounds)
+{
+    LLVMValueRef count = LLVMBuildIntCast2(unit->builder, rounds, LLVMTypeOf(step), false, "");
+    LLVMValueRef distance = LLVMBuildMul(unit->builder, count, step, "");
+    if (lw_is_pointer(LLVMTypeOf(first)))
+        return lw_element_at(unit, unit->i8, first, distance);
+    return LLVMBuildAdd(unit->builder, first, distance, "");
+}

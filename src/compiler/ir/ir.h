@@ -122,6 +122,8 @@ void lw_add_attribute(struct lw_unit *unit, LLVMValueRef function, LLVMAttribute
 void lw_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 bool lw_has_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 
+/* A counter's value after so many rounds. A pointer's step is in bytes. */
+LLVMValueRef lw_advance(struct lw_unit *unit, LLVMValueRef first, LLVMValueRef step, LLVMValueRef rounds);
 /* A loop that runs at least once: lw_begin_loop, its body, lw_end_loop. */
 struct lw_counted_loop {
     LLVMBasicBlockRef head;

@@ -257,3 +257,37 @@ bool lw_count_independent_rounds(lw_dependences *dependences, LLVMBasicBlockRef 
 {
     return dependences->count(*dependences->loops.getLoopFor(unwrap(header)), window, *rounds);
 }
+
+bool lw_count_fixed_rounds(LLVMBasicBlockRef header, lw_rounds *rounds)
+{
+    Function &function = *unwrap(header)->getParent();
+    Evolution analyses(function);
+    ScalarEvolution &evolution = analyses.evolution;
+    Loop *loop = analyses.loops.getLoopFor(unwrap(header));
+    const SCEV *taken = evolution.getBackedgeTakenCount(loop);
+    auto is_late = [](const SCEV *term) {
+        auto *unknown = dyn_cast<SCEVUnknown>(term);
+        return unknown && !isa<Argument>(unknown->getValue());
+    };
+    Instruction *start = &*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+    if (isa<SCEVCouldNotCompute>(taken) || SCEVExprContains(taken, is_late) ||
+        taken->getType()->getIntegerBitWidth() > 64 || !analyses.expander.isSafeToExpandAt(taken, start) ||
+        range_size(unwrap(header)->phis()) > LW_MOST_COUNTERS)
+        return false;
+    IRBuilder<> builder(start);
+    Value *last = analyses.expander.expandCodeFor(taken, taken->getType(), start);
+    last = builder.Insert(new FreezeInst(builder.CreateZExt(last, builder.getInt64Ty())));
+    rounds->count = wrap(builder.CreateAdd(last, builder.getInt64(1)));
+    Instruction *end = loop->getLoopPreheader()->getTerminator();
+    rounds->counter_count = 0;
+    for (PHINode &phi : unwrap(header)->phis()) {
+        auto *counter =
+            evolution.isSCEVable(phi.getType()) ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(&phi)) : nullptr;
+        const SCEV *step =
+            counter && counter->getLoop() == loop && counter->isAffine() ? counter->getOperand(1) : nullptr;
+        bool is_counter = step && analyses.expander.isSafeToExpandAt(step, end);
+        rounds->steps[rounds->counter_count++] =
+            is_counter ? wrap(analyses.expander.expandCodeFor(step, step->getType(), end)) : nullptr;
+    }
+    return true;
+}

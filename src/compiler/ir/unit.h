@@ -100,6 +100,7 @@ struct lw_unit {
     unsigned merged_groups;      /* the most that run as one; see merge_groups.c. Then local_size[0] is 0 ... */
     unsigned member_row;         /* ... and this is what it was */
     bool has_barriers;           /* or pauses */
+    bool is_blocked;             /* its barrier is that of block_loops.c */
     bool has_sub_groups;
     bool groupless;         /* nothing tells the kernel where groups begin and end */
     bool linear;            /* the work-item loop runs over the linear local id */

@@ -59,6 +59,7 @@ void lw_vectorize_loops(struct lw_unit *unit);
 /* Part of that, once accesses are indexed. On trial it only sets lw_unit.loop_share. */
 void lw_widen_loops(struct lw_unit *unit);
 bool lw_may_widen_loops(struct lw_unit *unit);
+void lw_block_loops(struct lw_unit *unit);
 void lw_unroll_row_loops(struct lw_unit *unit);
 void lw_peel_range_loops(struct lw_unit *unit);
 void lw_index_pointers(struct lw_unit *unit);

@@ -48,6 +48,7 @@ static const struct pass {
     {"merge-groups", lw_merge_groups, LW_ARRANGED, 0, 0},
     {"list-candidates", lw_list_candidates, LW_ARRANGED, 0, 0},
     {"unroll-barrier-loops", lw_unroll_barrier_loops, LW_ARRANGED, 0, 0},
+    {"block-loops", lw_block_loops, LW_ARRANGED, 0, 0},
     {"flatten-calls", lw_flatten_calls, LW_ARRANGED, 0, 0},
     {"expand-copies", lw_expand_copies, 0, 0, 0},
     {"pick-elements", lw_pick_elements, LW_ARRANGED, 0, 0},

@@ -60,7 +60,8 @@ static struct lw_candidate name_of(const struct lw_unit *unit, struct lw_pack ve
                                  .groups = (uint8_t)LW_MAX(unit->merged_groups, 1),
                                  .keeps_loops = unit->request.keeps_loops,
                                  .is_linear = unit->request.is_linear,
-                                 .keeps_vectors = unit->keeps_vectors};
+                                 .keeps_vectors = unit->keeps_vectors,
+                                 .is_blocked = unit->is_blocked};
 }
 
 static double cycles_with(struct lw_unit *unit, struct lw_pack vector)

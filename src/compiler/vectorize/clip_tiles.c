@@ -1,29 +1,13 @@
 /* Cuts from each tile of a groupless kernel what its id bounds (analysis/id_bounds.h) leave idle. */
 #include "compiler/analysis/id_bounds.h"
-#include "compiler/ir/llvm_extra.h"
 #include "compiler/vectorize/frame.h"
 #include "compiler/vectorize/plan.h"
-
-static LLVMValueRef in_entry(struct lw_unit *unit, const struct lw_frame *frame, LLVMValueRef value)
-{
-    for (unsigned i = 0; LLVMIsAArgument(value); i++)
-        if (LLVMGetParam(unit->kernel, i) == value)
-            return frame->arguments[i];
-    if (!LLVMIsAInstruction(value))
-        return value;
-    LLVMValueRef copy = LLVMInstructionClone(value);
-    for (unsigned i = 0; i < lw_operand_count(value); i++)
-        LLVMSetOperand(copy, i, in_entry(unit, frame, LLVMGetOperand(value, i)));
-    LLVMInsertIntoBuilder(unit->builder, copy);
-    lw_drop_promises(copy);
-    return copy;
-}
 
 /* The first id above those that pass an upper bound, or the first that passes a lower one, from the tile's start. */
 static LLVMValueRef edge_of(struct lw_unit *unit, const struct lw_frame *frame, const struct lw_id_bound *test)
 {
     LLVMBuilderRef builder = unit->builder;
-    LLVMValueRef bound = LLVMBuildFreeze(builder, in_entry(unit, frame, test->bound), "");
+    LLVMValueRef bound = LLVMBuildFreeze(builder, lw_copy_fixed(unit, test->bound, frame->arguments), "");
     bound = LLVMBuildIntCast2(builder, bound, unit->i64, test->is_signed, "");
     bound = lw_intrinsic2(unit, test->is_signed ? "llvm.smin" : "llvm.umin", bound, lw_int(unit->i64, LW_SMALL_LIMIT));
     bound = lw_intrinsic2(unit, "llvm.smax", bound, lw_int(unit->i64, -1));

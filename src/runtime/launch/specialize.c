@@ -11,7 +11,7 @@
 /* A kernel that is launched with more local sizes than this gets code that takes any. */
 enum { MOST_LOCAL_SIZES = 8 };
 enum { MERGED_GROUPS_PER_THREAD = 2, MOST_MERGED_LOCAL_BYTES = 32 << 10 };
-enum { SMALLEST_STREAM = 8 << 20 }; /* bytes */
+enum { SMALLEST_STREAM = 8 << 20, CORE_CACHE = 1 << 20 }; /* bytes */
 
 static bool is_small_range(const struct lw_launch *range)
 {
@@ -55,10 +55,11 @@ static bool overlaps_earlier(cl_kernel kernel, uint32_t index, struct lw_svm_ext
 static uint32_t memory_flags(cl_kernel kernel, const struct lw_launch *range)
 {
     uint32_t flags = LW_CODE_SMALL_BUFFERS | LW_CODE_DISTINCT_BUFFERS;
-    uint64_t bytes = 0;
+    uint64_t bytes = 0, large_arrays = 0;
     for (uint32_t i = 0; i < kernel->routine->info->argument_count; i++) {
         struct lw_svm_extent object = object_of(&kernel->bindings[i]);
         bytes += object.size;
+        large_arrays += object.size > CORE_CACHE;
         if (!object.start && kernel->bindings[i].is_svm)
             flags = 0;
         if (object.size >= LW_SMALL_LIMIT)
@@ -68,6 +69,8 @@ static uint32_t memory_flags(cl_kernel kernel, const struct lw_launch *range)
     }
     if (lw_volume(range->global_size) >= SMALLEST_STREAM / 64 && bytes > LW_MAX(lw_host()->cache_size, SMALLEST_STREAM))
         flags |= LW_CODE_STREAMS;
+    if (large_arrays >= 2 && range->global_size[1] >= LW_ROW_MULTIPLE)
+        flags |= LW_CODE_LARGE_ARRAYS;
     return flags;
 }
 

@@ -21,8 +21,10 @@ from . import (
     locks,
     nests,
     overlays,
+    products,
     sweeps,
 )
+from .modes import has_product
 from .types import DOUBLE, FLOAT, HALF
 
 # Each adds up to three arguments, and the reference takes 28 in all.
@@ -75,6 +77,7 @@ FEATURES = {
     "blocks": Feature(blocks.install, 0.1, leanness=0.9, excludes=("streams", "sub_groups"), is_apart=True),
     "idioms": Feature(idioms.install, 0.12, leanness=0.6, is_apart=True),
     "row_sums": Feature(idioms.install_sums, 0, inexact_chance=0.2, leanness=0.7, is_apart=True),
+    "products": Feature(products.install, 0, leanness=0.7, excludes=("groups", *TEAMWORK), is_apart=True),
 }
 
 
@@ -93,5 +96,6 @@ def random_features(style):
         return stream.random() < chance(name, feature)
 
     drawn = [name for name, feature in FEATURES.items() if is_drawn(name, feature)]
+    drawn = ["products"] * has_product(style.seed) + drawn
     apart, others = ([name for name in drawn if FEATURES[name].is_apart == kind] for kind in (True, False))
     return set((apart + style.random.sample(others, min(len(others), MOST_FEATURES)))[:MOST_FEATURES])

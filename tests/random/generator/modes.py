@@ -26,12 +26,30 @@ MODES = {mode.name: mode for mode in (EXACT, INEXACT, RELAXED, RELAXED_EXACT)}
 # Its length is a prime, so that each mode meets each variant.
 ROTATION = (EXACT, INEXACT, EXACT, EXACT, RELAXED, EXACT, EXACT, INEXACT, EXACT, RELAXED_EXACT, EXACT)
 # As abi/candidate.h names them. One that is not legal for a kernel gets the nearest that is.
-PLANS = ("1", "16x2x2", "8x4x1", "32x1x1", "16x1x1-k", "4x1x4", "8x2x1-y", "16x4x2-g4", "16x1x1-l", "8x2x1-v")
+PLANS = (
+    "1",
+    "16x2x2",
+    "8x4x1",
+    "32x1x1",
+    "16x1x1-k",
+    "4x1x4",
+    "8x2x1-y",
+    "16x4x2-g4",
+    "16x1x1-l",
+    "8x2x1-v",
+    "16x2x2-b",
+)
 FORCED_SHARE = 0.3
+
+
+def has_product(seed):
+    return seed % 29 == 5
 
 
 def settings_of(seed):
     """Variables for the driver. Half of the batches keep small calls, and some overrule the cost model."""
+    if has_product(seed):
+        return "LANEWISE_PLAN=16x2x2-b"  # only far larger launches are blocked unasked
     rng = random.Random(f"settings {seed // BATCH}")
     kept = ["LANEWISE_DISABLE=inline-small-calls"] * (rng.random() < 0.5)
     return " ".join(kept + [f"LANEWISE_PLAN={rng.choice(PLANS)}"] * (rng.random() < FORCED_SHARE))

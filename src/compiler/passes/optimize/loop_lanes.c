@@ -84,15 +84,6 @@ static LLVMValueRef copy_of(const struct copier *copier, LLVMValueRef value)
     return copy ? copy : value;
 }
 
-static LLVMValueRef advance(struct lw_unit *unit, LLVMValueRef first, LLVMValueRef step, LLVMValueRef rounds)
-{
-    LLVMValueRef count = LLVMBuildIntCast2(unit->builder, rounds, LLVMTypeOf(step), false, "");
-    LLVMValueRef distance = LLVMBuildMul(unit->builder, count, step, "");
-    if (lw_is_pointer(LLVMTypeOf(first)))
-        return lw_element_at(unit, unit->i8, first, distance);
-    return LLVMBuildAdd(unit->builder, first, distance, "");
-}
-
 static LLVMValueRef declare(struct lw_unit *unit, const char *name, const struct lw_list *arguments)
 {
     LLVMTypeRef *types = LW_NEW(unit->pool, LLVMTypeRef, arguments->count);
@@ -155,7 +146,7 @@ static LLVMValueRef copy_body(struct copier *copier, const struct lw_list *instr
     lw_each_phi(phi, header->ref)
         lw_map_set(
             unit->pool, &copier->copy_of, phi,
-            advance(unit, copy_of(copier, lw_incoming(phi, header->anchor->ref)), copy_of(copier, *step++), round));
+            lw_advance(unit, copy_of(copier, lw_incoming(phi, header->anchor->ref)), copy_of(copier, *step++), round));
     lw_each_block_in(block, copier->graph, header) copy_block(copier, block);
     lw_each(LLVMValueRef, phi, instructions)
         for (unsigned i = 0;
@@ -262,7 +253,7 @@ static void run_in_lanes(struct lw_unit *unit, struct trial *trial)
     lw_each_phi(phi, header->ref) {
         unsigned first = LLVMGetIncomingBlock(phi, 0) != resume;
         if (!trial->rounds.are_all)
-            LLVMSetOperand(phi, first, advance(unit, LLVMGetOperand(phi, first), *step++, done));
+            LLVMSetOperand(phi, first, lw_advance(unit, LLVMGetOperand(phi, first), *step++, done));
     }
     LLVMBuildCondBr(unit->builder, pays, in_lanes, resume);
     LLVMInstructionEraseFromParent(jump);
