@@ -230,15 +230,15 @@ static void access_exactly(struct lw_widener *w, LLVMValueRef access)
 
 static void access_contiguous(struct lw_widener *w, LLVMValueRef access)
 {
+    /* A row of the work-items' own vectors may be longer than the margins. */
+    bool is_short = !lw_is_vector(lw_access_type(access));
     if (!w->masks)
         access_unmasked(w, access);
     else if (w->unit->target->abilities & LW_HAS_MASK_REGISTERS && !LLVMGetVolatile(access))
         access_vectors(w, access, BY_HARDWARE);
-    else if (lw_is_vector(lw_access_type(access))) /* a row of them may be longer than the margins */
-        access_exactly(w, access);
-    else if (lw_is_scratch(w->unit, access))
+    else if (is_short && lw_is_scratch(w->unit, access))
         access_vectors(w, access, BLENDED);
-    else if (lw_opcode(access) == LLVMLoad && !LLVMGetVolatile(access))
+    else if (is_short && lw_opcode(access) == LLVMLoad && !LLVMGetVolatile(access))
         load_without_mask_instruction(w, access);
     else
         access_exactly(w, access);

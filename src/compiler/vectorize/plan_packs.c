@@ -288,5 +288,6 @@ void lw_plan_packs(struct lw_unit *unit)
         add_up(unit, &plan->regions[i]);
     plan->candidate.spans = dearest ? (uint8_t)plan->regions[dearest_at].fast->pack.spans : 1;
     plan->candidate.rows = dearest ? (uint8_t)plan->regions[dearest_at].fast->pack.rows : 1;
-    add_candidates(unit, &options[dearest_at], dearest);
+    if (dearest)
+        add_candidates(unit, &options[dearest_at], dearest);
 }

@@ -74,6 +74,8 @@ FEATURES = {
     "far_pointers": Feature(far_pointers.install, 0.04, leanness=0.4, is_apart=True, is_sociable=True),
     "wide_results": Feature(extremes.install_wide_results, 0.015, leanness=0.7, is_apart=True),
     "alignments": Feature(extremes.install_alignments, 0.015, leanness=0.5, is_apart=True),
+    # Only the launch differs.
+    "small_groups": Feature(lambda _: None, 0.1, leanness=0.3, excludes=("sub_groups", "collectives"), is_apart=True),
     "blocks": Feature(blocks.install, 0.1, leanness=0.9, excludes=("streams", "sub_groups"), is_apart=True),
     "idioms": Feature(idioms.install, 0.12, leanness=0.6, is_apart=True),
     "row_sums": Feature(idioms.install_sums, 0, inexact_chance=0.2, leanness=0.7, is_apart=True),

@@ -100,6 +100,8 @@ def random_abilities(style, without):
     if any(FEATURES[name].is_sociable for name in features):
         profile = style.random.choice([profile, *SOCIABLE_PROFILES])
         features.update(style.random.choice(((), (), ("calls",), ("call_trees",))))  # neither adds an argument
+    if "small_groups" in features:
+        profile |= style.random.choice(({"groups"}, {"groups", "barriers"}, {"groups", "barriers"}))
     abilities = (profile | features | {"arguments", "generic"}) - set(without)
     # The size of a sub-group depends on the width.
     excluded = set() if style.mode.is_exact else {"sub_groups"}

@@ -18,6 +18,9 @@ STREAMING_SIZES = ((1 << 17,), (131200,), (131101,), (512, 256), (1024, 129), (3
 PLANE_ROWS, PLANE_HEIGHTS = (16, 32, 33, 48, 64, 67, 96), (16, 17, 19, 24, 32, 37)
 WHOLE_ROWS = (64, 64, 128, 192, 320, 512)
 FEW_ITEMS = ((1,), (2,), (2,), (3,), (4,), (7,), (20,), (2, 2))
+# Such groups are merged, if there are enough for all threads.
+SMALL_GROUPS = ((1,), (1,), (1,), (2,), (4,), (8,), (16,), (32,), (1, 1), (1, 4), (2, 2), (4, 3), (8, 2))
+MANY_GROUPS_ROWS = ((1024, 2000, 2999), (256, 333))
 MAX_ITEMS, MAX_GROUP_SIZE = 3000, 256
 
 
@@ -65,6 +68,11 @@ def random_launch(rng, abilities):
         size = rng.choice(FEW_ITEMS)
         local_size = (1,) * len(size) if "groups" in abilities or rng.random() < 0.5 else None
         return Launch(size, local_size, (0,) * len(size), size)
+    if "small_groups" in abilities and "groups" in abilities and "rows" not in abilities:
+        local_size = rng.choice(SMALL_GROUPS)
+        size = (rng.choice(MANY_GROUPS_ROWS[len(local_size) - 1]), *(2 * height for height in local_size[1:]))
+        size = (size[0] - size[0] % local_size[0], *size[1:])
+        return Launch(size, local_size, tuple(rng.choice((0, 0, 0, 3)) for _ in size), size)
     needs_groups, may_pad = "groups" in abilities, not abilities & {"barriers", "sub_groups", "whole_rows"}
     size, local_size = random_size(rng, abilities), None
     dimensions = len(size)
