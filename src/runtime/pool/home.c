@@ -2,8 +2,9 @@
 
 #include "cpu/openmp.h"
 #include "runtime/base/clock.h"
-#include "support/macros.h"
+#include "support/files.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Nanoseconds between two moves. They double while Linux keeps undoing them, since it then has a reason. */
@@ -51,6 +52,19 @@ static void keep_to(struct lw_homing *homing, struct lw_units units)
     set_mask(homing, is_free ? &homing->allowed : &mask);
 }
 
+/* Far more threads want to run than there are CPUs, so home is hardly free. The count may hold some that have just
+ * gone to sleep. Linux writes "0.20 0.18 0.12 1/80 11206". */
+static bool is_crowded(const struct lw_unit_layout *layout)
+{
+    struct lw_buffer text = {0};
+    char *field = lw_read_file("/proc/loadavg", 256, &text) ? NULL : text.data;
+    for (int i = 0; field && i < 3; i++)
+        field = strchr(field + 1, ' ');
+    bool is_full = field && strtol(field, NULL, 10) > 2 * layout->online_cpus;
+    lw_buffer_free(&text);
+    return is_full;
+}
+
 static bool may_move(struct lw_homing *homing)
 {
     uint64_t now = lw_now(), stayed = now - homing->last_move;
@@ -58,7 +72,7 @@ static bool may_move(struct lw_homing *homing)
         return false;
     homing->patience = stayed > 4 * homing->patience ? LEAST_PATIENCE : LW_MIN(2 * homing->patience, MOST_PATIENCE);
     homing->last_move = now;
-    return true;
+    return !is_crowded(homing->layout);
 }
 
 void lw_go_home(struct lw_homing *homing, struct lw_units units)

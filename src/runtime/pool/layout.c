@@ -6,6 +6,7 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* Two CPUs get a half each, however they are related. */
 enum { FEWEST_CPUS_FOR_TOPOLOGY = 3 };
@@ -66,6 +67,7 @@ static struct lw_unit_layout *layout_new(void)
     if (layout->topology->problem)
         lw_log("the threads know nothing of caches and nodes: %s", layout->topology->problem);
     layout->count = count;
+    layout->online_cpus = sysconf(_SC_NPROCESSORS_ONLN);
     place_units(layout);
     layout->home = choose_home(layout);
     return layout;

@@ -9,6 +9,7 @@ enum lw_home { LW_NO_HOME, LW_HOME_NODE, LW_HOME_CPU };
 struct lw_unit_layout {
     const struct lw_topology *topology;
     enum lw_home home;
+    long online_cpus;                /* of the whole machine */
     struct lw_core_set allowed;      /* when the layout was made */
     uint16_t unit_at[LW_MOST_CORES]; /* for each CPU's number, the unit on it or else one near it */
     unsigned count;                  /* lw_host()->threads */
