@@ -181,6 +181,6 @@ platforms() {
 
 # Succeeds if no file or diversion has Lanewise's name, and pocl's file is no link.
 nothing_is_left() {
-    ! { inside find /etc /usr /var/lib /var/cache -path /var/cache/apt -prune -o -path /var/lib/apt -prune -o -path /etc/apt -prune \
+    ! { inside find /etc /usr /var/lib /var/cache \( -name apt -o -name dnf \) -prune \
         -o \( -iname '*lanewise*' -o -name pocl.icd -type l \) -print; inside dpkg-divert --list | grep OpenCL || true; } | grep .
 }
