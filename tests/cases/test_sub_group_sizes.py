@@ -9,8 +9,15 @@ from launching import build, run
 from numpy.testing import assert_allclose, assert_array_equal
 
 
+def need_wide_registers(queue):
+    if not queue.device.single_fp_config & cl.device_fp_config.FMA:
+        pytest.skip("64 lanes are slow to compile before avx2")
+
+
 @pytest.mark.parametrize("size", [4, 32, 64])
 def test_sums_ballots_and_library_calls(queue, size):
+    if size == 64:
+        need_wide_registers(queue)
     data, out = np.arange(128) / 128, np.zeros((4, 128))
     source = f"""__attribute__((intel_reqd_sub_group_size({size})))
         kernel void k(global double *data, global double *out) {{
@@ -30,6 +37,7 @@ def test_sums_ballots_and_library_calls(queue, size):
 
 
 def test_the_upper_half_of_64_lanes_votes_scans_and_meets(queue):
+    need_wide_registers(queue)
     source = """__attribute__((intel_reqd_sub_group_size(64))) kernel void k(global long *out) {
         local int row[100];
         int i = get_global_id(0), lane = get_sub_group_local_id();
