@@ -60,6 +60,7 @@ void lw_vectorize_loops(struct lw_unit *unit);
 void lw_widen_loops(struct lw_unit *unit);
 bool lw_may_widen_loops(struct lw_unit *unit);
 void lw_block_loops(struct lw_unit *unit);
+void lw_unroll_blocks(struct lw_unit *unit);
 void lw_unroll_row_loops(struct lw_unit *unit);
 void lw_peel_range_loops(struct lw_unit *unit);
 void lw_index_pointers(struct lw_unit *unit);

@@ -56,6 +56,7 @@ static const struct pass {
     {"weigh-packing", lw_weigh_packing, 0, 0, 0},
     {"unswitch-loops", lw_unswitch_loops, LW_ARRANGED, 0, 0},
     {"vectorize-loops", lw_vectorize_loops, LW_ARRANGED, 0, 0},
+    {"unroll-blocks", lw_unroll_blocks, LW_SCALARIZED, 0, 0},
     {"unroll-row-loops", lw_unroll_row_loops, LW_SCALARIZED, 0, 0},
     {"place-local", lw_place_local, LW_INLINED, 0, 0},
     {"copy-local", lw_copy_local, LW_ARRANGED, 0, 0},

@@ -22,6 +22,7 @@ from . import (
     nests,
     overlays,
     products,
+    short_blocks,
     sweeps,
 )
 from .modes import has_product
@@ -79,6 +80,7 @@ FEATURES = {
     "blocks": Feature(blocks.install, 0.1, leanness=0.9, excludes=("streams", "sub_groups"), is_apart=True),
     "idioms": Feature(idioms.install, 0.12, leanness=0.6, is_apart=True),
     "row_sums": Feature(idioms.install_sums, 0, inexact_chance=0.2, leanness=0.7, is_apart=True),
+    "short_blocks": Feature(short_blocks.install, 0.03, leanness=0.7, is_apart=True),
     "products": Feature(products.install, 0, leanness=0.7, excludes=("groups", *TEAMWORK), is_apart=True),
 }
 
