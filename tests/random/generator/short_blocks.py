@@ -9,11 +9,12 @@ def install(storage):
     source, target = (storage.add_buffer(prefix, UINT, items * each).name for prefix in ("in", "out"))
     type_, start = scope.one_of("int", "int", "uint", "long"), scope.one_of("first", "first", "first + 1")
     count = scope.uniform(max(items * each - scope.one_of(0, 1, 5, 70), 0))
+    length = scope.one_of(each, scope.uniform(each))
     step = scope.one_of(
         f"{target}[i] = {source}[i] * 3u;",
         f"{target}[i] += trace += {source}[i];",
         f"if ({source}[i] & 1u) {target}[i] = (uint)i;",
     )
-    text = (f"{{\nconst {type_} first = ({type_})item * {each}, end = min(first + ({type_}){scope.one_of(each, scope.uniform(each))}, ({type_}){count});\n"
+    text = (f"{{\nconst {type_} first = ({type_})item * {each}, end = min(first + ({type_}){length}, ({type_}){count});\n"
             f"for ({type_} i = {start}; i < end; i++) {step}\n}}\n")  # fmt: skip
     storage.openings.append(lambda _: text)
