@@ -15,6 +15,7 @@ def install(storage):
         f"{target}[i] += trace += {source}[i];",
         f"if ({source}[i] & 1u) {target}[i] = (uint)i;",
     )
-    text = (f"{{\nconst {type_} first = ({type_})item * {each}, end = min(first + ({type_}){length}, ({type_}){count});\n"
+    text = (f"{{\nconst {type_} first = ({type_})item * {each};\n"
+            f"const {type_} end = min(first + ({type_}){length}, ({type_}){count});\n"
             f"for ({type_} i = {start}; i < end; i++) {step}\n}}\n")  # fmt: skip
     storage.openings.append(lambda _: text)
