@@ -106,11 +106,52 @@ CASES = {
         "_BitInt(24) a[5]; for (int j = 0; j < 5; j++) a[j] = i * j - 9; BARRIER; out[i] = a[i % 5];",
         N * (N % 5) - 9,
     ),
+    "atomic-updates/operand-under-another-name": (
+        """global int *word = z + i, *same = z + (i + seven) - 7 + z[999]; *word = 3;
+        int seen; do seen = *word; while (atomic_cmpxchg(word, seen, seen + *same) != seen);
+        out[i] = *word;""",
+        6,
+    ),
+    "atomic-updates/lock-that-holds-a-sum": (
+        """global float *sum = (global float *)z; float taken;
+        if (!i) atomic_xchg(sum, 1.0f);
+        while ((taken = atomic_xchg(sum, 0.0f)) == 0);
+        atomic_xchg(sum, taken + 1); out[(int)taken - 1] = 1;""",
+        1,
+    ),
+    "share-tables/written-through-a-choice": (
+        """int a[] = {3, 1, 4, 1, 5, 9, 2, 6, 5}, b[9], *p = l & 1 ? a : b; p[seven] = i; out[i] = a[seven + z[0]];""",
+        np.where(N & 1, N, 6),
+    ),
+    "share-tables/still-private": (
+        "int a[] = {3, 1, 4, 1, 5, 9, 2, 6, 5}, *p = seven ? a : (int *)z; out[i] = to_private(p) ? p[seven] : 0;",
+        6,
+    ),
+    "pick-elements/overlapping-places": (
+        "int a[2] = {0, 0}; *(int *)((char *)a + l % 4) = -1; out[i] = a[0] - a[1];",
+        (-1 << 8 * (L % 4)) - ((1 << 8 * (L % 4)) - 1),
+    ),
+    "fast-division/lowest-dividend": (
+        """long a = (int)(INT_MIN + z[i]), b = (l & 1 ? -1L : 1L) << (l / 2 + z[0]);
+        out[i] = a / b * b + a % b == a && a % b == 0 && a % ((l + 1L) << 32) == a;""",
+        1,
+    ),
+    "merge-arms/one-arm-would-fault": (
+        """global int *nowhere = (global int *)(size_t)z[0]; int a = 0, b = 0;
+        for (int j = 0; j < seven; j++) if (z[a + i]) out[i] += nowhere[b++]; else out[i] += z[a++] + 1;""",
+        7,
+    ),
+    "unswitch-loops/condition-that-a-call-changes": (
+        "for (int j = 0; j < seven; j++) { if (z[i]) out[i] += 2; else out[i] += 100; count(z + i); }",
+        112,
+    ),
+    "shorten-round-trips/negative-zero": ("out[i] = signbit((double)(long)(z[i] - 0.5));", 0),
 }
 LOCKS = {
     "two-entries": "if (i & 1) goto b; a: if (!atomic_xchg(z, 1)) goto c; b: if (atomic_cmpxchg(z, 0, 1)) goto a; c:",
     "count-of-an-inner-loop": "int n; do for (n = 0; n < 5 && atomic_xchg(z, 1);) n++; while (n == 5);",
-    "exchange-that-succeeds-in-vain": "int old; do old = *(volatile global int *)z; while (atomic_cmpxchg(z, old, 1) != old || old);",
+    "exchange-that-succeeds-in-vain": """int old;
+        do old = *(volatile global int *)z; while (atomic_cmpxchg(z, old, 1) != old || old);""",
     "private-array": "int s[4] = {1, 1, 1, 1}, j = 0; do s[j & 3] = atomic_xchg(z, 1); while (s[j++ & seven & 3]);",
     "result-of-a-call": "int is_busy; do try_lock(z, &is_busy); while (is_busy);",
     "counted-loop": "for (ulong t = 0; t < ~0ul; t++) if (!atomic_xchg(z, 1)) break;",

@@ -1,5 +1,11 @@
 /* Integer division, for which x86 has no vector instruction, by way of doubles. Nothing here traps, so idle lanes may
- * hold anything. */
+ * hold anything.
+ *
+ *     q = a / b;
+ * becomes
+ *     q = (int)((double)a * (1.00..01 / b));
+ *
+ * It touches no memory, and relies on rounding to nearest, which the runtime sets for every kernel. */
 #include "compiler/vectorize/widen.h"
 
 enum { SMALL_BITS = 49 }; /* three roundings move such a quotient by less than a half */

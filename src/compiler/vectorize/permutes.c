@@ -1,5 +1,12 @@
 /* Loads whose lanes lie within a few registers' worth of memory: that is loaded whole, and permuted. This serves small
- * constant tables, and clamped or mirrored neighbours in local memory. */
+ * constant tables, and clamped or mirrored neighbours in local memory.
+ *
+ *     table[i]
+ * becomes
+ *     permute(table[0 .. 16],  i)
+ *
+ * A table is a constant of the program, so nobody writes it. Local memory is one thread's, and has margins for what
+ * is read beside it. A pointer of unknown origin is neither. */
 #include "abi/launch.h"
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/speculation.h"

@@ -11,8 +11,12 @@
  *     }
  *
  * Each work-item computes the same in the same order. The way to the loop is gone anew for each stretch, so that its
- * guards and indices keep their shapes; its stores are made only the first time. That assumes that it leads to the loop
- * every time, with the same values but for the first ones of the loop's variables. */
+ * id bounds and indices keep their shapes; its stores are made only the first time. That assumes that it leads to the
+ * loop every time, with the same values but for the first ones of the loop's variables.
+ *
+ * So it may decide nothing by a load but from an argument that nothing writes, and holds no call or atomic; any
+ * other load, as through a pointer of unknown origin, counts only the first time. Kernels that may wait are left
+ * alone. */
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/divergence.h"
 #include "compiler/analysis/id_bounds.h"

@@ -37,15 +37,15 @@ static bool needs_pack(struct lw_unit *unit, const struct lw_graph *graph, const
 static void expect_few(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header,
                        LLVMValueRef exchange)
 {
-    const struct lw_block *guard = header->anchor->dominator;
+    const struct lw_block *fork = header->anchor->dominator;
     bool gives_up = false;
     for (unsigned i = header->index; i <= header->latch->index; i++)
         gives_up |= lw_leaves_loop(graph->blocks.items[i], header) &&
                     !lw_leaves_on_success_only(graph->blocks.items[i], header, exchange);
-    if (!gives_up || !guard || guard->successor_count != 2 || header->anchor->predecessors.count != 1 ||
-        guard->loop != header->outer)
+    if (!gives_up || !fork || fork->successor_count != 2 || header->anchor->predecessors.count != 1 ||
+        fork->loop != header->outer)
         return;
-    lw_mark_unlikely(unit, LLVMGetBasicBlockTerminator(guard->ref), guard->successors[1] == header->anchor);
+    lw_mark_unlikely(unit, LLVMGetBasicBlockTerminator(fork->ref), fork->successors[1] == header->anchor);
 }
 
 static void outline_in(struct lw_unit *unit, LLVMValueRef function)

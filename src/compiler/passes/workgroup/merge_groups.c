@@ -2,7 +2,14 @@
  * rows are those of its members end to end, and build_entry.c takes as many members as are at hand. Members that
  * disagree on a barrier are like any work-items that do: see split_barriers.c.
  *
- * Assumes that groups do not wait for each other, and that only ids, barriers and local memory tell them apart. */
+ *     local int t[4]; t[lid] = group;
+ * becomes
+ *     local int t[members][4]; t[wide_lid / 4][wide_lid % 4] = first_group + wide_lid / 4;
+ *
+ * Assumes that groups do not wait for each other, and that only ids, barriers and local memory tell them apart.
+ *
+ * So kernels with a loop that may wait, a leader, a group function or a kept call are left alone. Other threads and
+ * the host are promised no order of the groups. */
 #include "abi/launch.h"
 #include "compiler/analysis/address.h"
 #include "compiler/ir/primitive.h"
