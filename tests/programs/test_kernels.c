@@ -125,7 +125,7 @@ static void much_private_memory_makes_for_smaller_groups(void **state)
     assert_int_equal(group_info(lw_test_kernel(source, "-DN=4"), CL_KERNEL_WORK_GROUP_SIZE), 4096);
     cl_kernel large = lw_test_kernel(source, "-DN=60000");
     assert_in_range(group_info(large, CL_KERNEL_PRIVATE_MEM_SIZE), 240000, 250000);
-    assert_int_equal(group_info(large, CL_KERNEL_WORK_GROUP_SIZE), 32);
+    assert_int_equal(group_info(large, CL_KERNEL_WORK_GROUP_SIZE), 1024); /* 256 MiB in all */
 }
 
 static size_t sub_group_info(cl_kernel kernel, cl_kernel_sub_group_info name, size_t input)
