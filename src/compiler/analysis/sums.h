@@ -6,6 +6,8 @@
 /* Marks by which define-values remembers what the program allows: another order, and two roundings for one. */
 #define LW_MAY_REORDER "lw.reorder"
 #define LW_MAY_UNFUSE "lw.unfuse"
+/* And that of the variable which holds a sum's parts. */
+#define LW_PARTS "lw.parts"
 
 /* for (; counter < end; counter++), or with <= or !=, and without inner loops, other exits or side effects. */
 struct lw_sum_loop {

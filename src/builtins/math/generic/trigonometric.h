@@ -50,7 +50,8 @@ LW_HELPER bool is_odd(uword count)
 }
 
 /* The sine and the cosine differ only in their last steps, so a program that asks for both of one angle does the rest
- * once, and gets the same bits as apart. */
+ * once, and gets the same bits as apart. For doubles the two polynomials are half as long again as the one of
+ * sin_of_reduced, so there sin and cos each go their own way. */
 struct sides {
     real sine, cosine;
 };
@@ -65,9 +66,21 @@ LW_HELPER struct sides sides_of(real x)
                           negate_if_odd(is_odd(angle.count) ? -s : c, angle.count >> 1)};
 }
 
+LW_HELPER real sine_alone(real x)
+{
+    struct rounded n = round_product(x, INVERSE_PI, 0);
+    return negate_if_odd(sin_of_reduced(less_multiple_of_pi(x, n.value)), n.bits);
+}
+
+LW_HELPER real cosine_alone(real x)
+{
+    struct rounded n = round_product(mad(fabs(x), INVERSE_PI, (real)0.5f), 1, 0);
+    return negate_if_odd(sin_of_reduced(less_multiple_of_pi(fabs(x), n.value - 0.5f)), n.bits);
+}
+
 LW_BUILTIN real sin(real x)
 {
-    real result = sides_of(x).sine;
+    real result = PER_TYPE(sides_of(x).sine, sine_alone(x));
     if (RARE(is_huge_angle(x)))
         result = (real)lw_sleef_sin_u35(x);
     return result;
@@ -75,7 +88,7 @@ LW_BUILTIN real sin(real x)
 
 LW_BUILTIN real cos(real x)
 {
-    real result = sides_of(x).cosine;
+    real result = PER_TYPE(sides_of(x).cosine, cosine_alone(x));
     if (RARE(is_huge_angle(x)))
         result = (real)lw_sleef_cos_u35(x);
     return result;

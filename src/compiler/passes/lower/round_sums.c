@@ -76,6 +76,7 @@ static void clear_parts(struct split *split)
     for (unsigned sum = 0; sum < split->loop->sums.count; sum++) {
         LLVMTypeRef type = LLVMTypeOf(split->loop->sums.items[sum]);
         split->arrays[sum] = lw_variable(unit, LLVMArrayType2(type, split->parts));
+        lw_mark(unit, split->arrays[sum], LW_PARTS, NULL, 0);
         LLVMSetAlignment(split->arrays[sum], PART_BYTES);
         lw_store(unit, lw_splat(unit, LLVMConstReal(type, -0.0), split->parts), split->arrays[sum], PART_BYTES);
     }

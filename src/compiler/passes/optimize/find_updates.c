@@ -99,8 +99,9 @@ static bool sees_only(struct lw_unit *unit, const struct lw_graph *graph, const 
     struct lw_list all = lw_instructions_in(unit, graph, header);
     lw_each(LLVMValueRef, load, &all)
         if (LLVMIsALoadInst(load) && load != old && lw_pointer_of(load) == lw_pointer_of(exchange) &&
-            lw_dominates(lw_block_of(graph, load), lw_block_of(graph, exchange)) &&
-            (lw_block_of(graph, load) != lw_block_of(graph, exchange) || lw_comes_before(load, exchange)))
+            (lw_block_of(graph, load) == lw_block_of(graph, exchange)
+                 ? lw_comes_before(load, exchange)
+                 : !lw_dominates(lw_block_of(graph, exchange), lw_block_of(graph, load))))
             return false;
     return LLVMIsALoadInst(old) || (LLVMIsAPHINode(old) && lw_block_of(graph, old) == header);
 }

@@ -6,7 +6,7 @@
  *
  * Lanes that disagree on the condition run both loops, so then it is done only if those have little in common. The
  * condition is computed from values alone, so other threads cannot change it. A loop in which work-items meet stays
- * as it is. */
+ * as it is, and the lanes of a sub-group stay in one loop. */
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/divergence.h"
 #include "compiler/analysis/loops.h"
@@ -172,7 +172,8 @@ static bool unswitch_once(struct lw_unit *unit, LLVMValueRef function, unsigned 
             shapes = lw_find_group_shapes(unit, graph);
         lw_each(LLVMValueRef, condition, &conditions) {
             bool splits_lanes = shapes ? !lw_is_uniform(shapes, condition) : lw_width(unit) > 1;
-            if (!pays(&loop, condition, splits_lanes) || !lw_apply(unit, LW_OPT_UNSWITCH_LOOPS))
+            if ((splits_lanes && unit->has_sub_groups) || !pays(&loop, condition, splits_lanes) ||
+                !lw_apply(unit, LW_OPT_UNSWITCH_LOOPS))
                 continue;
             unswitch(&loop, condition);
             *room -= loop.instructions.count;

@@ -8,6 +8,8 @@
  *
  * It relies on what index-pointers and separate-arguments do. Sums of floats keep their order, since define-values has
  * taken LLVM's licence for another away, and a loop with an atomic or volatile access has fences, which stop LLVM. */
+#include "compiler/analysis/address.h"
+#include "compiler/analysis/sums.h"
 #include "compiler/ir/divide.h"
 #include "compiler/ir/recurrences.h"
 #include "compiler/passes/indices.h"
@@ -22,6 +24,25 @@ enum { LARGEST_PROGRAM = 20000, LONGEST_BLOCK = 4000 };
 #define LOOPS "loop(loop-rotate),loop-vectorize,loop-load-elim," LW_COMBINE ",simplifycfg"
 #define STRAIGHT "slp-vectorizer,vector-combine," LW_COMBINE
 
+/* LLVM's vectors are shorter than the parts of a sum (round_sums.c). Unrolled, its loop leaves those in registers. */
+static void promote_parts(struct lw_unit *unit, LLVMValueRef function)
+{
+    bool found = false;
+    lw_each_block(block, function)
+        lw_each_instruction(store, block) {
+            if (!LLVMIsAStoreInst(store) || !lw_is_vector(lw_access_type(store)))
+                continue;
+            struct lw_address address = lw_address_of(unit, store);
+            if (address.base != address.root && LLVMIsAAllocaInst(address.root) &&
+                lw_is_marked(unit, address.root, LW_PARTS)) {
+                lw_ask_to_unroll(LLVMGetBasicBlockTerminator(block), 0);
+                found = true;
+            }
+        }
+    if (found)
+        lw_optimize(unit, function, "loop(loop-unroll-full)," LW_COMBINE ",sroa," LW_COMBINE ",simplifycfg");
+}
+
 static void vectorize_in(struct lw_unit *unit, LLVMValueRef function)
 {
     lw_widen_recurrences(function);
@@ -31,6 +52,7 @@ static void vectorize_in(struct lw_unit *unit, LLVMValueRef function)
     if (lw_longest_block(function) <= LONGEST_BLOCK)
         lw_optimize(unit, function, STRAIGHT);
     lw_optimize(unit, function, LOOPS);
+    promote_parts(unit, function);
     /* Without mask registers, the idle lanes of a masked load may fault: see target.h. */
     if (!(unit->target->abilities & LW_HAS_MASK_REGISTERS)) {
         lw_aim_at_baseline(function);
