@@ -9,6 +9,7 @@ if [[ ! ${LANEWISE_UNSHARED:-} ]]; then
 fi
 unset LANEWISE_UNSHARED
 
+need_packages mount
 umask 022
 downloads=${LANEWISE_DOWNLOADS:-${XDG_CACHE_HOME:-$HOME/.cache}/lanewise-builds}
 # /tmp may be small, and may forbid programs and devices.
