@@ -1,6 +1,7 @@
 #include "compiler/ir/optimize.h"
 
 #include "compiler/ir/divide.h"
+#include "compiler/ir/unsigned_casts.h"
 
 #include <string.h>
 
@@ -11,7 +12,13 @@ void lw_transform(struct lw_unit *unit, LLVMValueRef function, const char *passe
 {
     lw_assert(unit, !(unit->form & (LW_NARROW | LW_FINAL)) || !strstr(passes, "instcombine"),
               "instcombine does not undo what a pass has prepared");
+    const char *slp = strstr(passes, "slp-vectorizer");
+    lw_assert(unit, !slp || slp == passes, "the SLP vectorizer comes first, while unsigned casts are veiled");
+    if (slp)
+        lw_veil_unsigned_casts(function);
     lw_run_passes(function, unit->job->machine, passes);
+    if (slp)
+        lw_unveil_unsigned_casts(function);
 }
 
 void lw_optimize(struct lw_unit *unit, LLVMValueRef function, const char *passes)
