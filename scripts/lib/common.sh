@@ -49,6 +49,14 @@ need_packages() {
     apt_get install --no-install-recommends "${missing[@]}"
 }
 
+# For a program that Debian 12 lacks, and whose package in conda-forge has its name.
+need_conda_program() {
+    PATH=$PATH:$project/build/$1/bin
+    command -v "$1" >/dev/null && return
+    command -v micromamba >/dev/null || die "install $1, or micromamba to fetch it from conda-forge"
+    micromamba create --yes --quiet --prefix "$project/build/$1" --channel conda-forge "$1"
+}
+
 llvm_releases() {
     sed -nE 's/^set\(llvm_releases ([0-9 ]+)\)$/\1/p' "$project/cmake/llvm.cmake" | tr ' ' '\n'
 }

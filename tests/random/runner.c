@@ -4,6 +4,7 @@
  *     host LIBRARY     compares with the same kernels, built for the host
  *     record FOLDER    compares nothing, and saves the buffers
  *     replay FOLDER    compares with what was saved
+ * RANDOM_SPIRV may name a module that is built instead of the source.
  * A line of the source launches a kernel:
  *     // run NAME MODE SEED DIMENSIONS SIZE... LOCAL_SIZE... OFFSET... (KIND NUMBERS)...
  * Each line of output is "NAME STATE [DETAILS]". The last state of a kernel is its verdict, or where it crashed. */
@@ -189,6 +190,16 @@ static void check(char *launch_text)
     require(!clReleaseKernel(run.kernel), "release the kernel");
 }
 
+static cl_program read_module(const char *path)
+{
+    static char module[1 << 25];
+    FILE *file = fopen(path, "r");
+    require(file, "open the module");
+    size_t size = fread(module, 1, sizeof module, file);
+    require(fclose(file) == 0, "read the module");
+    return clCreateProgramWithIL(context, module, size, NULL);
+}
+
 static void build(const char *source, const char *options)
 {
     cl_platform_id platform;
@@ -198,7 +209,8 @@ static void build(const char *source, const char *options)
             "ask for the size of the caches");
     context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     queue = clCreateCommandQueue(context, device, 0, NULL);
-    program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+    const char *module = getenv("RANDOM_SPIRV");
+    program = module ? read_module(module) : clCreateProgramWithSource(context, 1, &source, NULL, NULL);
     require(queue && !clBuildProgram(program, 1, &device, options, NULL, NULL), "build the program");
 }
 

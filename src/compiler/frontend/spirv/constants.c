@@ -1,4 +1,5 @@
 /* Constants. The application's values for specialization constants are known by now, so those are plain ones. */
+#include "compiler/frontend/spirv/llvm_gaps.h"
 #include "compiler/frontend/spirv/reader.h"
 
 static const struct lw_constant *specialization(struct lw_spv_reader *r)
@@ -97,6 +98,8 @@ static LLVMValueRef operation(struct lw_spv_reader *r)
     LLVMValueRef value = r->now.rule->handler(r);
     if (!LLVMIsAConstant(value))
         lw_spv_refuse(r, lw_spv_format(r, "%s of these constants", lw_spv_term(r, "Op", opcode)));
+    if (opcode == SpvOpBitcast && lw_spv_is(LLVMTypeOf(value), LW_SPV_NUMBERS))
+        value = lw_fold_constant(r->unit.layout, value);
     return LLVMIsUndef(value) ? LLVMConstNull(LLVMTypeOf(value)) : value;
 }
 

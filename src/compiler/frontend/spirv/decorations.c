@@ -4,7 +4,7 @@
 enum { MAX_ALIGNMENT = 1 << 29 };
 
 static const struct effect {
-    SpvDecoration decoration;
+    uint32_t decoration;
     enum lw_spv_mark mark;
     bool has_operand;
 } effects[] = {
@@ -20,6 +20,7 @@ static const struct effect {
     {SpvDecorationAlignment, LW_SPV_ALIGNMENT, true},
     {SpvDecorationAlignmentId, LW_SPV_ALIGNMENT_ID, true},
     {SpvDecorationArrayStride, LW_SPV_STRIDE, true},
+    {LW_SPV_MAX_ERROR_DECORATION, LW_SPV_MAX_ERROR, true},
     {SpvDecorationNoSignedWrap, LW_SPV_NO_SIGNED_WRAP},
     {6147, LW_SPV_HOST_ACCESS, true}, /* HostAccessINTEL, as first proposed and as published */
     {6188, LW_SPV_HOST_ACCESS, true},
@@ -69,8 +70,10 @@ unsigned lw_spv_alignment(struct lw_spv_reader *r, const struct lw_spv_id *id, L
     uint64_t alignment = lw_spv_has(id, LW_SPV_ALIGNMENT) ? id->marks->operands[LW_SPV_ALIGNMENT] : 0;
     if (lw_spv_has(id, LW_SPV_ALIGNMENT_ID))
         alignment = lw_spv_number(r, id->marks->operands[LW_SPV_ALIGNMENT_ID]);
-    lw_spv_require(r, alignment <= MAX_ALIGNMENT && !(alignment & (alignment - 1)),
-                   "the alignment of %%%u is no power of two up to %d", id->number, MAX_ALIGNMENT);
+    /* LLVM 22's back end writes 128 as a signed byte. */
+    alignment &= -alignment;
+    if (alignment > MAX_ALIGNMENT)
+        lw_spv_refuse(r, "an alignment of more than 512 MiB");
     return LW_MAX((unsigned)alignment, LLVMABIAlignmentOfType(r->unit.layout, type));
 }
 

@@ -44,6 +44,8 @@ void lw_spv_pass_by_value(struct lw_spv_reader *r, const struct lw_spv_function 
         const struct lw_spv_id *id = function->parameters.items[i];
         if (!lw_spv_has(id, LW_SPV_BY_VALUE) || id->type->opcode != SpvOpTypePointer)
             continue;
+        if (!id->type->element)
+            lw_spv_refuse(r, "ByVal on an untyped pointer, which does not say how much to copy");
         LLVMTypeRef type = lw_spv_stored(r, lw_spv_element(r, id->type));
         unsigned kind = LLVMGetEnumAttributeKindForName("align", strlen("align"));
         LLVMAttributeRef attributes[] = {lw_spv_by_value(r, type),

@@ -35,9 +35,9 @@ static const struct {
     {"Capability", 6441, "CacheControlsINTEL"},
     {"Capability", 6460, "RegisterLimitsINTEL"},
     {"Capability", 6528, "BindlessImagesINTEL"},
-    {"Decoration", 6170, "FPMaxErrorDecorationINTEL"},
 };
 
+/* By rising opcode. */
 static const struct newer_instruction {
     uint32_t opcode;
     struct lw_spv_shape shape;
@@ -55,6 +55,10 @@ static const struct newer_instruction {
     {4456, {false, true}, "TypeCooperativeMatrixKHR"},
     {LW_OP_POISON, {true, true}, "PoisonKHR"},
     {LW_OP_FREEZE, {true, true}, "FreezeKHR"},
+    /* The oldest header is wrong about these three. */
+    {SpvOpAsmTargetINTEL, {false, true}, "AsmTargetINTEL"},
+    {5946, {false, false}, "ReadPipeBlockingINTEL"},
+    {5947, {false, false}, "WritePipeBlockingINTEL"},
     {LW_OP_CONVERT_F_TO_BF16, {true, true}, "ConvertFToBF16INTEL"},
     {LW_OP_CONVERT_BF16_TO_F, {true, true}, "ConvertBF16ToFINTEL"},
     {LW_OP_ARITHMETIC_FENCE, {true, true}, "ArithmeticFenceEXT"},

@@ -5,8 +5,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* All that have rules are below this. */
+enum { LW_SPV_OPCODES = 1 << 13 };
+
 /* What that header lacks, or later ones spell in another way. */
 enum {
+    LW_SPV_MAX_ERROR_DECORATION = 6170,
     LW_SPV_OPT_NONE = 0x10000, /* a function control */
     LW_OP_TYPE_UNTYPED_POINTER = 4417,
     LW_OP_UNTYPED_VARIABLE = 4418,

@@ -21,9 +21,8 @@ static struct access read_access(struct lw_spv_reader *r, uint32_t *index)
     };
     uint32_t mask = *index < r->now.count ? lw_spv_word(r, *index) : 0;
     uint32_t alignment = mask & SpvMemoryAccessAlignedMask ? lw_spv_word(r, *index + 1) : 0;
-    lw_spv_require(r, !(alignment & (alignment - 1)), "its alignment is no power of two");
     *index += 1 + (uint32_t)__builtin_popcount(mask & WITH_OPERAND);
-    return (struct access){LW_MIN(alignment, MAX_ALIGNMENT), mask & SpvMemoryAccessVolatileMask};
+    return (struct access){LW_MIN(alignment & -alignment, MAX_ALIGNMENT), mask & SpvMemoryAccessVolatileMask};
 }
 
 static struct access access_to(struct lw_spv_reader *r, const struct lw_spv_type *type, uint32_t index)
@@ -179,9 +178,12 @@ static LLVMValueRef pointer_difference(struct lw_spv_reader *r)
     return LLVMBuildIntCast2(builder, distance, lw_spv_result(r, LW_SPV_INTEGER), true, "");
 }
 
+/* The operand is a pointer, or for some producers its type. */
 static LLVMValueRef size_of_target(struct lw_spv_reader *r)
 {
-    return LLVMBuildIntCast2(r->unit.builder, size_of(r, target_of(r, 0)), lw_spv_result(r, LW_SPV_INTEGER), false, "");
+    const struct lw_spv_id *id = lw_spv_entry(r, lw_spv_word(r, 0));
+    const struct lw_spv_type *target = id->kind == LW_SPV_TYPE ? lw_spv_element(r, id->type) : target_of(r, 0);
+    return LLVMBuildIntCast2(r->unit.builder, size_of(r, target), lw_spv_result(r, LW_SPV_INTEGER), false, "");
 }
 
 const struct lw_spv_rule lw_spv_memory_rules[] = {

@@ -42,12 +42,24 @@ static struct exception form_of(const char *name)
     return (struct exception){name, has_sign ? name + strlen("u_") : name, is_unsigned ? "u" : "s"};
 }
 
+/* Core instructions round correctly, and so meet any FPMaxErrorDecorationINTEL. No limit of OpenCL is above 16 ulp. */
+static bool is_accurate_enough(const struct lw_spv_id *result, const char *name)
+{
+    float ulps;
+    if (!lw_spv_has(result, LW_SPV_MAX_ERROR) || strcmp(name, "sqrt") == 0 || strcmp(name, "fma") == 0)
+        return true;
+    memcpy(&ulps, &result->marks->operands[LW_SPV_MAX_ERROR], sizeof ulps);
+    return ulps >= 16 && !starts_with(name, "native_") && !starts_with(name, "half_");
+}
+
 static LLVMValueRef call_function(struct lw_spv_reader *r, const char *name, unsigned count)
 {
     struct exception form = form_of(name);
     struct lw_spv_argument arguments[MOST_OPERANDS] = {0};
     if (count > MOST_OPERANDS)
         return lw_spv_defer(r, name);
+    if (!is_accurate_enough(r->now.result, name))
+        return lw_spv_defer(r, lw_spv_format(r, "this FPMaxErrorDecorationINTEL for %s", name));
     LLVMTypeRef first = LLVMTypeOf(lw_spv_operand(r, FIRST_OPERAND, LW_SPV_NUMBERS));
     for (unsigned i = 0; i < count; i++) {
         arguments[i].value = lw_spv_operand(r, FIRST_OPERAND + i, LW_SPV_NUMBERS | LW_SPV_POINTER);

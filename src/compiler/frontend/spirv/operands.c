@@ -127,6 +127,8 @@ struct lw_spv_id *lw_spv_expect(struct lw_spv_reader *r, struct lw_spv_id *id, e
         [LW_SPV_TYPE] = "type",   [LW_SPV_VALUE] = "value",   [LW_SPV_FUNCTION] = "function",
         [LW_SPV_LABEL] = "label", [LW_SPV_STRING] = "string", [LW_SPV_SET] = "instruction set",
     };
+    if (id->kind == LW_SPV_UNDEFINED)
+        lw_spv_read_ahead(r, id);
     lw_spv_require(r, id->kind != LW_SPV_UNDEFINED, "%%%u is not defined before its use", id->number);
     lw_spv_require(r, id->kind == kind, "%%%u is no %s", id->number, kinds[kind]);
     lw_spv_require(r, kind == LW_SPV_FUNCTION || !id->owner || id->owner == r->function,

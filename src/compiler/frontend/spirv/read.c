@@ -5,7 +5,7 @@
 #include "abi/limits.h"
 #include "abi/spirv.h"
 #include "compiler/frontend/portable.h"
-#include "compiler/frontend/spirv/dominance.h"
+#include "compiler/frontend/spirv/llvm_gaps.h"
 #include "compiler/frontend/spirv/reader.h"
 #include "compiler/result.h"
 
@@ -15,7 +15,7 @@
 #define TRIPLE "spir64-unknown-unknown"
 #define DATA_LAYOUT "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1"
 
-enum { BOUND_WORD = 3, MAX_BOUND = (1 << 22) - 1, OPCODES = 1 << 13 };
+enum { BOUND_WORD = 3, MAX_BOUND = (1 << 22) - 1 };
 
 static const struct lw_spv_rule *const tables[] = {
     lw_spv_arithmetic_rules,   lw_spv_atomic_rules,     lw_spv_composite_rules, lw_spv_constant_rules,
@@ -24,119 +24,6 @@ static const struct lw_spv_rule *const tables[] = {
     lw_spv_line_rules,         lw_spv_memory_rules,     lw_spv_numeric_rules,   lw_spv_preamble_rules,
     lw_spv_stack_rules,        lw_spv_type_rules,       lw_spv_variable_rules,  lw_spv_pipe_and_child_rules,
 };
-
-static uint32_t length_at(const struct lw_spv_reader *r, uint32_t at)
-{
-    return r->words[at] >> SpvWordCountShift;
-}
-
-static bool is_continuation(const struct lw_spv_reader *r, uint32_t at)
-{
-    uint32_t opcode = at < r->word_count ? r->words[at] & SpvOpCodeMask : SpvOpNop;
-    return opcode == SpvOpTypeStructContinuedINTEL || opcode == SpvOpConstantCompositeContinuedINTEL ||
-           opcode == SpvOpSpecConstantCompositeContinuedINTEL || opcode == LW_OP_COMPOSITE_CONSTRUCT_CONTINUED;
-}
-
-/* A composite with more parts than fit one instruction goes on in further ones. */
-static void join_continuations(struct lw_spv_reader *r)
-{
-    struct lw_spv_instruction *now = &r->now;
-    while (is_continuation(r, now->next))
-        now->next += length_at(r, now->next);
-    uint32_t *all = LW_NEW(r->unit.pool, uint32_t, now->next - now->at);
-    now->operands = all;
-    now->count = 0;
-    for (uint32_t at = now->at; at < now->next; at += length_at(r, at)) {
-        bool repeats_result = (r->words[at] & SpvOpCodeMask) == LW_OP_COMPOSITE_CONSTRUCT_CONTINUED;
-        for (uint32_t i = repeats_result ? 3 : 1; i < length_at(r, at); i++)
-            all[now->count++] = r->words[at + i];
-    }
-}
-
-static struct lw_spv_id *take_id(struct lw_spv_reader *r)
-{
-    struct lw_spv_id *id = lw_spv_entry(r, lw_spv_word(r, 0));
-    r->now.operands++;
-    r->now.count--;
-    return id;
-}
-
-void lw_spv_decode(struct lw_spv_reader *r, uint32_t at)
-{
-    uint32_t opcode = r->words[at] & SpvOpCodeMask;
-    r->now = (struct lw_spv_instruction){.at = at,
-                                         .next = at + length_at(r, at),
-                                         .opcode = opcode,
-                                         .operands = r->words + at + 1,
-                                         .count = length_at(r, at) - 1,
-                                         .rule = opcode < OPCODES ? r->rules[opcode] : NULL};
-    if (is_continuation(r, r->now.next))
-        join_continuations(r);
-    struct lw_spv_shape shape = lw_spv_shape_of(opcode);
-    if (shape.has_type)
-        r->now.type = lw_spv_expect(r, take_id(r), LW_SPV_TYPE)->type;
-    if (shape.has_result)
-        r->now.result = take_id(r);
-}
-
-void lw_spv_keep(struct lw_spv_reader *r, struct lw_list *instructions)
-{
-    struct lw_spv_instruction *kept = LW_NEW(r->unit.pool, struct lw_spv_instruction, 1);
-    *kept = r->now;
-    lw_list_add(r->unit.pool, instructions, kept);
-}
-
-LLVMValueRef lw_spv_ignore(struct lw_spv_reader *r)
-{
-    (void)r;
-    return NULL;
-}
-
-static void define_value(struct lw_spv_reader *r, struct lw_spv_id *result, LLVMValueRef value)
-{
-    lw_spv_require(r, !value || LLVMTypeOf(value) == r->now.type->value, "the result type does not fit the operands");
-    if (r->now.type->opcode == SpvOpTypeVoid)
-        return;
-    lw_spv_stored(r, r->now.type);
-    result->kind = LW_SPV_VALUE;
-    result->type = r->now.type;
-    result->value = value;
-    result->owner = r->function;
-    result->is_volatile |= lw_spv_has(result, LW_SPV_VOLATILE);
-}
-
-/* Only conversions heed these. */
-static bool has_idle_rounding(const struct lw_spv_reader *r)
-{
-    const struct lw_spv_id *result = r->now.result;
-    bool converts = r->now.opcode >= SpvOpConvertFToU && r->now.opcode <= SpvOpSatConvertUToS;
-    return result && !converts && r->now.type &&
-           (lw_spv_has(result, LW_SPV_SATURATED) ||
-            (lw_spv_has(result, LW_SPV_ROUNDING) && result->marks->operands[LW_SPV_ROUNDING] != SpvFPRoundingModeRTE));
-}
-
-void lw_spv_execute(struct lw_spv_reader *r)
-{
-    const struct lw_spv_rule *rule = r->now.rule;
-    struct lw_spv_id *result = r->now.result;
-    if (!rule && !lw_spv_name("Op", r->now.opcode))
-        lw_spv_refuse(r, "this instruction");
-    if (rule && rule->place != LW_SPV_ANYWHERE && (rule->place == LW_SPV_IN_BLOCKS) != (r->block != NULL))
-        lw_spv_fail(r, "it must stand %s", r->block ? "outside functions" : "in a block");
-    if (result) {
-        bool is_announced = r->now.opcode == SpvOpTypePointer || r->now.opcode == LW_OP_TYPE_UNTYPED_POINTER;
-        lw_spv_require(r, !result->at && (result->kind == LW_SPV_UNDEFINED || is_announced), "%%%u is defined twice",
-                       result->number);
-        result->at = r->now.at;
-    }
-    if (has_idle_rounding(r))
-        lw_spv_refuse(r, "FPRoundingMode and SaturatedConversion here, but only on conversions");
-    LLVMValueRef value = rule ? rule->handler(r) : lw_spv_defer(r, "this instruction");
-    if (result && r->now.type && (value || result->home))
-        define_value(r, result, value);
-    if (result && result->kind == LW_SPV_UNDEFINED)
-        result->kind = LW_SPV_OTHER;
-}
 
 static void verify(struct lw_spv_reader *r)
 {
@@ -168,7 +55,7 @@ static void read_module(struct lw_spv_reader *r)
         at = r->now.next;
         if (r->now.opcode == SpvOpFunction)
             at = lw_spv_declare_function(r);
-        else
+        else if (!r->now.result || r->now.result->at != r->now.at)
             lw_spv_execute(r);
     }
     lw_spv_initialize_globals(r);
@@ -224,7 +111,7 @@ static void make_tables(struct lw_spv_reader *r, struct lw_bytes spirv)
     r->words = words;
     r->bound = lw_spirv_word(spirv, BOUND_WORD);
     r->ids = LW_NEW(pool, struct lw_spv_id *, r->bound);
-    r->rules = LW_NEW(pool, const struct lw_spv_rule *, OPCODES);
+    r->rules = LW_NEW(pool, const struct lw_spv_rule *, LW_SPV_OPCODES);
     for (size_t i = 0; i < LW_COUNT(tables); i++)
         for (const struct lw_spv_rule *rule = tables[i]; rule->handler; rule++)
             r->rules[rule->opcode] = rule;

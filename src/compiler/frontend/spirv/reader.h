@@ -47,6 +47,7 @@ enum lw_spv_mark {
     LW_SPV_ALIGNMENT_ID,
     LW_SPV_STRIDE,
     LW_SPV_NO_SIGNED_WRAP,
+    LW_SPV_MAX_ERROR,
     LW_SPV_BY_VALUE,
     LW_SPV_ZERO_EXTENDED,
     LW_SPV_NOT_WRITTEN,
@@ -74,6 +75,7 @@ enum lw_spv_kind {
 
 struct lw_spv_id {
     uint32_t number, at; /* `at` is the first word of its definition */
+    uint32_t ahead;      /* the same, while that is still to come */
     enum lw_spv_kind kind;
     bool is_volatile;              /* it points into what is decorated so */
     struct lw_spv_type *type;      /* a type itself, or that of a value or function */
@@ -124,6 +126,8 @@ struct lw_spv_reader {
     struct lw_spv_id **ids; /* NULL until one is named */
     const struct lw_spv_rule **rules;
     struct lw_spv_instruction now;
+    bool has_looked_ahead;
+    unsigned depth; /* of reading ahead */
 
     struct lw_spv_function *function; /* in hand */
     struct lw_spv_id *block;          /* its label; NULL after a terminator */
@@ -159,11 +163,12 @@ extern const struct lw_spv_rule lw_spv_arithmetic_rules[], lw_spv_atomic_rules[]
     lw_spv_pipe_and_child_rules[], lw_spv_preamble_rules[], lw_spv_stack_rules[], lw_spv_type_rules[],
     lw_spv_variable_rules[];
 
-/* read.c */
+/* instructions.c */
 
 /* Makes the instruction at this word the one in hand. */
 void lw_spv_decode(struct lw_spv_reader *r, uint32_t at);
 void lw_spv_execute(struct lw_spv_reader *r);
+void lw_spv_read_ahead(struct lw_spv_reader *r, struct lw_spv_id *id);
 void lw_spv_keep(struct lw_spv_reader *r, struct lw_list *instructions);
 /* The handler of what changes no result. */
 LLVMValueRef lw_spv_ignore(struct lw_spv_reader *r);

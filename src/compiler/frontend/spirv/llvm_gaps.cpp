@@ -1,5 +1,6 @@
-#include "compiler/frontend/spirv/dominance.h"
+#include "compiler/frontend/spirv/llvm_gaps.h"
 
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -17,4 +18,9 @@ LLVMValueRef lw_find_stray_definition(LLVMModuleRef module)
                 return wrap(&instruction);
     }
     return nullptr;
+}
+
+LLVMValueRef lw_fold_constant(LLVMTargetDataRef layout, LLVMValueRef constant)
+{
+    return wrap(ConstantFoldConstant(unwrap<Constant>(constant), *unwrap(layout)));
 }
