@@ -16,11 +16,12 @@ if(llvm_filecheck)
 endif()
 
 # lw_add_test(NAME COMMAND...) runs a command on the driver of this build tree, with a cache in the tree.
+# Kernels run in tuned code from their first launch, unless a test turns background work on.
 function(lw_add_test name)
     add_test(NAME ${name} COMMAND ${ARGN})
     set_property(TEST ${name} PROPERTY ENVIRONMENT
         OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/vendors LANEWISE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache
-        LANEWISE_BUILD_DIR=${PROJECT_BINARY_DIR} LANEWISE_ASSERT=1 PYTHONDONTWRITEBYTECODE=1)
+        LANEWISE_BUILD_DIR=${PROJECT_BINARY_DIR} LANEWISE_ASSERT=1 LANEWISE_BACKGROUND=0 PYTHONDONTWRITEBYTECODE=1)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 

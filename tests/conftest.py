@@ -8,6 +8,8 @@ import pytest
 
 # PyOpenCL's own cache would keep builds away from the driver.
 os.environ["PYOPENCL_NO_CACHE"] = "1"
+# The tests are about tuned code, unless they say otherwise.
+os.environ.setdefault("LANEWISE_BACKGROUND", "0")
 
 
 def pytest_configure(config):

@@ -42,12 +42,23 @@ struct lw_launch {
                            uint64_t local_x, uint64_t local_y, uint64_t local_z);
     void *has_failed;               /* an atomic_bool, which that sets; NULL where failures are of no interest */
     const struct lw_checks *checks; /* for checked code only */
+    uint32_t *counts;               /* for code that counts, which one thread runs at a time */
 };
 
 /* Runs the tiles from `first` up to `end`. Both memories belong to the calling thread. MXCSR has its default value,
  * but for lw_code.flushes_subnormals. */
 typedef void lw_entry(const struct lw_launch *launch, void *local_memory, void *private_memory, uint64_t first,
                       uint64_t end);
+
+/* What the runtime needs in order to replace a code with a better one. */
+struct lw_tier {
+    uint64_t is_quick;
+    uint64_t tuned_cost;  /* a guess of the nanoseconds that tuned code takes to compile */
+    uint64_t block_count; /* the length of lw_launch.counts, and of a profile */
+    /* A bit for each of the first 64 arguments that is an integer and reaches a stride, a bound or a branch, and for
+     * each that reaches a divisor. */
+    uint64_t steering, divisors;
+};
 
 /* What a kernel's shared object exports, as LW_CODE_SYMBOL. */
 struct lw_code {
@@ -73,6 +84,7 @@ struct lw_code {
     uint64_t rival_cost;
     uint64_t ignored_flags;  /* the hints of enum lw_code_flag that would not change this code */
     uint64_t long_dimension; /* in which groupless tiles should be longest */
+    struct lw_tier tier;
 };
 
 #define LW_CODE_SYMBOL "lw_code"

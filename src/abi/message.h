@@ -8,7 +8,7 @@ enum lw_request_kind {
     LW_REQUEST_COMPILE,   /* inputs: OpenCL C source, then named headers */
     LW_REQUEST_TRANSLATE, /* inputs: one SPIR-V module */
     LW_REQUEST_LINK,      /* inputs: the bitcode of objects and libraries */
-    LW_REQUEST_GENERATE,  /* inputs: the bitcode of one executable */
+    LW_REQUEST_GENERATE,  /* inputs: the bitcode of one executable, and perhaps a profile */
     LW_REQUEST_KINDS,
 };
 
@@ -23,8 +23,9 @@ enum lw_product {
     LW_PRODUCT_OBJECT, /* this and the next two are portable bitcode */
     LW_PRODUCT_LIBRARY,
     LW_PRODUCT_EXECUTABLE,
-    LW_PRODUCT_CODE, /* a shared object that exports LW_CODE_SYMBOL */
-    LW_PRODUCT_IR,   /* text */
+    LW_PRODUCT_CODE,       /* a shared object that exports LW_CODE_SYMBOL */
+    LW_PRODUCT_QUICK_CODE, /* the same, of the first tier; only in a reply */
+    LW_PRODUCT_IR,         /* text */
     LW_PRODUCT_ASSEMBLY,
     LW_PRODUCTS,
 };

@@ -35,8 +35,15 @@ enum lw_code_flag {
     /* More checks, in checked code. */
     LW_CODE_RACES = 1 << 17,
     LW_CODE_UNSET = 1 << 18,
-    LW_CODE_NOTES = 1 << 19,   /* misaligned accesses and signed overflow */
-    LW_CODE_FLUSHES = 1 << 20, /* subnormal numbers are zero; the program says so, not the launch */
+    LW_CODE_NOTES = 1 << 19,        /* misaligned accesses and signed overflow */
+    LW_CODE_FLUSHES = 1 << 20,      /* subnormal numbers are zero; the program says so, not the launch */
+    LW_CODE_QUICK = 1 << 25,        /* cheap to make, and slow to run */
+    LW_CODE_MAY_BE_QUICK = 1 << 26, /* so it is if that saves much time */
+    LW_CODE_SMALL_LAUNCH = 1 << 28, /* a hint for quick code, which then does without lanes if it can */
+    LW_CODE_COUNTS = 1 << 27,       /* it counts the runs of its blocks in lw_launch.counts */
+    /* What quick code makes no use of. */
+    LW_CODE_TUNING_HINTS = LW_CODE_SHORT_X | LW_CODE_SHORT_Y | LW_CODE_SHORT_Z | LW_CODE_STREAMS | LW_CODE_FEW_ITEMS |
+                           LW_CODE_SCARCE_ITEMS | LW_CODE_MANY_GROUPS | LW_CODE_LARGE_ARRAYS | LW_CODE_WHOLE_ROWS,
 };
 
 /* LW_ROW_MULTIPLE work-items fill the vectors in flight of every variant. */
@@ -64,6 +71,17 @@ struct lw_specialization {
     uint32_t fact_count;
     struct lw_fact facts[LW_MAX_FACTS];
 };
+
+/* The two requests between which one with LW_CODE_MAY_BE_QUICK leaves the choice. */
+static inline uint32_t lw_tuned_flags(uint32_t flags)
+{
+    return flags & LW_CODE_MAY_BE_QUICK ? flags & ~(LW_CODE_MAY_BE_QUICK | LW_CODE_SMALL_LAUNCH) : flags;
+}
+
+static inline uint32_t lw_quick_flags(uint32_t flags)
+{
+    return (flags & ~(LW_CODE_MAY_BE_QUICK | LW_CODE_TUNING_HINTS)) | LW_CODE_QUICK;
+}
 
 static inline size_t lw_specialization_size(const struct lw_specialization *specialization)
 {

@@ -176,6 +176,8 @@ static const struct setting {
     {FIELD(variant), "LANEWISE_VARIANT", parse_variant},
     {FIELD(tuning), "LANEWISE_TUNING", parse_tuning},
     {FIELD(vectorize), "LANEWISE_VECTORIZE", parse_switch},
+    {FIELD(background), "LANEWISE_BACKGROUND", parse_switch},
+    {FIELD(switches), "LANEWISE_SWITCHES", parse_switch},
     {"device_type", offsetof(struct lw_settings, device_type_is_gpu), "LANEWISE_DEVICE_TYPE", parse_device_type},
     {FIELD(threads), "LANEWISE_THREADS", parse_count},
     {FIELD(cache_dir), "LANEWISE_CACHE_DIR", parse_path},
@@ -190,6 +192,7 @@ static const struct setting {
 
 static const struct lw_settings defaults = {
     .vectorize = true,
+    .background = true,
     .cache_size = (uint64_t)1 << 30,
     .system_cache = "/var/cache/lanewise",
     .record = LW_RECORD_PATH,

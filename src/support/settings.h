@@ -15,6 +15,8 @@ struct lw_settings {
     const char *variant;                  /* the highest variant to use, or NULL; lw_host() has the outcome */
     const char *tuning;                   /* the family of CPUs to tune for, or NULL; likewise */
     bool vectorize;                       /* false gives every kernel width 1 */
+    bool background;                      /* false: a first launch waits for tuned code, and nothing is swapped */
+    bool switches;                        /* for tests: each launch changes its code at random tiles */
     bool device_type_is_gpu;              /* the setting device_type */
     uint64_t threads;                     /* 0 means one for each usable core; lw_host() has the outcome */
     const char *cache_dir;                /* NULL means the XDG place */

@@ -101,6 +101,7 @@ static bool run_command(const struct warming *warming, const char *requests)
     if (process == 0) {
         lw_choose_own_driver();
         setenv(LW_REQUESTS_VARIABLE, requests, 1);
+        setenv("LANEWISE_BACKGROUND", "0", 1);
         if (warming->variant)
             setenv("LANEWISE_VARIANT", warming->variant->name, 1);
         _exit(lw_execute(warming->command));

@@ -40,7 +40,8 @@ def parse_arguments():
 def start_driver(icd, **variables):
     """The cache would answer without the compiler, which alone lists candidates and reads LANEWISE_PLAN."""
     disabled = ",".join(filter(None, [os.environ.get("LANEWISE_DISABLE"), "contest"]))
-    return Driver(icd, {"LANEWISE_CACHE_DIR": os.devnull, "LANEWISE_DISABLE": disabled} | variables)
+    steady = {"LANEWISE_CACHE_DIR": os.devnull, "LANEWISE_BACKGROUND": "0"}
+    return Driver(icd, steady | {"LANEWISE_DISABLE": disabled} | variables)
 
 
 def candidates_in(log, name):

@@ -6,6 +6,7 @@ computation. The seeds of a range are dealt to the computations in turn.
 """
 
 import argparse
+import os
 import statistics
 import sys
 from collections import defaultdict
@@ -85,7 +86,11 @@ def main():
     if not options.icd:
         print_sources(options.chosen)
         return 0
-    driver, rows, failed = Driver(options.icd, {}), [], []
+    driver, rows, failed = (
+        Driver(options.icd, {"LANEWISE_BACKGROUND": os.environ.get("LANEWISE_BACKGROUND", "0")}),
+        [],
+        [],
+    )
     print(f"{'':20}{'best ms':>8}{'count':>7}{f'<= {NEAR}':>8}{'median':>8}{'worst':>8}  the best")
     for computation, seeds in options.chosen.items():
         own, wrong = time_spellings(driver, computation, seeds, options)

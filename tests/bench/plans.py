@@ -22,6 +22,7 @@ WORKLOADS = load_suite(HERE) | load_suite(HERE / "more") | load_suite(HERE / "ha
 VARIANTS = ("sse4.2", "avx2", "avx512")
 # Nothing else of the host reaches a plan. Streaming depends on the size of its caches, and a contest on its speed.
 PINNED = {"LANEWISE_CONFIG": os.devnull, "LANEWISE_RECORD": os.devnull, "LANEWISE_TUNING": "generic",
+          "LANEWISE_BACKGROUND": "0",
           "LANEWISE_THREADS": "2", "LANEWISE_VECTORIZE": "1", "LANEWISE_DISABLE": "stream,contest",
           "PYOPENCL_NO_CACHE": "1"}  # fmt: skip
 LEGEND = """\

@@ -120,7 +120,7 @@ SHAPES = {
 
 def measure(source: str, cache: str, launching: bool) -> list[float]:
     """CPU seconds of this process and its compilers, and the compilers' peak memory. Needs a process of its own."""
-    os.environ.update(LANEWISE_CACHE_DIR=cache, PYOPENCL_NO_CACHE="1")
+    os.environ.update(LANEWISE_CACHE_DIR=cache, LANEWISE_BACKGROUND="0", PYOPENCL_NO_CACHE="1")
     platform = cl.get_platforms()[0]
     context = cl.Context(platform.get_devices())
     queue = cl.CommandQueue(context)

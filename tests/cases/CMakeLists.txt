@@ -1,6 +1,7 @@
 set(pytest ${LANEWISE_PYTHON} -m pytest -q -p no:cacheprovider)
 lw_add_test(cases/vectorized ${pytest} ${CMAKE_CURRENT_SOURCE_DIR})
 lw_add_test(cases/width_1 ${CMAKE_COMMAND} -E env LANEWISE_VECTORIZE=0 ${pytest} ${CMAKE_CURRENT_SOURCE_DIR})
+lw_add_test(cases/in_background ${CMAKE_COMMAND} -E env LANEWISE_BACKGROUND=1 ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/test_habits.py)
 
 set(with_calls calls kept_functions ordering)
 list(TRANSFORM with_calls REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/test_\\0.py")

@@ -72,12 +72,9 @@ def test_entries_of_another_build_of_llvm_are_not_used(lanewise, in_own_mounts, 
     ]
 
 
-# Launches a kernel with idle lanes until the cache has a new verdict of a contest, and prints how many it has then.
+# Launches a kernel with idle lanes until its contest is settled, and prints the log's line on that.
 CONTESTANT = """
-import os, pathlib, numpy, pyopencl as cl
-def verdicts():
-    return sum(entry.stat().st_size < 64 for entry in pathlib.Path(os.environ["LANEWISE_CACHE_DIR"]).glob("kernels/*"))
-before = verdicts()
+import os, numpy, pyopencl as cl
 queue = cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()))
 walk = cl.Program(queue.context, '''kernel void walk(global uint *out, global const uint *next, uint steps) {
     uint id = get_global_id(0), at = id % 1024, seen[8] = {0};
@@ -88,21 +85,26 @@ walk = cl.Program(queue.context, '''kernel void walk(global uint *out, global co
     out[id] += at; }''').build().walk
 zeros = numpy.zeros(1 << 14, numpy.uint32)
 out, table = (cl.Buffer(queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=zeros) for _ in range(2))
-for _ in range(2000):
+for _ in range(20000):
     walk(queue, zeros.shape, None, out, table, numpy.uint32(1000)).wait()
-    if verdicts() > before:
+    if lines := [line for line in open(os.environ["LANEWISE_LOG"]) if " settles on " in line]:
         break
-print(verdicts())
+print(lines[0], end="")
 """
 
 
 def test_another_build_of_the_helper_holds_its_own_contest(lanewise):
-    settings = {"OCL_ICD_VENDORS": lanewise.vendors, "LANEWISE_CACHE_DIR": lanewise.cache, "PYOPENCL_NO_CACHE": "1"}
-    command = [sys.executable, "-c", CONTESTANT]
-    assert subprocess.check_output(command, env=os.environ | settings) == b"1\n"
+    def is_verdict_cached():
+        log = lanewise.root / "contest"
+        log.write_text("")
+        settings = {"OCL_ICD_VENDORS": lanewise.vendors, "LANEWISE_CACHE_DIR": lanewise.cache, "LANEWISE_LOG": log}
+        environment = os.environ | settings | {"LANEWISE_BACKGROUND": "1"}
+        return b"(cached)" in subprocess.check_output([sys.executable, "-c", CONTESTANT], env=environment)
+
+    assert [is_verdict_cached(), is_verdict_cached()] == [False, True]
     lanewise.helper.unlink()
     shutil.copy(lanewise.real_helper, lanewise.helper)
-    assert subprocess.check_output(command, env=os.environ | settings) == b"2\n"
+    assert not is_verdict_cached()
 
 
 def flip_a_bit(data):

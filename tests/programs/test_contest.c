@@ -1,13 +1,19 @@
-/* Launches give the same results before, during and after the contest between vector code and width 1. */
+/* Launches give the same results while their codes are made in the background, compete and are swapped. */
 #include "programs/common.h"
 
+#include "cpu/host.h"
 #include "runtime/launch/launch.h"
+#include "runtime/tiers/version.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
-enum { ITEMS = 1 << 14, TABLE = 1 << 10, STEPS = 1000, MOST_LAUNCHES = 2000 };
+enum { ITEMS = 1 << 14, TABLE = 1 << 10, STEPS = 1000, PATIENCE_SECONDS = 120 };
+
+#define until(condition) for (time_t end = time(NULL) + PATIENCE_SECONDS; !(condition); assert_true(time(NULL) < end))
 
 /* One work-item in 16 follows a long chain through a private array, so that the lanes beside it idle. */
 static const char source[] = LW_SOURCE(kernel void walk(global uint *out, global const uint *next, uint steps) {
@@ -33,7 +39,7 @@ static cl_uint walk(cl_uint id, const cl_uint *next)
     return at;
 }
 
-/* Options for code with no verdict yet. NEVER fits a uint, so that it stays in the instructions that name a verdict. */
+/* Options for a program that no cache knows. */
 static const char *new_options(void)
 {
     static char options[64];
@@ -43,15 +49,24 @@ static const char *new_options(void)
     return options;
 }
 
-/* The one that the compiler has given unasked, which is the oldest. */
-static const struct lw_loaded_code *chosen_code(cl_kernel kernel)
+static struct lw_version *version_of(cl_kernel kernel)
 {
-    const struct lw_loaded_code *code = kernel->routine->codes;
-    return code->next ? code->next : code;
+    return kernel->routine->versions;
 }
 
-/* Each launch adds to the output, so a tile that ran twice or not at all shows. Either side may win. */
-static void each_tile_runs_once_through_a_contest_whose_verdict_is_kept(void **state)
+/* As if it had run for hours, so that each step is due at once. */
+static void heat_up(struct lw_contest *contest)
+{
+    contest->heat += UINT64_C(1) << 44;
+}
+
+static bool is_at_rest(const struct lw_contest *contest)
+{
+    return contest->stage == LW_SETTLED && contest->chore.urgency == LW_NOT_POSTED;
+}
+
+/* Each launch adds to the output, so a tile that ran twice or not at all shows. Any side may win. */
+static void each_tile_runs_once_through_a_contest_that_is_kept_and_reopened(void **state)
 {
     (void)state;
     static cl_uint next[TABLE], sums[ITEMS];
@@ -63,87 +78,200 @@ static void each_tile_runs_once_through_a_contest_whose_verdict_is_kept(void **s
     const char *options = new_options();
     cl_kernel kernel = lw_test_kernel(source, options);
     cl_mem out = lw_test_guarded_buffer(NULL, sizeof sums, LW_GUARD_END), table = lw_test_buffer(next, sizeof next);
-    cl_uint steps = STEPS, launches = 0;
-    for (int after = 0; after < 3; launches++) {
-        assert_true(launches < MOST_LAUNCHES);
+    cl_mem spare = lw_test_buffer(NULL, sizeof sums);
+    cl_uint steps = 0, launches = 0;
+    lw_test_launch(kernel, LW_RANGE(ITEMS), LW_ARG(spare), LW_ARG(table), LW_ARG(steps));
+    struct lw_contest *contest = &version_of(kernel)->general;
+    heat_up(contest);
+    steps = STEPS;
+    until(is_at_rest(contest) && contest->save_at == UINT64_MAX)
+    {
         lw_test_launch(kernel, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(table), LW_ARG(steps));
-        const struct lw_loaded_code *first = chosen_code(kernel);
-        assert_true(first->code->rival_cost);
-        after += first->contest.turns_ended >= 8 && first->contest.stage > LW_CONTEST_RUNNING;
+        launches++;
+        if (contest->stage == LW_WARMING)
+            heat_up(contest);
     }
+    assert_true(contest->compilations > 0 && contest->profile.size > 0);
+
     cl_kernel again = lw_test_kernel(source, options);
     lw_test_launch(again, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(table), LW_ARG(steps));
-    launches++;
-    assert_int_equal(chosen_code(again)->contest.stage, chosen_code(kernel)->contest.stage);
-    assert_int_equal(chosen_code(again)->contest.turns_begun, 0);
+    struct lw_contest *resumed = &version_of(again)->general;
+    assert_int_equal(resumed->stage, LW_SETTLED);
+    assert_memory_equal(&resumed->champion->key, &contest->champion->key, sizeof(struct lw_cache_key));
     lw_test_read(out, sums, sizeof sums);
     for (cl_uint id = 0; id < ITEMS; id++)
-        assert_int_equal(sums[id], (cl_uint)(launches * walk(id, next)));
+        assert_int_equal(sums[id], (cl_uint)((launches + 1) * walk(id, next)));
+
+    resumed->heat = resumed->due;
+    steps = 20 * STEPS;
+    until(resumed->stage != LW_SETTLED)
+        lw_test_launch(again, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(table), LW_ARG(steps));
 }
 
-/* The contest starts with hours on its clocks, so that the launch's own time counts for nothing. */
-static int verdict_if_the_rival_takes(unsigned percent)
+/* Each turn's time is off by up to `noise` percent. */
+static enum lw_verdict verdict_if_the_challenger_takes(unsigned percent, unsigned noise, uint64_t seed)
 {
-    static const cl_uint next[TABLE];
-    const uint64_t one_percent = 100000000000; /* nanoseconds */
-    cl_kernel kernel = lw_test_kernel(source, new_options());
-    cl_mem out = lw_test_buffer(NULL, ITEMS * sizeof(cl_uint)), table = lw_test_buffer(next, sizeof next);
-    cl_uint steps = 1;
-    lw_test_launch(kernel, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(table), LW_ARG(steps));
-    struct lw_contest *contest = &kernel->routine->codes->contest;
-    contest->warm_up_nanoseconds = UINT64_MAX / 2;
-    contest->turns_ended = MOST_LAUNCHES;
-    contest->nanoseconds[0] = 100 * one_percent;
-    contest->nanoseconds[1] = percent * one_percent;
-    lw_test_launch(kernel, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(table), LW_ARG(steps));
-    return contest->stage;
+    struct lw_random random = {seed};
+    struct lw_tally tallies[2] = {0};
+    enum lw_verdict verdict = LW_UNDECIDED;
+    for (uint64_t turn = 0; !verdict; turn++) {
+        int side = __builtin_parityll(turn);
+        uint64_t items = 1 + lw_random_below(&random, 3), share = 100 - noise + lw_random_below(&random, 2 * noise + 1);
+        lw_add_turn(&tallies[side], 50 * items * share * (side ? percent : 100), items);
+        verdict = lw_judge_duel(tallies);
+    }
+    return verdict;
 }
 
-static void a_tie_goes_to_the_model_s_choice(void **state)
+static void a_tie_goes_to_the_champion_and_noise_does_not_decide(void **state)
 {
     (void)state;
-    if (lw_test.device->lanes == 1)
-        skip();
-    assert_int_equal(verdict_if_the_rival_takes(97), LW_CONTEST_CHOICE_WON);
-    assert_int_equal(verdict_if_the_rival_takes(92), LW_CONTEST_RIVAL_WON);
+    assert_int_equal(verdict_if_the_challenger_takes(97, 0, 1), LW_CHAMPION_STAYS);
+    assert_int_equal(verdict_if_the_challenger_takes(92, 0, 1), LW_CHALLENGER_WINS);
+    for (uint64_t seed = 1; seed <= 100; seed++) {
+        assert_int_equal(verdict_if_the_challenger_takes(110, 80, seed), LW_CHAMPION_STAYS);
+        assert_int_equal(verdict_if_the_challenger_takes(75, 80, seed), LW_CHALLENGER_WINS);
+    }
 }
 
-/* Bytes at places that differ from lane to lane make width 1 the choice, and this much code makes the rival large. */
-static const char stirring[] =
-    "#define STIR at = bytes[at % 64] += at * 3 + 1;\n"
-    "#define EIGHT(x) x x x x x x x x\n" LW_SOURCE(kernel void stir(global uint *out, uint rounds) {
-        uchar bytes[64] = {0};
-        uint at = get_global_id(0);
-        for (uint left = rounds; left; left--) {
-            EIGHT(EIGHT(STIR))
-        }
-        out[get_global_id(0)] = rounds == NEVER ? 0 : at + 1;
+/* pown has another formula for a constant exponent, which a bound argument must not select. */
+static const char strided[] =
+    LW_SOURCE(kernel void gather(global float *out, global const float *in, int stride, int time) {
+        int id = get_global_id(0);
+        out[id] = time == NEVER ? 0 : pown(in[id * stride], stride + 4);
     });
 
-/* The code at width 1 serves any range, whatever the first one was, so its rival must too. */
-static void a_rival_does_not_count_on_the_first_launch_s_whole_rows(void **state)
+static void a_steady_stride_is_bound_and_guarded_and_a_step_counter_is_not(void **state)
 {
     (void)state;
-    enum { MANY = 1024, FEW = 3 };
-    if (lw_test.device->lanes == 1)
-        skip();
-    cl_kernel kernel = lw_test_kernel(stirring, new_options());
-    cl_uint rounds = 2, expected[MANY], actual[MANY];
-    cl_mem out = lw_test_buffer(NULL, sizeof expected);
-    lw_test_launch(kernel, LW_RANGE(MANY), LW_ARG(out), LW_ARG(rounds));
-    lw_test_read(out, expected, sizeof expected);
-    memset(expected + FEW, 0, sizeof expected - FEW * sizeof *expected);
+    static float in[2 * ITEMS], expected[2][ITEMS], actual[ITEMS];
+    for (int i = 0; i < 2 * ITEMS; i++)
+        in[i] = 1 + (float)i / ITEMS;
+    cl_kernel kernel = lw_test_kernel(strided, new_options()), other = lw_test_kernel(strided, new_options());
+    cl_mem out = lw_test_buffer(NULL, sizeof actual), values = lw_test_buffer(in, sizeof in);
+    cl_int stride, counter = 0;
+    for (stride = 2; stride > 0; stride--) {
+        lw_test_launch(other, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(values), LW_ARG(stride), LW_ARG(counter));
+        lw_test_read(out, expected[stride - 1], sizeof actual);
+    }
+    stride = 1;
+    for (; counter < 3; counter++)
+        lw_test_launch(kernel, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(values), LW_ARG(stride), LW_ARG(counter));
+    struct lw_version *version = version_of(kernel);
+    until(version->guarded[0] && version->guarded[0]->duel)
+    {
+        counter = (counter + 1) % 50;
+        lw_test_launch(kernel, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(values), LW_ARG(stride), LW_ARG(counter));
+    }
+    struct lw_contest *contest = version->guarded[0];
+    assert_null(version->guarded[1]);
+    assert_int_equal(contest->guard.count, 1);
+    assert_int_equal(contest->guard.facts[0].argument, 2);
 
-    struct lw_loaded_code *chosen = kernel->routine->codes;
-    if (chosen->code->width > 1 || !chosen->code->rival_cost)
-        skip();
-    chosen->contest.warm_up_nanoseconds = UINT64_MAX / 2;
-    out = lw_test_buffer(NULL, sizeof actual);
-    for (int launches = 0; launches < 4; launches++)
+    /* Whichever is faster here, the bound code runs from now on. */
+    until(contest->chore.urgency == LW_NOT_POSTED) usleep(1000);
+    contest->stage = LW_SETTLED;
+    contest->champion = contest->duel->codes[1];
+    assert_int_equal(contest->champion->specialization.fact_count, 1);
+    for (stride = 1; stride <= 2; stride++) {
+        lw_test_launch(kernel, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(values), LW_ARG(stride), LW_ARG(counter));
+        lw_test_read(out, actual, sizeof actual);
+        assert_memory_equal(actual, expected[stride - 1], sizeof actual);
+    }
+}
+
+/* This much code is worth a first tier. */
+static const char stirring[] =
+    "#define STIR at = (at ^ at >> 7) * 5 + 1;\n"
+    "#define EIGHT(x) x x x x x x x x\n" LW_SOURCE(
+        kernel void stir(global uint *out, uint rounds) {
+            uint id = get_global_id(1) * get_global_size(0) + get_global_id(0), at = id;
+            for (uint left = rounds; left; left--) {
+                EIGHT(EIGHT(STIR))
+            }
+            out[id] += rounds == NEVER ? 0 : at + 1;
+        } kernel void sibling(global uint *out, uint rounds) { out[get_global_id(0)] = rounds; });
+
+static cl_uint stir(cl_uint at, cl_uint rounds)
+{
+    for (cl_uint left = 64 * rounds; left; left--)
+        at = (at ^ at >> 7) * 5 + 1;
+    return at + 1;
+}
+
+/* Only slices in tuned code set the contest's pace. The launch grows until it outlasts the compiler. */
+static void tuned_code_takes_over_in_the_middle_of_a_launch(void **state)
+{
+    (void)state;
+    enum { WIDTH = 93, HEIGHT = 87, CHECKED = 37 };
+    static cl_uint sums[WIDTH * HEIGHT];
+    bool has_taken_over = false;
+    for (cl_uint rounds = 200; !has_taken_over; rounds *= 3) {
+        assert_in_range(rounds, 0, 20000);
+        cl_kernel kernel = lw_test_kernel_of(lw_test_program(stirring, new_options()), "stir");
+        cl_mem out = lw_test_guarded_buffer(NULL, sizeof sums, LW_GUARD_END);
+        lw_test_launch(kernel, LW_RANGE(WIDTH, HEIGHT), LW_ARG(out), LW_ARG(rounds));
+        has_taken_over = version_of(kernel)->general.pace;
+        lw_test_read(out, sums, sizeof sums);
+        for (cl_uint id = 0; id < WIDTH * HEIGHT; id++)
+            assert_true(id % CHECKED ? sums[id] : sums[id] == stir(id, rounds));
+    }
+}
+
+/* The threads take slices of a length that they change together. */
+static void each_tile_runs_once_in_many_short_launches_of_quick_code(void **state)
+{
+    (void)state;
+    enum { FEW = 600, LAUNCHES = 3000 };
+    cl_kernel kernel = lw_test_kernel_of(lw_test_program(stirring, new_options()), "stir");
+    cl_uint rounds = 1, sums[FEW];
+    cl_mem out = lw_test_guarded_buffer(NULL, sizeof sums, LW_GUARD_END);
+    for (int i = 0; i < LAUNCHES; i++)
         lw_test_launch(kernel, LW_RANGE(FEW), LW_ARG(out), LW_ARG(rounds));
-    assert_in_range(chosen->contest.turns_ended, 4, UINT32_MAX);
-    lw_test_read(out, actual, sizeof actual);
-    assert_memory_equal(actual, expected, sizeof actual);
+    lw_test_read(out, sums, sizeof sums);
+    for (cl_uint id = 0; id < FEW; id++)
+        assert_int_equal(sums[id], (cl_uint)(LAUNCHES * stir(id, rounds)));
+}
+
+static bool begins_in_quick_code(cl_command_queue queue, size_t items, cl_uint rounds)
+{
+    cl_kernel kernel = lw_test_kernel_of(lw_test_program(stirring, new_options()), "stir");
+    cl_mem out = lw_test_buffer(NULL, items * sizeof(cl_uint));
+    assert_cl(clSetKernelArg(kernel, 0, sizeof(cl_mem), &out));
+    assert_cl(clSetKernelArg(kernel, 1, sizeof rounds, &rounds));
+    assert_cl(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL));
+    assert_cl(clFinish(queue));
+    const struct lw_loaded_code *oldest = kernel->routine->codes;
+    while (oldest->next)
+        oldest = oldest->next;
+    return oldest->code->tier.is_quick;
+}
+
+static void timed_launches_and_few_long_work_items_wait_for_tuned_code(void **state)
+{
+    (void)state;
+    const cl_queue_properties timed[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
+    cl_command_queue queue = clCreateCommandQueueWithProperties(lw_test.context, lw_test.device, timed, NULL);
+    assert_true(begins_in_quick_code(lw_test.queue, 2, 1));
+    assert_false(begins_in_quick_code(queue, 2, 1));
+    assert_false(begins_in_quick_code(lw_test.queue, 2, 100000));
+    assert_cl(clReleaseCommandQueue(queue));
+}
+
+static void the_next_kernel_is_compiled_ahead(void **state)
+{
+    (void)state;
+    if (lw_host()->cores == 1)
+        skip();
+    lw_test_release(NULL);
+    cl_program program = lw_test_program(stirring, new_options());
+    cl_kernel first = lw_test_kernel_of(program, "stir"), second = lw_test_kernel_of(program, "sibling");
+    cl_mem out = lw_test_buffer(NULL, TABLE * sizeof(cl_uint));
+    cl_uint rounds = 1;
+    lw_test_launch(first, LW_RANGE(TABLE), LW_ARG(out), LW_ARG(rounds));
+    until(second->routine->codes) usleep(1000);
+    lw_test_launch(second, LW_RANGE(TABLE), LW_ARG(out), LW_ARG(rounds));
+    assert_null(second->routine->codes->next);
 }
 
 /* Its time depends on the data, also where the loop runs lane by lane in a function of its own. */
@@ -165,16 +293,26 @@ static void a_loop_over_sparse_rows_has_no_fixed_cost(void **state)
     lw_test_read(out, sums, sizeof sums);
     assert_int_equal(sums[0], 1);
     assert_int_equal(sums[1], 2);
-    const struct lw_code *code = kernel->routine->codes->code;
+    until(version_of(kernel)->tuned)
+    {
+        heat_up(&version_of(kernel)->general);
+        lw_test_launch(kernel, LW_RANGE(2), LW_ARG(out), LW_ARG(starts), LW_ARG(values));
+    }
+    const struct lw_code *code = version_of(kernel)->tuned->code;
     assert_int_equal(code->item_cost, 0);
 }
 
 int main(void)
 {
+    setenv("LANEWISE_BACKGROUND", "1", 1);
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_tile_runs_once_through_a_contest_whose_verdict_is_kept),
-        cmocka_unit_test(a_tie_goes_to_the_model_s_choice),
-        cmocka_unit_test(a_rival_does_not_count_on_the_first_launch_s_whole_rows),
+        cmocka_unit_test(each_tile_runs_once_through_a_contest_that_is_kept_and_reopened),
+        cmocka_unit_test(a_tie_goes_to_the_champion_and_noise_does_not_decide),
+        cmocka_unit_test(a_steady_stride_is_bound_and_guarded_and_a_step_counter_is_not),
+        cmocka_unit_test(tuned_code_takes_over_in_the_middle_of_a_launch),
+        cmocka_unit_test(each_tile_runs_once_in_many_short_launches_of_quick_code),
+        cmocka_unit_test(timed_launches_and_few_long_work_items_wait_for_tuned_code),
+        cmocka_unit_test(the_next_kernel_is_compiled_ahead),
         cmocka_unit_test(a_loop_over_sparse_rows_has_no_fixed_cost),
     };
     return lw_test_run(tests);

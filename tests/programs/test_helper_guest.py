@@ -16,7 +16,7 @@ POCL = Path("/etc/OpenCL/vendors/pocl.icd")
 def test_threads_build_at_once(lanewise):
     run = lanewise.run("run-in-threads")
     assert sorted(run.results) == list(range(6))
-    assert 1 <= len(run.helpers) <= max(2, os.cpu_count())
+    assert 1 <= len(run.helpers) <= os.cpu_count() + 1
 
 
 @pytest.mark.parametrize(("before", "after"), [(["children=ignore"], []), ([], ["children=reap"])])

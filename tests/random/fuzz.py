@@ -54,6 +54,7 @@ def parse_arguments():
         "--variant", choices=["best", *sorted(set(ROTATION))], help="scalar is width 1; unoptimized is -cl-opt-disable"
     )
     parser.add_argument("--shrink", action="store_true", help="shrink and print each kernel that fails")
+    parser.add_argument("--switch", action="store_true", help="change between tiers and plans at random tiles")
     parser.add_argument("--print", action="store_true")
     parser.add_argument("--file", type=Path)
     parser.add_argument("--stop-after", type=int, metavar="FAILURES")
@@ -129,7 +130,7 @@ def run_seeds(judge, options):
 
 def main():
     options = parse_arguments()
-    judge = Judge(options.build.absolute())
+    judge = Judge(options.build.absolute(), {"LANEWISE_SWITCHES": "1"} if options.switch else {})
     if options.print:
         print(PREAMBLE + "".join(generate(seed, options.without).source() for seed in itertools.chain(*options.seeds)))
         return 0

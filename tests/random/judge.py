@@ -41,10 +41,13 @@ def last_words(process):
 
 
 def note_optimizations(verdicts, sources, log):
-    lines = re.findall(r"kernel (k\d+): .*optimizations:(.*)", log.read_text() if log.exists() else "")
+    text = log.read_text() if log.exists() else ""
+    lines = re.findall(r"kernel (k\d+): .*optimizations:(.*)", text)
     for verdict, source in zip(verdicts, sources):
         kernel = re.search(r"^// run (\w+)", source, re.MULTILINE)[1]
         verdict.optimizations = frozenset(word for name, words in lines if name == kernel for word in words.split())
+        if verdict.state == "right" and f"kernel {kernel} does without a code" in text:
+            verdict.state, verdict.details = "degraded", "one of its further codes failed to compile"
     return verdicts
 
 
@@ -89,6 +92,7 @@ class Judge:
         environment = {
             "OCL_ICD_VENDORS": str(self.build_dir / "vendors"),
             **os.environ,
+            "LANEWISE_BACKGROUND": "0",
             **self.settings,
             **SETTINGS.get(variant, {"LANEWISE_VARIANT": variant}),
             "LANEWISE_CACHE_DIR": str(folder / "cache"),
@@ -106,7 +110,9 @@ class Judge:
             clang = self.build_dir / "tests/bin/clang"
             subprocess.run([clang, *REFERENCE_BUILD, source, "-o", library, "-lm"], check=True)
             return run("host", library)
-        pairs = zip(run("record", folder, **SETTINGS["scalar"], LANEWISE_LOG="0"), run("replay", folder))
+        pairs = zip(
+            run("record", folder, **SETTINGS["scalar"], LANEWISE_LOG="0", LANEWISE_SWITCHES="0"), run("replay", folder)
+        )
         return [wide if narrow.state == "right" else Verdict(narrow.state, f"at width 1: {narrow.details}")
                 for narrow, wide in pairs]  # fmt: skip
 

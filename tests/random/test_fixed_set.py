@@ -12,6 +12,7 @@ from generator.scope import Style
 from judge import Judge, optimization_names
 
 SEEDS = range(512)
+SWITCHED_SEEDS = range(24)
 KERNELS_AN_OPTIMIZATION = 2
 # These fire only on a CPU with the given flag.
 NEEDS = {"narrow-gathers": "avx512vl"}
@@ -51,6 +52,12 @@ def complaints_without(build_dir, names, runs):
 
 def test_kernels_are_right(runs):
     assert [complaint(run, run.verdict) for run in runs if run.verdict.state != "right"] == []
+
+
+def test_kernels_are_right_when_their_codes_change_at_any_tile(build_dir):
+    options = SimpleNamespace(seeds=[SWITCHED_SEEDS], variant=None, without=(), wanted=())
+    verdicts = results(Judge(build_dir, {"LANEWISE_SWITCHES": "1"}), options)
+    assert [(kernel.seed, variant, verdict) for kernel, variant, verdict in verdicts if verdict.state != "right"] == []
 
 
 def test_every_feature_is_drawn():

@@ -135,17 +135,24 @@ def test_the_verdict_of_a_contest_carries_over(tool, tmp_path):
         int at = get_global_id(0), seen[8] = {0};
         for (int left = at % 16 ? 0 : 9999; left; left--) { at = next[at]; seen[at % 8] += at; }
         if (seen[at % 8] == -1) *next = 0; }"""
-    # A verdict is the only entry of the cache that has one byte between its key and its checksum.
-    program = f"""
-    import pathlib, time
-    verdicts = lambda: sum(path.stat().st_size == 25 for path in pathlib.Path("{tmp_path}").glob("kernels/*"))
-    a, before, start = buffer(range(4096)), verdicts(), time.process_time()
-    while verdicts() == before and time.process_time() - start < SECONDS: launch("k", (4096,), None, a)
-    print(verdicts(), time.process_time() - start)"""
-    tool.env["LANEWISE_CACHE_DIR"] = str(tmp_path)
-    count, seconds = tool.run("run", "--", *client(source, program.replace("SECONDS", "20"))).stdout.split()
-    again = tool.report("profile", "--", *client(source, program.replace("SECONDS", f"2 * {seconds}")))
-    assert (count, again["stderr"].split()[0]) == ("1", "1")
+    program = """
+    a = buffer(range(4096))
+    any((launch("k", (4096,), None, a), " settles on " in open(LOG).read())[1] for _ in range(LAUNCHES))"""
+    log = tmp_path / "log"
+    tool.env |= {"LANEWISE_CACHE_DIR": str(tmp_path), "LANEWISE_BACKGROUND": "1", "LANEWISE_LOG": str(log)}
+    program = program.replace("LOG", repr(str(log)))
+    assert tool.run("run", "--", *client(source, program.replace("LAUNCHES", "20000"))).returncode == 0
+    plan = log.read_text().split(" settles on plan ")[1].splitlines()[0]
+    tool.env["LANEWISE_BACKGROUND"] = "0"
+    (kernel,) = tool.report("profile", "--", *client(source, program.replace("LAUNCHES", "1")))["kernels"]
+    assert kernel["plan"] == plan
+
+
+def test_it_gives_the_tier_the_threads_and_the_reason_for_width_1(tool):
+    source = "kernel void k(global int *a) { for (int i = 0; i < a[0]; i++) a[i + 1] += a[i]; }"
+    command = client(source, 'launch("k", (1,), None, buffer([3] * 8))')
+    (kernel,) = tool.report("profile", "--", *command)["kernels"]
+    assert [kernel[key] for key in ("tier", "plan", "threads", "reason")] == ["tuned", "1", 1, "there are few"]
 
 
 def test_signals_and_their_handlers_stay_the_applications(tool):

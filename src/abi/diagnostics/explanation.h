@@ -10,6 +10,9 @@
 /* FILE is the kernel's name for people, if its own is a mangled one. */
 #define LW_SHORT_NAME "name"
 
+/* Under LW_REQUEST_ADDRESSES. FILE says why the kernel runs at width 1. */
+#define LW_SCALAR_REASON "reason"
+
 /* Under LW_REQUEST_ADDRESSES. These come in the order of NUMBER, which is the address in the shared object from which
  * on each holds. */
 #define LW_PLAIN_CODE "code"

@@ -12,7 +12,7 @@
 #define LW_PROFILE_VARIABLE "LANEWISE_PROFILE"
 
 /* Each loaded code gets an account after these, until there are none left. */
-enum lw_account { LW_BUILDING, LW_COMPILING, LW_COPYING, LW_OTHER_KERNELS, LW_FIRST_CODE };
+enum lw_account { LW_BUILDING, LW_COMPILING, LW_TUNING, LW_COPYING, LW_OTHER_KERNELS, LW_FIRST_CODE };
 enum { LW_ACCOUNTS = 1 << 16 };
 
 /* A thread in a kernel takes a seat, which is otherwise 0. The tool stops it only while it has set LW_SEAT_HELD, and
@@ -26,7 +26,7 @@ struct lw_profile {
         alignas(64) _Atomic uint64_t word;
     } seats[LW_SEATS];
     struct {
-        _Atomic uint64_t count, nanoseconds, amount; /* bytes that were copied, or answers from the cache */
+        _Atomic uint64_t count, nanoseconds, amount; /* bytes copied, answers from the cache, or launches' threads */
     } accounts[LW_ACCOUNTS];
 };
 

@@ -1,5 +1,6 @@
 #include "compiler/backend/generate.h"
 
+#include "abi/diagnostics/explanation.h"
 #include "abi/program_info.h"
 #include "compiler/backend/allocator_work.h"
 #include "compiler/backend/line_table.h"
@@ -76,7 +77,9 @@ static LLVMValueRef extract_kernel(LLVMModuleRef module, const char *name, struc
 static bool emit(const struct lw_job *job, LLVMModuleRef module, LLVMCodeGenFileType type, struct lw_buffer *output)
 {
     LLVMTargetMachineRef quick = NULL;
-    if (!(job->specialization->flags & LW_CODE_UNOPTIMIZED) && lw_allocator_work(module) > MAX_LIVENESS_WORK) {
+    if (job->is_quick) {
+        quick = lw_create_machine(job->specialization, false);
+    } else if (!(job->specialization->flags & LW_CODE_UNOPTIMIZED) && lw_allocator_work(module) > MAX_LIVENESS_WORK) {
         lw_buffer_printf(job->log, "note: kernel %s is so long that its registers are not optimized\n",
                          job->kernel->name);
         quick = lw_create_machine(job->specialization, false);
@@ -162,6 +165,7 @@ enum lw_status lw_generate(LLVMContextRef context, const struct lw_request *requ
         .module = lw_open_for_kernel(context, request->inputs[0].contents, request->kernel),
         .kernel = &info,
         .specialization = &specialization,
+        .profile = request->input_count > 1 ? request->inputs[1].contents : (struct lw_bytes){0},
         .log = &result->log,
         .explanation = request->flags & LW_REQUEST_EXPLAIN ? &result->explanation : NULL,
     };
@@ -178,8 +182,15 @@ enum lw_status lw_generate(LLVMContextRef context, const struct lw_request *requ
         status = compile_kernel(&job, result);
         LLVMDisposeTargetMachine(job.machine);
     }
-    if (status == LW_STATUS_OK && result->product == LW_PRODUCT_CODE && request->flags & LW_REQUEST_ADDRESSES)
+    if (status == LW_STATUS_OK && result->product == LW_PRODUCT_CODE && request->flags & LW_REQUEST_ADDRESSES) {
+        if (job.scalar_reason)
+            lw_put_remark(
+                &result->explanation,
+                (struct lw_remark){.kind = LW_SCALAR_REASON, .file = {job.scalar_reason, strlen(job.scalar_reason)}});
         lw_explain_addresses(lw_bytes_of(&result->output), &result->explanation);
+    }
+    if (job.is_quick && result->product == LW_PRODUCT_CODE)
+        result->product = LW_PRODUCT_QUICK_CODE;
     lw_kernel_info_free(&info);
     return status;
 }

@@ -3,6 +3,7 @@
 
 #include "abi/kernel_info.h"
 #include "abi/launch.h"
+#include "abi/wire.h"
 #include "compiler/ir/pool.h"
 #include "compiler/target/target.h"
 #include "support/buffer.h"
@@ -27,6 +28,9 @@ struct lw_job {
     LLVMTargetMachineRef machine;
     const struct lw_kernel_info *kernel;
     const struct lw_specialization *specialization;
+    struct lw_bytes profile;       /* empty, or what code with LW_CODE_COUNTS has counted */
+    const char *scalar_reason;     /* out: as in the unit */
+    bool is_quick;                 /* out: whether the code is of the first tier */
     struct lw_buffer *log;         /* gets the kernel's width and plan, or the reason for a failure */
     struct lw_buffer *explanation; /* NULL, or gets the remarks of abi/diagnostics/explanation.h */
 };
@@ -118,6 +122,7 @@ struct lw_unit {
     struct lw_plan *plan;
     struct lw_frame *frame;
     struct lw_code code;
+    struct lw_tier tier;
     struct lw_buffer summary; /* owned; the plan in words, for the log */
 };
 

@@ -72,6 +72,13 @@ void lw_reduce_pressure(struct lw_unit *unit);
 LLVMValueRef lw_outline_loop(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header,
                              const struct lw_block *exit);
 
+/* tiers/ */
+void lw_count_blocks(struct lw_unit *unit);
+void lw_weigh_branches(struct lw_unit *unit);
+void lw_bind_values(struct lw_unit *unit);
+void lw_find_steering(struct lw_unit *unit);
+void lw_choose_tier(struct lw_unit *unit);
+
 /* finish/ */
 void lw_clean_up(struct lw_unit *unit);
 void lw_step_pointers(struct lw_unit *unit);

@@ -31,9 +31,14 @@ static const struct pass {
     {"bind-launch", lw_bind_launch, LW_INLINED, 0, 0},
     {"lower-is-constant", lw_lower_is_constant, LW_INLINED, 0, 0},
     {"inline-small-calls", lw_inline_small_calls, LW_INLINED, 0, 0},
+    {"count-blocks", lw_count_blocks, LW_INLINED, 0, 0},
+    {"weigh-branches", lw_weigh_branches, LW_INLINED, 0, 0},
+    {"bind-values", lw_bind_values, LW_INLINED, 0, 0},
     {"simplify", lw_simplify, 0, 0, 0},
+    {"find-steering", lw_find_steering, 0, 0, 0},
     {"find-updates", lw_find_updates, LW_INLINED, 0, 0},
     {"find-waits", lw_find_waits, LW_INLINED, 0, 0},
+    {"choose-tier", lw_choose_tier, 0, 0, 0},
     {"simplify-loops", lw_simplify_loops, 0, 0, 0},
     {"share-tables", lw_share_tables, LW_INLINED, 0, 0},
     {"merge-arms", lw_merge_arms, 0, 0, 0},
@@ -281,6 +286,8 @@ bool lw_run_pipeline(struct lw_job *job)
     struct lw_unit first = open_unit(job, &pool);
     struct lw_unit *unit = run_through(plan_groups(run_through(&first, lw_peel_range_loops)), lw_export_code);
     job->module = unit->module;
+    job->scalar_reason = unit->scalar_reason;
+    job->is_quick = unit->tier.is_quick;
     return close_unit(unit);
 }
 

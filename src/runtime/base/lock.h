@@ -9,6 +9,8 @@ enum lw_lock_id {
     LW_LOCK_LISTENERS,  /* the contexts that have a callback */
     LW_LOCK_PROGRAMS,   /* the state of builds */
     LW_LOCK_RECORDINGS, /* what command buffers hold, and the default queues on the device */
+    LW_LOCK_BACKGROUND, /* chores, claims, and the kernels that may be compiled ahead */
+    LW_LOCK_CONTESTS,   /* their times */
     /* The first of those that queues get in turn. It guards a queue's commands, and what waits for each. */
     LW_LOCK_EVENTS,
 };

@@ -1,4 +1,4 @@
-/* A kernel's machine code, made when a launch first needs it. */
+/* A kernel's machine code, made when it is first needed. */
 #pragma once
 
 #include "abi/kernel_info.h"
@@ -9,23 +9,6 @@
 
 #include <stdatomic.h>
 
-enum lw_contest_stage {
-    LW_CONTEST_UNASKED,
-    LW_CONTEST_WARMING_UP,
-    LW_CONTEST_COMPILING,
-    LW_CONTEST_RUNNING,
-    LW_CONTEST_CHOICE_WON,
-    LW_CONTEST_RIVAL_WON,
-};
-
-/* How the code that the compiler has chosen fares against its rival: see contest.h. All zeros has not begun. */
-struct lw_contest {
-    atomic_int stage;
-    atomic_bool is_recorded;
-    struct lw_loaded_code *rival; /* the routine owns it; set before the stage that uses it */
-    _Atomic uint64_t warm_up_nanoseconds, turns_begun, turns_ended, nanoseconds[2]; /* the rival is side 1 */
-};
-
 /* The code for one specialization. */
 struct lw_loaded_code {
     struct lw_loaded_code *next; /* owned */
@@ -34,7 +17,7 @@ struct lw_loaded_code {
     struct lw_cache_key key; /* of its instructions, which line tables do not change */
     uint32_t account;        /* from lw_code_observer */
     _Atomic uint64_t pace;   /* picoseconds for a work-item, or 0: see tiling.h */
-    struct lw_contest contest;
+    struct lw_bytes profile; /* that it was compiled with; follows this struct */
     struct lw_specialization specialization;
 };
 
@@ -43,15 +26,29 @@ struct lw_routine {
     const struct lw_kernel_info *info;
     struct lw_module *module; /* which owns it */
     struct lw_bytes bitcode;
-    _Atomic(struct lw_loaded_code *) codes; /* owned; it only grows, at its head, so readers need no lock */
+    _Atomic(struct lw_loaded_code *) codes;       /* owned; it only grows, at its head, so readers need no lock */
+    _Atomic(struct lw_version *) versions;        /* likewise, but in `blocks`: see tiers/version.h */
+    _Atomic(struct lw_block_of_routine *) blocks; /* owned */
+    atomic_bool is_launched, is_guessed;          /* see ahead.h */
 };
 
 /* Set under `lanewise profile`. Hears of each code that is loaded, and returns its account. */
-extern uint32_t (*lw_code_observer)(const struct lw_routine *routine, const struct lw_code *code,
+extern uint32_t (*lw_code_observer)(const struct lw_routine *routine, const struct lw_loaded_code *loaded,
                                     const char *explanation);
 
 /* Compiles and loads the code if the routine lacks it. Each step down goes to `log`, and so does the reason for a
  * result of NULL. */
 struct lw_loaded_code *lw_routine_code(struct lw_routine *routine, const struct lw_specialization *specialization,
                                        struct lw_buffer *log);
+/* The same for code that is not needed: NULL at the first failure. */
+struct lw_loaded_code *lw_routine_try(struct lw_routine *routine, const struct lw_specialization *specialization,
+                                      struct lw_bytes profile);
+/* NULL unless it is loaded or in a cache. */
+struct lw_loaded_code *lw_routine_recall(struct lw_routine *routine, const struct lw_specialization *specialization,
+                                         struct lw_bytes profile);
+/* Its plan and what it counts on, as "16x4x1, n = 4, profiled". */
+void lw_describe_code(const struct lw_routine *routine, const struct lw_loaded_code *loaded, struct lw_buffer *words);
+
+/* Zeros that last as long as the routine, or NULL. */
+void *lw_routine_allocate(struct lw_routine *routine, size_t size);
 void lw_routine_unload(struct lw_routine *routine);

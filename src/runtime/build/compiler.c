@@ -4,7 +4,9 @@
 #include "abi/diagnostics/profile.h"
 #include "abi/diagnostics/watcher.h"
 #include "abi/frame.h"
+#include "runtime/build/background.h"
 #include "runtime/build/cache_entries.h"
+#include "runtime/build/claim.h"
 #include "runtime/build/helper_death.h"
 #include "runtime/build/helper_pool.h"
 #include "runtime/build/system_cache.h"
@@ -146,7 +148,7 @@ static bool find_keys(const struct lw_request *request, struct lw_cache_key *bui
 
 static void leave_request(const struct lw_request *request, struct lw_cache_key key)
 {
-    const char *directory = secure_getenv(LW_REQUESTS_VARIABLE);
+    const char *directory = lw_is_in_background() ? NULL : secure_getenv(LW_REQUESTS_VARIABLE);
     char path[PATH_MAX];
     if (!directory || !*directory || lw_entry_path(path, directory, key, ""))
         return;
@@ -157,7 +159,40 @@ static void leave_request(const struct lw_request *request, struct lw_cache_key 
     lw_buffer_free(&message);
 }
 
-struct lw_response lw_ask_compiler(struct lw_request request)
+static bool recall_any(struct lw_cache_key key, struct lw_response *response)
+{
+    return recall(lw_cache_read, key, response) || recall(lw_system_cache_read, key, response);
+}
+
+/* A request that leaves the tier open has the keys of both, of which the reply's tier gets it. */
+static void answer(const struct lw_request *request, bool may_compile, struct lw_response *response)
+{
+    struct lw_request named = *request;
+    struct lw_cache_key build, key, quick_key;
+    uint32_t flags = request->specialization.flags;
+    named.specialization.flags = lw_tuned_flags(flags);
+    if (!find_keys(&named, &build, &key, response))
+        return;
+    leave_request(&named, key);
+    if (recall_any(key, response))
+        return;
+    named.specialization.flags = lw_quick_flags(flags);
+    bool is_open = flags & LW_CODE_MAY_BE_QUICK;
+    if (is_open && (!find_keys(&named, &build, &quick_key, response) || recall_any(quick_key, response)))
+        return;
+    response->reply = (struct lw_reply){.status = LW_STATUS_FAULT};
+    if (!may_compile)
+        return;
+    struct lw_claim claim;
+    bool has_waited = lw_claim(&claim, is_open ? quick_key : key);
+    if (!(has_waited && (recall_any(key, response) || (is_open && recall_any(quick_key, response)))) &&
+        ask_helper(build, request, response))
+        lw_cache_write(is_open && response->reply.product == LW_PRODUCT_QUICK_CODE ? quick_key : key,
+                       lw_bytes_of(&response->storage));
+    lw_unclaim(&claim);
+}
+
+static struct lw_response ask(struct lw_request request, bool may_compile)
 {
     const struct lw_settings *settings = lw_settings();
     char directory[PATH_MAX];
@@ -169,16 +204,23 @@ struct lw_response lw_ask_compiler(struct lw_request request)
         request.flags |= LW_REQUEST_LINES;
 
     struct lw_response response = {0};
-    struct lw_cache_key build, key;
     uint64_t start = lw_profile_time();
-    if (find_keys(&request, &build, &key, &response)) {
-        leave_request(&request, key);
-        if (!recall(lw_cache_read, key, &response) && !recall(lw_system_cache_read, key, &response) &&
-            ask_helper(build, &request, &response))
-            lw_cache_write(key, lw_bytes_of(&response.storage));
-    }
-    lw_profile_add(request.kind == LW_REQUEST_GENERATE ? LW_COMPILING : LW_BUILDING, start, response.cached);
+    lw_keep_environment();
+    answer(&request, may_compile, &response);
+    enum lw_account account = lw_is_in_background() ? LW_TUNING : LW_COMPILING;
+    if (may_compile || response.cached)
+        lw_profile_add(request.kind == LW_REQUEST_GENERATE ? account : LW_BUILDING, start, response.cached);
     return response;
+}
+
+struct lw_response lw_ask_compiler(struct lw_request request)
+{
+    return ask(request, true);
+}
+
+struct lw_response lw_ask_caches(struct lw_request request)
+{
+    return ask(request, false);
 }
 
 int lw_compile_for_system(const struct lw_request *request, struct lw_response *response)

@@ -13,6 +13,8 @@ struct lw_response {
 /* Fills in the request's directory and limits. If no helper answers, the reply is an LW_STATUS_FAULT whose log says
  * why. The caller frees the storage. */
 struct lw_response lw_ask_compiler(struct lw_request request);
+/* The same, but what is in no cache is an LW_STATUS_FAULT. */
+struct lw_response lw_ask_caches(struct lw_request request);
 
 /* Answers a request that a driver has filled in, and keeps a success in the system cache. Returns 0, or the errno value
  * of a failure to write there. `response` must be zeros. */

@@ -24,9 +24,14 @@ static void reset_in_child(void)
     sem_init(&vacancies, 0, places);
 }
 
+unsigned lw_helper_places(void)
+{
+    return LW_MIN(LW_MAX(lw_host()->cores + 1, FEWEST_PLACES), MOST_PLACES);
+}
+
 static void set_up(void)
 {
-    places = LW_MIN(LW_MAX(lw_host()->cores, FEWEST_PLACES), MOST_PLACES);
+    places = lw_helper_places();
     sem_init(&vacancies, 0, places);
     pthread_atfork(NULL, NULL, reset_in_child);
 }

@@ -1,8 +1,9 @@
-/* The helpers of this process: one for each thread that is building, up to the number of cores. */
+/* The helpers of this process: one for each thread that is building, up to one more than there are cores. */
 #pragma once
 
 #include "runtime/build/helper_process.h"
 
+unsigned lw_helper_places(void);
 /* Waits for a place of the caller's own. Its helper may be running or not. */
 struct lw_helper *lw_helpers_take(void);
 void lw_helpers_return(struct lw_helper *helper);

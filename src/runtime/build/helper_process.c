@@ -1,10 +1,12 @@
 #include "runtime/build/helper_process.h"
 
+#include "runtime/build/background.h"
 #include "support/log.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -20,16 +22,36 @@ enum { FIRST_FREE_DESCRIPTOR = 3 };
 /* In the new process, a helper that has been replaced gets the first free descriptor. */
 #define REPLACED_HELPER "/proc/self/fd/3"
 
+static char **first_environment; /* owned, with its strings; constant once it is set */
+
+static void copy_environment(void)
+{
+    size_t count = 0;
+    while (environ && environ[count])
+        count++;
+    first_environment = calloc(count + 1, sizeof *first_environment);
+    for (size_t i = 0; first_environment && i < count; i++)
+        if (!(first_environment[i] = strdup(environ[i])))
+            break;
+}
+
+void lw_keep_environment(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, copy_environment);
+}
+
 /* Libraries that were chosen for the application, such as an old libstdc++, could break the helper. */
 static char **helper_environment(void)
 {
+    char **all = lw_is_in_background() ? first_environment : environ;
     size_t count = 0, kept = 0;
-    while (environ && environ[count] && !getauxval(AT_SECURE))
+    while (all && all[count] && !getauxval(AT_SECURE))
         count++;
     char **variables = calloc(count + 1, sizeof *variables);
     for (size_t i = 0; variables && i < count; i++)
-        if (strncmp(environ[i], "LD_", strlen("LD_")) != 0)
-            variables[kept++] = environ[i];
+        if (strncmp(all[i], "LD_", strlen("LD_")) != 0)
+            variables[kept++] = all[i];
     return variables;
 }
 

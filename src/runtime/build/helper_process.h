@@ -14,6 +14,9 @@ struct lw_helper {
     struct lw_cache_key build;
 };
 
+/* Call this before any background work. The application may call setenv at any time, so helpers that start in the
+ * background get the variables as they were at the first call. */
+void lw_keep_environment(void);
 /* What it prints until it is ready goes to the descriptor `complaints`, unless that is negative. Returns 0 or
  * an errno value. */
 int lw_helper_start(struct lw_helper *helper, int complaints);

@@ -58,6 +58,14 @@ void lw_module_release(struct lw_module *module)
     free(module);
 }
 
+/* A binary ends with its own hash. */
+struct lw_cache_key lw_module_key(const struct lw_module *module)
+{
+    struct lw_cache_key key = {{module->bytes.size}};
+    memcpy(&key.words[1], module->bytes.data + module->bytes.size - sizeof key.words[1], sizeof key.words[1]);
+    return key;
+}
+
 bool lw_module_is_executable(const struct lw_module *module)
 {
     return module && module->binary.product == LW_PRODUCT_EXECUTABLE;

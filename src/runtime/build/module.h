@@ -25,6 +25,8 @@ struct lw_module *lw_module_new(const struct lw_binary *binary);
 struct lw_module *lw_module_retain(struct lw_module *module);
 void lw_module_release(struct lw_module *module);
 
+/* Of its binary. */
+struct lw_cache_key lw_module_key(const struct lw_module *module);
 /* False for NULL. */
 bool lw_module_is_executable(const struct lw_module *module);
 /* NULL if there is no such kernel. */

@@ -41,8 +41,17 @@ static void announce_sources(const struct lw_module *module, int64_t id)
     lw_watch_send(&report);
 }
 
-uint32_t lw_announce_code(const struct lw_routine *routine, const struct lw_code *code, const char *explanation)
+static const char *tier_of(const struct lw_loaded_code *loaded)
 {
+    if (loaded->code->tier.is_quick)
+        return "quick";
+    return loaded->specialization.flags & LW_CODE_UNANNOUNCED ? "measured" : "tuned";
+}
+
+uint32_t lw_announce_code(const struct lw_routine *routine, const struct lw_loaded_code *loaded,
+                          const char *explanation)
+{
+    const struct lw_code *code = loaded->code;
     uint32_t account = LW_FIRST_CODE + lw_profile->code_count++;
     Dl_info library;
     if (account >= LW_ACCOUNTS || !dladdr(code, &library))
@@ -55,6 +64,11 @@ uint32_t lw_announce_code(const struct lw_routine *routine, const struct lw_code
     lw_report_number(&report, "account", account);
     lw_report_number(&report, "program", program);
     lw_report_number(&report, "width", (int64_t)code->width);
+    struct lw_buffer plan = {0};
+    lw_describe_code(routine, loaded, &plan);
+    lw_report_text(&report, "plan", lw_buffer_text(&plan));
+    lw_buffer_free(&plan);
+    lw_report_text(&report, "tier", tier_of(loaded));
     lw_report_number(&report, "base", (intptr_t)library.dli_fbase);
     lw_report_text(&report, "explanation", explanation);
     lw_watch_send(&report);

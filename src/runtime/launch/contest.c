@@ -1,130 +1,163 @@
 #include "runtime/launch/contest.h"
 
-#include "abi/diagnostics/watcher.h"
 #include "runtime/base/clock.h"
-#include "runtime/build/helper_process.h"
+#include "runtime/launch/layout.h"
 #include "runtime/launch/scratch.h"
-#include "support/log.h"
+#include "runtime/launch/tiling.h"
+#include "runtime/tiers/guards.h"
+#include "runtime/tiers/heat.h"
 
+/* Nanoseconds of all threads. */
 enum {
-    WARM_UP_FACTOR = 3, /* times what the rival takes to compile */
-    CONTEST_NANOSECONDS = 20000000,
-    CONTEST_TURNS = 64,
-    HOPELESS_NANOSECONDS = 2000000,
-    /* A tie measures up to 3% either way. It goes to the model's choice, since a verdict lasts, and also holds for
-     * other data and other places in memory. */
-    MARGIN_PERCENT = 5,
+    SLICE = 200000,
+    SHORTEST_WATCHED = 20000000, /* no compilation ends in less */
+    /* A shorter launch is one turn: if its tiles are little longer than reading the clock, and if each side would
+     * rather have tiles of another shape. */
+    SHORTEST_DIVIDED = 100000,
+    SHORTEST_RESHAPED = 10000000,
 };
+enum { TURNS_PER_LAUNCH = 256 };
 
-/* Tiles that are laid out for vector code suit width 1 too. */
-static struct lw_loaded_code *wider_of(struct lw_loaded_code *chosen)
+bool lw_needs_watching(const struct lw_kernel_run *run, const struct lw_contest *contest)
 {
-    return chosen->code->width > 1 ? chosen : chosen->contest.rival;
-}
-
-static bool enter_rival(struct lw_routine *routine, struct lw_loaded_code *chosen)
-{
-    struct lw_specialization other = chosen->specialization;
-    struct lw_buffer log = {0};
-    other.flags |= LW_CODE_UNANNOUNCED;
-    other.candidate = chosen->code->rivals[0];
-    struct lw_loaded_code *rival = lw_routine_code(routine, &other, &log);
-    lw_buffer_free(&log);
-    chosen->contest.rival = rival;
-    return rival && (rival->code->width > 1) != (chosen->code->width > 1) &&
-           rival->code->groupless == chosen->code->groupless && rival->code->local_bytes == chosen->code->local_bytes;
-}
-
-static bool advance(struct lw_contest *contest, int from, int to)
-{
-    return contest->stage == from && atomic_compare_exchange_strong(&contest->stage, &from, to);
-}
-
-/* Another build of the compiler may have another rival for the same code. */
-static struct lw_cache_key verdict_key(const struct lw_loaded_code *chosen)
-{
-    struct lw_cache_key parts[2] = {chosen->key};
-    lw_helper_identify(&parts[1]);
-    return lw_cache_key_of((struct lw_bytes){(const char *)parts, sizeof parts});
-}
-
-static void announce(const struct lw_routine *routine, const struct lw_loaded_code *chosen, const char *suffix)
-{
-    lw_log("kernel %s goes on %s, which is faster on its data%s", routine->info->name,
-           chosen->code->width > 1 ? "one work-item at a time" : "in lanes", suffix);
-}
-
-static enum lw_contest_stage recall_verdict(struct lw_routine *routine, struct lw_loaded_code *chosen)
-{
-    struct lw_buffer file = {0};
-    struct lw_bytes verdict;
-    bool is_known = lw_cache_read(verdict_key(chosen), &file, &verdict) && verdict.size == 1;
-    bool rival_won = is_known && verdict.data[0] && enter_rival(routine, chosen);
-    lw_buffer_free(&file);
-    chosen->contest.is_recorded = is_known;
-    if (rival_won)
-        announce(routine, chosen, " (cached)");
-    return rival_won ? LW_CONTEST_RIVAL_WON : is_known ? LW_CONTEST_CHOICE_WON : LW_CONTEST_WARMING_UP;
-}
-
-struct lw_loaded_code *lw_contest_choose(struct lw_routine *routine, struct lw_loaded_code *chosen)
-{
-    struct lw_contest *contest = &chosen->contest;
-    if (!chosen->code->rival_cost)
-        return chosen;
-    if (advance(contest, LW_CONTEST_UNASKED, LW_CONTEST_COMPILING))
-        contest->stage = recall_verdict(routine, chosen);
-    if (contest->warm_up_nanoseconds >= WARM_UP_FACTOR * chosen->code->rival_cost &&
-        advance(contest, LW_CONTEST_WARMING_UP, LW_CONTEST_COMPILING))
-        contest->stage = enter_rival(routine, chosen) ? LW_CONTEST_RUNNING : LW_CONTEST_CHOICE_WON;
     int stage = contest->stage;
-    return stage == LW_CONTEST_RIVAL_WON ? contest->rival : stage == LW_CONTEST_RUNNING ? wider_of(chosen) : chosen;
+    return stage == LW_SAMPLING || stage == LW_DUELLING ||
+           (stage != LW_SETTLED && run->command.nanoseconds >= SHORTEST_WATCHED);
 }
 
-void lw_contest_add_time(const struct lw_routine *routine, struct lw_loaded_code *chosen, uint64_t nanoseconds)
+static bool suits(const struct lw_execution *execution, const struct lw_loaded_code *loaded)
 {
-    struct lw_contest *contest = &chosen->contest;
-    int stage = contest->stage;
-    if (stage == LW_CONTEST_WARMING_UP && lw_watch_mode != LW_WATCH_VERIFY)
-        contest->warm_up_nanoseconds += nanoseconds;
-    if (stage <= LW_CONTEST_RUNNING || contest->is_recorded || atomic_exchange(&contest->is_recorded, true))
+    return lw_tiles_suit(&execution->run->launch, &execution->layout, loaded->code);
+}
+
+static struct lw_duel *duel_of(const struct lw_contest *contest)
+{
+    return contest->stage == LW_DUELLING ? contest->duel : NULL;
+}
+
+static bool shares_tiles(struct lw_execution *execution, const struct lw_duel *duel, uint64_t nanoseconds)
+{
+    const struct lw_code *first = duel->codes[0]->code, *second = duel->codes[1]->code;
+    bool differ = first->width > 1 && second->width > 1 && first->long_dimension != second->long_dimension;
+    if (nanoseconds < (differ ? SHORTEST_RESHAPED : SHORTEST_DIVIDED))
+        return false;
+    execution->layout = lw_merge_layouts(first, second);
+    if (!lw_suits_groups(&execution->run->launch, &execution->layout))
+        return false;
+    lw_lay_out(execution->run, &execution->layout);
+    return suits(execution, duel->codes[0]) && suits(execution, duel->codes[1]);
+}
+
+void lw_enter_contest(struct lw_execution *execution, struct lw_contest *contest)
+{
+    struct lw_kernel_run *run = execution->run;
+    struct lw_duel *duel = duel_of(contest);
+    if (!duel || duel->codes[0] != run->loaded || !lw_suits_groups(&run->launch, duel->codes[1]->code) ||
+        shares_tiles(execution, duel, run->command.nanoseconds))
         return;
-    char rival_won = (char)(stage == LW_CONTEST_RIVAL_WON);
-    lw_cache_write(verdict_key(chosen), (struct lw_bytes){&rival_won, 1});
-    if (rival_won)
-        announce(routine, chosen, "");
+    execution->turn.duel = duel;
+    execution->turn.side = lw_next_side(duel);
+    lw_plan_launch(run, duel->codes[execution->turn.side]);
 }
 
-static void judge(struct lw_contest *contest, uint64_t turns)
+void lw_leave_contest(struct lw_execution *execution, struct lw_contest *contest, uint64_t nanoseconds)
 {
-    uint64_t chosen = contest->nanoseconds[0], rival = contest->nanoseconds[1];
-    bool is_clear = LW_MAX(chosen, rival) > 3 * LW_MIN(chosen, rival) + HOPELESS_NANOSECONDS;
-    bool rival_leads = 100 * rival < (100 - MARGIN_PERCENT) * chosen;
-    if (turns >= CONTEST_TURNS ? chosen + rival >= CONTEST_NANOSECONDS : turns >= CONTEST_TURNS / 8 && is_clear)
-        advance(contest, LW_CONTEST_RUNNING, rival_leads ? LW_CONTEST_RIVAL_WON : LW_CONTEST_CHOICE_WON);
+    const struct lw_launch *launch = &execution->run->launch;
+    uint64_t items = lw_volume(launch->global_size), booked = execution->booked_nanoseconds;
+    if (execution->turn.duel)
+        lw_end_turn(contest, execution->turn.duel, execution->turn.side, execution->turn.nanoseconds, items);
+    lw_add_heat(contest, launch->arguments, nanoseconds - LW_MIN(booked, nanoseconds));
 }
 
-/* The sides follow the Thue-Morse sequence, which is fair to work that grows along the range or has a period. */
-static bool take_turn(struct lw_loaded_code *chosen, const struct lw_launch *launch, uint64_t tile)
+/* Other threads change the length, so it is read once. */
+uint64_t lw_next_slice(const struct lw_execution *execution, uint64_t left)
 {
-    struct lw_contest *contest = &chosen->contest;
-    int side = __builtin_parityll(contest->turns_begun++);
+    uint64_t slice = execution->slice;
+    return LW_MIN(left, LW_ROUND_UP(slice, execution->run->batch));
+}
+
+void lw_book_slice(struct lw_execution *execution, struct lw_contest *contest, uint64_t tiles, uint64_t nanoseconds)
+{
+    uint64_t slice = execution->slice;
+    if (nanoseconds > 2 * SLICE || (nanoseconds < SLICE && tiles >= slice))
+        execution->slice = nanoseconds < SLICE ? 2 * slice : LW_DIVIDE_UP(tiles, 2);
+    execution->booked_nanoseconds += nanoseconds;
+    lw_add_heat(contest, execution->run->launch.arguments, nanoseconds);
+}
+
+bool lw_run_sampled(struct lw_execution *execution, struct lw_sample *sample, uint64_t tile, uint64_t *nanoseconds)
+{
+    const struct lw_launch *launch = &execution->run->launch;
+    const struct lw_code *code = execution->run->loaded->code;
+    struct lw_launch fine = lw_refine(launch, code->groupless ? code->step : launch->tile_size);
+    fine.counts = sample->counts;
+    *nanoseconds = 0;
+    if (!lw_tiles_suit(&fine, &execution->layout, sample->code->code))
+        return lw_run_with_scratch(code, launch, tile, tile + 1);
+    uint64_t corner = lw_corner_of(launch, tile, &fine), start = lw_now();
+    bool has_run = lw_run_with_scratch(sample->code->code, &fine, corner, corner + 1);
+    *nanoseconds = lw_now() - start + 1;
+    return has_run && lw_run_rest_of(code, launch, tile, &fine, corner + 1);
+}
+
+/* By the thread's own clock, which stands while other processes have its core. */
+static bool run_timed(const struct lw_code *code, const struct lw_launch *launch, uint64_t first, uint64_t end,
+                      uint64_t *nanoseconds)
+{
     uint64_t start = lw_thread_time();
-    bool ran = lw_run_with_scratch(side ? contest->rival->code : chosen->code, launch, tile, tile + 1);
-    contest->nanoseconds[side] += lw_thread_time() - start;
-    judge(contest, ++contest->turns_ended);
-    return ran;
+    bool has_run = lw_run_with_scratch(code, launch, first, end);
+    *nanoseconds = lw_thread_time() - start;
+    return has_run;
 }
 
-bool lw_contest_run(struct lw_loaded_code *chosen, const struct lw_loaded_code *used, const struct lw_launch *launch,
-                    uint64_t first, uint64_t end)
+static uint64_t items_in(const struct lw_launch *launch, uint64_t tiles)
 {
-    if (chosen->contest.stage < LW_CONTEST_RUNNING || used->code->width == 1)
-        return lw_run_with_scratch(used->code, launch, first, end);
-    for (; first < end && chosen->contest.stage == LW_CONTEST_RUNNING; first++)
-        if (!take_turn(chosen, launch, first))
+    return tiles * LW_DIVIDE_UP(lw_volume(launch->global_size), lw_volume(launch->tile_count));
+}
+
+/* Returns how many tiles it has run, or 0 for lack of memory. */
+static uint64_t run_slice(struct lw_execution *execution, uint64_t first, uint64_t end)
+{
+    struct lw_kernel_run *run = execution->run;
+    const struct lw_launch *launch = &run->launch;
+    struct lw_contest *contest = lw_contest_for(run->version, launch->arguments);
+    struct lw_duel *duel = duel_of(contest);
+    const struct lw_loaded_code *champion = contest->champion;
+    uint64_t count = lw_next_slice(execution, end - first), nanoseconds = 0;
+    struct lw_sample *sample = lw_take_sample(contest);
+    bool has_run;
+    if (sample) {
+        has_run = lw_run_sampled(execution, sample, first, &nanoseconds);
+        lw_return_sample(contest, sample, nanoseconds);
+        return has_run;
+    }
+    if (duel && suits(execution, duel->codes[0]) && suits(execution, duel->codes[1])) {
+        int side = lw_next_side(duel);
+        count = LW_MIN(count, LW_DIVIDE_UP(lw_volume(launch->tile_count), TURNS_PER_LAUNCH * run->batch) * run->batch);
+        has_run = run_timed(duel->codes[side]->code, launch, first, first + count, &nanoseconds);
+        lw_end_turn(contest, duel, side, nanoseconds, items_in(launch, count));
+    } else {
+        champion = suits(execution, champion) ? champion : run->loaded;
+        uint64_t start = lw_now();
+        has_run = lw_run_with_scratch(champion->code, launch, first, first + count);
+        nanoseconds = lw_now() - start;
+        if (contest->stage != LW_SETTLED)
+            lw_note_pace(contest, nanoseconds, items_in(launch, count));
+    }
+    lw_book_slice(execution, contest, count, nanoseconds);
+    return has_run ? count : 0;
+}
+
+bool lw_run_contested(struct lw_execution *execution, uint64_t first, uint64_t end)
+{
+    if (execution->turn.duel) {
+        uint64_t nanoseconds;
+        bool has_run = run_timed(execution->run->loaded->code, &execution->run->launch, first, end, &nanoseconds);
+        execution->turn.nanoseconds += nanoseconds;
+        return has_run;
+    }
+    for (uint64_t count; first < end; first += count)
+        if (!(count = run_slice(execution, first, end)))
             return false;
-    const struct lw_loaded_code *winner =
-        chosen->contest.stage == LW_CONTEST_RIVAL_WON ? chosen->contest.rival : chosen;
-    return first == end || lw_run_with_scratch(winner->code, launch, first, end);
+    return true;
 }

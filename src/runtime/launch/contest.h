@@ -1,16 +1,21 @@
-/* Whether lanes pay in an irregular loop depends on the data. So once a doubtful kernel has run for a while, its vector
- * code and its code at width 1 take tiles in turn, and the faster one gets the later launches. The cache keeps the
- * verdict for later processes. */
+/* A launch's part in a contest (runtime/tiers/version.h). Its tiles run in slices, between which it may take a sample,
+ * give a challenger its turn, or go on in a new champion. Codes change within a launch only if its tiles suit them.
+ * Otherwise, and if launches are short, whole launches are a duel's turns. */
 #pragma once
 
-#include "runtime/build/code.h"
+#include "runtime/launch/execution.h"
 
-/* `chosen` is the code that the compiler gives unasked, and `used` one that lw_contest_choose has returned for it. */
+bool lw_needs_watching(const struct lw_kernel_run *run, const struct lw_contest *contest);
+/* Before the tiles run. It may change run->loaded and the layout. */
+void lw_enter_contest(struct lw_execution *execution, struct lw_contest *contest);
+/* These return as lw_run_with_scratch does. */
+bool lw_run_contested(struct lw_execution *execution, uint64_t first, uint64_t end);
+/* Runs a corner of the tile in the sample's code if that suits it, and the rest in run->loaded. Gives the corner's
+ * nanoseconds, or 0. */
+bool lw_run_sampled(struct lw_execution *execution, struct lw_sample *sample, uint64_t tile, uint64_t *nanoseconds);
+void lw_leave_contest(struct lw_execution *execution, struct lw_contest *contest, uint64_t nanoseconds);
 
-/* The code that a new launch is to be laid out for. May compile the rival. */
-struct lw_loaded_code *lw_contest_choose(struct lw_routine *routine, struct lw_loaded_code *chosen);
-/* lw_run_with_scratch, which also holds the contest. */
-bool lw_contest_run(struct lw_loaded_code *chosen, const struct lw_loaded_code *used, const struct lw_launch *launch,
-                    uint64_t first, uint64_t end);
-/* Counts the time of a finished launch, summed over its threads. */
-void lw_contest_add_time(const struct lw_routine *routine, struct lw_loaded_code *chosen, uint64_t nanoseconds);
+/* How many of the tiles that a thread has `left` it should run at once. */
+uint64_t lw_next_slice(const struct lw_execution *execution, uint64_t left);
+/* Adds the time to the contest's heat, and fits the length of slices to it. */
+void lw_book_slice(struct lw_execution *execution, struct lw_contest *contest, uint64_t tiles, uint64_t nanoseconds);

@@ -3,7 +3,8 @@
 #include "abi/diagnostics/profile.h"
 #include "runtime/launch/assertion.h"
 #include "runtime/launch/children.h"
-#include "runtime/launch/contest.h"
+#include "runtime/launch/execution.h"
+#include "runtime/launch/layout.h"
 #include "runtime/launch/memory.h"
 #include "runtime/launch/printf.h"
 #include "runtime/launch/scratch.h"
@@ -22,43 +23,41 @@ enum { SHORTEST_TURNED = 50000 };
 
 cl_int (*lw_launch_supervisor)(struct lw_kernel_run *run, lw_runner *runner);
 
-static void run_tiles(void *data, uint64_t first, uint64_t end)
+static uint64_t share(struct lw_kernel_run *run, void (*run_tiles)(void *data, uint64_t first, uint64_t end),
+                      void *data)
 {
-    struct lw_kernel_run *run = data;
+    const struct lw_command *command = &run->command;
     const struct lw_code *code = run->loaded->code;
-    struct lw_seat *seat = lw_profile ? lw_take_seat(run->chosen->account) : NULL;
-    end = LW_MIN(end * code->merged_groups, lw_volume(run->launch.tile_count));
-    if (!lw_contest_run(run->chosen, run->loaded, &run->launch, first * code->merged_groups, end))
-        run->starved = true;
-    if (seat)
-        lw_leave_seat(seat);
+    struct lw_loop tiles = {.run = run_tiles,
+                            .data = data,
+                            .count = LW_DIVIDE_UP(lw_volume(run->launch.tile_count), run->batch),
+                            .nanoseconds = command->nanoseconds,
+                            .is_guess = command->is_guess,
+                            .is_backwards = !lw_launch_supervisor && command->nanoseconds > SHORTEST_TURNED &&
+                                            lw_turns_back(code, run->routine->info),
+                            /* Programs let work-item 0 clear a result, and take a barrier for one across groups. */
+                            .leads_with_first = !code->groupless,
+                            .ends_first_alone = code->has_leader,
+                            .is_ordered = code->waits};
+    uint64_t nanoseconds = lw_workers_share(&command->task, &tiles);
+    return command->is_guess ? nanoseconds : command->nanoseconds;
 }
 
 static cl_int run_kernel(struct lw_command *command)
 {
     struct lw_kernel_run *run = (struct lw_kernel_run *)command;
-    const struct lw_kernel_info *info = run->routine->info;
-    struct lw_loop tiles = {.run = run_tiles,
-                            .data = run,
-                            .count = LW_DIVIDE_UP(lw_volume(run->launch.tile_count), run->loaded->code->merged_groups),
-                            .nanoseconds = command->nanoseconds,
-                            .is_guess = command->is_guess,
-                            .is_backwards = !lw_launch_supervisor && command->nanoseconds > SHORTEST_TURNED &&
-                                            lw_turns_back(run->loaded->code, info),
-                            /* Programs let work-item 0 clear a result, and take a barrier for one across groups. */
-                            .leads_with_first = !run->loaded->code->groupless,
-                            .ends_first_alone = run->loaded->code->has_leader,
-                            .is_ordered = run->loaded->code->waits};
-    uint64_t start = lw_profile_time();
-    uint64_t nanoseconds = lw_workers_share(&command->task, &tiles);
-    lw_profile_add(run->loaded->account, start, 0);
+    if (lw_profile) {
+        run->profiled_start = lw_profile_time();
+        run->profiled_threads = 0;
+    }
+    uint64_t nanoseconds = lw_execute_launch(run, share);
+    lw_profile_add(run->loaded->account, run->profiled_start, run->profiled_threads);
     if (run->starved)
         return lw_fail(CL_OUT_OF_RESOURCES, "kernel %s: no room for %zu bytes of local and %zu of private memory",
-                       info->name, run->launch.local_bytes, lw_private_bytes(run->loaded->code, &run->launch));
-    if (command->is_guess) {
+                       run->routine->info->name, run->launch.local_bytes,
+                       lw_private_bytes(run->loaded->code, &run->launch));
+    if (command->is_guess && nanoseconds)
         lw_remember_run(run->loaded, &run->launch, nanoseconds);
-        lw_contest_add_time(run->routine, run->chosen, nanoseconds);
-    }
     return CL_SUCCESS;
 }
 
@@ -93,70 +92,63 @@ static bool may_use(const struct lw_command *command, struct lw_svm_extent memor
     return run->follows_svm_pointers;
 }
 
+static struct lw_version *version_for(cl_kernel kernel, cl_command_queue queue, const struct lw_launch *range,
+                                      const struct lw_specialization *specialization, struct lw_buffer *log)
+{
+    struct lw_version *version = lw_find_version(kernel->routine, specialization);
+    if (version)
+        return version;
+    struct lw_first_launch launch = {&kernel->expected, lw_first_tier_flags(kernel, queue, range)};
+    return lw_add_version(kernel->routine, specialization, launch, log);
+}
+
 /* Returns NULL after putting the reason in the build log. */
-static struct lw_loaded_code *find_code(cl_kernel kernel, cl_device_id device, const struct lw_launch *range,
-                                        cl_int *status)
+static struct lw_version *find_version(cl_kernel kernel, cl_command_queue queue, const struct lw_launch *range,
+                                       cl_int *status)
 {
     struct lw_specialization specialization;
-    lw_specialize(&specialization, kernel, device, range);
+    lw_specialize(&specialization, kernel, queue->device, range);
     struct lw_buffer log = {0};
-    struct lw_loaded_code *loaded = NULL;
-    if (lw_prepare_variables(kernel->module, device, &log))
-        loaded = lw_routine_code(kernel->routine, &specialization, &log);
-    if (loaded && !lw_suits_groups(range, loaded->code)) {
+    struct lw_version *version = NULL;
+    if (lw_prepare_variables(kernel->module, queue->device, &log))
+        version = version_for(kernel, queue, range, &specialization, &log);
+    if (version && version->tuned && !lw_suits_groups(range, version->tuned->code)) {
         specialization.disabled |= 1ULL << LW_OPT_FREE_TILES;
-        loaded = lw_routine_code(kernel->routine, &specialization, &log);
+        version = version_for(kernel, queue, range, &specialization, &log);
     }
-    if (!loaded)
+    if (!version)
         *status = lw_fail(CL_OUT_OF_RESOURCES, "%s", lw_from_first_error(lw_buffer_text(&log)));
     if (log.data) {
         if (kernel->program) /* a block has none */
             lw_program_add_to_log(kernel->program, log.data);
         lw_buffer_free(&log);
     }
-    return loaded;
+    return version;
 }
 
-/* Also lays out local memory: the code's own, then each local argument. */
 static void copy_arguments(struct lw_kernel_run *run, cl_kernel kernel)
 {
     const struct lw_kernel_info *info = run->routine->info;
     char *block = (char *)&run->bindings[info->argument_count];
     block += -(uintptr_t)block % LW_ALIGNMENT;
     run->launch.arguments = memcpy(block, kernel->arguments, info->argument_bytes);
-    run->launch.local_bytes = run->loaded->code->local_bytes;
     for (uint32_t i = 0; i < info->argument_count; i++) {
         run->bindings[i] = kernel->bindings[i];
         lw_retain(run->bindings[i].memory);
-        if (info->arguments[i].kind == LW_ARGUMENT_LOCAL) {
-            uint64_t offset = LW_ROUND_UP(run->launch.local_bytes, LW_ALIGNMENT);
-            memcpy(block + info->arguments[i].offset, &offset, sizeof offset);
-            run->launch.local_bytes = offset + run->bindings[i].local_bytes;
-        }
     }
 }
 
-static void plan(struct lw_kernel_run *run, cl_device_id device)
-{
-    struct lw_launch *launch = &run->launch;
-    const struct lw_code *code = run->loaded->code;
-    run->command.nanoseconds = lw_guess_nanoseconds(run->loaded, launch);
-    run->command.is_guess = !code->item_cost || code->waits;
-    run->command.task.may_wait = code->waits;
-    lw_choose_tiles(launch, code, device, code->item_cost ? run->command.nanoseconds : LW_UNKNOWN_COST);
-}
-
-/* A recorded launch goes on with its contest, and learns how long it takes. */
+/* A recorded launch learns how long it takes. */
 static void refresh(struct lw_command *command)
 {
     struct lw_kernel_run *run = (struct lw_kernel_run *)command;
-    run->loaded = lw_contest_choose(run->routine, run->chosen);
-    plan(run, command->event.queue->device);
+    lw_plan_launch(run, lw_leading_code(run));
 }
 
 static cl_int enqueue_code(const struct lw_order *order, cl_command_type type, cl_kernel kernel,
-                           const struct lw_launch *range, struct lw_loaded_code *chosen)
+                           const struct lw_launch *range, struct lw_version *version)
 {
+    const struct lw_code *code = version->general.champion->code;
     const struct lw_kernel_info *info = kernel->routine->info;
     size_t tail = info->argument_count * sizeof(struct lw_binding) + LW_ALIGNMENT + info->argument_bytes;
     struct lw_kernel_run *run = lw_command_new(sizeof *run + tail, order->queue, type);
@@ -165,19 +157,19 @@ static cl_int enqueue_code(const struct lw_order *order, cl_command_type type, c
     run->command.run = info->uses & LW_USES_PRINTF ? run_printing : prepare_and_run;
     run->command.clear = clear;
     run->command.may_use = may_use;
-    run->command.refresh = !chosen->code->item_cost || chosen->code->rival_cost ? refresh : NULL;
+    run->command.refresh = !code->item_cost || !version->is_final ? refresh : NULL;
+    run->command.task.may_wait = code->waits;
     run->module = lw_module_retain(kernel->module);
     run->routine = kernel->routine;
-    run->chosen = chosen;
-    run->loaded = lw_contest_choose(kernel->routine, chosen);
-    run->follows_svm_pointers = kernel->reach && chosen->code->follows_pointers;
+    run->version = version;
+    run->follows_svm_pointers = kernel->reach && code->follows_pointers;
     run->binding_count = info->argument_count;
     run->launch = *range;
     run->launch.variables = kernel->module->variables;
     run->launch.print = lw_print;
     run->launch.use_pipe = lw_use_pipe;
     copy_arguments(run, kernel);
-    plan(run, order->queue->device);
+    refresh(&run->command);
     if (info->uses & LW_USES_CHILDREN)
         lw_allow_children(run, kernel);
     return lw_enqueue(order, &run->command);
@@ -198,12 +190,12 @@ cl_int lw_enqueue_kernel(const struct lw_order *order, cl_command_type type, cl_
         is_free = false;
     }
     cl_int status = CL_SUCCESS;
-    struct lw_loaded_code *loaded = find_code(kernel, device, range, &status);
-    if (!loaded)
+    struct lw_version *version = find_version(kernel, order->queue, range, &status);
+    if (!version)
         return status;
-    if (is_free && loaded->code->groupless)
+    if (is_free && version->general.champion->code->groupless)
         range->local_size[0] = range->local_size[1] = range->local_size[2] = 1;
     else if (is_free)
         lw_choose_local_size(range, info, device);
-    return enqueue_code(order, type, kernel, range, loaded);
+    return enqueue_code(order, type, kernel, range, version);
 }

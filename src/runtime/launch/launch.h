@@ -9,10 +9,14 @@ struct lw_kernel_run {
     struct lw_command command;
     struct lw_module *module; /* retained */
     struct lw_routine *routine;
-    struct lw_loaded_code *chosen, *loaded; /* by the compiler, and for this launch: see contest.h */
-    struct lw_launch launch;                /* its argument block follows the bindings */
-    atomic_bool starved;                    /* a thread had no memory for its tiles */
-    bool follows_svm_pointers;              /* its code can, and clSetKernelExecInfo has not ruled that out */
+    struct lw_version *version;
+    struct lw_loaded_code *loaded; /* what the launch is planned for: see execution.h */
+    struct lw_launch launch;       /* its argument block follows the bindings */
+    uint64_t batch;                /* tiles in one step of the pool: see lw_code.merged_groups */
+    uint64_t profiled_start;       /* lw_profile_time, by which a thread tells that it is new to the run */
+    atomic_uint profiled_threads;
+    atomic_bool starved;       /* a thread had no memory for its tiles */
+    bool follows_svm_pointers; /* its code can, and clSetKernelExecInfo has not ruled that out */
     /* See children.h. */
     cl_int (*run_alone)(struct lw_command *command); /* without its children, if it may have any */
     const struct lw_kernel_run *origin;              /* of a child: the launch from the host */

@@ -5,6 +5,7 @@
 #include "runtime/launch/as_gpu.h"
 #include "runtime/launch/tiling.h"
 #include "runtime/objects/svm.h"
+#include "runtime/schedule/queue.h"
 
 #include <string.h>
 
@@ -12,6 +13,8 @@
 enum { MOST_LOCAL_SIZES = 8 };
 enum { MERGED_GROUPS_PER_THREAD = 2, MOST_MERGED_LOCAL_BYTES = 32 << 10 };
 enum { SMALLEST_STREAM = 8 << 20, CORE_CACHE = 1 << 20 }; /* bytes */
+enum { SMALL_LAUNCH_ITEMS = 1 << 13, MANY_TILES = 256 /* for each thread */ };
+enum { LARGE_COUNT = 1 << 16, LARGE_TILE_BYTES = 1 << 20 };
 
 static bool is_small_range(const struct lw_launch *range)
 {
@@ -169,4 +172,38 @@ void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, c
     if (specialization->local_size[0] && has_many_groups(kernel, device, range))
         specialization->flags |= LW_CODE_MANY_GROUPS;
     add_facts(specialization, kernel);
+}
+
+static bool is_large_count(const struct lw_argument *argument, const char *arguments)
+{
+    int64_t number = 0;
+    if (argument->kind != LW_ARGUMENT_VALUE || argument->size > sizeof number || strstr(argument->type_name, "float") ||
+        strstr(argument->type_name, "double"))
+        return false;
+    memcpy(&number, arguments + argument->offset, argument->size);
+    return (argument->size == sizeof(int32_t) ? (int32_t)number : number) >= LARGE_COUNT;
+}
+
+/* What has begun in quick code must end in it. If that is a large part of the launch, it must not look long. */
+static bool may_have_long_tiles(cl_kernel kernel, cl_device_id device, const struct lw_launch *range)
+{
+    const struct lw_kernel_info *info = kernel->routine->info;
+    uint64_t tile = info->uses & (LW_USES_GROUPS | LW_USES_SUB_GROUPS) ? lw_volume(range->local_size) : 1;
+    uint64_t tiles = LW_DIVIDE_UP(lw_volume(range->global_size), tile), bytes = 0;
+    if (tiles >= (uint64_t)MANY_TILES * device->compute_units)
+        return false;
+    for (uint32_t i = 0; i < info->argument_count; i++) {
+        bytes += object_of(&kernel->bindings[i]).size;
+        if (is_large_count(&info->arguments[i], kernel->arguments))
+            return true;
+    }
+    return bytes / tiles > LARGE_TILE_BYTES;
+}
+
+/* A program that times its kernels, as a benchmark or an autotuner does, would be misled by quick code. */
+uint32_t lw_first_tier_flags(cl_kernel kernel, cl_command_queue queue, const struct lw_launch *range)
+{
+    if (queue->flags & CL_QUEUE_PROFILING_ENABLE || may_have_long_tiles(kernel, queue->device, range))
+        return 0;
+    return LW_CODE_MAY_BE_QUICK | (lw_volume(range->global_size) <= SMALL_LAUNCH_ITEMS ? LW_CODE_SMALL_LAUNCH : 0);
 }

@@ -6,6 +6,8 @@
 /* `range` has its global and local sizes and its offset. */
 void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, cl_device_id device,
                    const struct lw_launch *range);
+/* What a version's first launch adds to the flags, so as to allow quick code. */
+uint32_t lw_first_tier_flags(cl_kernel kernel, cl_command_queue queue, const struct lw_launch *range);
 /* The part that does not depend on the arguments. A local size of zeros stands for any. */
 void lw_specialize_range(struct lw_specialization *specialization, const struct lw_routine *routine,
                          cl_device_id device, const struct lw_launch *range);

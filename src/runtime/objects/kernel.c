@@ -7,6 +7,7 @@
 static void destroy(void *object)
 {
     cl_kernel kernel = object;
+    lw_forget_expected(&kernel->expected);
     if (kernel->program)
         lw_program_detach_kernel(kernel->program);
     lw_release(kernel->program);
@@ -33,6 +34,7 @@ cl_int lw_kernel_new(cl_program program, struct lw_module *module, struct lw_rou
     made->routine = routine;
     made->reach = LW_REACH_SYSTEM;
     made->arguments = (char *)&made->bindings[routine->info->argument_count];
+    lw_expect_launch(&made->expected, routine);
     *kernel = made;
     return CL_SUCCESS;
 }

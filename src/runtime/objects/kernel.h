@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/build/ahead.h"
 #include "runtime/objects/memory.h"
 #include "runtime/objects/program.h"
 
@@ -27,6 +28,7 @@ struct _cl_kernel {
     cl_program program;       /* retained */
     struct lw_module *module; /* the program keeps it */
     struct lw_routine *routine;
+    struct lw_expected expected;
     unsigned reach;  /* enum lw_reach */
     char *arguments; /* the argument block, after the bindings */
     struct lw_binding bindings[];

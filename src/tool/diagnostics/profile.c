@@ -17,6 +17,7 @@ static const struct {
 } activities[LW_FIRST_CODE] = {
     [LW_BUILDING] = {"building", "building programs", "cached"},
     [LW_COMPILING] = {"compiling", "compiling kernels", "cached"},
+    [LW_TUNING] = {"tuning", "compiling in the background", "cached"},
     [LW_COPYING] = {"copying", "copying and filling", "bytes"},
     [LW_OTHER_KERNELS] = {"other_kernels", "kernels past the limit of versions", NULL},
 };
@@ -74,7 +75,7 @@ static void print_activities(FILE *out, json_object *summary)
 {
     for (size_t i = 0; i < LW_COUNT(activities); i++) {
         json_object *activity = lw_field(summary, activities[i].name);
-        if (!activities[i].amount && !lw_number_field(activity, "count"))
+        if ((!activities[i].amount || i == LW_TUNING) && !lw_number_field(activity, "count"))
             continue;
         print_time(out, activity, "count", summary);
         fputs(activities[i].words, out);
@@ -113,6 +114,15 @@ static void print_lines(FILE *out, json_object *kernel)
             print_line(out, lw_item(lines, i));
 }
 
+static void print_plan(FILE *out, json_object *kernel)
+{
+    long long threads = lw_number_field(kernel, "threads");
+    const char *reason = lw_text_field(kernel, "reason");
+    fprintf(out, "kernel %s, width %lld%s%s; %s code, plan %s; %lld thread%s\n", lw_text_field(kernel, "short_name"),
+            lw_number_field(kernel, "width"), *reason ? " as " : "", reason, lw_text_field(kernel, "tier"),
+            lw_text_field(kernel, "plan"), threads, threads == 1 ? "" : "s");
+}
+
 static void print_summary(FILE *out, json_object *summary)
 {
     json_object *kernels = lw_field(summary, "kernels");
@@ -122,7 +132,7 @@ static void print_summary(FILE *out, json_object *summary)
     for (size_t i = 0; i < lw_item_count(kernels); i++) {
         json_object *kernel = lw_item(kernels, i);
         print_time(out, kernel, "launches", summary);
-        fprintf(out, "kernel %s, width %lld\n", lw_text_field(kernel, "short_name"), lw_number_field(kernel, "width"));
+        print_plan(out, kernel);
     }
     size_t too_short = 0;
     for (size_t i = 0; i < lw_item_count(kernels); i++) {

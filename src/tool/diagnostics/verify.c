@@ -4,6 +4,8 @@
 #include "tool/diagnostics/capturing.h"
 #include "tool/diagnostics/watcher.h"
 
+#include <stdlib.h>
+
 struct verification {
     json_object *seen; /* a set of the kernels that have been reported */
     long long differing, rounded, skipped;
@@ -118,6 +120,8 @@ static int run(const struct lw_arguments *arguments)
     static const struct lw_watcher watcher = {LW_WATCH_VERIFY, "findings", receive,
                                               print_report,    summarize,  print_summary};
     struct verification verification = {.seen = lw_json_object(), .is_exact = lw_has_option(arguments, "exact")};
+    if (lw_has_option(arguments, "switch"))
+        setenv("LANEWISE_SWITCHES", "1", 1);
     int code = lw_watch(&watcher, &verification, arguments);
     json_object_put(verification.seen);
     return code;
@@ -137,6 +141,7 @@ const struct lw_subcommand lw_verify_command = {
     .options =
         (const struct lw_option[]){
             {"exact", NULL, "fail also where floating-point numbers differ only in their last bits", 0},
+            {"switch", NULL, "change between each kernel's tiers and plans at random tiles", 0},
             LW_CAPTURE_OPTIONS("each launch that differs"),
             LW_WATCHER_OPTIONS,
             {0},

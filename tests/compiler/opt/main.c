@@ -17,6 +17,9 @@ static const char usage[] =
     "  --set=FLAG, --clear=FLAG   of the launch; the first four are set unless cleared:\n"
     "                       small-range small-buffers distinct no-offset streams short-x short-y short-z\n"
     "                       few-items whole-rows scalar plain checked races unset notes\n"
+    "                       may-be-quick small-launch counts flushes\n"
+    "  --bind=INDEX=VALUE   of an argument\n"
+    "  --count=N            of the next block, for a profile\n"
     "  --plan=CANDIDATE     as the log names them, such as 1 or 8x2x1-y\n"
     "  --disable=NAME,...   optimizations, beside those of LANEWISE_DISABLE\n";
 
@@ -40,7 +43,13 @@ static const struct {
     {"races", LW_CODE_RACES},
     {"unset", LW_CODE_UNSET},
     {"notes", LW_CODE_NOTES},
+    {"may-be-quick", LW_CODE_MAY_BE_QUICK},
+    {"small-launch", LW_CODE_SMALL_LAUNCH},
+    {"counts", LW_CODE_COUNTS},
+    {"flushes", LW_CODE_FLUSHES},
 };
+
+static struct lw_buffer profile;
 
 static _Noreturn void fail(const char *message)
 {
@@ -70,6 +79,12 @@ static void read_local_size(uint32_t size[3], char *text)
         size[d] = *text ? (uint32_t)strtoul(text + (d > 0), &text, 10) : 1;
 }
 
+static void bind(struct lw_specialization *specialization, char *text)
+{
+    uint64_t argument = strtoull(text, &text, 10);
+    specialization->facts[specialization->fact_count++] = (struct lw_fact){argument, strtoull(text + 1, NULL, 10)};
+}
+
 static _Noreturn void list(void)
 {
     for (unsigned i = 0; lw_pass_name(i); i++)
@@ -89,6 +104,8 @@ static const char *read_options(int count, char **arguments, struct lw_specializ
                                             {"clear", required_argument, NULL, 'c'},
                                             {"disable", required_argument, NULL, 'd'},
                                             {"plan", required_argument, NULL, 'P'},
+                                            {"bind", required_argument, NULL, 'b'},
+                                            {"count", required_argument, NULL, 'n'},
                                             {"list", no_argument, NULL, 'L'},
                                             {0}};
     const char *passes = NULL;
@@ -107,6 +124,10 @@ static const char *read_options(int count, char **arguments, struct lw_specializ
             disable(specialization, optarg);
         else if (letter == 'P')
             specialization->candidate = lw_candidate_named(optarg);
+        else if (letter == 'b')
+            bind(specialization, optarg);
+        else if (letter == 'n')
+            lw_put_u32(&profile, (uint32_t)strtoul(optarg, NULL, 10));
         else if (letter == 'L')
             list();
         else
@@ -169,7 +190,12 @@ int main(int count, char **arguments)
     struct lw_kernel_info info = describe(kernel);
     info.name = strdup(info.name);
     struct lw_buffer log = {0};
-    struct lw_job job = {module, lw_create_machine(&specialization, true), &info, &specialization, &log, NULL};
+    struct lw_job job = {.module = module,
+                         .machine = lw_create_machine(&specialization, true),
+                         .kernel = &info,
+                         .specialization = &specialization,
+                         .profile = lw_bytes_of(&profile),
+                         .log = &log};
     bool ran = lw_run_named_passes(&job, passes);
     print(module, &log);
     lw_buffer_free(&log);

@@ -39,7 +39,8 @@ void lw_clean_up(struct lw_unit *unit)
     }
     if (unit->flags & LW_CODE_UNOPTIMIZED || !lw_apply(unit, LW_OPT_CLEAN_UP))
         return;
+    const char *passes = unit->tier.is_quick ? "early-cse,simplifycfg,adce" : PASSES;
     functions = lw_definitions(unit);
     lw_each(LLVMValueRef, function, &functions)
-        lw_optimize(unit, function, LLVMCountBasicBlocks(function) > MOST_BLOCKS ? "adce" : PASSES);
+        lw_optimize(unit, function, LLVMCountBasicBlocks(function) > MOST_BLOCKS ? "adce" : passes);
 }

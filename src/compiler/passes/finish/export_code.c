@@ -27,6 +27,8 @@ static uint64_t bound_stack(struct lw_unit *unit, struct lw_map *bounds, LLVMVal
 void lw_export_code(struct lw_unit *unit)
 {
     struct lw_code code = unit->code;
+    code.tier = unit->tier;
+    code.item_cost = code.tier.is_quick ? 0 : code.item_cost;
     code.stack_bytes = bound_stack(unit, &(struct lw_map){0}, unit->kernel) + STACK_RESERVE;
     LLVMValueRef parts[] = {unit->kernel,
                             LLVMConstStringInContext2(unit->context, (const char *)&code + sizeof code.run,

@@ -1,4 +1,5 @@
-/* Tells LLVM what is known about the kernel's arguments: values, the fields of images, and that structs are copies. */
+/* Tells LLVM what is known about the kernel's arguments: samplers, the fields of images, and that structs are copies.
+ */
 #include "abi/image.h"
 #include "compiler/passes/passes.h"
 
@@ -21,22 +22,20 @@ static void copy_struct(struct lw_unit *unit, unsigned index)
     lw_add_attribute(unit, unit->kernel, index + 1, "dereferenceable", size);
 }
 
-static void bind_value(struct lw_unit *unit, const struct lw_fact *fact)
+static void bind_sampler(struct lw_unit *unit, const struct lw_fact *fact)
 {
     LLVMValueRef parameter = LLVMGetParam(unit->kernel, (unsigned)fact->argument);
     LLVMTypeRef type = LLVMTypeOf(parameter);
     enum lw_argument_kind kind = unit->job->kernel->arguments[fact->argument].kind;
     if (kind == LW_ARGUMENT_SAMPLER)
         LLVMReplaceAllUsesWith(parameter, LLVMConstIntToPtr(lw_int(unit->i64, (int64_t)fact->value), type));
-    else if (kind == LW_ARGUMENT_VALUE && lw_is_integer(type))
-        LLVMReplaceAllUsesWith(parameter, lw_int(type, (int64_t)fact->value));
 }
 
 void lw_bind_arguments(struct lw_unit *unit)
 {
     const struct lw_specialization *known = unit->job->specialization;
     for (unsigned i = 0; i < known->fact_count; i++)
-        bind_value(unit, &known->facts[i]);
+        bind_sampler(unit, &known->facts[i]);
 
     for (unsigned i = 0; i < unit->job->kernel->argument_count; i++) {
         if (lw_has_attribute(unit->kernel, i + 1, "byval"))

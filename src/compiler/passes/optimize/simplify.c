@@ -41,7 +41,7 @@ void lw_simplify(struct lw_unit *unit)
 
 void lw_simplify_loops(struct lw_unit *unit)
 {
-    struct lw_list functions = simplifies(unit) ? lw_definitions(unit) : (struct lw_list){0};
+    struct lw_list functions = !unit->tier.is_quick && simplifies(unit) ? lw_definitions(unit) : (struct lw_list){0};
     lw_each(LLVMValueRef, function, &functions) {
         bool has_many = lw_count_loops(function) > MOST_LOOPS;
         if (has_many)

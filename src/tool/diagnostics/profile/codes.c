@@ -48,6 +48,8 @@ static void read_explanation(struct lw_profiled_code *code)
             lw_buffer_append(&stretches, &next, sizeof next);
         else if (strcmp(next.place.kind, LW_SHORT_NAME) == 0)
             lw_json_set_text(code->report, "short_name", next.place.file.data);
+        else if (strcmp(next.place.kind, LW_SCALAR_REASON) == 0)
+            lw_json_set_text(code->report, "reason", next.place.file.data);
         else if (strcmp(next.place.kind, LW_ALL_WORK) != 0)
             lw_buffer_append(&remarks, &next.place, sizeof next.place);
     code->stretches = (struct lw_stretch *)stretches.data;

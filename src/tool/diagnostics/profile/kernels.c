@@ -64,7 +64,7 @@ static void add_lines(json_object *kernel, const struct lw_profiled_code *code)
 }
 
 static void add_code(json_object *kernels, const struct lw_profiled_code *code, long long launches,
-                     long long nanoseconds)
+                     long long nanoseconds, long long threads)
 {
     struct lw_buffer key = {0};
     lw_buffer_printf(&key, "%s %s", lw_text_field(code->report, "program"), lw_text_field(code->report, "kernel"));
@@ -81,6 +81,10 @@ static void add_code(json_object *kernels, const struct lw_profiled_code *code, 
     if (nanoseconds >= lw_number_field(kernel, "longest")) {
         lw_json_set_number(kernel, "longest", nanoseconds);
         lw_json_set_number(kernel, "width", lw_number_field(code->report, "width"));
+        static const char *const texts[] = {"tier", "plan", "reason"};
+        for (size_t i = 0; i < LW_COUNT(texts); i++)
+            lw_json_set_text(kernel, texts[i], lw_text_field(code->report, texts[i]));
+        lw_json_set_number(kernel, "threads", launches ? (threads + launches / 2) / launches : 0);
     }
     add(kernel, "launches", launches);
     add(kernel, "nanoseconds", nanoseconds);
@@ -159,7 +163,7 @@ json_object *lw_sum_up_kernels(const struct lw_codes *codes, const struct lw_pro
     for (size_t i = LW_FIRST_CODE; i < LW_ACCOUNTS; i++)
         if (codes->by_account[i])
             add_code(kernels, codes->by_account[i], (long long)profile->accounts[i].count,
-                     (long long)profile->accounts[i].nanoseconds);
+                     (long long)profile->accounts[i].nanoseconds, (long long)profile->accounts[i].amount);
     for (struct lh_entry *entry = json_object_get_object(kernels)->head; entry; entry = entry->next)
         if (lw_number_field(lh_entry_v(entry), "launches") || lw_number_field(lh_entry_v(entry), "samples"))
             lw_json_append(launched, json_object_get(finish_kernel(lh_entry_v(entry), codes->sources)));

@@ -1,0 +1,250 @@
+/* The steps of a contest. Quick code gives way to tuned code. Then a sample of work-items counts branches; the model
+ * chooses again, informed of those counts and of the guard's arguments; and its choice and that one's rivals challenge
+ * the champion in turn. Each compilation waits for more heat than the one before, so that all of them together take an
+ * ever smaller share of the kernel's time. */
+#include "runtime/tiers/tuner.h"
+
+#include "runtime/base/lock.h"
+#include "runtime/tiers/recipe.h"
+#include "runtime/tiers/record.h"
+#include "support/clock.h"
+#include "support/log.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    QUICK_SHARE = 4,       /* tuned code is due once quick code has run for this part of its cost */
+    GROWTH = 3,            /* of the heat, from one challenger to the next */
+    STEEPEST = 4,          /* power of that */
+    FIRST_SAVE_SHARE = 8,  /* less than this part of what is due is not worth a record */
+    SAMPLE_SLOWDOWN = 100, /* counting code may be this much slower than the champion */
+    PICOSECONDS_PER_NANOSECOND = 1000,
+};
+
+static uint64_t cost_of(const struct lw_contest *contest)
+{
+    return contest->champion->code->tier.tuned_cost;
+}
+
+static uint64_t heat_for_next(const struct lw_contest *contest)
+{
+    if (!contest->version->tuned)
+        return cost_of(contest) / QUICK_SHARE;
+    double growth = pow(GROWTH, (double)LW_MIN(contest->compilations, STEEPEST));
+    return (uint64_t)((double)lw_least_heat(contest->champion->code) * growth);
+}
+
+/* The record is written each time that this process has doubled its share of the heat. */
+static void plan_save(struct lw_contest *contest)
+{
+    uint64_t heat = contest->heat, own = heat - LW_MIN(contest->inherited_heat, heat);
+    uint64_t least = LW_MIN(cost_of(contest), heat_for_next(contest)) / FIRST_SAVE_SHARE;
+    lw_lock(LW_LOCK_CONTESTS);
+    bool is_over =
+        contest->step == LW_STEP_END && (contest->window.usual_pace || !contest->version->tuned->code->rival_cost);
+    contest->save_at = is_over ? UINT64_MAX : heat + LW_MAX(own, least);
+    lw_unlock(LW_LOCK_CONTESTS);
+}
+
+/* A process that is young when it begins to compile, and yet ends first, will never do better. */
+static void begin_attempt(struct lw_contest *contest)
+{
+    bool is_young = lw_now() - contest->born < 2 * lw_least_heat(contest->champion->code);
+    contest->attempt = is_young || contest->attempt ? LW_OVERDUE : LW_BEGUN;
+    lw_save_contest(contest);
+}
+
+static void tune(struct lw_contest *contest)
+{
+    struct lw_version *version = contest->version;
+    struct lw_buffer log = {0};
+    contest->stage = LW_DUE;
+    begin_attempt(contest);
+    struct lw_loaded_code *tuned = lw_routine_code(version->routine, &version->specialization, &log);
+    lw_buffer_free(&log);
+    contest->attempt = LW_NO_ATTEMPT;
+    if (!tuned) {
+        contest->due = UINT64_MAX;
+        contest->stage = LW_WARMING;
+        return;
+    }
+    contest->heat = contest->inherited_heat = contest->pace = 0;
+    contest->champion = version->tuned = tuned;
+    lw_resume_version(version);
+}
+
+static struct lw_loaded_code *obtain(struct lw_contest *contest, struct lw_code_recipe recipe)
+{
+    struct lw_loaded_code *loaded = lw_recall_recipe(contest, recipe);
+    if (loaded)
+        return loaded;
+    begin_attempt(contest);
+    loaded = lw_compile_recipe(contest->version, &contest->guard, recipe, 0);
+    contest->attempt = LW_NO_ATTEMPT;
+    return loaded;
+}
+
+static struct lw_code_recipe informed_recipe(const struct lw_contest *contest)
+{
+    return (struct lw_code_recipe){.binds = contest->guard.count, .profile = contest->profile};
+}
+
+/* The rivals are those of the informed choice. Returns false past their end. */
+static bool recipe_of_step(struct lw_contest *contest, uint32_t step, struct lw_code_recipe *recipe)
+{
+    *recipe = informed_recipe(contest);
+    if (step == LW_STEP_INFORM)
+        return true;
+    const struct lw_loaded_code *informed = step < LW_STEP_END ? obtain(contest, *recipe) : NULL;
+    if (informed)
+        recipe->candidate = informed->code->rivals[step - LW_STEP_RIVAL];
+    return !lw_same_candidate(recipe->candidate, (struct lw_candidate){0});
+}
+
+/* The smallest sample is a step of the champion, or a group. */
+static bool can_afford_sample(const struct lw_contest *contest)
+{
+    const struct lw_code *code = contest->champion->code;
+    const uint32_t *group = contest->version->specialization.local_size;
+    uint64_t items = code->groupless ? code->step[0] * code->step[1] * code->step[2] : group[0] * group[1] * group[2];
+    double nanoseconds = (double)items * (double)contest->pace / PICOSECONDS_PER_NANOSECOND;
+    return items && nanoseconds * SAMPLE_SLOWDOWN < (double)contest->heat;
+}
+
+static void announce(const struct lw_contest *contest, const char *verb, const char *suffix)
+{
+    struct lw_buffer words = {0};
+    lw_describe_code(contest->version->routine, contest->champion, &words);
+    lw_log("kernel %s %s plan %s%s", contest->version->routine->info->name, verb, lw_buffer_text(&words), suffix);
+    lw_buffer_free(&words);
+}
+
+static void next_step(struct lw_contest *contest)
+{
+    memset(contest->resumed, 0, sizeof contest->resumed);
+    contest->step++;
+}
+
+/* Takes in the sample or the duel that has just ended. With neither, a settled contest is being reopened. */
+static void end_step(struct lw_contest *contest)
+{
+    struct lw_sample *sample = atomic_exchange(&contest->sample, NULL);
+    struct lw_duel *duel = atomic_exchange(&contest->duel, NULL);
+    if (sample) {
+        size_t bytes = sample->turns ? sample->code->code->tier.block_count * sizeof(uint32_t) : 0;
+        contest->profile = (struct lw_bytes){(const char *)sample->counts, bytes};
+        next_step(contest);
+    } else if (duel) {
+        if (contest->champion == duel->codes[1])
+            announce(contest, "goes on with", ", which is faster on its data");
+        contest->compilations++;
+        next_step(contest);
+    } else if (contest->step == LW_STEP_END) {
+        lw_log("kernel %s has changed its pace, so its plans compete again", contest->version->routine->info->name);
+        contest->step = LW_STEP_SAMPLE;
+        contest->compilations = 0;
+        contest->profile = (struct lw_bytes){0};
+    }
+}
+
+static bool begin_sample(struct lw_contest *contest)
+{
+    if (contest->version->tuned->code->rival_cost && can_afford_sample(contest))
+        contest->sample = lw_new_sample(contest->version);
+    return contest->sample;
+}
+
+static bool begin_duel(struct lw_contest *contest, struct lw_loaded_code *challenger)
+{
+    struct lw_loaded_code *champion = contest->champion;
+    if (!challenger || memcmp(&challenger->key, &champion->key, sizeof champion->key) == 0)
+        return false;
+    struct lw_duel *duel = lw_routine_allocate(contest->version->routine, sizeof *duel);
+    if (duel)
+        *duel =
+            (struct lw_duel){.codes = {champion, challenger}, .tallies = {contest->resumed[0], contest->resumed[1]}};
+    contest->duel = duel;
+    return duel;
+}
+
+static enum lw_stage settle(struct lw_contest *contest)
+{
+    contest->step = LW_STEP_END;
+    contest->due = 2 * contest->heat;
+    return LW_SETTLED;
+}
+
+static enum lw_stage begin_step(struct lw_contest *contest, uint64_t heat)
+{
+    for (struct lw_code_recipe recipe;; next_step(contest)) {
+        if (contest->step != LW_STEP_SAMPLE && !recipe_of_step(contest, contest->step, &recipe))
+            return settle(contest);
+        contest->due = heat_for_next(contest);
+        bool is_free = contest->step != LW_STEP_SAMPLE && lw_recall_recipe(contest, recipe);
+        if (heat < contest->due && !is_free)
+            return LW_WARMING;
+        if (contest->step == LW_STEP_SAMPLE ? begin_sample(contest) : begin_duel(contest, obtain(contest, recipe)))
+            return contest->step == LW_STEP_SAMPLE ? LW_SAMPLING : LW_DUELLING;
+    }
+}
+
+static enum lw_urgency tend(struct lw_chore *chore, enum lw_urgency urgency)
+{
+    struct lw_contest *contest = (struct lw_contest *)chore;
+    bool is_due = contest->stage == LW_DUE;
+    if (!contest->version->tuned && (is_due || urgency == LW_WHEN_IDLE)) {
+        tune(contest);
+    } else if (is_due) {
+        end_step(contest);
+        lw_lock(LW_LOCK_CONTESTS);
+        memset(&contest->window, 0, sizeof contest->window);
+        lw_unlock(LW_LOCK_CONTESTS);
+        contest->stage = begin_step(contest, contest->heat);
+    }
+    plan_save(contest);
+    lw_save_contest(contest);
+    if (is_due && contest->step == LW_STEP_END && contest->compilations)
+        announce(contest, "settles on", "");
+    return contest->version->tuned || contest->due == UINT64_MAX ? LW_NOT_POSTED : LW_WHEN_IDLE;
+}
+
+void lw_open_contest(struct lw_contest *contest, struct lw_version *version, struct lw_loaded_code *champion)
+{
+    contest->chore.run = tend;
+    contest->chore.module = version->routine->module;
+    contest->version = version;
+    contest->champion = champion;
+    contest->born = lw_now();
+    contest->due = heat_for_next(contest);
+    plan_save(contest);
+}
+
+/* Begins only what needs no compiler, or is overdue. */
+static enum lw_stage resume_step(struct lw_contest *contest)
+{
+    struct lw_code_recipe recipe;
+    if (contest->step == LW_STEP_END)
+        return settle(contest);
+    contest->due = heat_for_next(contest);
+    if (contest->step == LW_STEP_SAMPLE)
+        return LW_WARMING;
+    if (contest->attempt == LW_OVERDUE && recipe_of_step(contest, contest->step, &recipe))
+        obtain(contest, recipe);
+    if (!lw_recall_recipe(contest, informed_recipe(contest)))
+        return LW_WARMING;
+    return begin_step(contest, 0);
+}
+
+void lw_resume_contest(struct lw_contest *contest)
+{
+    if (contest->compilations)
+        announce(contest, contest->step == LW_STEP_END ? "settles on" : "goes on with", " (cached)");
+    if (!lw_tunes_in_background())
+        return;
+    if (contest->attempt == LW_OVERDUE && !contest->version->tuned)
+        tune(contest);
+    else
+        contest->stage = resume_step(contest);
+    plan_save(contest);
+}
