@@ -19,8 +19,8 @@ NUMBER = re.compile(r"(u?(?:char|short|int|long)|half|float|double|size_t|bool)(
 CONSTANTS = {"memory_order": "memory_order_relaxed", "memory_scope": "memory_scope_device"}
 # Their integers after the first operand are the same in all work-items, or must be small.
 INDEXED = re.compile(r".*group_|vstore|bitfield_(?!insert)")
-# The clock differs, and the others need more than a slot of memory.
-LEFT_OUT = re.compile("clock_read|prefetch|async_|.*block_")
+# The clock differs, and the others need more than numbers and a slot of memory.
+LEFT_OUT = re.compile("clock_read|prefetch|async_|.*(block_|event|_queue|ndrange|pipe)")
 
 
 def argument(name, position, type_name, place):
