@@ -14,7 +14,7 @@
 #include "compiler/vectorize/vectorize.h"
 
 /* Another vector must cost less than this share of the usual one: full lanes along dimension 0, which tiles are long
- * in and programs mean to be contiguous. */
+ * in and programs mean to be contiguous. Half the lanes need only be cheaper, since they also suit shorter rows. */
 static const double CLEAR_GAIN = 0.9;
 /* Along a short dimension about two lanes in three are idle. */
 static const double SHORT_ROW_PENALTY = 3;
@@ -132,7 +132,8 @@ static struct lw_pack choose_vector(struct lw_unit *unit)
             return vectors[i];
     for (unsigned i = 0; count > 1 && i < count; i++) {
         cycles[i] = cycles_with(unit, vectors[i]);
-        best = cycles[i] < (best ? 1 : CLEAR_GAIN) * cycles[best] ? i : best;
+        bool is_half = !vectors[i].lane_dimension && vectors[i].lanes < vectors[0].lanes && !unit->keeps_vectors;
+        best = cycles[i] < (best || is_half ? 1 : CLEAR_GAIN) * cycles[best] ? i : best;
     }
     for (unsigned i = 0; i < count; i++)
         if (i != best)

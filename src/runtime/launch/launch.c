@@ -13,6 +13,7 @@
 #include "runtime/launch/variables.h"
 #include "runtime/objects/error.h"
 #include "runtime/objects/pipe.h"
+#include "support/clock.h"
 #include "support/optimizations.h"
 
 #include <stdio.h>
@@ -65,6 +66,9 @@ static cl_int prepare_and_run(struct lw_command *command)
 {
     struct lw_kernel_run *run = (struct lw_kernel_run *)command;
     lw_prepare_memory(run);
+    /* As on any device, a kernel starts once its memory is resident. */
+    if (command->event.profiled)
+        command->event.times[CL_RUNNING] = lw_now();
     return lw_launch_supervisor ? lw_launch_supervisor(run, run_kernel) : run_kernel(command);
 }
 

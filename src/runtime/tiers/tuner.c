@@ -14,8 +14,11 @@
 #include <string.h>
 
 enum {
-    QUICK_SHARE = 4,       /* tuned code is due once quick code has run for this part of its cost */
-    GROWTH = 3,            /* of the heat, from one challenger to the next */
+    QUICK_SHARE = 4, /* tuned code is due once quick code has run for this part of its cost */
+    GROWTH = 3,      /* of the heat, from one challenger to the next */
+    /* A compiler takes a core from the kernel, so without a guard it waits for so many times its cost. */
+    PATIENCE = 8,
+    PATIENCE_FOR_DETAILS = 64,
     STEEPEST = 4,          /* power of that */
     FIRST_SAVE_SHARE = 8,  /* less than this part of what is due is not worth a record */
     SAMPLE_SLOWDOWN = 100, /* counting code may be this much slower than the champion */
@@ -27,11 +30,21 @@ static uint64_t cost_of(const struct lw_contest *contest)
     return contest->champion->code->tier.tuned_cost;
 }
 
+/* Much is gained only where the doubt is whether lanes pay at all. */
+static double patience_with(const struct lw_code *code)
+{
+    bool doubts_lanes = code->width == 1;
+    for (int i = 0; i < LW_MOST_RIVALS; i++)
+        doubts_lanes |= code->rivals[i].lanes == 1 || code->rivals[i].keeps_loops;
+    return doubts_lanes ? PATIENCE : PATIENCE_FOR_DETAILS;
+}
+
 static uint64_t heat_for_next(const struct lw_contest *contest)
 {
     if (!contest->version->tuned)
         return cost_of(contest) / QUICK_SHARE;
     double growth = pow(GROWTH, (double)LW_MIN(contest->compilations, STEEPEST));
+    growth = contest->guard.count ? growth : LW_MAX(growth, patience_with(contest->version->tuned->code));
     return (uint64_t)((double)lw_least_heat(contest->champion->code) * growth);
 }
 

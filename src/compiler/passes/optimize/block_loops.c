@@ -17,6 +17,7 @@
  * So it may decide nothing by a load but from an argument that nothing writes, and holds no call or atomic; any
  * other load, as through a pointer of unknown origin, counts only the first time. Kernels that may wait are left
  * alone. */
+#include "compiler/analysis/access.h"
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/divergence.h"
 #include "compiler/analysis/id_bounds.h"
@@ -52,7 +53,7 @@ static unsigned stretch_of(const struct lw_shapes *shapes, const struct lw_block
             continue;
         struct lw_shape shape = lw_shape_of(shapes, lw_pointer_of(load));
         has_rows |= shape.by_row;
-        if (!shape.by_row && (shape.stride || shape.varying))
+        if (!shape.by_row && shape.stride && lw_is_coalesced(shapes, load))
             shared += block->frequency / header->frequency;
     }
     unsigned rounds = CACHED_ROWS;

@@ -9,7 +9,7 @@
 /* Nanoseconds, fitted to the kernels of SHOC, PolyBench and SNU-NPB. */
 enum { LEAST_COST = 6000000, INSTRUCTION_COST = 100000 };
 /* A large launch soon makes up for a few milliseconds of compiling. */
-enum { LEAST_COST_IF_SMALL = 9000000, LEAST_COST_IF_LARGE = 25000000 };
+enum { LEAST_COST_IF_SMALL = 9000000, LEAST_COST_IF_LARGE = 60000000 };
 /* With more, the tuned code is seldom in lanes, and quick code in lanes takes as long to compile. */
 enum { MOST_LOOPS_IN_LANES = 6 };
 
