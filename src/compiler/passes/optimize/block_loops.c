@@ -17,15 +17,17 @@
  * So it may decide nothing by a load but from an argument that nothing writes, and holds no call or atomic; any
  * other load, as through a pointer of unknown origin, counts only the first time. Kernels that may wait are left
  * alone. */
-#include "compiler/analysis/access.h"
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/divergence.h"
 #include "compiler/analysis/id_bounds.h"
 #include "compiler/analysis/loops.h"
+#include "compiler/analysis/stride.h"
 #include "compiler/ir/divide.h"
 #include "compiler/ir/optimize.h"
 #include "compiler/ir/rounds.h"
 #include "compiler/passes/passes.h"
+
+#include <stdlib.h>
 
 /* So many rows of an array stay in the second cache even if their distance is a power of two. */
 enum { CACHED_ROWS = 64, SHORTEST_STRETCH = 8 };
@@ -53,7 +55,10 @@ static unsigned stretch_of(const struct lw_shapes *shapes, const struct lw_block
             continue;
         struct lw_shape shape = lw_shape_of(shapes, lw_pointer_of(load));
         has_rows |= shape.by_row;
-        if (!shape.by_row && shape.stride && lw_is_coalesced(shapes, load))
+        /* A lane that walks along a row of its own waits for transposing, not for the cache. */
+        int64_t step = lw_stride_in_loop(shapes->unit, shapes->graph, header, lw_pointer_of(load));
+        bool walks_row = (uint64_t)llabs(step) == lw_size_of(shapes->unit, LLVMTypeOf(load));
+        if (!shape.by_row && (shape.stride || shape.varying) && !walks_row)
             shared += block->frequency / header->frequency;
     }
     unsigned rounds = CACHED_ROWS;
