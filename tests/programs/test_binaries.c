@@ -108,14 +108,13 @@ static void the_driver_s_version_names_its_llvm(void **state)
     assert_string_equal(version, expected);
 }
 
-/* version_1.bin was made from version_1.cl, and is never made again. */
-static void the_kept_binary_of_version_1_runs(void **state)
+/* Releases 1.0 and 1.1 made these from version_1.cl, and they are never made again. */
+static void run_kept_binary(const char *path, const char *opening)
 {
-    (void)state;
     enum { GROUP = 8, ITEMS = 3 * GROUP };
     struct lw_buffer file = {0};
-    assert_int_equal(lw_read_file(KEPT_BINARY, SIZE_MAX, &file), 0);
-    assert_memory_equal(file.data, "LANEWISE\1\0\0\0", 12);
+    assert_int_equal(lw_read_file(path, SIZE_MAX, &file), 0);
+    assert_memory_equal(file.data, opening, 12);
     cl_program program = from_binary((unsigned char *)file.data, file.size, CL_SUCCESS);
     lw_buffer_free(&file);
     assert_cl(build(program, NULL));
@@ -140,6 +139,13 @@ static void the_kept_binary_of_version_1_runs(void **state)
     assert_cl(clReleaseProgram(program));
 }
 
+static void the_kept_binaries_of_earlier_versions_run(void **state)
+{
+    (void)state;
+    run_kept_binary(KEPT_BINARIES "/version_1.bin", "LANEWISE\1\0\0\0");
+    run_kept_binary(KEPT_BINARIES "/version_2.bin", "LANEWISE\2\0\0\0");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -148,7 +154,7 @@ int main(void)
         cmocka_unit_test(any_changed_missing_or_added_byte_is_noticed),
         cmocka_unit_test(a_binary_of_a_newer_llvm_is_refused_with_the_reason),
         cmocka_unit_test(the_driver_s_version_names_its_llvm),
-        cmocka_unit_test(the_kept_binary_of_version_1_runs),
+        cmocka_unit_test(the_kept_binaries_of_earlier_versions_run),
     };
     return lw_test_run(tests);
 }
