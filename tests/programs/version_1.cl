@@ -1,4 +1,4 @@
-/* The source of version_1.bin and version_2.bin, built with -cl-std=CL3.0. It has each kind of argument and variable. */
+/* The source of version_*.bin, built with -cl-std=CL3.0. It uses each kind of argument and of variable. */
 typedef struct {
     int slope, base;
 } line;
