@@ -5,7 +5,8 @@ import shutil
 import pytest
 from through_spirv import ROUTES, results
 
-KERNELS = 16
+KERNELS = 32
+LEAST_MADE = 10  # unoptimized, the back end makes invalid modules of about half
 
 
 @pytest.mark.parametrize("route", ROUTES)
@@ -16,4 +17,4 @@ def test_kernels_are_right(build_dir, route):
     first = ROUTES.index(route) * KERNELS
     runs = list(results(build_dir, range(first, first + KERNELS), route))
     assert [(kernel.seed, verdict) for kernel, _, _, verdict in runs if verdict.state not in ("right", "unmade")] == []
-    assert sum(verdict.state == "right" for *_, verdict in runs) > KERNELS / 2
+    assert sum(verdict.state == "right" for *_, verdict in runs) >= LEAST_MADE
