@@ -5,7 +5,7 @@ import mmap
 import numpy as np
 import pyopencl as cl
 import pytest
-from launching import run, upload
+from launching import build_program, download, run, upload
 from numpy import float32 as f32
 from numpy import int32 as i32
 from numpy import uint32 as u32
@@ -143,3 +143,24 @@ def test_kept_function_returns_a_wide_integer(queue):
         out,
     )
     assert_array_equal(out, np.arange(64) ** 2)
+
+
+def test_call_that_turns_out_dead_leaves_the_kernel_its_lanes(queue):
+    out = upload(queue, np.zeros(16, i32))
+    program = build_program(
+        queue,
+        """__attribute__((noinline)) int never(int at) {
+            double row[33];
+            for (int i = 0; i < 33; i++) row[i] = cbrt((double)(at + i));
+            return sin(row[at & 31]) > 0; }
+        __attribute__((noinline)) void seldom(int at, private int *sum) { *sum = *sum * 3 + never(at); }
+        __attribute__((noinline)) int often(int at) {
+            int sum = 0;
+            for (int i = 0; i < 3; i++) if (11 < 2 - i) seldom(at, &sum);
+            return sum + at; }
+        kernel void k(global int *out) {
+            for (int i = 0; i < get_local_id(0); i++) out[get_global_id(0)] += often(i + 1); }""",
+    )
+    program.k(queue, (16,), (4,), out).wait()
+    assert_array_equal(download(queue, out, i32), [0, 1, 3, 6] * 4)
+    assert "failed to compile" not in program.get_build_info(queue.device, cl.program_build_info.LOG)

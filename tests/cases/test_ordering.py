@@ -329,3 +329,16 @@ def test_lock_among_groups_of_one_that_see_their_ids(queue):
         seen[get_group_id(0)] = 1; }"""
     run(queue, source, (33,), (1,), np.zeros(1, i32), total, seen)
     assert (total[0], seen.sum()) == (33, 33)
+
+
+@pytest.mark.parametrize(("size", "row"), [((3, 192), 1), ((64, 9), 8), ((512, 8), 4)], ids=str)
+def test_groups_of_a_plane_wait_for_the_one_before(queue, size, row):
+    counts = np.zeros(size[0] // row * size[1], i32)
+    source = """kernel void k(volatile global int *counts, global float *noise) {
+        int group = get_group_id(1) * get_num_groups(0) + get_group_id(0), before = 0;
+        if (get_local_id(0)) return;
+        while (group > 0 && (before = atomic_or(counts + group - 1, 0)) == 0) {}
+        atomic_xchg(counts + group, before + 1);
+        noise[group] = pow(noise[group], noise[group]); }"""
+    run(queue, source, size, (row, 1), counts, np.ones(counts.size, np.float32))
+    assert_array_equal(counts, np.arange(counts.size) + 1)

@@ -96,9 +96,20 @@ static uint64_t least_tile(const struct lw_launch *range, const struct lw_code *
     return LW_MIN(length, range->global_size[dimension]);
 }
 
+/* A group may also wait for an earlier one. Boxes keep the order of groups only if those lie in one line. */
+static bool are_groups_in_line(const struct lw_launch *range)
+{
+    unsigned dimensions = 0;
+    for (int d = 0; d < 3; d++)
+        dimensions += range->local_size[d] && range->global_size[d] > range->local_size[d];
+    return dimensions <= 1;
+}
+
 bool lw_suits_groups(const struct lw_launch *range, const struct lw_code *code)
 {
-    return !code->groupless || !code->waits ||
+    if (!code->groupless || !code->waits)
+        return true;
+    return are_groups_in_line(range) &&
            least_tile(range, code, 0) * least_tile(range, code, 1) * least_tile(range, code, 2) <= TILE_ITEMS;
 }
 

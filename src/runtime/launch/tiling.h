@@ -14,7 +14,7 @@ uint64_t lw_largest_group(const struct lw_kernel_info *kernel);
 
 /* Sets the local size, which divides the global size unless the kernel requires another. */
 void lw_choose_local_size(struct lw_launch *range, const struct lw_kernel_info *kernel, cl_device_id device);
-/* False if the code is groupless and waits, and its steps do not go into whole groups in a tile of bearable size. */
+/* False if the code is groupless and waits, and no tiles of bearable size hold whole groups in their order. */
 bool lw_suits_groups(const struct lw_launch *range, const struct lw_code *code);
 /* Sets the tiles and the group count of a range that has a local size. */
 void lw_choose_tiles(struct lw_launch *range, const struct lw_code *code, cl_device_id device, uint64_t nanoseconds);

@@ -93,8 +93,8 @@ def guarded_loop(scope):
         return None
     level = scope.one_of(Level.GROUP, Level.ITEM)
     inner = scope.at(Level.ITEM).but(repeats=scope.repeats * 5, jumps=())
-    test = scope.one_of("is_on", "!is_on", "is_on && round != 2", "is_on || round == 1")
-    template = (f"{{\nconst bool is_on = $0;\nfor (int round = 0; round < $1; round++) if ({test}) {{\n$2}}"
+    test = scope.one_of("is_on", "!is_on", "is_on && lap != 2", "is_on || lap == 1")
+    template = (f"{{\nconst bool is_on = $0;\nfor (int lap = 0; lap < $1; lap++) if ({test}) {{\n$2}}"
                 + scope.one_of("", " else {\n$3}") + "\n}")  # fmt: skip
     rounds = Text("($0 & 3) + 2", integer(scope, Level.GROUP, 0))
     return statement(template, condition(scope, level), rounds, block(inner, 1), block(inner, 0))

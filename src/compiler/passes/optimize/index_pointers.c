@@ -100,9 +100,25 @@ static void drop_unused_arguments(LLVMValueRef function)
                 LLVMSetOperand(LLVMGetUser(use), i, LLVMConstNull(LLVMTypeOf(LLVMGetParam(function, i))));
 }
 
-void lw_index_accesses(struct lw_unit *unit)
+/* A call may have turned out dead since its function was listed. */
+static void remove_dead_callees(struct lw_unit *unit)
 {
     lw_remove_dead_functions(unit->module, unit->kernel);
+    struct lw_map is_left = {0};
+    lw_each_function(function, unit->module)
+        lw_map_mark(unit->pool, &is_left, function);
+    struct lw_list callees = {0};
+    lw_each(struct lw_callee *, callee, &unit->callees)
+        if (lw_map_get(&is_left, callee->function))
+            lw_list_add(unit->pool, &callees, callee);
+        else
+            lw_map_set(unit->pool, &unit->callee_of, callee->function, NULL);
+    unit->callees = callees;
+}
+
+void lw_index_accesses(struct lw_unit *unit)
+{
+    remove_dead_callees(unit);
     struct lw_list functions = lw_callees_first(unit);
     struct lw_map indexer_of = {0};
     for (unsigned i = functions.count; i-- > 0;) {
