@@ -85,7 +85,7 @@ CASES = {
         N,
     ),
     "keep-selects/payload-of-nan": (
-        "z[i] = l; BARRIER; out[i] = as_int(z[0] < seven ? as_float(0x7f800001 + z[1]) : 1.0f);",
+        "z[i] = l; BARRIER; out[i] = as_int(z[i - l] < seven ? as_float(0x7f800001 + z[i - l + 1]) : 1.0f);",
         0x7F800002,
     ),
     "free-tiles/id-in-a-call": ("out[i] = local_id();", L),
