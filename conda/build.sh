@@ -13,6 +13,8 @@ for library in libcpuid inih; do
         "Libs: -L$borrowed/lib -l${library#lib}" >"$borrowed/lib/$library.pc"
     cp "/usr/share/doc/lib${library#lib}-dev/copyright" "$borrowed/licenses/$library"
 done
+# Only hwloc's header is used, but pkg-config would insist on the development files of what that library links.
+sed /^Requires.private/d "$PREFIX/lib/pkgconfig/hwloc.pc" >"$borrowed/lib/hwloc.pc"
 # The compiler holds lld and Clang's OpenCL headers.
 cp /usr/share/common-licenses/Apache-2.0 "$borrowed/licenses"
 
