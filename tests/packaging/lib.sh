@@ -127,6 +127,16 @@ newer() {
     quietly dpkg-deb -Znone --build "$work/unpacked" "$2"
 }
 
+# Puts micromamba in the root, and sets $mamba to the variables that the ordinary user runs it with.
+add_micromamba() {
+    install -m 755 "$(command -v micromamba)" "$root/usr/bin"
+    share_certificates
+    share "$downloads/conda-packages" /home/user/packages
+    chown 1000:1000 "$root/home/user/packages"
+    mamba=(MAMBA_ALWAYS_YES=true MAMBA_ROOT_PREFIX=/home/user/mamba CONDA_PKGS_DIRS=/home/user/packages
+        "MAMBA_SSL_VERIFY=$certificates")
+}
+
 # Prints the path of an environment with the glibc and libgcc of RHEL 9.
 old_libraries() {
     conda_prefix glibc-2.34-gcc-11 sysroot_linux-64=2.34 libgcc-ng=11

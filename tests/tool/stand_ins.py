@@ -15,7 +15,7 @@ class System(Tool):
         self.our_line = (build_dir / "vendors/lanewise.icd").read_bytes()
         self.ours.write_bytes(self.our_line)
         self.ours.chmod(0o644)
-        steering = "OCL_", "OPENCL_", "CONDA_", "POCL_", "CL_"
+        steering = "OCL_", "OPENCL_", "CONDA_", "MAMBA_", "POCL_", "CL_"
         inherited = {k: v for k, v in self.env.items() if not k.startswith(steering)}
         self.env = inherited | {
             "OCL_ICD_VENDORS": str(self.vendors),

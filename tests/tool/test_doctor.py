@@ -32,12 +32,13 @@ sudoedit() { $EDITOR "$@"; }
 """
 
 
-def follow_advice(system, finding, *options, before=""):
-    """In one shell with the next `doctor`, which must then find nothing."""
+def follow_advice(system, finding, *options, before="", left=()):
+    """In one shell with the next `doctor`, which must then find only the notes in `left`."""
     script = f'set -e; {SHELL} {before}\n{{\n{finding["fix"]}\n}} >&2\nexec "$@"'
     words = ["bash", "-c", script, "bash", system.path, "doctor", "--json", *options]
     result = subprocess.run(words, env=system.env | {"TMPDIR": str(system.root)}, stdout=subprocess.PIPE, check=False)
-    assert json.loads(result.stdout)["findings"] == []
+    findings = json.loads(result.stdout)["findings"]
+    assert [(each["id"], each["severity"]) for each in findings] == [(name, "note") for name in left]
 
 
 def let_it_fix(system, name, *options):
@@ -118,17 +119,35 @@ def test_a_stale_variable(system, place):
     assert place in finding["cause"]
 
 
-def test_a_conda_loader(system):
-    prefix = system.root / "conda"
+def activate_conda(system):
+    prefix = system.root / "an environment"
     (prefix / "lib").mkdir(parents=True)
     (prefix / "lib/libOpenCL.so.1").touch()
     (prefix / "etc/OpenCL/vendors").mkdir(parents=True)
     system.env["CONDA_PREFIX"] = str(prefix)
-    finding = only_finding(system)
+
+
+@pytest.mark.parametrize("variable", ["CONDA_EXE", "MAMBA_EXE"])
+def test_a_conda_loader(system, variable):
+    """tests/packaging/administration does this with micromamba and the real package."""
+    activate_conda(system)
+    manager = system.root / "a manager"
+    link = f'ln -s "{system.vendors}" "$3/etc/OpenCL/vendors/ocl-icd-system"'
+    manager.write_text(f'#!/bin/sh\n[ "$1 $2 $6" = "install --prefix ocl-icd-system" ] && {link}\n')
+    manager.chmod(0o755)
+    system.env[variable] = str(manager)
+    finding = only_finding(system, "--root", system.root)
     assert finding["id"] == "conda-loader"
-    assert finding["fix"].endswith("ocl-icd-system")
-    (prefix / "etc/OpenCL/vendors/ocl-icd-system").symlink_to(system.vendors)
-    assert_healthy(system)
+    follow_advice(system, finding, "--root", system.root)
+
+
+def test_a_conda_loader_on_a_system_that_has_no_lanewise_to_link_in(system):
+    activate_conda(system)
+    system.ours.unlink()
+    finding = system.report("doctor", "--root", system.root)["findings"][0]
+    assert finding["id"] == "conda-loader"
+    finding["fix"] = "exec " + finding["fix"].replace("COMMAND", '"$@" >&3')
+    follow_advice(system, finding, before="exec 3>&1", left=["conda-loader"])
 
 
 @pytest.mark.parametrize(
@@ -354,9 +373,24 @@ def test_a_variable_of_another_driver(system, name, value, ours):
     follow_advice(system, finding)
 
 
-def test_kernels_that_give_wrong_results(system, tmp_path):
+@pytest.mark.parametrize("is_registered", [True, False])
+def test_kernels_that_are_right_only_on_a_lower_variant(system, tmp_path, is_registered):
     system.miscompile(tmp_path / "prefix", "divergence")
-    assert only_finding(system)["id"] == "kernels-fail"
+    system.env["RIGHT_ON_SSE2"] = "1"
+    options = ["--root", system.root] if is_registered else []
+    finding = only_finding(system, *options)
+    assert finding["id"] == "kernels-fail"
+    assert finding["fix"].startswith("sudo") == is_registered
+    follow_advice(system, finding, *options, left=["variant-lowered"] * is_registered)
+
+
+def test_kernels_that_are_right_on_no_variant(system, tmp_path):
+    system.miscompile(tmp_path / "prefix", "divergence")
+    system.env["LANEWISE_VARIANT"] = "sse2"
+    finding = only_finding(system, "--root", system.root)
+    subprocess.run(["sh", "-c", finding["fix"]], env=system.env, cwd=tmp_path, check=False)
+    assert "kernels-fail" in (tmp_path / "lanewise-report.json").read_text()
+    assert system.ours.exists()
 
 
 def test_the_bug_report_names_no_user_or_host(system):

@@ -76,6 +76,12 @@ bool lw_takes_root(const char *path)
     return geteuid() == 0 || stat(dirname(copy), &status) != 0 || status.st_uid != geteuid();
 }
 
+bool lw_is_fit_to_register(const struct lw_site *site)
+{
+    struct stat status;
+    return site->root[0] || (stat(lw_layout()->driver, &status) == 0 && status.st_uid == 0);
+}
+
 static const char *own_name(void)
 {
     const char *prefix = lw_layout()->prefix;
@@ -97,6 +103,8 @@ void lw_advise(struct lw_finding *finding, const char *command, const char *path
             append_shell_word(&fix, path);
         } else if (skip(&command, "{sudo}")) {
             lw_buffer_printf(&fix, "%s", lw_takes_root(path) ? "sudo " : "");
+        } else if (!lw_is_fit_to_register(finding->site) && skip(&command, "sudo {lanewise}")) {
+            lw_buffer_printf(&fix, "sudo lanewise");
         } else if (skip(&command, "{lanewise}")) {
             append_shell_word(&fix, own_name());
         } else if (!skip(&command, "{root}")) {

@@ -47,13 +47,16 @@ struct lw_finding *lw_find(struct lw_examination *exam, enum lw_severity severit
 /* Sets the fix, which must be safe to follow on the system at hand. In `command`,
  *     %           is `path`, as one shell word
  *     {sudo}      is "sudo ", unless the directory that holds `path` is this ordinary user's
- *     {lanewise}  is this very tool, in a form that sudo finds too
- *     {root}      is the option --root, if doctor was given it */
+ *     {lanewise}  is this very tool, in a form that sudo finds too; but after sudo, the system's if this one is a
+ * user's {root}      is the option --root, if doctor was given it */
 void lw_advise(struct lw_finding *finding, const char *command, const char *path);
 /* The same, where --fix can call `mend` with the path. */
 void lw_offer(struct lw_finding *finding, const char *command, const char *path, lw_mender *mend);
 
 /* Whether {sudo} would be needed. */
 bool lw_takes_root(const char *path);
+
+/* Every user's programs load a registered driver, so its files must not be an ordinary user's to change. */
+bool lw_is_fit_to_register(const struct lw_site *site);
 
 bool lw_has_finding(const struct lw_examination *exam, const char *id);

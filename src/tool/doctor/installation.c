@@ -14,6 +14,7 @@
 #include "tool/doctor/foreign.h"
 #include "tool/doctor/mend.h"
 #include "tool/registry/dpkg.h"
+#include "tool/registry/registration.h"
 #include "tool/selftest/selftest.h"
 
 #include <errno.h>
@@ -207,6 +208,24 @@ static void examine_workers(struct lw_examination *exam)
     lw_child_free(&child);
 }
 
+/* The record lowers the variant for all users, but only registration writes it, and only of a driver that is on. */
+static void advise_on_kernels(struct lw_finding *finding, const struct lw_variant *failed)
+{
+    const struct lw_site *site = finding->site;
+    struct lw_buffer fault = {0};
+    const struct lw_variant *lower = lw_best_passing_variant((int)failed->id - 1, &fault);
+    lw_buffer_free(&fault);
+    bool follows_record =
+        lw_host()->chosen_by != LW_CHOSEN_BY_SETTING && strcmp(lw_settings()->record, site->record) == 0;
+    if (!lower)
+        lw_advise(finding, "{lanewise} doctor{root} --report lanewise-report.json  # please send this file", NULL);
+    else if (follows_record && lw_is_fit_to_register(site) && lw_is_enrolled(site) && !lw_is_switched_off(site))
+        lw_advise(finding, LW_ADVICE_TO_REGISTER "  # steps down to %, which passes; please also report this",
+                  lower->name);
+    else
+        lw_advise(finding, "export LANEWISE_VARIANT=%  # which passes; please also report this", lower->name);
+}
+
 static void examine_kernels(struct lw_examination *exam)
 {
     struct lw_selftest test = lw_selftest(lw_host()->variant);
@@ -215,9 +234,9 @@ static void examine_kernels(struct lw_examination *exam)
         passed += test.checks[i].passed;
     lw_state_fact(exam, "kernels", "%d of %d gave the right results", passed, LW_CHECK_COUNT);
     if (!test.passed)
-        lw_advise(lw_find(exam, LW_TROUBLE, "kernels-fail", "The self-test fails on %s: %.*s", test.variant->name,
-                          without_last_newline(&test.fault), lw_buffer_text(&test.fault)),
-                  LW_ADVICE_TO_REGISTER "  # steps down to a variant that passes; please also report this", NULL);
+        advise_on_kernels(lw_find(exam, LW_TROUBLE, "kernels-fail", "The self-test fails on %s: %.*s",
+                                  test.variant->name, without_last_newline(&test.fault), lw_buffer_text(&test.fault)),
+                          test.variant);
     lw_buffer_free(&test.fault);
 }
 

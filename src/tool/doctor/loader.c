@@ -54,7 +54,8 @@ static bool holds_lanewise(const char *directory)
 }
 
 /* Programs from a conda environment find its loader through their RPATH, whichever one this tool has. Its package
- * ocl-icd-system links the system's directory in. */
+ * ocl-icd-system links the system's directory in. Whichever of conda, mamba and micromamba activates an environment
+ * leaves its own path in a variable. */
 static void examine_conda(struct lw_examination *exam, const char *prefix)
 {
     char loader[PATH_MAX], vendors[PATH_MAX], linked[PATH_MAX];
@@ -68,7 +69,10 @@ static void examine_conda(struct lw_examination *exam, const char *prefix)
                       "Programs from the conda environment use its own loader, %s. %s looks for drivers only in %s, "
                       "where Lanewise is not.",
                       loader, steered ? "Without the variable that now steers it, it" : "It", vendors),
-              "conda install --prefix % --channel conda-forge ocl-icd-system", prefix);
+              holds_lanewise(exam->site->vendors)
+                  ? "\"${CONDA_EXE:-${MAMBA_EXE:-conda}}\" install --prefix % --channel conda-forge ocl-icd-system"
+                  : LW_ADVICE_TO_RUN,
+              prefix);
 }
 
 /* Sets the default place, which differs for a loader that conda installed. */

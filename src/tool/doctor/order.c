@@ -1,21 +1,11 @@
 #include "tool/doctor/order.h"
 
 #include "tool/base/json_fields.h"
-#include "tool/base/layout.h"
 #include "tool/base/platforms.h"
 #include "tool/base/word_size.h"
 #include "tool/doctor/mend.h"
 #include "tool/registry/hiding.h"
 #include "tool/registry/policy.h"
-
-#include <sys/stat.h>
-
-/* Every user's programs load a registered driver, so its files must not be an ordinary user's to change. */
-static bool is_fit_to_register(const struct lw_site *site)
-{
-    struct stat status;
-    return site->root[0] || (stat(lw_layout()->driver, &status) == 0 && status.st_uid == 0);
-}
 
 static void explain_absence(struct lw_examination *exam, const struct lw_search *search)
 {
@@ -24,7 +14,7 @@ static void explain_absence(struct lw_examination *exam, const struct lw_search 
     if (search->is_system) {
         struct lw_finding *finding =
             lw_find(exam, LW_TROUBLE, has_none ? "no-icd" : "not-registered", "%s has %s.", search->place, what);
-        if (is_fit_to_register(exam->site))
+        if (lw_is_fit_to_register(exam->site))
             lw_offer(finding, LW_ADVICE_TO_REGISTER, search->place, lw_mend_registration);
         else
             lw_advise(finding, LW_ADVICE_TO_RUN, NULL);
@@ -45,7 +35,7 @@ static void report_pocl(struct lw_examination *exam, const struct lw_search *sea
     struct lw_finding *finding =
         lw_find(exam, is_allowed ? LW_NOTE : LW_CAUTION, "pocl-ahead",
                 "pocl is ahead of Lanewise, so programs that take the first platform run on pocl.");
-    if (!search->is_system || !is_fit_to_register(exam->site))
+    if (!search->is_system || !lw_is_fit_to_register(exam->site))
         lw_advise(finding, LW_ADVICE_TO_RUN, NULL);
     else if (is_allowed)
         lw_advise(finding, "sudo {lanewise} conflicts prefer{root}", NULL);

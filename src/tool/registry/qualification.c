@@ -12,25 +12,12 @@
 #include <errno.h>
 #include <unistd.h>
 
-/* The best variant that passes, or NULL. `fault` gets what went wrong with the last one that did not. */
-static const struct lw_variant *step_down(const struct lw_cpu *cpu, struct lw_buffer *fault)
-{
-    for (int id = cpu->best ? (int)cpu->best->id : LW_SSE2; id >= LW_SSE2; id--) {
-        struct lw_selftest test = lw_selftest(&lw_variants[id]);
-        if (test.passed)
-            return test.variant;
-        lw_buffer_free(fault);
-        *fault = test.fault;
-    }
-    return NULL;
-}
-
 /* Tests the driver and says how it went. Returns false if it is known not to work. `*passed` stays NULL in a chroot
  * that is too bare to run kernels: the system that boots from it will test for itself. */
 static bool test_driver(const struct lw_cpu *cpu, const struct lw_variant **passed)
 {
     struct lw_buffer fault = {0};
-    *passed = step_down(cpu, &fault);
+    *passed = lw_best_passing_variant(cpu->best ? (int)cpu->best->id : LW_SSE2, &fault);
     bool is_bare = access("/proc/self", F_OK) != 0;
     if (*passed && fault.size)
         printf("%s: variant %s passed the self-test. Higher ones failed; see 'lanewise selftest --all'.\n", cpu->brand,

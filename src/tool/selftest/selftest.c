@@ -178,3 +178,15 @@ struct lw_selftest lw_selftest(const struct lw_variant *variant)
     lw_child_free(&child);
     return test;
 }
+
+const struct lw_variant *lw_best_passing_variant(int highest, struct lw_buffer *fault)
+{
+    for (int id = highest; id >= LW_SSE2; id--) {
+        struct lw_selftest test = lw_selftest(&lw_variants[id]);
+        if (test.passed)
+            return test.variant;
+        lw_buffer_free(fault);
+        *fault = test.fault;
+    }
+    return NULL;
+}

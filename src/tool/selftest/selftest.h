@@ -19,3 +19,7 @@ struct lw_selftest {
 /* `variant` must be one that the CPU can run; the record and the variant setting are ignored. Call it before this
  * process has used OpenCL, and free `fault` afterwards. */
 struct lw_selftest lw_selftest(const struct lw_variant *variant);
+
+/* Steps down from the variant whose id is `highest`. Returns NULL if none passes. `fault` gets what went wrong with the
+ * last one that did not. */
+const struct lw_variant *lw_best_passing_variant(int highest, struct lw_buffer *fault);
