@@ -76,7 +76,9 @@ def test_run_passes_words_and_exit_code_through(lanewise):
 
 
 def test_the_selftest_reports_the_width_that_ran(lanewise):
-    (wide,) = json.loads(lanewise("selftest", "--json", LANEWISE_VARIANT="sse2").stdout)["runs"]
+    (wide,) = json.loads(lanewise("selftest", "--json", LANEWISE_VARIANT="sse2", LANEWISE_BACKGROUND="1").stdout)[
+        "runs"
+    ]
     assert wide["passed"] and wide["variant"] == "sse2"
     assert all(check["width"] > 1 for check in wide["checks"])
     (narrow,) = json.loads(lanewise("selftest", "--json", LANEWISE_VECTORIZE="0").stdout)["runs"]

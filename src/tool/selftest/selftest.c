@@ -123,7 +123,9 @@ static int run_checks(const void *context, FILE *report)
     setenv("LANEWISE_RECORD", "/dev/null", 1);
     setenv("LANEWISE_CACHE_DIR", "/dev/null", 1);
     setenv("LANEWISE_SYSTEM_CACHE", "none", 1);
-    /* The variant's vectors are on trial, whether or not they pay. */
+    /* The variant's vectors are on trial, whether or not they pay. Launches this small would get quick code, at
+     * width 1. */
+    setenv("LANEWISE_BACKGROUND", "0", 1);
     setenv("LANEWISE_DISABLE", "choose-width", 1);
     setenv("LANEWISE_LOG", "stderr", 1);
     struct bench bench = {.report = report};
