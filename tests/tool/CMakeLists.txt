@@ -3,7 +3,7 @@ set_target_properties(stand_in_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAK
 target_link_libraries(stand_in_driver ${CMAKE_DL_LIBS})
 
 add_executable(miscompiler miscompiler.c)
-target_link_libraries(miscompiler lw_abi)
+target_link_libraries(miscompiler lw_abi lw_cpu)
 
 add_executable(faulty_compiler faulty_pass.c ${PROJECT_SOURCE_DIR}/src/compiler/server/main.c)
 target_link_libraries(faulty_compiler lw_compiler)

@@ -1,6 +1,6 @@
 /* Stands in for lanewise-cc, and passes each request on to the real one, which $REAL_HELPER names. Where the driver
- * asks for a kernel's vectorized code, it asks for that of the kernel $WRONG_KERNEL instead. If $RIGHT_ON_SSE2 is
- * set, it spares that variant. */
+ * asks for a kernel's vectorized code, it asks for that of the kernel $WRONG_KERNEL instead. $WRONG_VARIANT confines
+ * that to one variant. */
 #include "abi/frame.h"
 #include "abi/message.h"
 #include "cpu/variant.h"
@@ -29,8 +29,9 @@ static bool relay(int helper)
     struct lw_request request = {0};
     bool done = lw_frame_receive(STDIN_FILENO, &asked, LW_WAIT_FOREVER) == LW_FRAME_OK &&
                 lw_request_decode(lw_bytes_of(&asked), &request);
+    const char *variant = getenv("WRONG_VARIANT");
     bool is_spared = request.specialization.flags & (LW_CODE_SCALAR | LW_CODE_PLAIN) ||
-                     (request.specialization.variant == LW_SSE2 && getenv("RIGHT_ON_SSE2"));
+                     (variant && lw_variant_named(variant)->id != request.specialization.variant);
     if (request.kind == LW_REQUEST_GENERATE && !is_spared)
         request.kernel = getenv("WRONG_KERNEL");
     lw_request_encode(&request, &changed);

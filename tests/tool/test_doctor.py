@@ -376,7 +376,7 @@ def test_a_variable_of_another_driver(system, name, value, ours):
 @pytest.mark.parametrize("is_registered", [True, False])
 def test_kernels_that_are_right_only_on_a_lower_variant(system, tmp_path, is_registered):
     system.miscompile(tmp_path / "prefix", "divergence")
-    system.env["RIGHT_ON_SSE2"] = "1"
+    system.env["WRONG_VARIANT"] = system.report("probe")["variant"]
     options = ["--root", system.root] if is_registered else []
     finding = only_finding(system, *options)
     assert finding["id"] == "kernels-fail"
