@@ -108,16 +108,16 @@ static void each_tile_runs_once_through_a_contest_that_is_kept_and_reopened(void
         lw_test_launch(again, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(table), LW_ARG(steps));
 }
 
-/* Each turn's time is off by up to `noise` percent. */
+/* Each bout's time is off by up to `noise` percent. */
 static enum lw_verdict verdict_if_the_challenger_takes(unsigned percent, unsigned noise, uint64_t seed)
 {
     struct lw_random random = {seed};
     struct lw_tally tallies[2] = {0};
     enum lw_verdict verdict = LW_UNDECIDED;
-    for (uint64_t turn = 0; !verdict; turn++) {
-        int side = __builtin_parityll(turn);
+    for (uint64_t bout = 0; !verdict; bout++) {
+        int side = __builtin_parityll(bout);
         uint64_t items = 1 + lw_random_below(&random, 3), share = 100 - noise + lw_random_below(&random, 2 * noise + 1);
-        lw_add_turn(&tallies[side], 50 * items * share * (side ? percent : 100), items);
+        lw_add_bout(&tallies[side], 50 * items * share * (side ? percent : 100), items);
         verdict = lw_judge_duel(tallies);
     }
     return verdict;
@@ -141,7 +141,7 @@ static const char strided[] =
         out[id] = time == NEVER ? 0 : pown(in[id * stride], stride + 4);
     });
 
-static void a_steady_stride_is_bound_and_guarded_and_a_step_counter_is_not(void **state)
+static void a_steady_stride_is_bound_and_checked_and_a_step_counter_is_not(void **state)
 {
     (void)state;
     static float in[2 * ITEMS], expected[2][ITEMS], actual[ITEMS];
@@ -158,15 +158,15 @@ static void a_steady_stride_is_bound_and_guarded_and_a_step_counter_is_not(void 
     for (; counter < 3; counter++)
         lw_test_launch(kernel, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(values), LW_ARG(stride), LW_ARG(counter));
     struct lw_version *version = version_of(kernel);
-    until(version->guarded[0] && version->guarded[0]->duel)
+    until(version->premised[0] && version->premised[0]->duel)
     {
         counter = (counter + 1) % 50;
         lw_test_launch(kernel, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(values), LW_ARG(stride), LW_ARG(counter));
     }
-    struct lw_contest *contest = version->guarded[0];
-    assert_null(version->guarded[1]);
-    assert_int_equal(contest->guard.count, 1);
-    assert_int_equal(contest->guard.facts[0].argument, 2);
+    struct lw_contest *contest = version->premised[0];
+    assert_null(version->premised[1]);
+    assert_int_equal(contest->premise.count, 1);
+    assert_int_equal(contest->premise.facts[0].argument, 2);
 
     /* Whichever is faster here, the bound code runs from now on. */
     until(contest->chore.urgency == LW_NOT_POSTED) usleep(1000);
@@ -308,7 +308,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_tile_runs_once_through_a_contest_that_is_kept_and_reopened),
         cmocka_unit_test(a_tie_goes_to_the_champion_and_noise_does_not_decide),
-        cmocka_unit_test(a_steady_stride_is_bound_and_guarded_and_a_step_counter_is_not),
+        cmocka_unit_test(a_steady_stride_is_bound_and_checked_and_a_step_counter_is_not),
         cmocka_unit_test(tuned_code_takes_over_in_the_middle_of_a_launch),
         cmocka_unit_test(each_tile_runs_once_in_many_short_launches_of_quick_code),
         cmocka_unit_test(timed_launches_and_few_long_work_items_wait_for_tuned_code),

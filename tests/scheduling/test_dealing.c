@@ -69,12 +69,12 @@ static void launches_that_know_no_groups_alternate(void **state)
     (void)state;
     const struct lw_code groupless = {.groupless = 1}, grouped = {0}, waiting = {.groupless = 1, .waits = 1};
     const struct lw_kernel_info plain = {0}, counting = {.uses = LW_USES_ATOMICS};
-    assert_false(lw_turns_back(&grouped, &plain));
-    assert_true(lw_turns_back(&groupless, &plain));
-    assert_false(lw_turns_back(&groupless, &plain));
-    assert_false(lw_turns_back(&groupless, &counting));
-    assert_false(lw_turns_back(&waiting, &plain));
-    assert_true(lw_turns_back(&groupless, &plain));
+    assert_false(lw_runs_backwards(&grouped, &plain));
+    assert_true(lw_runs_backwards(&groupless, &plain));
+    assert_false(lw_runs_backwards(&groupless, &plain));
+    assert_false(lw_runs_backwards(&groupless, &counting));
+    assert_false(lw_runs_backwards(&waiting, &plain));
+    assert_true(lw_runs_backwards(&groupless, &plain));
 }
 
 struct beginning {

@@ -4,19 +4,19 @@
 #include "runtime/launch/layout.h"
 #include "runtime/launch/scratch.h"
 #include "runtime/launch/tiling.h"
-#include "runtime/tiers/guards.h"
 #include "runtime/tiers/heat.h"
+#include "runtime/tiers/premises.h"
 
 /* Nanoseconds of all threads. */
 enum {
     SLICE = 200000,
     SHORTEST_WATCHED = 20000000, /* no compilation ends in less */
-    /* A shorter launch is one turn: if its tiles are little longer than reading the clock, and if each side would
+    /* A shorter launch is one bout: if its tiles are little longer than reading the clock, and if each side would
      * rather have tiles of another shape. */
     SHORTEST_DIVIDED = 100000,
     SHORTEST_RESHAPED = 10000000,
 };
-enum { TURNS_PER_LAUNCH = 256 };
+enum { BOUTS_PER_LAUNCH = 256 };
 
 bool lw_needs_watching(const struct lw_kernel_run *run, const struct lw_contest *contest)
 {
@@ -55,17 +55,17 @@ void lw_enter_contest(struct lw_execution *execution, struct lw_contest *contest
     if (!duel || duel->codes[0] != run->loaded || !lw_suits_groups(&run->launch, duel->codes[1]->code) ||
         shares_tiles(execution, duel, run->command.nanoseconds))
         return;
-    execution->turn.duel = duel;
-    execution->turn.side = lw_next_side(duel);
-    lw_plan_launch(run, duel->codes[execution->turn.side]);
+    execution->bout.duel = duel;
+    execution->bout.side = lw_next_side(duel);
+    lw_plan_launch(run, duel->codes[execution->bout.side]);
 }
 
 void lw_leave_contest(struct lw_execution *execution, struct lw_contest *contest, uint64_t nanoseconds)
 {
     const struct lw_launch *launch = &execution->run->launch;
     uint64_t items = lw_volume(launch->global_size), booked = execution->booked_nanoseconds;
-    if (execution->turn.duel)
-        lw_end_turn(contest, execution->turn.duel, execution->turn.side, execution->turn.nanoseconds, items);
+    if (execution->bout.duel)
+        lw_end_bout(contest, execution->bout.duel, execution->bout.side, execution->bout.nanoseconds, items);
     lw_add_heat(contest, launch->arguments, nanoseconds - LW_MIN(booked, nanoseconds));
 }
 
@@ -133,9 +133,9 @@ static uint64_t run_slice(struct lw_execution *execution, uint64_t first, uint64
     }
     if (duel && suits(execution, duel->codes[0]) && suits(execution, duel->codes[1])) {
         int side = lw_next_side(duel);
-        count = LW_MIN(count, LW_DIVIDE_UP(lw_volume(launch->tile_count), TURNS_PER_LAUNCH * run->batch) * run->batch);
+        count = LW_MIN(count, LW_DIVIDE_UP(lw_volume(launch->tile_count), BOUTS_PER_LAUNCH * run->batch) * run->batch);
         has_run = run_timed(duel->codes[side]->code, launch, first, first + count, &nanoseconds);
-        lw_end_turn(contest, duel, side, nanoseconds, items_in(launch, count));
+        lw_end_bout(contest, duel, side, nanoseconds, items_in(launch, count));
     } else {
         champion = suits(execution, champion) ? champion : run->loaded;
         uint64_t start = lw_now();
@@ -150,10 +150,10 @@ static uint64_t run_slice(struct lw_execution *execution, uint64_t first, uint64
 
 bool lw_run_contested(struct lw_execution *execution, uint64_t first, uint64_t end)
 {
-    if (execution->turn.duel) {
+    if (execution->bout.duel) {
         uint64_t nanoseconds;
         bool has_run = run_timed(execution->run->loaded->code, &execution->run->launch, first, end, &nanoseconds);
-        execution->turn.nanoseconds += nanoseconds;
+        execution->bout.nanoseconds += nanoseconds;
         return has_run;
     }
     for (uint64_t count; first < end; first += count)

@@ -1,6 +1,6 @@
 /* A launch's part in a contest (runtime/tiers/version.h). Its tiles run in slices, between which it may take a sample,
- * give a challenger its turn, or go on in a new champion. Codes change within a launch only if its tiles suit them.
- * Otherwise, and if launches are short, whole launches are a duel's turns. */
+ * give a challenger a bout, or go on in a new champion. Codes change within a launch only if its tiles suit them.
+ * Otherwise, and if launches are short, whole launches are a duel's bouts. */
 #pragma once
 
 #include "runtime/launch/execution.h"

@@ -6,8 +6,8 @@
 #include "runtime/launch/scratch.h"
 #include "runtime/launch/switches.h"
 #include "runtime/launch/tiling.h"
-#include "runtime/tiers/guards.h"
 #include "runtime/tiers/heat.h"
+#include "runtime/tiers/premises.h"
 #include "support/settings.h"
 
 #include <string.h>

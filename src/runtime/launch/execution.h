@@ -20,12 +20,12 @@ struct lw_execution {
         uint64_t most;
     } quick;
 
-    /* The whole launch may be one turn of a duel. */
+    /* The whole launch may be one bout of a duel. */
     struct {
         struct lw_duel *duel;
         int side;
         _Atomic uint64_t nanoseconds;
-    } turn;
+    } bout;
 
     /* See switches.h. */
     struct {

@@ -20,7 +20,7 @@
 #include <string.h>
 
 /* Nanoseconds. All that a shorter launch touches stays in the caches anyway. */
-enum { SHORTEST_TURNED = 50000 };
+enum { SHORTEST_REVERSED = 50000 };
 
 cl_int (*lw_launch_supervisor)(struct lw_kernel_run *run, lw_runner *runner);
 
@@ -34,8 +34,8 @@ static uint64_t share(struct lw_kernel_run *run, void (*run_tiles)(void *data, u
                             .count = LW_DIVIDE_UP(lw_volume(run->launch.tile_count), run->batch),
                             .nanoseconds = command->nanoseconds,
                             .is_guess = command->is_guess,
-                            .is_backwards = !lw_launch_supervisor && command->nanoseconds > SHORTEST_TURNED &&
-                                            lw_turns_back(code, run->routine->info),
+                            .is_backwards = !lw_launch_supervisor && command->nanoseconds > SHORTEST_REVERSED &&
+                                            lw_runs_backwards(code, run->routine->info),
                             /* Programs let work-item 0 clear a result, and take a barrier for one across groups. */
                             .leads_with_first = !code->groupless,
                             .ends_first_alone = code->has_leader,

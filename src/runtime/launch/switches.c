@@ -4,7 +4,7 @@
 #include "runtime/launch/layout.h"
 #include "runtime/launch/scratch.h"
 #include "runtime/launch/tiling.h"
-#include "runtime/tiers/guards.h"
+#include "runtime/tiers/premises.h"
 #include "runtime/tiers/recipe.h"
 
 #include <stdlib.h>
@@ -44,16 +44,16 @@ static void add_challengers(struct lw_execution *execution, uint64_t seed)
     uint32_t *counts = calloc(tuned->tier.block_count, sizeof *counts);
     for (uint64_t i = 0; counts && i < tuned->tier.block_count; i++)
         counts[i] = (uint32_t)draw(seed, i) >> draw(seed, ~i) % 32;
-    struct lw_guard guard = lw_guard_all(version, execution->run->launch.arguments);
+    struct lw_premise premise = lw_premise_of_all(version, execution->run->launch.arguments);
     struct lw_code_recipe informed = {
-        .binds = guard.count && count_codes(version->routine) < MOST_CODES,
+        .binds = premise.count && count_codes(version->routine) < MOST_CODES,
         .profile = {(char *)counts, counts ? tuned->tier.block_count * sizeof *counts : 0}};
-    add(execution, lw_compile_recipe(version, &guard, informed, 0));
+    add(execution, lw_compile_recipe(version, &premise, informed, 0));
     free(counts);
     struct lw_code_recipe rival = {.candidate = tuned->rivals[seed % LW_MOST_RIVALS]};
     if (!rival.candidate.lanes)
         rival.candidate = tuned->rivals[0];
-    add(execution, lw_compile_recipe(version, &guard, rival, 0));
+    add(execution, lw_compile_recipe(version, &premise, rival, 0));
 }
 
 void lw_gather_switches(struct lw_execution *execution)

@@ -1,3 +1,7 @@
+/* Cuts a range into groups and tiles, guesses its time, and chooses the end from which its tiles are taken.
+ *
+ * Launches take their tiles from the front and from the back alternately (turn-back), so that each begins with the data
+ * that the one before has left in the caches. That assumes that the kernel cannot tell the order of its tiles. */
 #include "runtime/launch/tiling.h"
 
 #include "abi/sub_group_size.h"
@@ -178,12 +182,12 @@ void lw_remember_run(struct lw_loaded_code *loaded, const struct lw_launch *rang
 
 /* Programs count on an order of their groups, which nothing promises them, only if they know of groups, use atomics
  * or print. */
-bool lw_turns_back(const struct lw_code *code, const struct lw_kernel_info *kernel)
+bool lw_runs_backwards(const struct lw_code *code, const struct lw_kernel_info *kernel)
 {
     static atomic_bool ended_at_back;
-    bool may_turn =
+    bool may_reverse =
         code->groupless && !code->waits && !kernel->uses && !(lw_settings()->disable >> LW_OPT_TURN_BACK & 1);
-    bool turns = may_turn && atomic_load_explicit(&ended_at_back, memory_order_relaxed);
-    atomic_store_explicit(&ended_at_back, !turns, memory_order_relaxed);
-    return turns;
+    bool reverses = may_reverse && atomic_load_explicit(&ended_at_back, memory_order_relaxed);
+    atomic_store_explicit(&ended_at_back, !reverses, memory_order_relaxed);
+    return reverses;
 }

@@ -24,6 +24,5 @@ void lw_choose_tiles(struct lw_launch *range, const struct lw_code *code, cl_dev
 uint64_t lw_guess_nanoseconds(const struct lw_loaded_code *loaded, const struct lw_launch *range);
 void lw_remember_run(struct lw_loaded_code *loaded, const struct lw_launch *range, uint64_t nanoseconds);
 
-/* Whether the launch that begins now should take its tiles from the end. What a launch has touched last is still in
- * the caches, so launches alternate. */
-bool lw_turns_back(const struct lw_code *code, const struct lw_kernel_info *kernel);
+/* Whether the launch that begins now should take its tiles from the end. */
+bool lw_runs_backwards(const struct lw_code *code, const struct lw_kernel_info *kernel);

@@ -40,11 +40,11 @@ void *lw_retain(void *object)
 static void free_object(struct lw_object *header)
 {
     static _Atomic(struct lw_object *) late[16];
-    static atomic_uint turn;
+    static atomic_uint next;
     bool is_program = header->kind == LW_PROGRAM;
     /* Until the memory is used again, a stale handle is refused. */
     *(volatile enum lw_kind *)&header->kind = 0;
-    free(is_program ? atomic_exchange(&late[turn++ % LW_COUNT(late)], header) : header);
+    free(is_program ? atomic_exchange(&late[next++ % LW_COUNT(late)], header) : header);
 }
 
 void lw_release(void *object)

@@ -1,12 +1,12 @@
 #include "runtime/tiers/heat.h"
 
 #include "runtime/base/lock.h"
-#include "runtime/tiers/guards.h"
+#include "runtime/tiers/premises.h"
 
 enum {
-    /* One launch tells nothing of which arguments change, so it must be this much hotter to get a guard. */
+    /* One launch tells nothing of which arguments change, so it must be this much hotter to get a premise. */
     LONE_LAUNCH_FACTOR = 4,
-    SAMPLE_TURNS = 32,
+    SAMPLE_CORNERS = 32,
     SAMPLE_SHARE = 8, /* of the heat, that a sample may take */
     WINDOW_NANOSECONDS = 100000000,
     TELLING_CHANGE = 2, /* of the pace, as a factor */
@@ -21,15 +21,15 @@ static void end_stage(struct lw_contest *contest, int stage)
 }
 
 /* The general contest holds back for launches that are to get their own. */
-static bool awaits_guard(struct lw_contest *contest, const void *arguments, uint64_t heat)
+static bool awaits_premise(struct lw_contest *contest, const void *arguments, uint64_t heat)
 {
     struct lw_version *version = contest->version;
-    struct lw_guard guard;
-    if (contest != &version->general || !lw_propose_guard(version, arguments, &guard))
+    struct lw_premise premise;
+    if (contest != &version->general || !lw_propose_premise(version, arguments, &premise))
         return false;
     uint64_t factor = version->history.launches < 2 ? LONE_LAUNCH_FACTOR : 1;
     if (heat >= factor * lw_least_heat(version->tuned->code))
-        lw_add_guard(version, &guard);
+        lw_add_premise(version, &premise);
     return true;
 }
 
@@ -38,7 +38,7 @@ void lw_add_heat(struct lw_contest *contest, const void *arguments, uint64_t nan
     uint64_t heat = atomic_fetch_add_explicit(&contest->heat, nanoseconds, memory_order_relaxed) + nanoseconds;
     int stage = contest->stage;
     bool is_hot = heat >= LW_MIN(contest->due, lw_least_heat(contest->champion->code));
-    if (is_hot && !awaits_guard(contest, arguments, heat) && stage == LW_WARMING && heat >= contest->due)
+    if (is_hot && !awaits_premise(contest, arguments, heat) && stage == LW_WARMING && heat >= contest->due)
         end_stage(contest, stage);
     if (stage == LW_DUE || heat >= contest->save_at)
         lw_post_chore(&contest->chore, LW_AT_ONCE);
@@ -74,12 +74,12 @@ void lw_note_pace(struct lw_contest *contest, uint64_t nanoseconds, uint64_t ite
         end_stage(contest, LW_SETTLED);
 }
 
-void lw_end_turn(struct lw_contest *contest, struct lw_duel *duel, int side, uint64_t nanoseconds, uint64_t items)
+void lw_end_bout(struct lw_contest *contest, struct lw_duel *duel, int side, uint64_t nanoseconds, uint64_t items)
 {
     enum lw_verdict verdict = LW_UNDECIDED;
     lw_lock(LW_LOCK_CONTESTS);
     if (!duel->verdict) {
-        lw_add_turn(&duel->tallies[side], nanoseconds, items);
+        lw_add_bout(&duel->tallies[side], nanoseconds, items);
         verdict = duel->verdict = lw_judge_duel(duel->tallies);
     }
     lw_unlock(LW_LOCK_CONTESTS);
@@ -98,9 +98,9 @@ struct lw_sample *lw_take_sample(struct lw_contest *contest)
 /* A sample that is complete stays taken. */
 void lw_return_sample(struct lw_contest *contest, struct lw_sample *sample, uint64_t nanoseconds)
 {
-    sample->turns += nanoseconds > 0;
+    sample->corners += nanoseconds > 0;
     sample->nanoseconds += nanoseconds;
-    if (!nanoseconds || sample->turns == SAMPLE_TURNS || sample->nanoseconds > contest->heat / SAMPLE_SHARE)
+    if (!nanoseconds || sample->corners == SAMPLE_CORNERS || sample->nanoseconds > contest->heat / SAMPLE_SHARE)
         end_stage(contest, LW_SAMPLING);
     else
         sample->is_taken = false;

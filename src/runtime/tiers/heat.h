@@ -7,7 +7,7 @@
 void lw_add_heat(struct lw_contest *contest, const void *arguments, uint64_t nanoseconds);
 /* Notes how fast tuned code has run. A settled contest is reopened if that has changed much. */
 void lw_note_pace(struct lw_contest *contest, uint64_t nanoseconds, uint64_t items);
-void lw_end_turn(struct lw_contest *contest, struct lw_duel *duel, int side, uint64_t nanoseconds, uint64_t items);
+void lw_end_bout(struct lw_contest *contest, struct lw_duel *duel, int side, uint64_t nanoseconds, uint64_t items);
 
 /* NULL unless the contest wants a sample and no other thread is taking one. */
 struct lw_sample *lw_take_sample(struct lw_contest *contest);

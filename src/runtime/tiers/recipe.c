@@ -1,13 +1,13 @@
 #include "runtime/tiers/recipe.h"
 
-static struct lw_specialization specialize(const struct lw_version *version, const struct lw_guard *guard,
+static struct lw_specialization specialize(const struct lw_version *version, const struct lw_premise *premise,
                                            struct lw_code_recipe recipe, uint32_t flags)
 {
     struct lw_specialization specialization = version->specialization;
     specialization.flags |= flags | LW_CODE_UNANNOUNCED;
     specialization.candidate = recipe.candidate;
-    for (uint64_t i = 0; recipe.binds && i < guard->count; i++)
-        specialization.facts[specialization.fact_count++] = guard->facts[i];
+    for (uint64_t i = 0; recipe.binds && i < premise->count; i++)
+        specialization.facts[specialization.fact_count++] = premise->facts[i];
     return specialization;
 }
 
@@ -19,15 +19,15 @@ static bool is_plain_recipe(struct lw_code_recipe recipe)
 struct lw_loaded_code *lw_recall_recipe(const struct lw_contest *contest, struct lw_code_recipe recipe)
 {
     const struct lw_version *version = contest->version;
-    struct lw_specialization specialization = specialize(version, &contest->guard, recipe, 0);
+    struct lw_specialization specialization = specialize(version, &contest->premise, recipe, 0);
     return is_plain_recipe(recipe) ? version->tuned
                                    : lw_routine_recall(version->routine, &specialization, recipe.profile);
 }
 
-struct lw_loaded_code *lw_compile_recipe(const struct lw_version *version, const struct lw_guard *guard,
+struct lw_loaded_code *lw_compile_recipe(const struct lw_version *version, const struct lw_premise *premise,
                                          struct lw_code_recipe recipe, uint32_t flags)
 {
-    struct lw_specialization specialization = specialize(version, guard, recipe, flags);
+    struct lw_specialization specialization = specialize(version, premise, recipe, flags);
     return is_plain_recipe(recipe) && !flags ? version->tuned
                                              : lw_routine_try(version->routine, &specialization, recipe.profile);
 }

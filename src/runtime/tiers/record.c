@@ -15,7 +15,7 @@ struct record {
     struct lw_candidate champion;
     struct lw_tally tallies[2];
     uint64_t launches, changed, returned, restless, values[LW_MOST_STEERING][2];
-    struct lw_guard guards[LW_MOST_GUARDS];
+    struct lw_premise premises[LW_MOST_PREMISES];
 };
 
 /* Another build of the compiler may have other rivals. The diagnostics compile a program anew, with its lines, and find
@@ -30,7 +30,7 @@ static struct lw_cache_key key_of(const struct lw_contest *contest)
         lw_cache_key_of((struct lw_bytes){version->routine->info->name, strlen(version->routine->info->name)}),
         lw_cache_key_of((struct lw_bytes){(const char *)&version->specialization,
                                           lw_specialization_size(&version->specialization)}),
-        lw_cache_key_of((struct lw_bytes){(const char *)&contest->guard, sizeof contest->guard}),
+        lw_cache_key_of((struct lw_bytes){(const char *)&contest->premise, sizeof contest->premise}),
     };
     lw_helper_identify(&parts[1]);
     return lw_cache_key_of((struct lw_bytes){(const char *)parts, sizeof parts});
@@ -45,8 +45,8 @@ static void put_history(struct record *record, const struct lw_version *version)
     record->restless = history->restless;
     for (int i = 0; i < 2 * LW_MOST_STEERING; i++)
         record->values[i / 2][i % 2] = history->values[i / 2][i % 2];
-    for (int i = 0; i < LW_MOST_GUARDS && version->guarded[i]; i++)
-        record->guards[i] = version->guarded[i]->guard;
+    for (int i = 0; i < LW_MOST_PREMISES && version->premised[i]; i++)
+        record->premises[i] = version->premised[i]->premise;
 }
 
 static void get_history(const struct record *record, struct lw_history *history)
@@ -95,7 +95,7 @@ static void restore(struct lw_contest *contest, const struct record *record, str
     contest->heat = contest->inherited_heat = record->heat;
     contest->pace = record->pace;
     contest->attempt = (uint32_t)record->attempt;
-    struct lw_loaded_code *champion = version->tuned ? lw_compile_recipe(version, &contest->guard, recipe, 0) : NULL;
+    struct lw_loaded_code *champion = version->tuned ? lw_compile_recipe(version, &contest->premise, recipe, 0) : NULL;
     char *copy = champion ? lw_routine_allocate(version->routine, profile.size) : NULL;
     if (!copy)
         return;
@@ -109,7 +109,7 @@ static void restore(struct lw_contest *contest, const struct record *record, str
     memcpy(contest->resumed, record->tallies, sizeof record->tallies);
 }
 
-void lw_load_contest(struct lw_contest *contest, struct lw_guard guards[LW_MOST_GUARDS])
+void lw_load_contest(struct lw_contest *contest, struct lw_premise premises[LW_MOST_PREMISES])
 {
     struct lw_buffer file = {0};
     struct lw_reader reader = {0};
@@ -120,9 +120,9 @@ void lw_load_contest(struct lw_contest *contest, struct lw_guard guards[LW_MOST_
         struct lw_bytes profile = lw_get_bytes(&reader);
         if (lw_read_whole(&reader))
             restore(contest, &record, recipe, profile);
-        if (lw_read_whole(&reader) && guards) {
+        if (lw_read_whole(&reader) && premises) {
             get_history(&record, &contest->version->history);
-            memcpy(guards, record.guards, sizeof record.guards);
+            memcpy(premises, record.premises, sizeof record.premises);
         }
     }
     lw_buffer_free(&file);

@@ -7,5 +7,5 @@
 /* Only for the contest's chore. */
 void lw_save_contest(struct lw_contest *contest);
 /* Brings a contest that has just been opened to where the record left off, if there is one. A general contest's also
- * holds the version's history, and its `guards`. */
-void lw_load_contest(struct lw_contest *contest, struct lw_guard guards[LW_MOST_GUARDS]);
+ * holds the version's history, and its `premises`. */
+void lw_load_contest(struct lw_contest *contest, struct lw_premise premises[LW_MOST_PREMISES]);

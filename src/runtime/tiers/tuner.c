@@ -1,7 +1,7 @@
 /* The steps of a contest. Quick code gives way to tuned code. Then a sample of work-items counts branches; the model
- * chooses again, informed of those counts and of the guard's arguments; and its choice and that one's rivals challenge
- * the champion in turn. Each compilation waits for more heat than the one before, so that all of them together take an
- * ever smaller share of the kernel's time. */
+ * chooses again, informed of those counts and of the premise's arguments; and its choice and that one's rivals
+ * challenge the champion, one by one. Each compilation waits for more heat than the one before, so that all of them
+ * together take an ever smaller share of the kernel's time. */
 #include "runtime/tiers/tuner.h"
 
 #include "runtime/base/lock.h"
@@ -16,7 +16,7 @@
 enum {
     QUICK_SHARE = 4, /* tuned code is due once quick code has run for this part of its cost */
     GROWTH = 3,      /* of the heat, from one challenger to the next */
-    /* A compiler takes a core from the kernel, so without a guard it waits for so many times its cost. */
+    /* A compiler takes a core from the kernel, so without a premise it waits for so many times its cost. */
     PATIENCE = 8,
     PATIENCE_FOR_DETAILS = 64,
     STEEPEST = 4,          /* power of that */
@@ -44,7 +44,7 @@ static uint64_t heat_for_next(const struct lw_contest *contest)
     if (!contest->version->tuned)
         return cost_of(contest) / QUICK_SHARE;
     double growth = pow(GROWTH, (double)LW_MIN(contest->compilations, STEEPEST));
-    growth = contest->guard.count ? growth : LW_MAX(growth, patience_with(contest->version->tuned->code));
+    growth = contest->premise.count ? growth : LW_MAX(growth, patience_with(contest->version->tuned->code));
     return (uint64_t)((double)lw_least_heat(contest->champion->code) * growth);
 }
 
@@ -93,14 +93,14 @@ static struct lw_loaded_code *obtain(struct lw_contest *contest, struct lw_code_
     if (loaded)
         return loaded;
     begin_attempt(contest);
-    loaded = lw_compile_recipe(contest->version, &contest->guard, recipe, 0);
+    loaded = lw_compile_recipe(contest->version, &contest->premise, recipe, 0);
     contest->attempt = LW_NO_ATTEMPT;
     return loaded;
 }
 
 static struct lw_code_recipe informed_recipe(const struct lw_contest *contest)
 {
-    return (struct lw_code_recipe){.binds = contest->guard.count, .profile = contest->profile};
+    return (struct lw_code_recipe){.binds = contest->premise.count, .profile = contest->profile};
 }
 
 /* The rivals are those of the informed choice. Returns false past their end. */
@@ -145,7 +145,7 @@ static void end_step(struct lw_contest *contest)
     struct lw_sample *sample = atomic_exchange(&contest->sample, NULL);
     struct lw_duel *duel = atomic_exchange(&contest->duel, NULL);
     if (sample) {
-        size_t bytes = sample->turns ? sample->code->code->tier.block_count * sizeof(uint32_t) : 0;
+        size_t bytes = sample->corners ? sample->code->code->tier.block_count * sizeof(uint32_t) : 0;
         contest->profile = (struct lw_bytes){(const char *)sample->counts, bytes};
         next_step(contest);
     } else if (duel) {

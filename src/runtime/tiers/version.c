@@ -1,7 +1,7 @@
 #include "runtime/tiers/version.h"
 
 #include "abi/diagnostics/watcher.h"
-#include "runtime/tiers/guards.h"
+#include "runtime/tiers/premises.h"
 #include "runtime/tiers/record.h"
 #include "runtime/tiers/tuner.h"
 #include "support/settings.h"
@@ -53,9 +53,9 @@ static bool has_future(const struct lw_code *code)
 
 void lw_resume_version(struct lw_version *version)
 {
-    struct lw_guard guards[LW_MOST_GUARDS] = {0};
-    lw_load_contest(&version->general, guards);
-    lw_restore_guards(version, guards);
+    struct lw_premise premises[LW_MOST_PREMISES] = {0};
+    lw_load_contest(&version->general, premises);
+    lw_restore_premises(version, premises);
     lw_resume_contest(&version->general);
 }
 

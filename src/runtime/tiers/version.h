@@ -1,7 +1,7 @@
 /* A version is a kernel for one kind of launch, with the codes that compete to run it. All of them give the same bytes.
  *
  * Each contest has a champion, which runs the launches, and goes through steps as their time, its heat, grows: see
- * tuner.c. A version has a general contest, and a few for launches with certain integer arguments: see guards.c.
+ * tuner.c. A version has a general contest, and a few for launches with certain integer arguments: see premises.c.
  * Everything here lives as long as its routine. */
 #pragma once
 
@@ -9,7 +9,7 @@
 #include "runtime/build/background.h"
 #include "runtime/tiers/duel.h"
 
-enum { LW_MOST_GUARDS = 4, LW_MOST_BOUND = 8, LW_MOST_STEERING = 64 };
+enum { LW_MOST_PREMISES = 4, LW_MOST_BOUND = 8, LW_MOST_STEERING = 64 };
 
 /* Launches move a contest from any other stage to LW_DUE, and only its chore moves it on from there. */
 enum lw_stage { LW_WARMING, LW_DUE, LW_SAMPLING, LW_DUELLING, LW_SETTLED };
@@ -19,7 +19,7 @@ enum { LW_STEP_END = LW_STEP_RIVAL + LW_MOST_RIVALS };
 /* Whether a compilation has begun and not ended. The next process waits for one that is overdue. */
 enum lw_attempt { LW_NO_ATTEMPT, LW_BEGUN, LW_OVERDUE };
 
-struct lw_guard {
+struct lw_premise {
     uint64_t count;
     struct lw_fact facts[LW_MOST_BOUND];
 };
@@ -27,7 +27,7 @@ struct lw_guard {
 struct lw_contest {
     struct lw_chore chore;
     struct lw_version *version;
-    struct lw_guard guard; /* constant */
+    struct lw_premise premise; /* constant */
     _Atomic(struct lw_loaded_code *) champion;
     atomic_int stage;
     /* Nanoseconds of all threads: so far, at which the stage becomes LW_DUE, and at which the record is written. */
@@ -52,7 +52,7 @@ struct lw_contest {
 struct lw_sample {
     struct lw_loaded_code *code;
     atomic_bool is_taken;
-    uint64_t turns, nanoseconds; /* these and the counts belong to whoever has taken it */
+    uint64_t corners, nanoseconds; /* these and the counts belong to whoever has taken it */
     uint32_t counts[];
 };
 
@@ -69,7 +69,7 @@ struct lw_version {
     bool is_final;                          /* its general champion will never change */
     _Atomic(struct lw_loaded_code *) tuned; /* the model's choice for any arguments; NULL while the champion is quick */
     struct lw_contest general;
-    _Atomic(struct lw_contest *) guarded[LW_MOST_GUARDS]; /* NULL ends them */
+    _Atomic(struct lw_contest *) premised[LW_MOST_PREMISES]; /* NULL ends them */
     struct lw_history history;
     struct lw_specialization specialization;
 };

@@ -49,31 +49,31 @@ static struct lw_inspector *inspector_of(const struct lw_launch *launch)
     return current.inspector;
 }
 
-/* A work-item's turn at the state of the search for races. */
-struct turn {
+/* A work-item's visit to the state of the search for races. */
+struct visit {
     struct lw_inspection *inspection;
     struct lw_inspector *inspector;
     struct lw_timeline *timeline;
     uint32_t item;
 };
 
-static void end_turn(const struct turn *turn)
+static void end_visit(const struct visit *visit)
 {
-    if (!turn->inspection->run->command.task.is_solitary)
-        pthread_mutex_unlock(&turn->inspection->lock);
+    if (!visit->inspection->run->command.task.is_solitary)
+        pthread_mutex_unlock(&visit->inspection->lock);
 }
 
-/* False if there is nothing to do, and no turn to end. */
-static bool begin_turn(struct turn *turn, const struct lw_launch *launch, const uint64_t id[3])
+/* False if there is nothing to do, and no visit to end. */
+static bool begin_visit(struct visit *visit, const struct lw_launch *launch, const uint64_t id[3])
 {
     struct lw_inspection *inspection = inspection_of(launch);
-    *turn = (struct turn){inspection, inspection->seeks_races ? inspector_of(launch) : NULL,
-                          &inspection->races.timeline, 0};
-    if (!turn->inspector)
+    *visit = (struct visit){inspection, inspection->seeks_races ? inspector_of(launch) : NULL,
+                            &inspection->races.timeline, 0};
+    if (!visit->inspector)
         return false;
     if (!inspection->run->command.task.is_solitary)
         pthread_mutex_lock(&inspection->lock);
-    turn->item = lw_timeline_enter(turn->timeline, &turn->inspector->group, id);
+    visit->item = lw_timeline_enter(visit->timeline, &visit->inspector->group, id);
     return true;
 }
 
@@ -91,42 +91,42 @@ static void touch(const struct lw_launch *launch, const struct lw_check_site *si
                   const struct lw_check_object *object, int64_t offset, uintptr_t address, uint64_t bytes,
                   const unsigned char *value, uint32_t memory, uint32_t traits, uint64_t x, uint64_t y, uint64_t z)
 {
-    struct turn turn;
-    if (memory == LW_MEMORY_PRIVATE || !begin_turn(&turn, launch, (const uint64_t[]){x, y, z}))
+    struct visit visit;
+    if (memory == LW_MEMORY_PRIVATE || !begin_visit(&visit, launch, (const uint64_t[]){x, y, z}))
         return;
-    struct lw_touch facts = {site, object, offset, address, bytes, value, memory, traits, turn.item};
-    if (is_shared(memory) && !lw_timeline_has_ended(turn.timeline))
-        lw_races_touch(&turn.inspection->races, &turn.inspector->group, &facts, &turn.inspector->findings);
+    struct lw_touch facts = {site, object, offset, address, bytes, value, memory, traits, visit.item};
+    if (is_shared(memory) && !lw_timeline_has_ended(visit.timeline))
+        lw_races_touch(&visit.inspection->races, &visit.inspector->group, &facts, &visit.inspector->findings);
     if (traits & LW_TOUCH_RELEASES)
-        lw_timeline_release(turn.timeline, &turn.inspector->group, turn.item, scope_of(memory));
-    end_turn(&turn);
+        lw_timeline_release(visit.timeline, &visit.inspector->group, visit.item, scope_of(memory));
+    end_visit(&visit);
 }
 
 static void acquire(const struct lw_launch *launch, uint32_t memory, uint64_t x, uint64_t y, uint64_t z)
 {
-    struct turn turn;
-    if (!begin_turn(&turn, launch, (const uint64_t[]){x, y, z}))
+    struct visit visit;
+    if (!begin_visit(&visit, launch, (const uint64_t[]){x, y, z}))
         return;
-    lw_timeline_acquire(turn.timeline, &turn.inspector->group, turn.item, scope_of(memory));
-    end_turn(&turn);
+    lw_timeline_acquire(visit.timeline, &visit.inspector->group, visit.item, scope_of(memory));
+    end_visit(&visit);
 }
 
 static void meet(const struct lw_launch *launch, uint64_t x, uint64_t y, uint64_t z)
 {
-    struct turn turn;
-    if (!begin_turn(&turn, launch, (const uint64_t[]){x, y, z}))
+    struct visit visit;
+    if (!begin_visit(&visit, launch, (const uint64_t[]){x, y, z}))
         return;
-    lw_timeline_meet(turn.timeline, &turn.inspector->group, turn.item);
-    end_turn(&turn);
+    lw_timeline_meet(visit.timeline, &visit.inspector->group, visit.item);
+    end_visit(&visit);
 }
 
 void lw_inspection_pass_barrier(const struct lw_launch *launch, const uint64_t id[3])
 {
-    struct turn turn;
-    if (!begin_turn(&turn, launch, id))
+    struct visit visit;
+    if (!begin_visit(&visit, launch, id))
         return;
-    lw_timeline_pass_barrier(turn.timeline, &turn.inspector->group);
-    end_turn(&turn);
+    lw_timeline_pass_barrier(visit.timeline, &visit.inspector->group);
+    end_visit(&visit);
 }
 
 static uint64_t load_shadow(const struct lw_launch *launch, uintptr_t address, uint64_t bytes, unsigned char *masks)

@@ -1,6 +1,6 @@
 /* An argument is bound while it has had one value, or two of which one has come back. A third value rules it out for
  * good, so a step counter is never chased. The history is only advice, and races may spoil it. */
-#include "runtime/tiers/guards.h"
+#include "runtime/tiers/premises.h"
 
 #include "runtime/tiers/record.h"
 #include "runtime/tiers/tuner.h"
@@ -48,9 +48,9 @@ static uint64_t watched(const struct lw_version *version)
     return (tier_of(version)->steering | tier_of(version)->divisors) & ~version->history.restless;
 }
 
-static bool passes(const struct lw_version *version, const struct lw_guard *guard, const void *arguments)
+static bool meets(const struct lw_version *version, const struct lw_premise *premise, const void *arguments)
 {
-    for (const struct lw_fact *fact = guard->facts; fact < guard->facts + guard->count; fact++)
+    for (const struct lw_fact *fact = premise->facts; fact < premise->facts + premise->count; fact++)
         if (value_of(version, arguments, fact->argument) != fact->value)
             return false;
     return true;
@@ -58,9 +58,9 @@ static bool passes(const struct lw_version *version, const struct lw_guard *guar
 
 struct lw_contest *lw_contest_for(struct lw_version *version, const void *arguments)
 {
-    for (int i = 0; i < LW_MOST_GUARDS && version->guarded[i]; i++)
-        if (passes(version, &version->guarded[i]->guard, arguments))
-            return version->guarded[i];
+    for (int i = 0; i < LW_MOST_PREMISES && version->premised[i]; i++)
+        if (meets(version, &version->premised[i]->premise, arguments))
+            return version->premised[i];
     return &version->general;
 }
 
@@ -89,35 +89,35 @@ void lw_note_arguments(struct lw_version *version, const void *arguments)
         history->launches = launches + 1;
 }
 
-bool lw_propose_guard(const struct lw_version *version, const void *arguments, struct lw_guard *guard)
+bool lw_propose_premise(const struct lw_version *version, const void *arguments, struct lw_premise *premise)
 {
-    guard->count = 0;
-    if (!version->tuned || version->guarded[LW_MOST_GUARDS - 1])
+    premise->count = 0;
+    if (!version->tuned || version->premised[LW_MOST_PREMISES - 1])
         return false;
     each_bit(index, watched(version) & (~version->history.changed | version->history.returned))
     {
         uint64_t value = telling_value(version, arguments, index);
-        if (value != LARGE && guard->count < LW_MOST_BOUND)
-            guard->facts[guard->count++] = (struct lw_fact){index, value};
+        if (value != LARGE && premise->count < LW_MOST_BOUND)
+            premise->facts[premise->count++] = (struct lw_fact){index, value};
     }
-    return guard->count && version->specialization.fact_count + guard->count <= LW_MAX_FACTS;
+    return premise->count && version->specialization.fact_count + premise->count <= LW_MAX_FACTS;
 }
 
-struct lw_guard lw_guard_all(const struct lw_version *version, const void *arguments)
+struct lw_premise lw_premise_of_all(const struct lw_version *version, const void *arguments)
 {
-    struct lw_guard guard = {0};
-    each_bit(index, watched(version)) if (guard.count <
+    struct lw_premise premise = {0};
+    each_bit(index, watched(version)) if (premise.count <
                                           LW_MIN(LW_MOST_BOUND, LW_MAX_FACTS - version->specialization.fact_count))
-        guard.facts[guard.count++] = (struct lw_fact){index, value_of(version, arguments, index)};
-    return guard;
+        premise.facts[premise.count++] = (struct lw_fact){index, value_of(version, arguments, index)};
+    return premise;
 }
 
-static struct lw_contest *new_contest(struct lw_version *version, const struct lw_guard *guard)
+static struct lw_contest *new_contest(struct lw_version *version, const struct lw_premise *premise)
 {
     struct lw_contest *contest = lw_routine_allocate(version->routine, sizeof *contest);
     if (contest) {
-        memcpy(contest->guard.facts, guard->facts, guard->count * sizeof *guard->facts);
-        contest->guard.count = guard->count;
+        memcpy(contest->premise.facts, premise->facts, premise->count * sizeof *premise->facts);
+        contest->premise.count = premise->count;
         lw_open_contest(contest, version, version->general.champion);
     }
     return contest;
@@ -125,17 +125,17 @@ static struct lw_contest *new_contest(struct lw_version *version, const struct l
 
 static void add(struct lw_version *version, struct lw_contest *contest)
 {
-    for (int i = 0; i < LW_MOST_GUARDS; i++) {
+    for (int i = 0; i < LW_MOST_PREMISES; i++) {
         struct lw_contest *earlier = NULL;
-        if (atomic_compare_exchange_strong(&version->guarded[i], &earlier, contest) ||
-            memcmp(&earlier->guard, &contest->guard, sizeof contest->guard) == 0)
+        if (atomic_compare_exchange_strong(&version->premised[i], &earlier, contest) ||
+            memcmp(&earlier->premise, &contest->premise, sizeof contest->premise) == 0)
             return;
     }
 }
 
-void lw_add_guard(struct lw_version *version, const struct lw_guard *guard)
+void lw_add_premise(struct lw_version *version, const struct lw_premise *premise)
 {
-    struct lw_contest *contest = new_contest(version, guard);
+    struct lw_contest *contest = new_contest(version, premise);
     if (!contest)
         return;
     contest->heat = atomic_exchange(&version->general.heat, 0);
@@ -145,19 +145,20 @@ void lw_add_guard(struct lw_version *version, const struct lw_guard *guard)
     lw_post_chore(&version->general.chore, LW_AT_ONCE);
 }
 
-static bool is_worth_restoring(const struct lw_version *version, const struct lw_guard *guard)
+static bool is_worth_restoring(const struct lw_version *version, const struct lw_premise *premise)
 {
-    bool is = guard->count && guard->count <= LW_MOST_BOUND &&
-              version->specialization.fact_count + guard->count <= LW_MAX_FACTS;
-    for (uint64_t i = 0; is && i < guard->count; i++)
-        is = guard->facts[i].argument < LW_MOST_STEERING && watched(version) >> guard->facts[i].argument & 1;
+    bool is = premise->count && premise->count <= LW_MOST_BOUND &&
+              version->specialization.fact_count + premise->count <= LW_MAX_FACTS;
+    for (uint64_t i = 0; is && i < premise->count; i++)
+        is = premise->facts[i].argument < LW_MOST_STEERING && watched(version) >> premise->facts[i].argument & 1;
     return is;
 }
 
-void lw_restore_guards(struct lw_version *version, const struct lw_guard guards[LW_MOST_GUARDS])
+void lw_restore_premises(struct lw_version *version, const struct lw_premise premises[LW_MOST_PREMISES])
 {
-    for (int i = 0; i < LW_MOST_GUARDS && version->tuned; i++) {
-        struct lw_contest *contest = is_worth_restoring(version, &guards[i]) ? new_contest(version, &guards[i]) : NULL;
+    for (int i = 0; i < LW_MOST_PREMISES && version->tuned; i++) {
+        struct lw_contest *contest =
+            is_worth_restoring(version, &premises[i]) ? new_contest(version, &premises[i]) : NULL;
         if (!contest)
             continue;
         lw_load_contest(contest, NULL);
