@@ -233,6 +233,35 @@ static void each_tile_runs_once_in_many_short_launches_of_quick_code(void **stat
         assert_int_equal(sums[id], (cl_uint)(LAUNCHES * stir(id, rounds)));
 }
 
+static const struct lw_code *oldest_code(cl_kernel kernel)
+{
+    const struct lw_loaded_code *oldest = kernel->routine->codes;
+    while (oldest->next)
+        oldest = oldest->next;
+    return oldest->code;
+}
+
+/* Code in lanes may take the low bits of an id for those of its lane, so its tiles must begin at whole vectors. */
+static void quick_code_in_lanes_knows_the_ids_of_groups_shorter_than_a_vector(void **state)
+{
+    (void)state;
+    static const char pairs[] = "#define STIR at = (at ^ at >> 7) * 5 + 1;\n"
+                                "#define EIGHT(x) x x x x x x x x\n" LW_SOURCE(kernel void stir(global uint * out) {
+                                    uint id = get_group_id(0) * get_local_size(0) + get_local_id(0), at = id;
+                                    EIGHT(EIGHT(EIGHT(STIR)))
+                                    out[id] = at == NEVER ? 0 : at + (id & 3);
+                                });
+    static cl_uint values[ITEMS];
+    cl_kernel kernel = lw_test_kernel(pairs, new_options());
+    cl_mem out = lw_test_buffer(NULL, sizeof values);
+    assert_cl(clSetKernelArg(kernel, 0, sizeof(cl_mem), &out));
+    assert_cl(clEnqueueNDRangeKernel(lw_test.queue, kernel, 1, NULL, &(size_t){ITEMS}, &(size_t){2}, 0, NULL, NULL));
+    lw_test_read(out, values, sizeof values);
+    assert_true(oldest_code(kernel)->tier.is_quick);
+    for (cl_uint id = 0; id < ITEMS; id++)
+        assert_int_equal(values[id], stir(id, 8) - 1 + id % 4);
+}
+
 static bool begins_in_quick_code(cl_command_queue queue, size_t items, cl_uint rounds)
 {
     cl_kernel kernel = lw_test_kernel_of(lw_test_program(stirring, new_options()), "stir");
@@ -241,10 +270,7 @@ static bool begins_in_quick_code(cl_command_queue queue, size_t items, cl_uint r
     assert_cl(clSetKernelArg(kernel, 1, sizeof rounds, &rounds));
     assert_cl(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL));
     assert_cl(clFinish(queue));
-    const struct lw_loaded_code *oldest = kernel->routine->codes;
-    while (oldest->next)
-        oldest = oldest->next;
-    return oldest->code->tier.is_quick;
+    return oldest_code(kernel)->tier.is_quick;
 }
 
 static void timed_launches_and_few_long_work_items_wait_for_tuned_code(void **state)
@@ -311,6 +337,7 @@ int main(void)
         cmocka_unit_test(a_steady_stride_is_bound_and_checked_and_a_step_counter_is_not),
         cmocka_unit_test(tuned_code_takes_over_in_the_middle_of_a_launch),
         cmocka_unit_test(each_tile_runs_once_in_many_short_launches_of_quick_code),
+        cmocka_unit_test(quick_code_in_lanes_knows_the_ids_of_groups_shorter_than_a_vector),
         cmocka_unit_test(timed_launches_and_few_long_work_items_wait_for_tuned_code),
         cmocka_unit_test(the_next_kernel_is_compiled_ahead),
         cmocka_unit_test(a_loop_over_sparse_rows_has_no_fixed_cost),

@@ -23,7 +23,7 @@ static void place_local_memory(struct lw_kernel_run *run, const struct lw_code *
 }
 
 /* A tile that has begun in quick code must end in it, so those are small. If the kernel knows of groups, its tuned code
- * may need them as tiles. Quick code takes tiles of any size, since it never counts on whole rows. */
+ * may need them as tiles; its quick code is groupless only at width 1, where any tile is a multiple of the step. */
 void lw_lay_out(struct lw_kernel_run *run, const struct lw_code *code)
 {
     cl_device_id device = run->command.event.queue->device;

@@ -101,7 +101,10 @@ void lw_arrange_work_items(struct lw_unit *unit)
     bool sees_groups = calls[LW_LOCAL_ID] || calls[LW_LOCAL_LINEAR_ID] || calls[LW_GROUP_ID] || calls[LW_LOCAL_SIZE];
     bool has_short_rows = size[0] && size[0] < lw_width(unit);
     bool fills_whole_vectors = size[0] && (size[0] % lw_width(unit) == 0 || size[1] * size[2] == 1);
-    unit->groupless = !cooperates && (!sees_groups || has_short_rows) && lw_apply(unit, LW_OPT_FREE_TILES);
+    /* The runtime cuts such quick code's range into groups, and free tiles would have to begin at whole vectors. */
+    bool runs_by_groups = unit->tier.is_quick && unit->request.lanes != 1 && unit->job->kernel->uses & LW_USES_GROUPS;
+    unit->groupless =
+        !cooperates && !runs_by_groups && (!sees_groups || has_short_rows) && lw_apply(unit, LW_OPT_FREE_TILES);
     unit->merged_groups = unit->groupless || unit->request.groups <= 1 ? 1 : lw_groups_to_merge(unit);
     unit->linear = unit->merged_groups > 1 ? false
                    : unit->has_sub_groups
