@@ -58,6 +58,15 @@ def test_an_event_completes_with_the_descendants_of_its_launch(queue):
     assert 0 < log[6] < log[7]
 
 
+@pytest.mark.parametrize("options", [CL2, "-cl-std=CLC++2021"])
+def test_a_queue_compares_with_zero(queue, options):
+    out = np.zeros(1, np.int32)
+    source = """int is_null(queue_t queue) { return (queue == 0) + 2 * (0 != queue) + 4 * (queue == CLK_NULL_QUEUE); }
+        kernel void k(global int *out) { *out = is_null(CLK_NULL_QUEUE); }"""
+    run(queue, source, (1,), None, out, options=options)
+    assert out.tolist() == [5]
+
+
 @pytest.mark.parametrize(
     ("call", "code"),
     [

@@ -12,6 +12,7 @@ extern "C" {
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclCXX.h>
+#include <clang/AST/Expr.h>
 #include <clang/AST/RecordLayout.h>
 
 using namespace clang;
@@ -44,6 +45,38 @@ class InlineKernels final : public ASTConsumer
         for (FunctionDecl *each : function->redecls())
             each->setInlineSpecified(false);
         function->addAttr(WeakAttr::CreateImplicit(function->getASTContext()));
+    }
+};
+
+class NullQueues final : public ASTConsumer
+{
+  public:
+    bool HandleTopLevelDecl(DeclGroupRef group) override
+    {
+        for (Decl *declaration : group)
+            visit(*declaration);
+        return true;
+    }
+
+  private:
+    static void visit(Decl &declaration)
+    {
+        if (isa<LinkageSpecDecl, NamespaceDecl, RecordDecl>(declaration))
+            for (Decl *inner : cast<DeclContext>(declaration).decls())
+                visit(*inner);
+        auto *variable = dyn_cast<VarDecl>(&declaration);
+        SmallVector<Stmt *> waiting = {variable ? variable->getInit() : declaration.getBody()};
+        while (!waiting.empty()) {
+            Stmt *statement = waiting.pop_back_val();
+            if (!statement)
+                continue;
+            auto *zero = dyn_cast<ImplicitCastExpr>(statement);
+            if (zero && zero->getCastKind() == CK_NullToPointer && zero->getType()->isQueueT())
+                zero->setCastKind(CK_ZeroToOCLOpaqueType);
+            if (auto *block = dyn_cast<BlockExpr>(statement))
+                waiting.push_back(block->getBody());
+            llvm::append_range(waiting, statement->children());
+        }
     }
 };
 
@@ -113,6 +146,11 @@ class FloatMap
 std::unique_ptr<ASTConsumer> lw_define_inline_kernels()
 {
     return std::make_unique<InlineKernels>();
+}
+
+std::unique_ptr<ASTConsumer> lw_make_null_queues()
+{
+    return std::make_unique<NullQueues>();
 }
 
 void lw_make_events_pointers(ASTContext &context)

@@ -63,7 +63,7 @@ static const char atomic_init_overloads[] =
     "__lw_init(double)\n"
     "#pragma OPENCL EXTENSION cl_khr_fp16 : disable\n";
 
-/* Later releases of Clang crash when they compare a queue with a plain 0. */
+/* Clang takes no plain 0 as the queue of enqueue_kernel. */
 static const char null_queue[] = "#undef CLK_NULL_QUEUE\n#define CLK_NULL_QUEUE __builtin_astype(0UL, queue_t)\n";
 
 /* What Clang calls around the first initialization of a function's static variable. Its own test reads the low byte. */
