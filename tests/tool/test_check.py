@@ -2,6 +2,7 @@
 
 import os
 
+import pytest
 from tools import BENCHMARKS, client, has, line_of
 
 
@@ -34,6 +35,38 @@ def test_one_wild_column_index(tool):
     fault = faults_of(tool, SPARSE, ONE_WILD_COLUMN)["product"]
     assert has(fault, kind="out-of-bounds", access="read", line=line_of(SPARSE, "sum +="), work_item=[37], work_items=1)
     assert has(fault, argument=3, object="x", memory="global", offset=4_000_000_000, bytes=4, size=400)
+
+
+ROW_SUMS = """
+kernel void sums(global float *y, global const float *x, global const int *start, int past)
+{
+    int row = get_global_id(0), own[2] = {0};
+    float sum[2] = {0};
+    for (int at = start[row]; at < start[row + 1]; at++) {
+        float square;
+        if (at & 1) square = x[at] * x[at]; else square = 1;
+        sum[0] += x[at] * x[at + 1], sum[1] += square;
+    }
+    y[row] = sum[0] - sum[1] + (past ? own[2] : 0);
+}"""
+SUMS_LAUNCH = """
+    x, y = buffer(np.random.default_rng(0).random({floats}), "f"), buffer([0] * 16)
+    launch("sums", (16,), None, y, x, buffer(range(0, 1700, 100)), np.int32({past}))
+    queue = cl.CommandQueue(context)
+    print(read(y))"""
+
+
+@pytest.mark.parametrize("options", ["", "-cl-fast-relaxed-math"])
+def test_sums_have_the_digits_of_a_normal_run(tool, options):
+    command = client(ROW_SUMS, SUMS_LAUNCH.format(floats=1601, past=0), options)
+    normal, *checked = (tool.run(*words, "--", *command) for words in (["run"], ["check"], ["check", "--all"]))
+    assert normal.stdout and [(each.returncode, each.stdout) for each in checked] == [(0, normal.stdout)] * 2
+
+
+def test_faults_in_and_beside_reordered_sums(tool):
+    for floats, past, text in [(1550, 0, "sum[0] +="), (1601, 1, "own[2] :")]:
+        fault = faults_of(tool, ROW_SUMS, SUMS_LAUNCH.format(floats=floats, past=past), "-cl-fast-relaxed-math")["sums"]
+        assert has(fault, kind="out-of-bounds", line=line_of(ROW_SUMS, text))
 
 
 def test_the_report_as_text(tool):

@@ -3,6 +3,7 @@
 #include "abi/diagnostics/check.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/check/checker.h"
+#include "compiler/passes/check/marks.h"
 #include "compiler/passes/passes.h"
 
 /* The arguments of lw_checks.refuse that differ between accesses. */
@@ -24,7 +25,7 @@ static bool is_faulty(const struct lw_unit *unit, const struct lw_access_at *acc
 
 /* SROA deletes an access that it sees to be outside its variable, and makes shifts of a misaligned one. Adding a zero
  * that it cannot see keeps them. */
-static void hide_constant_faults(struct lw_unit *unit, LLVMValueRef function)
+void lw_hide_constant_faults(struct lw_unit *unit, LLVMValueRef function)
 {
     struct lw_list all = lw_instructions(unit, function), accesses = lw_find_accesses(unit, &all);
     lw_each(struct lw_access_at *, access, &accesses) {
@@ -177,7 +178,7 @@ static void open_function(struct lw_checker *checker, LLVMValueRef function)
     if (function != unit->kernel)
         lw_map_set(unit->pool, &checker->own_counts, function = extend(unit, function), (void *)(uintptr_t)own);
     lw_transform(unit, function, "instsimplify");
-    hide_constant_faults(unit, function);
+    lw_hide_constant_faults(unit, function);
     lw_transform(unit, function, "sroa");
     gather_variables(unit, function);
     const struct lw_graph *graph = lw_normalized_graph(unit, function);

@@ -28,6 +28,10 @@ void lw_build_birth(struct lw_unit *unit, LLVMValueRef variable)
 {
     LLVMTypeRef type = LLVMGetAllocatedType(variable);
     LLVMValueRef object = lw_variable_record(unit, variable), byte = lw_call(unit, birth_name, unit->i8, &object, 1);
+    /* It is no side effect, which would change how a loop's sum is rounded. */
+    static const char *const pure[] = {"memory", "nounwind", "willreturn"};
+    for (size_t i = 0; i < LW_COUNT(pure); i++)
+        lw_add_attribute(unit, lw_callee(byte), LLVMAttributeFunctionIndex, pure[i], 0);
     uint64_t size = lw_variable_size(unit, variable);
     if (lw_is_pointer(type) && size == sizeof(void *))
         lw_store(unit, lw_element_at(unit, unit->i8, LLVMConstNull(type), byte), variable, LLVMGetAlignment(variable));

@@ -7,6 +7,8 @@
 bool lw_is_from_source(const struct lw_unit *unit, LLVMValueRef instruction);
 /* Whether it is a signed sum, difference or product of the source. */
 bool lw_is_signed_arithmetic(const struct lw_unit *unit, LLVMValueRef instruction);
+/* Keeps the accesses that are plainly outside their variables from SROA. */
+void lw_hide_constant_faults(struct lw_unit *unit, LLVMValueRef function);
 
 /* Fills a new variable with the result of a call that stands for an unset byte. */
 void lw_build_birth(struct lw_unit *unit, LLVMValueRef variable);

@@ -18,6 +18,7 @@
 #include "compiler/analysis/sums.h"
 #include "compiler/ir/divide.h"
 #include "compiler/ir/peel.h"
+#include "compiler/passes/check/marks.h"
 #include "compiler/passes/passes.h"
 
 enum {
@@ -234,16 +235,24 @@ static bool is_open(const struct lw_unit *unit, LLVMValueRef function, const cha
     return found && !lw_has_many_blocks(function) && lw_count_loops(function);
 }
 
-/* The checks must see the variables as the program has them. */
+static void promote_variables(struct lw_unit *unit, LLVMValueRef function)
+{
+    if (unit->flags & LW_CODE_CHECKED) {
+        lw_transform(unit, function, "mem2reg");
+        lw_hide_constant_faults(unit, function);
+    }
+    lw_transform(unit, function, "sroa");
+}
+
 void lw_round_sums(struct lw_unit *unit)
 {
-    struct lw_list functions = unit->flags & LW_CODE_CHECKED ? (struct lw_list){0} : lw_definitions(unit), open = {0};
+    struct lw_list functions = lw_definitions(unit), open = {0};
     lw_each(LLVMValueRef, function, &functions)
         if (is_open(unit, function, LW_MAY_REORDER, true) || is_open(unit, function, LW_MAY_UNFUSE, false))
             lw_list_add(unit->pool, &open, function);
     lw_each(LLVMValueRef, function, &functions)
         if (open.count && lw_variables_of(unit, function).count && !lw_has_many_blocks(function))
-            lw_transform(unit, function, "sroa");
+            promote_variables(unit, function);
     struct lw_sum_search search = {.unit = unit};
     lw_each(LLVMValueRef, function, &open) {
         if (is_open(unit, function, LW_MAY_REORDER, true))
