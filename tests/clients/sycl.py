@@ -196,7 +196,7 @@ int main(int, char **arguments) {
 """
 
 
-def build(folder):
+def build(folder, source):
     kit = PEERS / "dpcpp"
     if not kit.exists():
         subprocess.run(
@@ -214,15 +214,20 @@ def build(folder):
         "-o",
         folder / "programs",
     ]
-    (folder / "programs.cpp").write_text(SOURCE)
+    (folder / "programs.cpp").write_text(source)
     subprocess.run(command, check=True)
     return folder / "programs"
 
 
+def variables_for(icd):
+    return {"OCL_ICD_VENDORS": str(icd.parent), "SYCL_DEVICE_ALLOWLIST": "BackendName:opencl"}
+
+
 def seconds(program, name, icd):
     """Infinite if the result is wrong."""
-    variables = {"OCL_ICD_VENDORS": str(icd.parent), "SYCL_DEVICE_ALLOWLIST": "BackendName:opencl"}
-    done = subprocess.run([program, name], env=os.environ | variables, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [program, name], env=os.environ | variables_for(icd), capture_output=True, text=True, check=False
+    )
     return float("inf") if done.returncode else float(done.stdout)
 
 
@@ -231,7 +236,7 @@ def main():
     all_right = True
     print(f"{'ms':18}{'lanewise':>10}{'intel':>10}{'pocl':>10}{'ratio':>8}")
     with tempfile.TemporaryDirectory() as folder:
-        program = build(Path(folder))
+        program = build(Path(folder), SOURCE)
         for name in subprocess.check_output([program], text=True).split():
             rounds = [[seconds(program, name, icd) for icd in drivers] for _ in range(ROUNDS)]
             ours, *peers = map(min, zip(*rounds))
