@@ -34,7 +34,7 @@ struct lw_argument {
 enum lw_kernel_use {
     LW_USES_GROUPS = 1 << 0, /* local memory, barriers, group functions, local or group ids, sizes or counts */
     LW_USES_SUB_GROUPS = 1 << 1,
-    LW_USES_PRINTF = 1 << 2, /* or assert() */
+    LW_USES_PRINTF = 1 << 2, /* or assert(), or another way to fail the launch */
     LW_USES_ATOMICS = 1 << 3,
     LW_USES_CLOCK = 1 << 4,
     LW_USES_INTEL_SUB_GROUPS = 1 << 5, /* from OpenCL C */

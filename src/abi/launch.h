@@ -40,7 +40,8 @@ struct lw_launch {
     void (*fail_assertion)(const struct lw_launch *launch, const char *expression, const char *file, int32_t line,
                            const char *function, uint64_t global_x, uint64_t global_y, uint64_t global_z,
                            uint64_t local_x, uint64_t local_y, uint64_t local_z);
-    void *has_failed;               /* an atomic_bool, which that sets; NULL where failures are of no interest */
+    void (*fail_launch)(const struct lw_launch *launch, const char *reason);
+    void *failure; /* an atomic pointer to the first reason of those two; NULL where failures are of no interest */
     const struct lw_checks *checks; /* for checked code only */
     uint32_t *counts;               /* for code that counts, which one thread runs at a time */
 };
@@ -69,6 +70,8 @@ struct lw_code {
     uint64_t step[3];       /* groupless tiles must be multiples of this size, or as large as the range */
     /* Local memory begins with this many bytes of the kernel's own; local arguments may lie anywhere after them. */
     uint64_t local_bytes;
+    /* Unless it is 0, the code moves each local argument up to a multiple of this, and needs that room after it. */
+    uint64_t local_alignment;
     /* Private memory has private_bytes + item_bytes * (work-items in a group + LW_SPARE_ITEMS) bytes. */
     uint64_t private_bytes, item_bytes;
     uint64_t item_cost;   /* a guess of the cycles for 16 work-items, or 0 if a loop of unknown length hides it */

@@ -60,6 +60,7 @@ long lw_enqueue(long queue, long block, const void *literal, uint literal_bytes,
 long lw_ask(uint question, long handle, long number, const void *pointer);
 void lw_fail_assertion(const char *expression, const char *file, int line, const char *function, ulong global_x,
                        ulong global_y, ulong global_z, ulong local_x, ulong local_y, ulong local_z);
+void lw_fail_launch(constant char *reason);
 /* A constant: whether the program was built with -g. */
 LW_PURE int lw_is_debugged(void);
 

@@ -1,9 +1,8 @@
 """Wraps the body of `kernel k(global uint *data)` in a SPIR-V module, with spirv-as."""
 
-import subprocess
-
 import numpy as np
 from launching import run
+from spirv_text import assembled
 
 X = np.arange(4096, dtype=np.uint32)
 
@@ -52,8 +51,7 @@ def assemble(
         OpStore %mine %result
         OpReturn
         OpFunctionEnd"""
-    command = ["spirv-as", "--target-env", f"spv{version}", "-o", "-", "-"]
-    return subprocess.run(command, input=text.encode(), capture_output=True, check=True).stdout
+    return assembled(text, version)
 
 
 def memset_helper(name, storage):

@@ -147,11 +147,62 @@ def test_arrays_of_variable_length(queue):
     assert_array_equal(results_of(queue, array_of("%n1")), X + 3)
 
 
-def test_arrays_of_variable_length_past_their_limit(queue, capfd):
-    data = X[:7].copy()
-    run(queue, array_of("%most"), (7,), (1,), data)
+def test_arrays_of_variable_length_past_their_limit_fail_the_launch(queue, capfd):
+    own, data = cl.CommandQueue(queue.context), X[:7].copy()
+    run(own, array_of("%most"), (6,), (1,), data)
     assert data.tolist() == [3, 4, 5, 6, 7, 8, 6]
-    assert capfd.readouterr().out.count("more than 64 KiB") == 1
+    with pytest.raises(cl.Error, match="EXEC_STATUS_ERROR"):
+        run(own, array_of("%most"), (7,), (1,), X[:7].copy())
+    with pytest.raises(cl.Error, match="OUT_OF_RESOURCES"):
+        own.finish()
+    assert capfd.readouterr() == ("", "")
+
+
+def passing_untyped(argument):
+    """%outer and %inner take a pair by value, through untyped pointers, and each overwrites it. %v holds four pairs."""
+    taking = """%{0} = OpFunction %uint DontInline %taking
+        %{0}_pair = OpFunctionParameter %untyped
+        %{0}_start = OpLabel
+        %{0}_first = OpBitcast %private %{0}_pair
+        %{0}_second = OpPtrAccessChain %private %{0}_first %n1
+        {1}
+        %{0}_read = OpLoad %uint %{0}_second
+        OpStore %{0}_second %n9
+        %{0}_sum = OpIAdd %uint %{0}_read {2}
+        OpReturnValue %{0}_sum
+        OpFunctionEnd
+        """
+    return assemble(
+        f"""%row = OpBitwiseAnd %uint %x %n3
+        %first = OpAccessChain %private %v %row %n0
+        %second = OpAccessChain %private %v %row %n1
+        OpStore %second %x
+        {argument}
+        %pair = OpBitcast %untyped %from
+        %sum = OpFunctionCall %uint %outer %pair
+        %kept = OpLoad %uint %second
+        %result = OpIAdd %uint %sum %kept""",
+        features='OpCapability !4473\nOpExtension "SPV_KHR_untyped_pointers"',
+        decorations="OpDecorate %outer_pair FuncParamAttr ByVal\nOpDecorate %inner_pair FuncParamAttr ByVal",
+        declarations="""%two = OpTypeArray %uint %n2
+        %pairs = OpTypeArray %two %n4
+        %to_pairs = OpTypePointer Function %pairs
+        !0x00031141 %untyped !7
+        %taking = OpTypeFunction %uint %untyped""",
+        functions=taking.format("inner", "", "%n0")
+        + taking.format("outer", "%got = OpFunctionCall %uint %inner %outer_pair", "%got"),
+        variables="%v = OpVariable %to_pairs Function",
+    )
+
+
+def test_a_struct_behind_an_untyped_pointer_is_copied(queue):
+    assert_array_equal(results_of(queue, passing_untyped("%from = OpCopyObject %private %first")), 3 * X)
+
+
+def test_a_struct_of_unknown_size_is_refused(queue):
+    module = passing_untyped("%number = OpConvertPtrToU %ulong %first\n%from = OpConvertUToPtr %private %number")
+    with pytest.raises(cl.Error, match=r"OpFunctionCall at byte offset \d+: .* ByVal on an untyped pointer"):
+        results_of(queue, module)
 
 
 LOCAL = """%shared = OpTypePointer Workgroup %uint

@@ -1,6 +1,7 @@
 """Variables that are large, many or strictly aligned."""
 
 import numpy as np
+import pyopencl as cl
 import pytest
 from launching import run
 from numpy import int32 as i32
@@ -77,6 +78,26 @@ def test_alignment_is_kept(queue, alignment, address):
         i32(0),
     )
     assert_array_equal(out % alignment, 0)
+
+
+@pytest.mark.parametrize("alignment", [256, 1 << 15])
+@pytest.mark.parametrize("group", [1, 16])
+def test_local_arguments_are_aligned_as_their_type(queue, alignment, group):
+    out = np.ones(256, np.uint64)
+    run(
+        queue,
+        f"""typedef struct __attribute__((aligned({alignment}))) {{ uchar v[{alignment}]; }} Wide;
+        kernel void k(global ulong *out, local uchar *before, local Wide *wide, local uchar *after, int last) {{
+        int i = get_local_id(0);
+        before[i] = 1, wide->v[i] = wide->v[last - i] = 2, after[i] = 3; barrier(CLK_LOCAL_MEM_FENCE);
+        out[get_global_id(0)] = ((ulong)wide & last) + before[0] * wide->v[0] * wide->v[last] * after[0]; }}""",
+        (256,),
+        (group,),
+        out,
+        *map(cl.LocalMemory, (16, alignment, 16)),
+        i32(alignment - 1),
+    )
+    assert_array_equal(out, 12)
 
 
 @pytest.mark.parametrize("real", [np.float32, np.float64])

@@ -7,6 +7,7 @@ import numpy as np
 import pyopencl as cl
 import pytest
 from building import build, compiled, created, linked, log_of, refusal, run
+from spirv_text import assembled
 
 
 def assemble(body, declarations="", annotations="", functions="", needs="", version="1.4"):
@@ -38,8 +39,7 @@ def assemble(body, declarations="", annotations="", functions="", needs="", vers
         OpStore %out %result
         OpReturn
         OpFunctionEnd"""
-    command = ["spirv-as", "--target-env", f"spv{version}", "-o", "-", "-"]
-    return subprocess.run(command, input=text.encode(), capture_output=True, check=True).stdout
+    return assembled(text, version)
 
 
 PRODUCT = "%result = OpIMul %uint %two %seven"

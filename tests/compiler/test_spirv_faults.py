@@ -1,5 +1,6 @@
 """What the build log says of SPIR-V that is invalid or unsupported, and the source lines of valid modules."""
 
+import json
 import re
 import struct
 import subprocess
@@ -85,3 +86,28 @@ def test_check_names_the_source_line(build_dir, tmp_path, name):
     command = [build_dir / "bin/lanewise", "check", "--", sys.executable, "-c", LAUNCH, tmp_path / "k.spv"]
     checked = subprocess.run(command, capture_output=True, text=True, check=False)
     assert "/src/far.cpp:41: error" in checked.stdout + checked.stderr
+
+
+def test_profile_names_the_source_line(build_dir, tmp_path):
+    body = """OpLine %path 40 3
+        %first = OpLoad %uint %out
+        OpBranch %loop
+        %loop = OpLabel
+        %round = OpPhi %uint %two %entry %next %loop
+        %x = OpPhi %uint %first %entry %result %loop
+        OpLine %path 41 3
+        %odd = OpBitwiseOr %uint %x %seven
+        %result = OpUDiv %uint %rounds %odd
+        OpLine %path 42 3
+        %next = OpIAdd %uint %round %two
+        %more = OpULessThan %bool %next %rounds
+        OpBranchConditional %more %loop %end
+        %end = OpLabel"""
+    module = assemble(body, "%rounds = OpConstant %uint 100000000", '%path = OpString "/src/far.cpp"')
+    (tmp_path / "k.spv").write_bytes(module)
+    command = [build_dir / "bin/lanewise", "profile", "--json", "--", sys.executable, "-c", LAUNCH, tmp_path / "k.spv"]
+    report = json.loads(subprocess.check_output(command))
+    if "sampling_error" in report:
+        pytest.skip(f"ptrace is refused here: {report['sampling_error']}")
+    [kernel] = report["kernels"]
+    assert {(line["file"], line["line"]) for line in kernel["lines"]} & {("/src/far.cpp", 41), ("/src/far.cpp", 42)}

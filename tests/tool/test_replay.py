@@ -2,10 +2,10 @@
 
 import shutil
 import signal
-import subprocess
 import sys
 
 import pytest
+from spirv_text import assembled
 from tools import PRELUDE, client
 
 ADD = "kernel void add(global int *a, global const int *b) { a[get_global_id(0)] += b[get_global_id(0)]; }"
@@ -227,7 +227,7 @@ SPECIAL = """
 
 
 def test_spirv_with_its_specialization_constants(tool, capture):
-    module = subprocess.check_output(["spirv-as", "--target-env", "spv1.0", "-o", "-", "-"], input=SPECIAL.encode())
+    module = assembled(SPECIAL, "1.0")
     program = f"""
     program, a = cl._cl._create_program_with_il(context, {module!r}), buffer([0])
     program.set_specialization_constant(7, np.uint32(42).tobytes())

@@ -15,6 +15,7 @@ static const struct {
     {"lw_enqueue", offsetof(struct lw_launch, enqueue)},
     {"lw_ask", offsetof(struct lw_launch, ask)},
     {"lw_fail_assertion", offsetof(struct lw_launch, fail_assertion)},
+    {"lw_fail_launch", offsetof(struct lw_launch, fail_launch)},
 };
 
 static LLVMValueRef build_call(LLVMBuilderRef builder, LLVMValueRef call, size_t offset)

@@ -88,6 +88,13 @@ LLVMValueRef lw_element_at(struct lw_unit *unit, LLVMTypeRef element, LLVMValueR
     return LLVMBuildGEP2(unit->builder, element, pointer, &index, 1, "");
 }
 
+LLVMValueRef lw_align_up(struct lw_unit *unit, LLVMValueRef pointer, uint64_t alignment)
+{
+    LLVMValueRef lack = LLVMBuildNeg(unit->builder, LLVMBuildPtrToInt(unit->builder, pointer, unit->i64, ""), "");
+    lack = LLVMBuildAnd(unit->builder, lack, lw_int(unit->i64, (int64_t)alignment - 1), "");
+    return lw_element_at(unit, unit->i8, pointer, lack);
+}
+
 LLVMValueRef lw_offset(struct lw_unit *unit, LLVMValueRef pointer, int64_t bytes)
 {
     return bytes ? lw_element_at(unit, unit->i8, pointer, lw_int(unit->i64, bytes)) : pointer;

@@ -132,11 +132,16 @@ uint64_t lw_variable_size(const struct lw_unit *unit, LLVMValueRef alloca)
     return LLVMABISizeOfType(unit->layout, LLVMGetAllocatedType(alloca)) * (uint64_t)count;
 }
 
-unsigned lw_copy_alignment(LLVMValueRef function, unsigned parameter, LLVMValueRef copy)
+unsigned lw_parameter_alignment(LLVMValueRef function, unsigned parameter)
 {
     LLVMAttributeRef asked =
         LLVMGetEnumAttributeAtIndex(function, parameter + 1, LLVMGetEnumAttributeKindForName("align", strlen("align")));
-    return LW_MAX(LLVMGetAlignment(copy), asked ? (unsigned)LLVMGetEnumAttributeValue(asked) : 1);
+    return asked ? (unsigned)LLVMGetEnumAttributeValue(asked) : 1;
+}
+
+unsigned lw_copy_alignment(LLVMValueRef function, unsigned parameter, LLVMValueRef copy)
+{
+    return LW_MAX(LLVMGetAlignment(copy), lw_parameter_alignment(function, parameter));
 }
 
 uint64_t lw_copied_bytes(const struct lw_unit *unit, LLVMValueRef call)

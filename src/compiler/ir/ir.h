@@ -48,6 +48,7 @@ bool lw_is_division(LLVMValueRef instruction);
 /* If `condition == answer` means that two others both have that answer, as with &&, stores them. */
 bool lw_split_condition(LLVMValueRef condition, bool answer, LLVMValueRef parts[2]);
 uint64_t lw_variable_size(const struct lw_unit *unit, LLVMValueRef alloca);
+unsigned lw_parameter_alignment(LLVMValueRef function, unsigned parameter); /* 1 if it asks for none */
 /* What the alloca needs that holds the copy of a struct parameter. */
 unsigned lw_copy_alignment(LLVMValueRef function, unsigned parameter, LLVMValueRef copy);
 /* Of the structs that a call passes by value. */
@@ -84,6 +85,8 @@ LLVMValueRef lw_load(struct lw_unit *unit, LLVMTypeRef type, LLVMValueRef pointe
 LLVMValueRef lw_store(struct lw_unit *unit, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment);
 LLVMValueRef lw_element_at(struct lw_unit *unit, LLVMTypeRef element, LLVMValueRef pointer, LLVMValueRef index);
 LLVMValueRef lw_offset(struct lw_unit *unit, LLVMValueRef pointer, int64_t bytes);
+/* The pointer, moved up to a multiple of a power of two. */
+LLVMValueRef lw_align_up(struct lw_unit *unit, LLVMValueRef pointer, uint64_t alignment);
 LLVMValueRef lw_splat(struct lw_unit *unit, LLVMValueRef value, unsigned lanes);
 /* Lane i of the result is lane picks[i] of `a` and `b` in a row; -1 is any value. `b` may be NULL. */
 LLVMValueRef lw_shuffle(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b, const int *picks, unsigned count);

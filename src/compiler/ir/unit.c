@@ -2,6 +2,24 @@
 
 #include <stdarg.h>
 
+void lw_open_unit(struct lw_unit *unit, LLVMModuleRef module, LLVMTargetDataRef layout, struct lw_pool *pool)
+{
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    unit->pool = pool;
+    unit->context = context;
+    unit->module = module;
+    unit->layout = layout;
+    unit->builder = LLVMCreateBuilderInContext(context);
+    unit->i1 = LLVMInt1TypeInContext(context);
+    unit->i8 = LLVMInt8TypeInContext(context);
+    unit->i32 = LLVMInt32TypeInContext(context);
+    unit->i64 = LLVMInt64TypeInContext(context);
+    unit->f32 = LLVMFloatTypeInContext(context);
+    unit->f64 = LLVMDoubleTypeInContext(context);
+    unit->pointer = LLVMPointerTypeInContext(context, LW_SPACE_PRIVATE);
+    unit->nothing = LLVMVoidTypeInContext(context);
+}
+
 unsigned lw_width(const struct lw_unit *unit)
 {
     return unit->scalar_reason ? 1 : unit->lanes;

@@ -126,6 +126,8 @@ struct lw_unit {
     struct lw_buffer summary; /* owned; the plan in words, for the log */
 };
 
+/* Sets what the builders of ir.h need. The caller disposes of `builder`. */
+void lw_open_unit(struct lw_unit *unit, LLVMModuleRef module, LLVMTargetDataRef layout, struct lw_pool *pool);
 /* The most lanes that a vector of work-items will have. */
 unsigned lw_width(const struct lw_unit *unit);
 /* The most work-items that a group can have. */

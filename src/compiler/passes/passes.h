@@ -16,6 +16,7 @@ void lw_order_accesses(struct lw_unit *unit);
 void lw_bind_launch(struct lw_unit *unit);
 void lw_lower_is_constant(struct lw_unit *unit);
 void lw_overlay_variables(struct lw_unit *unit);
+void lw_align_arguments(struct lw_unit *unit);
 void lw_align_variables(struct lw_unit *unit);
 void lw_pass_context(struct lw_unit *unit);
 void lw_flatten_calls(struct lw_unit *unit);

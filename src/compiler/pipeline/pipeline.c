@@ -18,6 +18,7 @@ static const struct pass {
 } passes[] = {
     {"retarget", lw_retarget, 0, 0, 0},
     {"mark-source", lw_mark_source, 0, 0, 0},
+    {"align-arguments", lw_align_arguments, 0, 0, 0},
     {"define-values", lw_define_values, 0, LW_DEFINED, 0},
     {"initialize-variables", lw_initialize_variables, 0, 0, 0},
     {"round-sums", lw_round_sums, 0, 0, 0},
@@ -146,31 +147,19 @@ static struct lw_unit open_unit(const struct lw_job *job, struct lw_pool *pool)
     bool is_scalar = flags & LW_CODE_SCALAR || (flags & LW_CODE_PLAIN && !(job->kernel->uses & LW_USES_SUB_GROUPS));
     unsigned lanes = is_scalar ? 1 : variant->lanes;
     const char *forced = getenv("LANEWISE_PLAN");
-    LLVMContextRef context = LLVMGetModuleContext(job->module);
-    return (struct lw_unit){.job = job,
-                            .variant = variant,
-                            .target = lw_target_of(variant),
-                            .costs = &lw_tuning_for(known)->costs,
-                            .lanes =
-                                job->kernel->uses & LW_USES_SUB_GROUPS ? lw_sub_group_size(job->kernel, lanes) : lanes,
-                            .pool = pool,
-                            .asserts = getenv("LANEWISE_ASSERT"),
-                            .context = context,
-                            .module = job->module,
-                            .layout = LLVMCreateTargetDataLayout(job->machine),
-                            .builder = LLVMCreateBuilderInContext(context),
-                            .i1 = LLVMInt1TypeInContext(context),
-                            .i8 = LLVMInt8TypeInContext(context),
-                            .i32 = LLVMInt32TypeInContext(context),
-                            .i64 = LLVMInt64TypeInContext(context),
-                            .f32 = LLVMFloatTypeInContext(context),
-                            .f64 = LLVMDoubleTypeInContext(context),
-                            .pointer = LLVMPointerTypeInContext(context, LW_SPACE_PRIVATE),
-                            .nothing = LLVMVoidTypeInContext(context),
-                            .kernel = LLVMGetNamedFunction(job->module, job->kernel->name),
-                            .flags = flags,
-                            .request = forced ? lw_candidate_named(forced) : known->candidate,
-                            .local_size = {known->local_size[0], known->local_size[1], known->local_size[2]}};
+    struct lw_unit unit = {.job = job,
+                           .variant = variant,
+                           .target = lw_target_of(variant),
+                           .costs = &lw_tuning_for(known)->costs,
+                           .lanes =
+                               job->kernel->uses & LW_USES_SUB_GROUPS ? lw_sub_group_size(job->kernel, lanes) : lanes,
+                           .asserts = getenv("LANEWISE_ASSERT"),
+                           .kernel = LLVMGetNamedFunction(job->module, job->kernel->name),
+                           .flags = flags,
+                           .request = forced ? lw_candidate_named(forced) : known->candidate,
+                           .local_size = {known->local_size[0], known->local_size[1], known->local_size[2]}};
+    lw_open_unit(&unit, job->module, LLVMCreateTargetDataLayout(job->machine), pool);
+    return unit;
 }
 
 static void log_plan(const struct lw_unit *unit)

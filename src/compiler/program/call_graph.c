@@ -37,6 +37,7 @@ static const struct {
     {"printf", LW_USES_PRINTF},       {"clock_read", LW_USES_CLOCK},       {"_pipe", LW_USES_PIPES | LW_USES_ATOMICS},
     {"__enqueue_", LW_USES_CHILDREN}, {"__get_kernel_", LW_USES_CHILDREN}, {"_queue", LW_USES_CHILDREN},
     {"user_event", LW_USES_CHILDREN}, {"clkevent", LW_USES_CHILDREN},      {"_assert_fail", LW_USES_PRINTF},
+    {"_fail_launch", LW_USES_PRINTF},
 };
 
 static int compare_nodes(const void *left, const void *right)

@@ -43,6 +43,12 @@ static LLVMValueRef declare_entry(struct lw_unit *unit)
     return entry;
 }
 
+static LLVMValueRef local_argument(struct lw_unit *unit, const struct lw_frame *frame, LLVMValueRef offset_at)
+{
+    LLVMValueRef room = lw_element_at(unit, unit->i8, frame->local_memory, lw_load(unit, unit->i64, offset_at, 1));
+    return unit->code.local_alignment ? lw_align_up(unit, room, unit->code.local_alignment) : room;
+}
+
 static void load_arguments(struct lw_unit *unit, struct lw_frame *frame)
 {
     const struct lw_kernel_info *kernel = unit->job->kernel;
@@ -52,7 +58,7 @@ static void load_arguments(struct lw_unit *unit, struct lw_frame *frame)
         LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(unit->kernel, i));
         LLVMValueRef at = lw_offset(unit, block, kernel->arguments[i].offset);
         if (kernel->arguments[i].kind == LW_ARGUMENT_LOCAL)
-            frame->arguments[i] = lw_element_at(unit, unit->i8, frame->local_memory, lw_load(unit, unit->i64, at, 1));
+            frame->arguments[i] = local_argument(unit, frame, at);
         else if (kernel->arguments[i].kind == LW_ARGUMENT_VALUE && lw_is_pointer(type))
             frame->arguments[i] = LLVMBuildPointerCast(unit->builder, at, type, "");
         else

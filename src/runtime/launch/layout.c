@@ -18,7 +18,7 @@ static void place_local_memory(struct lw_kernel_run *run, const struct lw_code *
             continue;
         uint64_t offset = LW_ROUND_UP(run->launch.local_bytes, LW_ALIGNMENT);
         memcpy((char *)run->launch.arguments + info->arguments[i].offset, &offset, sizeof offset);
-        run->launch.local_bytes = offset + run->bindings[i].local_bytes;
+        run->launch.local_bytes = offset + run->bindings[i].local_bytes + code->local_alignment;
     }
 }
 

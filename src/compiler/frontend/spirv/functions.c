@@ -42,10 +42,8 @@ void lw_spv_pass_by_value(struct lw_spv_reader *r, const struct lw_spv_function 
 {
     for (unsigned i = 0; i < function->parameters.count; i++) {
         const struct lw_spv_id *id = function->parameters.items[i];
-        if (!lw_spv_has(id, LW_SPV_BY_VALUE) || id->type->opcode != SpvOpTypePointer)
+        if (!lw_spv_has(id, LW_SPV_BY_VALUE) || id->type->opcode != SpvOpTypePointer || !id->type->element)
             continue;
-        if (!id->type->element)
-            lw_spv_refuse(r, "ByVal on an untyped pointer, which does not say how much to copy");
         LLVMTypeRef type = lw_spv_stored(r, lw_spv_element(r, id->type));
         unsigned kind = LLVMGetEnumAttributeKindForName("align", strlen("align"));
         LLVMAttributeRef attributes[] = {lw_spv_by_value(r, type),
@@ -77,6 +75,8 @@ uint32_t lw_spv_declare_function(struct lw_spv_reader *r)
     lw_spv_require(r, function->parameters.count == function->id->type->count, "it has too few parameters");
     lw_spv_require(r, function->labels.count || lw_spv_is_import(function->id), "it has no body, and is not imported");
     lw_spv_pass_by_value(r, function, NULL);
+    lw_each(const struct lw_spv_id *, id, &function->parameters)
+        function->has_untyped_copies |= lw_spv_is_untyped_copy(id);
     r->function = NULL;
     return end;
 }
@@ -95,6 +95,11 @@ static LLVMValueRef call(struct lw_spv_reader *r)
     }
     LLVMValueRef value = lw_spv_build_call(r, callee->value, arguments, count);
     lw_spv_pass_by_value(r, callee->owner, value);
+    if (callee->owner->has_untyped_copies) {
+        struct lw_spv_call_site *site = LW_NEW(r->unit.pool, struct lw_spv_call_site, 1);
+        *site = (struct lw_spv_call_site){value, r->now.at, r->block};
+        lw_list_add(r->unit.pool, &callee->owner->calls, site);
+    }
     return value;
 }
 

@@ -38,6 +38,10 @@ static LLVMValueRef take_argument(struct lw_spv_reader *r, LLVMValueRef kernel, 
     lw_spv_name_local(r, parameter, value);
     bool is_private =
         type->opcode == SpvOpTypePointer && (type->value == r->unit.pointer || lw_spv_has(parameter, LW_SPV_BY_VALUE));
+    if (is_private && !type->element)
+        lw_spv_refuse(r, "a kernel's struct argument behind an untyped pointer, which does not tell its size");
+    if (type->value == lw_spv_pointer_type(r, LW_SPACE_LOCAL))
+        lw_add_attribute(&r->unit, kernel, index + 1, "align", lw_spv_alignment(r, parameter, r->unit.i8));
     if (!is_aggregate(type) && !is_private)
         return lw_spv_unpack(r, value, type);
     LLVMTypeRef content = lw_spv_stored(r, is_private ? lw_spv_element(r, type) : type);

@@ -49,7 +49,8 @@ static void name_definition(struct lw_spv_reader *r, struct lw_map *named, const
 {
     LLVMValueRef global = lw_spv_global_of(id);
     LLVMSetLinkage(global, LLVMInternalLinkage);
-    if (!lw_spv_has(id, LW_SPV_LINKAGE) || !*id->marks->symbol || is_reserved(id->marks->symbol))
+    if (!lw_spv_has(id, LW_SPV_LINKAGE) || !*id->marks->symbol || is_reserved(id->marks->symbol) ||
+        (id->owner && id->owner->has_untyped_copies))
         return;
     LLVMValueRef rival = rival_for(r, named, id->marks->symbol);
     bool is_single = id->marks->operands[LW_SPV_LINKAGE] == SpvLinkageTypeExport;

@@ -85,7 +85,7 @@ static LLVMValueRef transfer(struct lw_spv_reader *r, const char *name)
     return lw_spv_call(r, function, "u", stores ? r->unit.nothing : type, arguments + !stores, 2 + stores);
 }
 
-LLVMValueRef lw_spv_printf(struct lw_spv_reader *r)
+static LLVMValueRef declare_printf(struct lw_spv_reader *r)
 {
     LLVMTypeRef format = lw_spv_pointer_type(r, LW_SPACE_CONSTANT);
     return lw_spv_declare(r, "printf", LLVMFunctionType(r->unit.i32, &format, 1, true));
@@ -103,7 +103,7 @@ static LLVMValueRef print(struct lw_spv_reader *r)
         bool is_narrow = lw_is_integer(LLVMTypeOf(value)) && lw_lane_bits(LLVMTypeOf(value)) < 32;
         arguments[i] = is_narrow ? LLVMBuildZExt(r->unit.builder, value, r->unit.i32, "") : value;
     }
-    LLVMValueRef result = lw_spv_build_call(r, lw_spv_printf(r), arguments, count);
+    LLVMValueRef result = lw_spv_build_call(r, declare_printf(r), arguments, count);
     return r->now.type->opcode == SpvOpTypeVoid ? NULL : result;
 }
 

@@ -62,6 +62,7 @@ static void read_module(struct lw_spv_reader *r)
     LLVMDeleteFunction(scratch);
     lw_each(struct lw_spv_id *, function, &r->functions)
         lw_spv_read_body(r, function->owner);
+    lw_spv_copy_untyped_structs(r);
     lw_spv_copy_built_ins(r);
     if (r->lines)
         LLVMDIBuilderFinalize(r->lines);
@@ -82,23 +83,12 @@ static bool attempt(struct lw_spv_reader *r)
     return true;
 }
 
-static void open_unit(struct lw_unit *unit, LLVMContextRef context, struct lw_pool *pool)
+static LLVMModuleRef new_module(LLVMContextRef context)
 {
-    unit->pool = pool;
-    unit->context = context;
-    unit->module = LLVMModuleCreateWithNameInContext("spirv", context);
-    LLVMSetTarget(unit->module, TRIPLE);
-    LLVMSetDataLayout(unit->module, DATA_LAYOUT);
-    unit->layout = LLVMGetModuleDataLayout(unit->module);
-    unit->builder = LLVMCreateBuilderInContext(context);
-    unit->i1 = LLVMInt1TypeInContext(context);
-    unit->i8 = LLVMInt8TypeInContext(context);
-    unit->i32 = LLVMInt32TypeInContext(context);
-    unit->i64 = LLVMInt64TypeInContext(context);
-    unit->f32 = LLVMFloatTypeInContext(context);
-    unit->f64 = LLVMDoubleTypeInContext(context);
-    unit->pointer = LLVMPointerTypeInContext(context, LW_SPACE_PRIVATE);
-    unit->nothing = LLVMVoidTypeInContext(context);
+    LLVMModuleRef module = LLVMModuleCreateWithNameInContext("spirv", context);
+    LLVMSetTarget(module, TRIPLE);
+    LLVMSetDataLayout(module, DATA_LAYOUT);
+    return module;
 }
 
 static void make_tables(struct lw_spv_reader *r, struct lw_bytes spirv)
@@ -141,7 +131,8 @@ LLVMModuleRef lw_read_spirv(LLVMContextRef context, const struct lw_request *req
                                    .log = log,
                                    .keeps_lines =
                                        options->flags & LW_OPTION_DEBUG || request->flags & LW_REQUEST_LINES};
-    open_unit(&reader.unit, context, &pool);
+    LLVMModuleRef module = new_module(context);
+    lw_open_unit(&reader.unit, module, LLVMGetModuleDataLayout(module), &pool);
     make_tables(&reader, request->inputs[0].contents);
     bool is_read = attempt(&reader);
     if (reader.lines)
@@ -150,6 +141,6 @@ LLVMModuleRef lw_read_spirv(LLVMContextRef context, const struct lw_request *req
     lw_pool_free(&pool);
     if (!is_read)
         return NULL;
-    lw_make_portable(reader.unit.module, options);
-    return reader.unit.module;
+    lw_make_portable(module, options);
+    return module;
 }

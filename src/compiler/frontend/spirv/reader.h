@@ -87,6 +87,12 @@ struct lw_spv_id {
     struct lw_spv_marks *marks;
 };
 
+struct lw_spv_call_site {
+    LLVMValueRef value;
+    uint32_t at;
+    struct lw_spv_id *block;
+};
+
 struct lw_spv_function {
     struct lw_spv_id *id;
     uint32_t control;
@@ -95,6 +101,8 @@ struct lw_spv_function {
     struct lw_list phis;               /* struct lw_spv_id */
     struct lw_spv_kernel *kernel;
     LLVMMetadataRef subprogram;
+    bool has_untyped_copies;
+    struct lw_list calls; /* struct lw_spv_call_site, if so */
     bool saves_memory;
     LLVMValueRef arena, arena_top; /* for arrays of variable length */
 };
@@ -266,7 +274,6 @@ const char *lw_spv_rounding_name(struct lw_spv_reader *r, uint32_t mode);
 bool lw_spv_is_import(const struct lw_spv_id *id);
 /* The function or variable itself, whose address may have another space. */
 LLVMValueRef lw_spv_global_of(const struct lw_spv_id *id);
-LLVMValueRef lw_spv_printf(struct lw_spv_reader *r);
 LLVMValueRef lw_spv_home_of(struct lw_spv_reader *r, LLVMValueRef constant);
 /* The integer whose words begin at `index`. */
 LLVMValueRef lw_spv_literal(struct lw_spv_reader *r, uint32_t index, LLVMTypeRef type);
@@ -286,6 +293,7 @@ LLVMValueRef lw_spv_built_in(struct lw_spv_reader *r, const struct lw_spv_id *va
 /* Gives a function, and a call of it unless that is NULL, the structs that it takes by value. */
 void lw_spv_pass_by_value(struct lw_spv_reader *r, const struct lw_spv_function *function, LLVMValueRef call);
 LLVMAttributeRef lw_spv_by_value(struct lw_spv_reader *r, LLVMTypeRef type);
+bool lw_spv_is_untyped_copy(const struct lw_spv_id *parameter);
 void lw_spv_describe_arguments(struct lw_spv_reader *r, const struct lw_spv_function *function,
                                const struct lw_spv_kernel *kernel);
 void lw_spv_apply_modes(struct lw_spv_reader *r);
@@ -301,6 +309,7 @@ void lw_spv_add_label(struct lw_spv_reader *r);
 void lw_spv_read_body(struct lw_spv_reader *r, struct lw_spv_function *function);
 void lw_spv_locate_calls(struct lw_spv_reader *r, LLVMValueRef function);
 void lw_spv_initialize_globals(struct lw_spv_reader *r);
+void lw_spv_copy_untyped_structs(struct lw_spv_reader *r);
 void lw_spv_copy_built_ins(struct lw_spv_reader *r);
 void lw_spv_make_kernels(struct lw_spv_reader *r);
 void lw_spv_link(struct lw_spv_reader *r);

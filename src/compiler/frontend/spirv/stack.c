@@ -36,15 +36,15 @@ static LLVMValueRef arena_top(struct lw_spv_reader *r)
     return function->arena_top;
 }
 
-/* A kernel has no other way to fail. */
-static void end_work_item_unless(struct lw_spv_reader *r, LLVMValueRef fits)
+static void fail_launch_unless(struct lw_spv_reader *r, LLVMValueRef fits)
 {
-    static const char message[] = "error: the work-item ends: its arrays of variable length need more than 64 KiB\n";
+    static const char message[] = "a function's arrays of variable length need more than 64 KiB";
     LLVMBasicBlockRef full = lw_new_block(&r->unit, ""), rest = lw_new_block(&r->unit, "");
     lw_branch_likely(&r->unit, fits, rest, full);
     LLVMPositionBuilderAtEnd(r->unit.builder, full);
     LLVMValueRef text = lw_spv_home_of(r, LLVMConstStringInContext2(r->unit.context, message, strlen(message), false));
-    lw_spv_build_call(r, lw_spv_printf(r), &text, 1);
+    LLVMTypeRef type = LLVMFunctionType(r->unit.nothing, (LLVMTypeRef[]){LLVMTypeOf(text)}, 1, false);
+    lw_spv_build_call(r, lw_spv_declare(r, "__lanewise_fail_launch", type), &text, 1);
     lw_overloaded_intrinsic(&r->unit, "llvm.trap", NULL, 0, NULL, 0);
     LLVMBuildUnreachable(r->unit.builder);
     LLVMPositionBuilderAtEnd(r->unit.builder, rest);
@@ -64,7 +64,7 @@ static LLVMValueRef take_from_arena(struct lw_spv_reader *r, LLVMValueRef count,
     start = LLVMBuildAnd(builder, start, lw_int(i64, -(int64_t)alignment), "");
     count = lw_intrinsic2(&r->unit, "llvm.umin", count, lw_int(i64, ARENA_BYTES + 1));
     LLVMValueRef end = LLVMBuildAdd(builder, start, LLVMBuildMul(builder, count, lw_int(i64, (int64_t)size), ""), "");
-    end_work_item_unless(r, LLVMBuildICmp(builder, LLVMIntULE, end, lw_int(i64, ARENA_BYTES), ""));
+    fail_launch_unless(r, LLVMBuildICmp(builder, LLVMIntULE, end, lw_int(i64, ARENA_BYTES), ""));
     LLVMBuildStore(builder, end, arena_top(r));
     return lw_element_at(&r->unit, r->unit.i8, r->function->arena, start);
 }

@@ -3,15 +3,11 @@
  *
  *     local int page[1024] __attribute__((aligned(4096)));
  * becomes
- *     local char room[4096 + 4096];  page = room + (-(size_t)room & 4095); */
+ *     local char room[4096 + 4096];  page = room + (-(size_t)room & 4095);
+ *
+ * For a local argument the runtime leaves the room, and the entry finds the place. */
 #include "compiler/ir/module.h"
 #include "compiler/passes/passes.h"
-
-static LLVMValueRef place_in(struct lw_unit *unit, LLVMValueRef room, unsigned alignment)
-{
-    LLVMValueRef lack = LLVMBuildNeg(unit->builder, LLVMBuildPtrToInt(unit->builder, room, unit->i64, ""), "");
-    return lw_element_at(unit, unit->i8, room, LLVMBuildAnd(unit->builder, lack, lw_int(unit->i64, alignment - 1), ""));
-}
 
 static void align_private(struct lw_unit *unit, LLVMValueRef variable)
 {
@@ -22,7 +18,7 @@ static void align_private(struct lw_unit *unit, LLVMValueRef variable)
             LLVMInstructionEraseFromParent(user);
     lw_build_before(unit, variable);
     LLVMValueRef room = lw_variable(unit, LLVMArrayType2(unit->i8, lw_variable_size(unit, variable) + alignment));
-    lw_replace(variable, place_in(unit, room, alignment));
+    lw_replace(variable, lw_align_up(unit, room, alignment));
 }
 
 static void align_local(struct lw_unit *unit, LLVMValueRef variable)
@@ -39,7 +35,7 @@ static void align_local(struct lw_unit *unit, LLVMValueRef variable)
         if (!LLVMIsAInstruction(user))
             continue;
         lw_build_at_entry(unit, LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)));
-        LLVMValueRef place = place_in(unit, LLVMBuildFreeze(unit->builder, room, ""), alignment);
+        LLVMValueRef place = lw_align_up(unit, LLVMBuildFreeze(unit->builder, room, ""), alignment);
         for (unsigned i = 0; i < lw_operand_count(user); i++)
             if (LLVMGetOperand(user, i) == variable)
                 LLVMSetOperand(user, i, place);
@@ -56,5 +52,15 @@ void lw_align_variables(struct lw_unit *unit)
         lw_each(LLVMValueRef, variable, &variables)
             if (LLVMGetAlignment(variable) > LW_ALIGNMENT)
                 align_private(unit, variable);
+    }
+}
+
+/* It must run before define-values, which forgets what the parameters' types ask for. */
+void lw_align_arguments(struct lw_unit *unit)
+{
+    for (unsigned i = 0; i < unit->job->kernel->argument_count; i++) {
+        unsigned alignment = lw_parameter_alignment(unit->kernel, i);
+        if (unit->job->kernel->arguments[i].kind == LW_ARGUMENT_LOCAL && alignment > LW_ALIGNMENT)
+            unit->code.local_alignment = LW_MAX(unit->code.local_alignment, alignment);
     }
 }

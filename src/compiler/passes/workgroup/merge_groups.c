@@ -37,8 +37,8 @@ unsigned lw_groups_to_merge(struct lw_unit *unit)
     uint64_t row = unit->local_size[0], items = lw_group_items(unit);
     if (!row || row & (row - 1) || (row > 1 && items >= LW_ROW_MULTIPLE) || unit->lanes == 1 ||
         unit->flags & LW_CODE_PLAIN || kernel->uses & ~HARMLESS_USES || kernel->private_bytes > MOST_PRIVATE_BYTES ||
-        unit->waits || unit->code.has_leader || lw_definitions(unit).count > 1 || sees_whole_group(unit) ||
-        !lw_is_enabled(unit, LW_OPT_MERGE_GROUPS))
+        unit->waits || unit->code.has_leader || unit->code.local_alignment || lw_definitions(unit).count > 1 ||
+        sees_whole_group(unit) || !lw_is_enabled(unit, LW_OPT_MERGE_GROUPS))
         return 1;
     uint64_t groups = items > row ? LW_MAX(unit->lanes / row, 2) : LW_ROW_MULTIPLE / row;
     while (groups * items > LW_LARGEST_GROUP)

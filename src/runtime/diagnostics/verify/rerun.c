@@ -85,7 +85,7 @@ bool lw_rerun(const struct lw_kernel_run *run, struct lw_replica *replica, struc
     launch->arguments = replica->arguments;
     launch->variables = lw_replica_address(replica, (uintptr_t)run->launch.variables);
     launch->print = print_nothing;
-    launch->has_failed = NULL;
+    launch->failure = NULL;
     struct lw_member stand_in;
     lw_rehearse(launch, &stand_in);
     launch->checks = how.checks;
