@@ -64,8 +64,9 @@ static pid_t begin_background_work(void)
     out = lw_test_buffer(NULL, ITEMS * sizeof(cl_uint));
     launch_and_check();
     assert_int_equal(count_in_log("quick code", &process), 1);
+    int started = count_in_log(" as process ", &process);
     assert_cl(clUnloadPlatformCompiler(lw_test.platform));
-    while (count_in_log(" as process ", &process) < 2 && codes_made() < 2)
+    while (count_in_log(" as process ", &process) == started && codes_made() < 2)
         launch_and_check();
     return (pid_t)process;
 }

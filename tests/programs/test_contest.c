@@ -3,6 +3,7 @@
 
 #include "cpu/host.h"
 #include "runtime/launch/launch.h"
+#include "runtime/tiers/record.h"
 #include "runtime/tiers/version.h"
 
 #include <stdio.h>
@@ -108,6 +109,24 @@ static void each_tile_runs_once_through_a_contest_that_is_kept_and_reopened(void
         lw_test_launch(again, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(table), LW_ARG(steps));
 }
 
+static void a_later_run_inherits_a_quarter_of_the_heat(void **state)
+{
+    (void)state;
+    enum { HEAT = 4000000 };
+    cl_kernel kernel = lw_test_kernel(source, new_options());
+    cl_mem out = lw_test_buffer(NULL, ITEMS * sizeof(cl_uint)), table = lw_test_buffer(NULL, TABLE * sizeof(cl_uint));
+    cl_uint steps = 0;
+    lw_test_launch(kernel, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(table), LW_ARG(steps));
+    struct lw_contest *contest = &version_of(kernel)->general;
+    until(contest->chore.urgency == LW_NOT_POSTED) usleep(1000);
+    contest->heat = HEAT;
+    for (int run = 0; run < 2; run++) {
+        lw_save_contest(contest);
+        lw_load_contest(contest, NULL);
+        assert_int_equal(contest->heat, HEAT / 4);
+    }
+}
+
 /* Each bout's time is off by up to `noise` percent. */
 static enum lw_verdict verdict_if_the_challenger_takes(unsigned percent, unsigned noise, uint64_t seed)
 {
@@ -180,7 +199,14 @@ static void a_steady_stride_is_bound_and_checked_and_a_step_counter_is_not(void 
     }
 }
 
-/* This much code is worth a first tier. */
+/* Kernels of middling size begin in quick code only in such an application. */
+static void create_many_kernels(void)
+{
+    for (int i = 0; i < 10; i++)
+        lw_test_kernel("kernel void nothing(void) {}", NULL);
+}
+
+/* This much code is then worth a first tier. */
 static const char stirring[] =
     "#define STIR at = (at ^ at >> 7) * 5 + 1;\n"
     "#define EIGHT(x) x x x x x x x x\n" LW_SOURCE(
@@ -206,6 +232,7 @@ static void tuned_code_takes_over_in_the_middle_of_a_launch(void **state)
     enum { WIDTH = 93, HEIGHT = 87, CHECKED = 37 };
     static cl_uint sums[WIDTH * HEIGHT];
     bool has_taken_over = false;
+    create_many_kernels();
     for (cl_uint rounds = 200; !has_taken_over; rounds *= 3) {
         assert_in_range(rounds, 0, 20000);
         cl_kernel kernel = lw_test_kernel_of(lw_test_program(stirring, new_options()), "stir");
@@ -223,6 +250,7 @@ static void each_tile_runs_once_in_many_short_launches_of_quick_code(void **stat
 {
     (void)state;
     enum { FEW = 600, LAUNCHES = 3000 };
+    create_many_kernels();
     cl_kernel kernel = lw_test_kernel_of(lw_test_program(stirring, new_options()), "stir");
     cl_uint rounds = 1, sums[FEW];
     cl_mem out = lw_test_guarded_buffer(NULL, sizeof sums, LW_GUARD_END);
@@ -273,11 +301,19 @@ static bool begins_in_quick_code(cl_command_queue queue, size_t items, cl_uint r
     return oldest_code(kernel)->tier.is_quick;
 }
 
+/* It must come first. */
+static void an_application_with_few_kernels_waits_for_their_tuned_code(void **state)
+{
+    (void)state;
+    assert_false(begins_in_quick_code(lw_test.queue, 2, 1));
+}
+
 static void timed_launches_and_few_long_work_items_wait_for_tuned_code(void **state)
 {
     (void)state;
     const cl_queue_properties timed[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
     cl_command_queue queue = clCreateCommandQueueWithProperties(lw_test.context, lw_test.device, timed, NULL);
+    create_many_kernels();
     assert_true(begins_in_quick_code(lw_test.queue, 2, 1));
     assert_false(begins_in_quick_code(queue, 2, 1));
     assert_false(begins_in_quick_code(lw_test.queue, 2, 100000));
@@ -332,7 +368,9 @@ int main(void)
 {
     setenv("LANEWISE_BACKGROUND", "1", 1);
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_application_with_few_kernels_waits_for_their_tuned_code),
         cmocka_unit_test(each_tile_runs_once_through_a_contest_that_is_kept_and_reopened),
+        cmocka_unit_test(a_later_run_inherits_a_quarter_of_the_heat),
         cmocka_unit_test(a_tie_goes_to_the_champion_and_noise_does_not_decide),
         cmocka_unit_test(a_steady_stride_is_bound_and_checked_and_a_step_counter_is_not),
         cmocka_unit_test(tuned_code_takes_over_in_the_middle_of_a_launch),

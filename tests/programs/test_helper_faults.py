@@ -1,6 +1,7 @@
 """Whatever becomes of the compiler, the application gets a right result or an error with a reason."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -23,6 +24,11 @@ def test_a_clean_build_has_an_empty_log_and_one_helper(lanewise):
     run = lanewise.run("run=1", "run=2")
     assert run.output == "=> 1\n=> 2\n"
     assert len(run.helpers) == 1
+
+
+def test_with_background_work_the_first_build_starts_a_spare_helper(lanewise):
+    run = lanewise.run("run=1", "run=2", LANEWISE_BACKGROUND=1)
+    assert len(run.helpers) == min(int(re.search(r"threads (\d+)", run.log)[1]), 2)
 
 
 @pytest.mark.parametrize("fault", REASONS)

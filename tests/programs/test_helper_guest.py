@@ -126,7 +126,7 @@ def test_a_privileged_program_ignores_the_environment(lanewise):
     children = subprocess.check_output(["pgrep", "-P", str(run.process.pid)], text=True).split()
     environments = [Path(f"/proc/{child}/environ").read_bytes() for child in children]
     assert run.finish().results == [1]
-    assert environments == [b""]
+    assert set(environments) == {b""}
     assert not any((lanewise.root / name).exists() for name in ("cache", "home", "xdg", run.log_path))
 
 

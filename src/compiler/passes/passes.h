@@ -79,6 +79,8 @@ void lw_weigh_branches(struct lw_unit *unit);
 void lw_bind_values(struct lw_unit *unit);
 void lw_find_steering(struct lw_unit *unit);
 void lw_choose_tier(struct lw_unit *unit);
+/* lw_tier.tuned_cost, as far as the finished code tells more of it. */
+uint64_t lw_final_cost(struct lw_unit *unit);
 
 /* finish/ */
 void lw_clean_up(struct lw_unit *unit);

@@ -146,7 +146,6 @@ static struct lw_unit open_unit(const struct lw_job *job, struct lw_pool *pool)
     uint32_t flags = known->flags | (known->flags & LW_CODE_UNOPTIMIZED ? LW_CODE_PLAIN : 0);
     bool is_scalar = flags & LW_CODE_SCALAR || (flags & LW_CODE_PLAIN && !(job->kernel->uses & LW_USES_SUB_GROUPS));
     unsigned lanes = is_scalar ? 1 : variant->lanes;
-    const char *forced = getenv("LANEWISE_PLAN");
     struct lw_unit unit = {.job = job,
                            .variant = variant,
                            .target = lw_target_of(variant),
@@ -156,7 +155,7 @@ static struct lw_unit open_unit(const struct lw_job *job, struct lw_pool *pool)
                            .asserts = getenv("LANEWISE_ASSERT"),
                            .kernel = LLVMGetNamedFunction(job->module, job->kernel->name),
                            .flags = flags,
-                           .request = forced ? lw_candidate_named(forced) : known->candidate,
+                           .request = known->candidate,
                            .local_size = {known->local_size[0], known->local_size[1], known->local_size[2]}};
     lw_open_unit(&unit, job->module, LLVMCreateTargetDataLayout(job->machine), pool);
     return unit;

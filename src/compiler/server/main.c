@@ -16,6 +16,8 @@ enum {
     RETIREMENT_MEGABYTES = 400,
     RETIREMENT_REQUESTS = 2000,
     HEAP_STEP_BYTES = 4 << 20,
+    /* The heap keeps what is smaller, since pages that come and go with each request cost a twentieth of its time. */
+    LARGE_BYTES = 32 << 20,
 };
 
 static bool send_result(const struct lw_result *result)
@@ -78,6 +80,8 @@ int main(int argc, char **argv)
     if (argc > 0)
         yield_to_previous(argv[0]);
     mallopt(M_TOP_PAD, HEAP_STEP_BYTES);
+    mallopt(M_MMAP_THRESHOLD, LARGE_BYTES);
+    mallopt(M_TRIM_THRESHOLD, LARGE_BYTES);
     lw_watchdog_install();
     for (int requests = 0; requests < RETIREMENT_REQUESTS; requests++)
         if (!answer_next() || lw_resident_megabytes() > RETIREMENT_MEGABYTES)

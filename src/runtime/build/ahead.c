@@ -7,9 +7,10 @@
 
 #include <string.h>
 
-enum { MOST_AHEAD = 8, MOST_PASSED = 64 };
+enum { MOST_AHEAD = 8, MOST_PASSED = 64, MANY_KERNELS = 10 };
 
 static struct lw_expected ring = {&ring, &ring, NULL}; /* under LW_LOCK_BACKGROUND */
+static atomic_uint routines_expected;
 
 struct guess {
     struct lw_chore chore;
@@ -21,10 +22,17 @@ void lw_expect_launch(struct lw_expected *expected, struct lw_routine *routine)
 {
     if (routine->is_launched)
         return;
+    if (!atomic_exchange(&routine->is_expected, true) && routines_expected < MANY_KERNELS)
+        routines_expected++;
     lw_lock(LW_LOCK_BACKGROUND);
     *expected = (struct lw_expected){ring.previous, &ring, routine};
     ring.previous = ring.previous->next = expected;
     lw_unlock(LW_LOCK_BACKGROUND);
+}
+
+bool lw_has_many_kernels(void)
+{
+    return routines_expected >= MANY_KERNELS;
 }
 
 void lw_forget_expected(struct lw_expected *expected)

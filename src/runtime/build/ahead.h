@@ -13,5 +13,7 @@ struct lw_expected {
 
 void lw_expect_launch(struct lw_expected *expected, struct lw_routine *routine);
 void lw_forget_expected(struct lw_expected *expected);
+/* Whether the application has created so many different kernels that even short waits for each add up. */
+bool lw_has_many_kernels(void);
 /* `specialization` is what the launch of `launched` asks for. */
 void lw_compile_ahead(struct lw_expected *launched, const struct lw_specialization *specialization);

@@ -52,11 +52,12 @@ static bool load(struct lw_loaded_code *loaded, struct lw_bytes object, struct l
     return loaded->code;
 }
 
-static enum lw_status generate(const struct lw_routine *routine, uint32_t flags, struct lw_loaded_code *loaded,
-                               struct lw_response (*ask)(struct lw_request), struct lw_buffer *log)
+static struct lw_request request_for(const struct lw_routine *routine, const struct lw_loaded_code *loaded,
+                                     struct lw_input inputs[2])
 {
-    struct lw_input inputs[] = {{.contents = routine->bitcode}, {.contents = loaded->profile}};
-    struct lw_request request = {
+    inputs[0] = (struct lw_input){.contents = routine->bitcode};
+    inputs[1] = (struct lw_input){.contents = loaded->profile};
+    return (struct lw_request){
         .kind = LW_REQUEST_GENERATE,
         .flags = lw_profile ? LW_REQUEST_EXPLAIN | LW_REQUEST_ADDRESSES : 0,
         .inputs = inputs,
@@ -65,6 +66,13 @@ static enum lw_status generate(const struct lw_routine *routine, uint32_t flags,
         .product = LW_PRODUCT_CODE,
         .specialization = loaded->specialization,
     };
+}
+
+static enum lw_status generate(const struct lw_routine *routine, uint32_t flags, struct lw_loaded_code *loaded,
+                               struct lw_response (*ask)(struct lw_request), struct lw_buffer *log)
+{
+    struct lw_input inputs[2];
+    struct lw_request request = request_for(routine, loaded, inputs);
     if (flags)
         request.specialization.flags = lw_tuned_flags(request.specialization.flags) | flags;
     struct lw_response response = ask(request);
@@ -75,6 +83,8 @@ static enum lw_status generate(const struct lw_routine *routine, uint32_t flags,
         status = LW_STATUS_FAULT;
     else
         log_lines(response.reply.log, response.cached ? " (cached)" : "");
+    loaded->is_new = !response.cached && !flags;
+    loaded->filed_flags = lw_tuned_flags(request.specialization.flags);
     if (status == LW_STATUS_OK && lw_code_observer)
         loaded->account = lw_code_observer(routine, loaded, response.reply.explanation.data);
     lw_buffer_free(&response.storage);
@@ -148,12 +158,28 @@ static struct lw_loaded_code *publish(struct lw_routine *routine, struct lw_load
     return loaded;
 }
 
+/* Code that was made for one launch, or for a guess, may serve another that differs in what it ignores. The next
+ * process may come to that launch first, and looks only under its flags. */
+static struct lw_loaded_code *find_and_file(const struct lw_routine *routine, const struct lw_specialization *wanted,
+                                            struct lw_bytes profile)
+{
+    struct lw_loaded_code *loaded = find(routine->codes, wanted, profile);
+    uint32_t flags = lw_tuned_flags(wanted->flags);
+    if (loaded && loaded->is_new && !loaded->code->tier.is_quick && loaded->filed_flags != flags) {
+        struct lw_input inputs[2];
+        struct lw_request request = request_for(routine, loaded, inputs);
+        request.specialization.flags = loaded->filed_flags;
+        lw_copy_answer(request, flags);
+    }
+    return loaded;
+}
+
 enum effort { RECALLING, TRYING, STEPPING_DOWN };
 
 static struct lw_loaded_code *make(struct lw_routine *routine, const struct lw_specialization *specialization,
                                    struct lw_bytes profile, enum effort effort, struct lw_buffer *log)
 {
-    struct lw_loaded_code *loaded = find(routine->codes, specialization, profile);
+    struct lw_loaded_code *loaded = find_and_file(routine, specialization, profile);
     if (loaded)
         return loaded;
     loaded = calloc(1, sizeof *loaded + profile.size);
@@ -176,7 +202,7 @@ static struct lw_loaded_code *make(struct lw_routine *routine, const struct lw_s
 static struct lw_loaded_code *make_once(struct lw_routine *routine, const struct lw_specialization *specialization,
                                         struct lw_bytes profile, enum effort effort, struct lw_buffer *log)
 {
-    struct lw_loaded_code *loaded = find(routine->codes, specialization, profile);
+    struct lw_loaded_code *loaded = find_and_file(routine, specialization, profile);
     if (loaded)
         return loaded;
     struct lw_specialization named = *specialization;

@@ -16,6 +16,8 @@ struct lw_loaded_code {
     struct lw_library library;
     struct lw_cache_key key; /* of its instructions, which line tables do not change */
     uint32_t account;        /* from lw_code_observer */
+    uint32_t filed_flags;    /* under which the cache has it, if it is tuned */
+    bool is_new;             /* this process has compiled it, in the normal way */
     _Atomic uint64_t pace;   /* picoseconds for a work-item, or 0: see tiling.h */
     struct lw_bytes profile; /* that it was compiled with; follows this struct */
     struct lw_specialization specialization;
@@ -26,10 +28,10 @@ struct lw_routine {
     const struct lw_kernel_info *info;
     struct lw_module *module; /* which owns it */
     struct lw_bytes bitcode;
-    _Atomic(struct lw_loaded_code *) codes;       /* owned; it only grows, at its head, so readers need no lock */
-    _Atomic(struct lw_version *) versions;        /* likewise, but in `blocks`: see tiers/version.h */
-    _Atomic(struct lw_block_of_routine *) blocks; /* owned */
-    atomic_bool is_launched, is_guessed;          /* see ahead.h */
+    _Atomic(struct lw_loaded_code *) codes;           /* owned; it only grows, at its head, so readers need no lock */
+    _Atomic(struct lw_version *) versions;            /* likewise, but in `blocks`: see tiers/version.h */
+    _Atomic(struct lw_block_of_routine *) blocks;     /* owned */
+    atomic_bool is_expected, is_launched, is_guessed; /* see ahead.h */
 };
 
 /* Set under `lanewise profile`. Hears of each code that is loaded, and returns its account. */

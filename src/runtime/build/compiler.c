@@ -4,6 +4,7 @@
 #include "abi/diagnostics/profile.h"
 #include "abi/diagnostics/watcher.h"
 #include "abi/frame.h"
+#include "cpu/host.h"
 #include "runtime/build/background.h"
 #include "runtime/build/cache_entries.h"
 #include "runtime/build/claim.h"
@@ -122,12 +123,21 @@ static bool is_build(const struct lw_helper *helper, struct lw_cache_key build)
     return memcmp(&helper->build, &build, sizeof build) == 0;
 }
 
+/* A helper takes as long to start as a small kernel to compile. The kernels of a new program will want two, and a core
+ * is idle while the first one starts. */
+static bool is_spare_wanted(const struct lw_request *request)
+{
+    return request->kind != LW_REQUEST_GENERATE && lw_settings()->background && lw_host()->cores > 1;
+}
+
 /* Returns whether the reply is a success of that very build, which an upgrade replaces if its file is not held. */
 static bool ask_helper(struct lw_cache_key build, const struct lw_request *request, struct lw_response *response)
 {
     struct lw_helper *helper = lw_helpers_take();
     if (!is_build(helper, build) || !lw_helper_is_waiting(helper))
         lw_helper_stop(helper);
+    if (!helper->process && is_spare_wanted(request))
+        lw_helpers_start_spare();
     converse(helper, request, response);
     if (response->reply.status == LW_STATUS_FAULT)
         mention_limits(response);
@@ -192,20 +202,27 @@ static void answer(const struct lw_request *request, bool may_compile, struct lw
     lw_unclaim(&claim);
 }
 
-static struct lw_response ask(struct lw_request request, bool may_compile)
+static void fill_in(struct lw_request *request, char directory[PATH_MAX])
 {
     const struct lw_settings *settings = lw_settings();
-    char directory[PATH_MAX];
-    request.directory = getcwd(directory, sizeof directory);
-    request.seconds = settings->build_seconds ? settings->build_seconds : LW_DEFAULT_BUILD_SECONDS;
-    request.megabytes = LW_MIN(LW_DIVIDE_UP(settings->build_memory, 1 << 20), UINT32_MAX);
-    request.specialization.disabled |= settings->disable;
+    request->directory = getcwd(directory, PATH_MAX);
+    request->seconds = settings->build_seconds ? settings->build_seconds : LW_DEFAULT_BUILD_SECONDS;
+    request->megabytes = LW_MIN(LW_DIVIDE_UP(settings->build_memory, 1 << 20), UINT32_MAX);
+    request->specialization.disabled |= settings->disable;
     if (lw_watch_needs_lines())
-        request.flags |= LW_REQUEST_LINES;
+        request->flags |= LW_REQUEST_LINES;
+    lw_keep_environment();
+    const char *plan = lw_helper_variable("LANEWISE_PLAN");
+    if (plan && request->kind == LW_REQUEST_GENERATE)
+        request->specialization.candidate = lw_candidate_named(plan);
+}
 
+static struct lw_response ask(struct lw_request request, bool may_compile)
+{
+    char directory[PATH_MAX];
+    fill_in(&request, directory);
     struct lw_response response = {0};
     uint64_t start = lw_profile_time();
-    lw_keep_environment();
     answer(&request, may_compile, &response);
     enum lw_account account = lw_is_in_background() ? LW_TUNING : LW_COMPILING;
     if (may_compile || response.cached)
@@ -221,6 +238,20 @@ struct lw_response lw_ask_compiler(struct lw_request request)
 struct lw_response lw_ask_caches(struct lw_request request)
 {
     return ask(request, false);
+}
+
+void lw_copy_answer(struct lw_request request, uint32_t flags)
+{
+    char directory[PATH_MAX];
+    fill_in(&request, directory);
+    struct lw_response response = {0};
+    struct lw_cache_key build, from, to;
+    struct lw_bytes message;
+    bool is_known = find_keys(&request, &build, &from, &response);
+    request.specialization.flags = flags;
+    if (is_known && make_key(request, build, &to) && lw_cache_read(from, &response.storage, &message))
+        lw_cache_write(to, message);
+    lw_buffer_free(&response.storage);
 }
 
 int lw_compile_for_system(const struct lw_request *request, struct lw_response *response)

@@ -15,6 +15,8 @@ struct lw_response {
 struct lw_response lw_ask_compiler(struct lw_request request);
 /* The same, but what is in no cache is an LW_STATUS_FAULT. */
 struct lw_response lw_ask_caches(struct lw_request request);
+/* Has the cache answer a request for code with other `flags` as it answers this one, if it does. */
+void lw_copy_answer(struct lw_request request, uint32_t flags);
 
 /* Answers a request that a driver has filled in, and keeps a success in the system cache. Returns 0, or the errno value
  * of a failure to write there. `response` must be zeros. */

@@ -36,16 +36,34 @@ static void set_up(void)
     pthread_atfork(NULL, NULL, reset_in_child);
 }
 
+static struct lw_helper *take_vacancy(void)
+{
+    unsigned place = 0;
+    while (atomic_exchange(&taken[place], true))
+        place = (place + 1) % places;
+    return &helpers[place];
+}
+
 struct lw_helper *lw_helpers_take(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, set_up);
     while (sem_wait(&vacancies) != 0)
         continue;
-    unsigned place = 0;
-    while (atomic_exchange(&taken[place], true))
-        place = (place + 1) % places;
-    return &helpers[place];
+    return take_vacancy();
+}
+
+void lw_helpers_start_spare(void)
+{
+    if (sem_trywait(&vacancies) != 0)
+        return;
+    struct lw_helper *helper = take_vacancy();
+    if (!lw_helper_is_waiting(helper)) {
+        lw_helper_stop(helper);
+        lw_helper_start(helper, -1);
+        lw_helper_step_aside(helper);
+    }
+    lw_helpers_return(helper);
 }
 
 void lw_helpers_return(struct lw_helper *helper)

@@ -1,5 +1,6 @@
 #include "runtime/build/helper_process.h"
 
+#include "cpu/resources.h"
 #include "runtime/build/background.h"
 #include "support/log.h"
 
@@ -41,12 +42,28 @@ void lw_keep_environment(void)
     pthread_once(&once, copy_environment);
 }
 
+static char **known_environment(void)
+{
+    if (getauxval(AT_SECURE))
+        return NULL;
+    return lw_is_in_background() ? first_environment : environ;
+}
+
+const char *lw_helper_variable(const char *name)
+{
+    size_t length = strlen(name);
+    for (char **at = known_environment(); at && *at; at++)
+        if (strncmp(*at, name, length) == 0 && (*at)[length] == '=')
+            return *at + length + 1;
+    return NULL;
+}
+
 /* Libraries that were chosen for the application, such as an old libstdc++, could break the helper. */
 static char **helper_environment(void)
 {
-    char **all = lw_is_in_background() ? first_environment : environ;
+    char **all = known_environment();
     size_t count = 0, kept = 0;
-    while (all && all[count] && !getauxval(AT_SECURE))
+    while (all && all[count])
         count++;
     char **variables = calloc(count + 1, sizeof *variables);
     for (size_t i = 0; variables && i < count; i++)
@@ -140,6 +157,18 @@ int lw_helper_start(struct lw_helper *helper, int complaints)
     if (replaced >= 0 && !error)
         lw_helper_kill(helper);
     return replaced < 0 ? error : start(helper, complaints, replaced);
+}
+
+/* Linux often starts two processes on one CPU, and takes longer to part them than they take to start. */
+void lw_helper_step_aside(const struct lw_helper *helper)
+{
+    struct lw_core_set allowed;
+    if (!helper->process || sched_getaffinity(helper->process, sizeof allowed.mask, allowed.mask) != 0)
+        return;
+    struct lw_core_set others = allowed;
+    CPU_CLR_S(sched_getcpu(), sizeof others.mask, others.mask);
+    if (sched_setaffinity(helper->process, sizeof others.mask, others.mask) == 0)
+        sched_setaffinity(helper->process, sizeof allowed.mask, allowed.mask);
 }
 
 static bool has_socket(const struct lw_helper *helper)

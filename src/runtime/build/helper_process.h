@@ -17,9 +17,13 @@ struct lw_helper {
 /* Call this before any background work. The application may call setenv at any time, so helpers that start in the
  * background get the variables as they were at the first call. */
 void lw_keep_environment(void);
+/* Its value for a helper that this thread would start, or NULL. */
+const char *lw_helper_variable(const char *name);
 /* What it prints until it is ready goes to the descriptor `complaints`, unless that is negative. Returns 0 or
  * an errno value. */
 int lw_helper_start(struct lw_helper *helper, int complaints);
+/* Moves one that has just been started away from this thread's CPU. */
+void lw_helper_step_aside(const struct lw_helper *helper);
 /* Whether it is there to take a request. */
 bool lw_helper_is_waiting(const struct lw_helper *helper);
 /* Ends and reaps a process that was ours a moment ago; any longer, and its number could be another's. Returns its wait

@@ -2,6 +2,7 @@
 
 #include "abi/diagnostics/watcher.h"
 #include "cpu/host.h"
+#include "runtime/build/ahead.h"
 #include "runtime/launch/as_gpu.h"
 #include "runtime/launch/tiling.h"
 #include "runtime/objects/svm.h"
@@ -13,7 +14,7 @@
 enum { MOST_LOCAL_SIZES = 8 };
 enum { MERGED_GROUPS_PER_THREAD = 2, MOST_MERGED_LOCAL_BYTES = 32 << 10 };
 enum { SMALLEST_STREAM = 8 << 20, CORE_CACHE = 1 << 20 }; /* bytes */
-enum { SMALL_LAUNCH_ITEMS = 1 << 13, MANY_TILES = 256 /* for each thread */ };
+enum { SMALL_LAUNCH_ITEMS = 1 << 13, SMALL_LAUNCH_BYTES = 1 << 20, MANY_TILES = 256 /* for each thread */ };
 enum { LARGE_COUNT = 1 << 16, LARGE_TILE_BYTES = 1 << 20 };
 
 static bool is_small_range(const struct lw_launch *range)
@@ -184,20 +185,26 @@ static bool is_large_count(const struct lw_argument *argument, const char *argum
     return (argument->size == sizeof(int32_t) ? (int32_t)number : number) >= LARGE_COUNT;
 }
 
+static uint64_t bytes_of_arguments(cl_kernel kernel)
+{
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < kernel->routine->info->argument_count; i++)
+        bytes += object_of(&kernel->bindings[i]).size;
+    return bytes;
+}
+
 /* What has begun in quick code must end in it. If that is a large part of the launch, it must not look long. */
 static bool may_have_long_tiles(cl_kernel kernel, cl_device_id device, const struct lw_launch *range)
 {
     const struct lw_kernel_info *info = kernel->routine->info;
     uint64_t tile = info->uses & (LW_USES_GROUPS | LW_USES_SUB_GROUPS) ? lw_volume(range->local_size) : 1;
-    uint64_t tiles = LW_DIVIDE_UP(lw_volume(range->global_size), tile), bytes = 0;
+    uint64_t tiles = LW_DIVIDE_UP(lw_volume(range->global_size), tile);
     if (tiles >= (uint64_t)MANY_TILES * device->compute_units)
         return false;
-    for (uint32_t i = 0; i < info->argument_count; i++) {
-        bytes += object_of(&kernel->bindings[i]).size;
+    for (uint32_t i = 0; i < info->argument_count; i++)
         if (is_large_count(&info->arguments[i], kernel->arguments))
             return true;
-    }
-    return bytes / tiles > LARGE_TILE_BYTES;
+    return bytes_of_arguments(kernel) / tiles > LARGE_TILE_BYTES;
 }
 
 /* A program that times its kernels, as a benchmark or an autotuner does, would be misled by quick code. */
@@ -205,5 +212,8 @@ uint32_t lw_first_tier_flags(cl_kernel kernel, cl_command_queue queue, const str
 {
     if (queue->flags & CL_QUEUE_PROFILING_ENABLE || may_have_long_tiles(kernel, queue->device, range))
         return 0;
-    return LW_CODE_MAY_BE_QUICK | (lw_volume(range->global_size) <= SMALL_LAUNCH_ITEMS ? LW_CODE_SMALL_LAUNCH : 0);
+    /* The few kernels of a small program are soon tuned, and its second run then has nothing left to do. */
+    bool is_small = lw_has_many_kernels() && lw_volume(range->global_size) <= SMALL_LAUNCH_ITEMS &&
+                    bytes_of_arguments(kernel) <= SMALL_LAUNCH_BYTES;
+    return LW_CODE_MAY_BE_QUICK | (is_small ? LW_CODE_SMALL_LAUNCH : 0);
 }

@@ -10,7 +10,7 @@
 
 /* It has no padding. The champion's profile and the contest's follow it. */
 struct record {
-    uint64_t heat, pace, usual_pace, compilations, step, attempt;
+    uint64_t heat, spent_heat, pace, usual_pace, compilations, step, attempt;
     uint64_t champion_binds;
     struct lw_candidate champion;
     struct lw_tally tallies[2];
@@ -59,12 +59,22 @@ static void get_history(const struct record *record, struct lw_history *history)
         history->values[i / 2][i % 2] = record->values[i / 2][i % 2];
 }
 
+/* A compilation slows the one run in which it comes. So the next few runs should pay for theirs mostly by themselves.
+ */
+static uint64_t heat_to_leave(const struct lw_contest *contest)
+{
+    enum { LEFT_SHARE = 4 };
+    uint64_t heat = contest->heat, settled = LW_MIN(LW_MAX(contest->inherited_heat, contest->spent_heat), heat);
+    return contest->version->tuned ? settled + (heat - settled) / LEFT_SHARE : heat;
+}
+
 void lw_save_contest(struct lw_contest *contest)
 {
     const struct lw_version *version = contest->version;
     const struct lw_loaded_code *champion = contest->champion;
     struct record record = {
-        .heat = contest->heat,
+        .heat = heat_to_leave(contest),
+        .spent_heat = contest->spent_heat,
         .pace = contest->pace,
         .compilations = contest->compilations,
         .step = contest->step,
@@ -93,6 +103,7 @@ static void restore(struct lw_contest *contest, const struct record *record, str
 {
     const struct lw_version *version = contest->version;
     contest->heat = contest->inherited_heat = record->heat;
+    contest->spent_heat = record->spent_heat;
     contest->pace = record->pace;
     contest->attempt = (uint32_t)record->attempt;
     struct lw_loaded_code *champion = version->tuned ? lw_compile_recipe(version, &contest->premise, recipe, 0) : NULL;

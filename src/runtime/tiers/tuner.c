@@ -1,7 +1,7 @@
 /* The steps of a contest. Quick code gives way to tuned code. Then a sample of work-items counts branches; the model
  * chooses again, informed of those counts and of the premise's arguments; and its choice and that one's rivals
- * challenge the champion, one by one. Each compilation waits for more heat than the one before, so that all of them
- * together take an ever smaller share of the kernel's time. */
+ * challenge the champion, one by one. Each compilation waits for several times its cost in new heat, so that it takes
+ * little from any run of the program. */
 #include "runtime/tiers/tuner.h"
 
 #include "runtime/base/lock.h"
@@ -10,17 +10,15 @@
 #include "support/clock.h"
 #include "support/log.h"
 
-#include <math.h>
 #include <string.h>
 
 enum {
     QUICK_SHARE = 4, /* tuned code is due once quick code has run for this part of its cost */
-    GROWTH = 3,      /* of the heat, from one challenger to the next */
-    /* A compiler takes a core from the kernel, so without a premise it waits for so many times its cost. */
+    /* A compiler takes a core from the kernel, so it waits until that has run for so many times its cost. */
     PATIENCE = 8,
+    PATIENCE_IN_FIRST_RUN = 2, /* which has waited for the compiler anyway, and spares the later ones this */
     PATIENCE_FOR_DETAILS = 64,
-    STEEPEST = 4,          /* power of that */
-    FIRST_SAVE_SHARE = 8,  /* less than this part of what is due is not worth a record */
+    FIRST_SAVE_SHARE = 16, /* less than this part of what is due is not worth a record */
     SAMPLE_SLOWDOWN = 100, /* counting code may be this much slower than the champion */
     PICOSECONDS_PER_NANOSECOND = 1000,
 };
@@ -30,29 +28,41 @@ static uint64_t cost_of(const struct lw_contest *contest)
     return contest->champion->code->tier.tuned_cost;
 }
 
-/* Much is gained only where the doubt is whether lanes pay at all. */
-static double patience_with(const struct lw_code *code)
+/* Much is gained only by binding arguments, or where the doubt is whether lanes pay at all. The rivals of the informed
+ * choice are taken to be like those of the tuned code. */
+static bool may_gain_much(const struct lw_contest *contest)
 {
-    bool doubts_lanes = code->width == 1;
-    for (int i = 0; i < LW_MOST_RIVALS; i++)
+    const struct lw_code *code = contest->version->tuned->code;
+    if (contest->step <= LW_STEP_INFORM && contest->premise.count)
+        return true;
+    bool doubts_lanes = code->width == 1 && contest->step <= LW_STEP_RIVAL;
+    for (uint32_t i = LW_MAX(contest->step, LW_STEP_RIVAL) - LW_STEP_RIVAL; i < LW_MOST_RIVALS; i++)
         doubts_lanes |= code->rivals[i].lanes == 1 || code->rivals[i].keeps_loops;
-    return doubts_lanes ? PATIENCE : PATIENCE_FOR_DETAILS;
+    return doubts_lanes;
+}
+
+/* From one compilation to the next. */
+static uint64_t heat_between(const struct lw_contest *contest)
+{
+    const struct lw_loaded_code *tuned = contest->version->tuned;
+    if (!tuned)
+        return cost_of(contest) / QUICK_SHARE;
+    uint64_t patience = !may_gain_much(contest) ? PATIENCE_FOR_DETAILS
+                        : tuned->is_new         ? PATIENCE_IN_FIRST_RUN
+                                                : PATIENCE;
+    return patience * lw_least_heat(contest->champion->code);
 }
 
 static uint64_t heat_for_next(const struct lw_contest *contest)
 {
-    if (!contest->version->tuned)
-        return cost_of(contest) / QUICK_SHARE;
-    double growth = pow(GROWTH, (double)LW_MIN(contest->compilations, STEEPEST));
-    growth = contest->premise.count ? growth : LW_MAX(growth, patience_with(contest->version->tuned->code));
-    return (uint64_t)((double)lw_least_heat(contest->champion->code) * growth);
+    return contest->spent_heat + heat_between(contest);
 }
 
 /* The record is written each time that this process has doubled its share of the heat. */
 static void plan_save(struct lw_contest *contest)
 {
     uint64_t heat = contest->heat, own = heat - LW_MIN(contest->inherited_heat, heat);
-    uint64_t least = LW_MIN(cost_of(contest), heat_for_next(contest)) / FIRST_SAVE_SHARE;
+    uint64_t least = heat_between(contest) / FIRST_SAVE_SHARE;
     lw_lock(LW_LOCK_CONTESTS);
     bool is_over =
         contest->step == LW_STEP_END && (contest->window.usual_pace || !contest->version->tuned->code->rival_cost);
@@ -95,6 +105,7 @@ static struct lw_loaded_code *obtain(struct lw_contest *contest, struct lw_code_
     begin_attempt(contest);
     loaded = lw_compile_recipe(contest->version, &contest->premise, recipe, 0);
     contest->attempt = LW_NO_ATTEMPT;
+    contest->spent_heat = contest->heat;
     return loaded;
 }
 
@@ -242,7 +253,8 @@ static enum lw_stage resume_step(struct lw_contest *contest)
     contest->due = heat_for_next(contest);
     if (contest->step == LW_STEP_SAMPLE)
         return LW_WARMING;
-    if (contest->attempt == LW_OVERDUE && recipe_of_step(contest, contest->step, &recipe))
+    bool is_overdue = contest->attempt == LW_OVERDUE && contest->heat >= contest->due - heat_between(contest) / 2;
+    if (is_overdue && recipe_of_step(contest, contest->step, &recipe))
         obtain(contest, recipe);
     if (!lw_recall_recipe(contest, informed_recipe(contest)))
         return LW_WARMING;
@@ -255,8 +267,11 @@ void lw_resume_contest(struct lw_contest *contest)
         announce(contest, contest->step == LW_STEP_END ? "settles on" : "goes on with", " (cached)");
     if (!lw_tunes_in_background())
         return;
-    if (contest->attempt == LW_OVERDUE && !contest->version->tuned)
+    bool is_overdue = contest->attempt == LW_OVERDUE && !contest->version->tuned;
+    if (is_overdue && contest->heat >= lw_least_heat(contest->champion->code))
         tune(contest);
+    else if (is_overdue)
+        contest->due = lw_least_heat(contest->champion->code);
     else
         contest->stage = resume_step(contest);
     plan_save(contest);

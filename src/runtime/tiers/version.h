@@ -43,7 +43,8 @@ struct lw_contest {
 
     /* The chore's. */
     uint32_t step, attempt;
-    uint64_t compilations, born, inherited_heat;
+    uint64_t compilations, born;
+    uint64_t inherited_heat, spent_heat; /* what it was when the process began, and after the latest compilation */
     struct lw_bytes profile;
     struct lw_tally resumed[2]; /* of the duel in which an earlier process has ended */
 };

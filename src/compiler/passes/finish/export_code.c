@@ -28,6 +28,7 @@ void lw_export_code(struct lw_unit *unit)
 {
     struct lw_code code = unit->code;
     code.tier = unit->tier;
+    code.tier.tuned_cost = lw_final_cost(unit);
     code.item_cost = code.tier.is_quick ? 0 : code.item_cost;
     code.stack_bytes = bound_stack(unit, &(struct lw_map){0}, unit->kernel) + STACK_RESERVE;
     LLVMValueRef parts[] = {unit->kernel,

@@ -7,9 +7,9 @@
 #include "compiler/passes/passes.h"
 
 /* Nanoseconds, fitted to the kernels of SHOC, PolyBench and SNU-NPB. */
-enum { LEAST_COST = 6000000, INSTRUCTION_COST = 100000 };
+enum { LEAST_COST = 6000000, INSTRUCTION_COST = 100000, FINAL_INSTRUCTION_COST = 35000 };
 /* A large launch soon makes up for a few milliseconds of compiling. */
-enum { LEAST_COST_IF_SMALL = 9000000, LEAST_COST_IF_LARGE = 60000000 };
+enum { LEAST_COST_IF_SMALL = 9000000, LEAST_COST_IF_LARGE = 100000000 };
 /* With more, the tuned code is seldom in lanes, and quick code in lanes takes as long to compile. */
 enum { MOST_LOOPS_IN_LANES = 6 };
 
@@ -40,12 +40,24 @@ static bool keeps_lanes(struct lw_unit *unit)
            (!(unit->flags & LW_CODE_SMALL_LAUNCH) && lw_count_loops(unit->kernel) <= MOST_LOOPS_IN_LANES);
 }
 
-void lw_choose_tier(struct lw_unit *unit)
+static uint64_t cost_at(struct lw_unit *unit, uint64_t instruction_cost)
 {
     struct lw_list functions = lw_definitions(unit);
-    unit->tier.tuned_cost = LEAST_COST;
+    uint64_t cost = LEAST_COST;
     lw_each(LLVMValueRef, function, &functions)
-        unit->tier.tuned_cost += (uint64_t)lw_count_instructions(function) * INSTRUCTION_COST;
+        cost += lw_count_instructions(function) * instruction_cost;
+    return cost;
+}
+
+/* Widening makes some kernels thirty times as long. */
+uint64_t lw_final_cost(struct lw_unit *unit)
+{
+    return LW_MAX(unit->tier.tuned_cost, unit->tier.is_quick ? 0 : cost_at(unit, FINAL_INSTRUCTION_COST));
+}
+
+void lw_choose_tier(struct lw_unit *unit)
+{
+    unit->tier.tuned_cost = cost_at(unit, INSTRUCTION_COST);
     unit->tier.is_quick = is_quick(unit);
     if (!unit->tier.is_quick)
         return;
