@@ -45,6 +45,7 @@ def main():
         log = Path(directory, "log")
         environment = {
             **os.environ,
+            "LANEWISE_BACKGROUND": "0",  # or a rank with two threads would start two compilers
             "LANEWISE_CACHE_DIR": f"{directory}/cache",
             "LANEWISE_LOG": str(log),
             "PYOPENCL_NO_CACHE": "1",

@@ -155,6 +155,18 @@ def test_it_gives_the_tier_the_threads_and_the_reason_for_width_1(tool):
     assert [kernel[key] for key in ("tier", "plan", "threads", "reason")] == ["tuned", "1", 1, "there are few"]
 
 
+def test_it_gives_the_line_on_which_lanes_would_lose(tool):
+    source = """kernel void k(global int *a, global const int *length) {
+        int id = get_global_id(0), end = length[id];
+        for (int i = 0; i < end; i++)
+            a[id * 64 + i] += i;
+    }"""
+    command = client(source, 'launch("k", (4096,), None, buffer([0] * 64 * 4096), buffer([64] * 4096))')
+    (kernel,) = tool.report("profile", "--", *command)["kernels"]
+    assert (kernel["width"], kernel["reason_file"]) == (1, "<source>")
+    assert kernel["reason_line"] in (3, 4)
+
+
 def test_signals_and_their_handlers_stay_the_applications(tool):
     program = f"""
     import signal, os

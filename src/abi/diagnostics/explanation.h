@@ -12,6 +12,8 @@
 
 /* Under LW_REQUEST_ADDRESSES. FILE says why the kernel runs at width 1. */
 #define LW_SCALAR_REASON "reason"
+/* It may follow, with the line on which lanes would lose most. */
+#define LW_SCALAR_PLACE "reason at"
 
 /* Under LW_REQUEST_ADDRESSES. These come in the order of NUMBER, which is the address in the shared object from which
  * on each holds. */

@@ -156,6 +156,16 @@ static enum lw_status compile_kernel(struct lw_job *job, struct lw_result *resul
     return produced ? LW_STATUS_OK : LW_STATUS_FAULT;
 }
 
+static void explain_width(const struct lw_job *job)
+{
+    if (job->scalar_reason)
+        lw_put_remark(job->explanation, (struct lw_remark){.kind = LW_SCALAR_REASON,
+                                                           .file = {job->scalar_reason, strlen(job->scalar_reason)}});
+    if (job->scalar_place.line)
+        lw_put_remark(job->explanation,
+                      (struct lw_remark){job->scalar_place.line, LW_SCALAR_PLACE, 0, job->scalar_place.file});
+}
+
 enum lw_status lw_generate(LLVMContextRef context, const struct lw_request *request, struct lw_result *result)
 {
     result->product = LW_MAX(request->product, LW_PRODUCT_CODE);
@@ -183,10 +193,8 @@ enum lw_status lw_generate(LLVMContextRef context, const struct lw_request *requ
         LLVMDisposeTargetMachine(job.machine);
     }
     if (status == LW_STATUS_OK && result->product == LW_PRODUCT_CODE && request->flags & LW_REQUEST_ADDRESSES) {
-        if (job.scalar_reason)
-            lw_put_remark(
-                &result->explanation,
-                (struct lw_remark){.kind = LW_SCALAR_REASON, .file = {job.scalar_reason, strlen(job.scalar_reason)}});
+        if (job.explanation)
+            explain_width(&job);
         lw_explain_addresses(lw_bytes_of(&result->output), &result->explanation);
     }
     if (job.is_quick && result->product == LW_PRODUCT_CODE)

@@ -1,6 +1,7 @@
 /* The state of one kernel on its way through the pipeline. */
 #pragma once
 
+#include "abi/diagnostics/explanation.h"
 #include "abi/kernel_info.h"
 #include "abi/launch.h"
 #include "abi/wire.h"
@@ -30,6 +31,7 @@ struct lw_job {
     const struct lw_specialization *specialization;
     struct lw_bytes profile;       /* empty, or what code with LW_CODE_COUNTS has counted */
     const char *scalar_reason;     /* out: as in the unit */
+    struct lw_remark scalar_place; /* out, with an explanation: a line that is to blame for that, if any is */
     bool is_quick;                 /* out: whether the code is of the first tier */
     struct lw_buffer *log;         /* gets the kernel's width and plan, or the reason for a failure */
     struct lw_buffer *explanation; /* NULL, or gets the remarks of abi/diagnostics/explanation.h */
@@ -90,21 +92,22 @@ struct lw_unit {
 
     struct lw_candidate request; /* the plan that is asked for */
     struct lw_list candidates;   /* see candidates.c */
-    const char *scalar_reason;   /* why the kernel runs at width 1 though the launch allows lanes, or NULL */
-    bool is_on_trial;            /* it is lowered into lanes, but may yet run at width 1 */
-    bool keeps_vectors;          /* see vectorize/own_vectors.c */
-    bool is_loop_body;           /* the "kernel" is one: see loop_lanes.c */
-    unsigned usual_extent;       /* of such a loop or of merged groups, or 0 */
-    double cycles_at_width_1;    /* if another trial has found them; or 0 */
-    double loop_share;           /* at width 1, its time with its own loops in lanes over that without; or 0 */
-    bool is_sprawling;           /* see analysis/inlining.h */
-    double packing;              /* at width 1, its time with its own vectors over that without; 0 if it has none */
-    struct lw_map cycles_alone;  /* the cost model's memory, by function */
-    double cycles;               /* of the chosen plan for a work-item, if it was on trial; or 0 */
-    unsigned merged_groups;      /* the most that run as one; see merge_groups.c. Then local_size[0] is 0 ... */
-    unsigned member_row;         /* ... and this is what it was */
-    bool has_barriers;           /* or pauses */
-    bool is_blocked;             /* its barrier is that of block_loops.c */
+    struct lw_remark scalar_place;
+    const char *scalar_reason;  /* why the kernel runs at width 1 though the launch allows lanes, or NULL */
+    bool is_on_trial;           /* it is lowered into lanes, but may yet run at width 1 */
+    bool keeps_vectors;         /* see vectorize/own_vectors.c */
+    bool is_loop_body;          /* the "kernel" is one: see loop_lanes.c */
+    unsigned usual_extent;      /* of such a loop or of merged groups, or 0 */
+    double cycles_at_width_1;   /* if another trial has found them; or 0 */
+    double loop_share;          /* at width 1, its time with its own loops in lanes over that without; or 0 */
+    bool is_sprawling;          /* see analysis/inlining.h */
+    double packing;             /* at width 1, its time with its own vectors over that without; 0 if it has none */
+    struct lw_map cycles_alone; /* the cost model's memory, by function */
+    double cycles;              /* of the chosen plan for a work-item, if it was on trial; or 0 */
+    unsigned merged_groups;     /* the most that run as one; see merge_groups.c. Then local_size[0] is 0 ... */
+    unsigned member_row;        /* ... and this is what it was */
+    bool has_barriers;          /* or pauses */
+    bool is_blocked;            /* its barrier is that of block_loops.c */
     bool has_sub_groups;
     bool groupless;         /* nothing tells the kernel where groups begin and end */
     bool linear;            /* the work-item loop runs over the linear local id */

@@ -247,6 +247,8 @@ static struct lw_unit *plan(struct lw_unit *unit)
     unit->is_on_trial = false;
     unit->packing = 0;
     unit->scalar_reason = trial->scalar_reason;
+    if (unit->job->explanation)
+        unit->scalar_place = lw_blame_lanes(trial);
     unit->code = trial->code;
     unit->cycles = trial->cycles;
     unit->applied |= trial->applied & (1ULL << LW_OPT_CHOOSE_WIDTH | 1ULL << LW_OPT_CONTEST);
@@ -275,6 +277,7 @@ bool lw_run_pipeline(struct lw_job *job)
     struct lw_unit *unit = run_through(plan_groups(run_through(&first, lw_peel_range_loops)), lw_export_code);
     job->module = unit->module;
     job->scalar_reason = unit->scalar_reason;
+    job->scalar_place = unit->scalar_place;
     job->is_quick = unit->tier.is_quick;
     return close_unit(unit);
 }

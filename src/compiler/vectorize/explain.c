@@ -2,6 +2,7 @@
 #include "abi/diagnostics/explanation.h"
 #include "compiler/analysis/cost.h"
 #include "compiler/ir/calls.h"
+#include "compiler/vectorize/vectorize.h"
 #include "compiler/vectorize/widen.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -21,14 +22,18 @@ static LLVMMetadataRef place_of(struct lw_widener *w, LLVMValueRef instruction)
     return LLVMGetDebugLocLine(instruction) || !callee ? LLVMInstructionGetDebugLoc(instruction) : callee->origin;
 }
 
-static void remark(struct lw_widener *w, LLVMValueRef instruction, const char *kind, double cycles)
+struct lw_remark lw_remark_on(LLVMMetadataRef place)
 {
-    LLVMMetadataRef place = place_of(w, instruction);
     LLVMMetadataRef file = place ? LLVMDIScopeGetFile(LLVMDILocationGetScope(place)) : NULL;
     unsigned length = 0;
     const char *name = file ? LLVMDIFileGetFilename(file, &length) : "";
-    lw_put_remark(w->unit->job->explanation,
-                  (struct lw_remark){place ? LLVMDILocationGetLine(place) : 0, kind, cycles, {name, length}});
+    return (struct lw_remark){.line = place ? LLVMDILocationGetLine(place) : 0, .file = {name, length}};
+}
+
+static void remark(struct lw_widener *w, LLVMValueRef instruction, const char *kind, double cycles)
+{
+    struct lw_remark on = lw_remark_on(place_of(w, instruction));
+    lw_put_remark(w->unit->job->explanation, (struct lw_remark){on.line, kind, cycles, on.file});
 }
 
 static void mark_lines(struct lw_widener *w, LLVMBasicBlockRef block, const char *kind)

@@ -22,3 +22,8 @@ void lw_plan_packs(struct lw_unit *unit);
 void lw_choose_plan(struct lw_unit *unit);
 void lw_build_entry(struct lw_unit *unit);
 void lw_widen_regions(struct lw_unit *unit);
+
+/* Only its line and file are set, and only if there is a `place`. */
+struct lw_remark lw_remark_on(LLVMMetadataRef place);
+/* Where lanes have lost their trial most, if the kernel has lines. */
+struct lw_remark lw_blame_lanes(const struct lw_unit *trial);

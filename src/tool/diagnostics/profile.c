@@ -118,9 +118,12 @@ static void print_plan(FILE *out, json_object *kernel)
 {
     long long threads = lw_number_field(kernel, "threads");
     const char *reason = lw_text_field(kernel, "reason");
-    fprintf(out, "kernel %s, width %lld%s%s; %s code, plan %s; %lld thread%s\n", lw_text_field(kernel, "short_name"),
-            lw_number_field(kernel, "width"), *reason ? " as " : "", reason, lw_text_field(kernel, "tier"),
-            lw_text_field(kernel, "plan"), threads, threads == 1 ? "" : "s");
+    fprintf(out, "kernel %s, width %lld%s%s", lw_text_field(kernel, "short_name"), lw_number_field(kernel, "width"),
+            *reason ? " as " : "", reason);
+    if (lw_number_field(kernel, "reason_line"))
+        fprintf(out, " (%s:%lld)", lw_text_field(kernel, "reason_file"), lw_number_field(kernel, "reason_line"));
+    fprintf(out, "; %s code, plan %s; %lld thread%s\n", lw_text_field(kernel, "tier"), lw_text_field(kernel, "plan"),
+            threads, threads == 1 ? "" : "s");
 }
 
 static void print_summary(FILE *out, json_object *summary)

@@ -36,6 +36,12 @@ static bool is_on_address(const struct lw_remark *remark)
            strcmp(remark->kind, LW_LIBRARY_CODE) == 0 || strcmp(remark->kind, LW_NO_CODE) == 0;
 }
 
+static void set_reason_place(json_object *report, const struct lw_remark *place)
+{
+    lw_json_set_text(report, "reason_file", place->file.data);
+    lw_json_set_number(report, "reason_line", place->line);
+}
+
 static void read_explanation(struct lw_profiled_code *code)
 {
     struct lw_buffer stretches = {0}, remarks = {0};
@@ -50,6 +56,8 @@ static void read_explanation(struct lw_profiled_code *code)
             lw_json_set_text(code->report, "short_name", next.place.file.data);
         else if (strcmp(next.place.kind, LW_SCALAR_REASON) == 0)
             lw_json_set_text(code->report, "reason", next.place.file.data);
+        else if (strcmp(next.place.kind, LW_SCALAR_PLACE) == 0)
+            set_reason_place(code->report, &next.place);
         else if (strcmp(next.place.kind, LW_ALL_WORK) != 0)
             lw_buffer_append(&remarks, &next.place, sizeof next.place);
     code->stretches = (struct lw_stretch *)stretches.data;

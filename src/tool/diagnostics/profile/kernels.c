@@ -81,7 +81,8 @@ static void add_code(json_object *kernels, const struct lw_profiled_code *code, 
     if (nanoseconds >= lw_number_field(kernel, "longest")) {
         lw_json_set_number(kernel, "longest", nanoseconds);
         lw_json_set_number(kernel, "width", lw_number_field(code->report, "width"));
-        static const char *const texts[] = {"tier", "plan", "reason"};
+        lw_json_set_number(kernel, "reason_line", lw_number_field(code->report, "reason_line"));
+        static const char *const texts[] = {"tier", "plan", "reason", "reason_file"};
         for (size_t i = 0; i < LW_COUNT(texts); i++)
             lw_json_set_text(kernel, texts[i], lw_text_field(code->report, texts[i]));
         lw_json_set_number(kernel, "threads", launches ? (threads + launches / 2) / launches : 0);
