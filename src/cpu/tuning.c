@@ -5,11 +5,11 @@
 #include <string.h>
 #include <strings.h>
 
-enum { NETBURST_FAMILY = 0x0f, FIRST_ZEN_FAMILY = 0x17 };
+enum { NETBURST_FAMILY = 0x0f, FIRST_ZEN_FAMILY = 0x17, ZEN5_FAMILY = 0x1a };
 
 const char *const lw_tuning_names[LW_TUNING_COUNT] = {
     [LW_TUNING_GENERIC] = "generic", [LW_TUNING_ATOM] = "atom", [LW_TUNING_CORE] = "core",
-    [LW_TUNING_XEON] = "xeon",       [LW_TUNING_ZEN] = "zen",
+    [LW_TUNING_XEON] = "xeon",       [LW_TUNING_ZEN] = "zen", [LW_TUNING_ZEN5] = "zen5",
 };
 
 const char *const lw_gathers_names[LW_GATHERS_COUNT] = {
@@ -35,7 +35,9 @@ enum lw_tuning_id lw_tuning_of(const struct lw_cpu *cpu)
     if (strcmp(cpu->vendor, "GenuineIntel") == 0)
         return tuning_of_intel(cpu);
     bool is_amd_design = cpu->cpu_class == LW_CPU_AMD || strcmp(cpu->vendor, "HygonGenuine") == 0;
-    return is_amd_design && cpu->family >= FIRST_ZEN_FAMILY ? LW_TUNING_ZEN : LW_TUNING_GENERIC;
+    if (!is_amd_design || cpu->family < FIRST_ZEN_FAMILY)
+        return LW_TUNING_GENERIC;
+    return cpu->family >= ZEN5_FAMILY ? LW_TUNING_ZEN5 : LW_TUNING_ZEN;
 }
 
 static int position_or_zero(const char *name, const char *const *names, int count)

@@ -28,6 +28,7 @@
     X(SHARE_INDUCTIONS, "share-inductions", "Shares loop counters across barriers within a group.") \
     X(REMATERIALIZE, "rematerialize", "Recomputes cheap values after a barrier instead of saving them.") \
     X(OUTLINE_LOOPS, "outline-loops", "Runs as scalar code the loops in which lanes do not pay.") \
+    X(UNMASK_LOOPS, "unmask-loops", "Runs a grid-stride loop without masks for as long as all lanes stay in it.") \
     X(REDUCE_PRESSURE, "reduce-pressure", "Reorders blocks that would spill registers.") \
     X(LANE_DIMENSION, "lane-dimension", "Lays lanes along the cheapest dimension, and not always the first.") \
     X(LIMIT_REGIONS, "limit-regions", "Skips the work-items that have nothing to do between two barriers.") \
@@ -36,6 +37,7 @@
     X(ROWS, "rows", "Runs several rows at once.") \
     X(SPECULATE, "speculate", "Guesses that work-items are not at an edge, and checks the guess.") \
     X(SCALAR_EDGES, "scalar-edges", "Runs edges one work-item at a time where that is cheaper.") \
+    X(NARROW_EDGES, "narrow-edges", "Tries single vectors where a larger pack has met an edge.") \
     X(WIDE_EDGES, "wide-edges", "Runs edges in several masked vectors at once.") \
     X(INTERLEAVED_GROUPS, "interleaved-groups", "Moves neighbouring fields as whole vectors.") \
     X(PATTERNS, "patterns", "Shuffles lanes that lie at constant but uneven distances.") \

@@ -126,8 +126,8 @@ static const char *parse_variant(struct lw_settings *settings, const char *value
 
 static const char *parse_tuning(struct lw_settings *settings, const char *value, void *field)
 {
-    static const char *const names[] = {"generic", "atom", "core", "xeon", "zen", NULL};
-    return parse_choice(settings, value, field, names, "expected auto, generic, atom, core, xeon or zen");
+    static const char *const names[] = {"generic", "atom", "core", "xeon", "zen", "zen5", NULL};
+    return parse_choice(settings, value, field, names, "expected auto, generic, atom, core, xeon, zen or zen5");
 }
 
 static const char *parse_device_type(struct lw_settings *settings, const char *value, void *field)

@@ -218,7 +218,7 @@ const struct lw_subcommand lw_warm_command = {
     .options =
         (const struct lw_option[]){
             {"variant", "NAME,...", "sse2, ssse3, sse4.2, avx, avx2, avx512 or all", 0},
-            {"tuning", "NAME,...", "only for these of generic, atom, core, xeon and zen", 0},
+            {"tuning", "NAME,...", "only for these of generic, atom, core, xeon, zen and zen5", 0},
             {0},
         },
     .run = warm,

@@ -114,7 +114,7 @@ def test_the_class_does_not_limit_the_variant(probe, cpu, expected):
         ("AuthenticAMD", "AMD FX(tm)-8350", 0x15, 0x02, "generic"),
         ("AuthenticAMD", "AMD Athlon(tm) 5350", 0x16, 0x00, "generic"),
         ("AuthenticAMD", "AMD Ryzen 7 1700", 0x17, 0x01, "zen"),
-        ("AuthenticAMD", "AMD Ryzen 9 9950X", 0x1A, 0x44, "zen"),
+        ("AuthenticAMD", "AMD Ryzen 9 9950X", 0x1A, 0x44, "zen5"),
         ("HygonGenuine", "Hygon C86 7185", 0x18, 0x00, "zen"),
         ("NeverHeardOf", "Xeon", 0x19, 0xBE, "generic"),
     ],

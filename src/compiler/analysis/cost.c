@@ -44,7 +44,7 @@ struct step {
 
 struct estimate {
     const struct lw_shapes *shapes;
-    bool is_alone;
+    bool is_alone, vectorizes_loops;
     struct lw_cost cost;
     struct lw_map groups, step_of;
 };
@@ -59,9 +59,20 @@ static bool is_divergent_loop(const struct lw_shapes *shapes, const struct lw_bl
     return shapes->flows[header->index].waiting.count > shapes->flows[header->anchor->index].waiting.count;
 }
 
+bool lw_ends_evenly(const struct lw_shapes *shapes, const struct lw_block *header)
+{
+    lw_each_block_in(block, shapes->graph, header) {
+        LLVMValueRef test = lw_leaves_loop(block, header) && lw_diverges(shapes, block) ? lw_condition(block) : NULL;
+        if (test && (!LLVMIsAICmpInst(test) || lw_shape_of(shapes, LLVMGetOperand(test, 0)).varying ||
+                     lw_shape_of(shapes, LLVMGetOperand(test, 1)).varying))
+            return false;
+    }
+    return true;
+}
+
 double lw_idle_share(const struct lw_shapes *shapes, const struct lw_block *header)
 {
-    return is_divergent_loop(shapes, header) ? 1 - 1 / (1 + UNEVENNESS * log2(items_of(shapes))) : 0;
+    return is_divergent_loop(shapes, header) && !lw_ends_evenly(shapes, header) ? 1 - 1 / (1 + UNEVENNESS * log2(items_of(shapes))) : 0;
 }
 
 /* Where lanes have parted ways, the pack runs a block if any of them does. */
@@ -183,16 +194,16 @@ static void time_level(struct estimate *estimate, struct level *level, const str
     double rounds = !header ? 1 : estimate->is_alone ? header->frequency : runs_of(estimate->shapes, header);
     double wait = rounds * wait_of(estimate, level, header, rounds);
     double time = LW_MAX(level->work, wait) + IMPERFECT_OVERLAP * LW_MIN(level->work, wait);
-    time /= header && estimate->is_alone ? rounds_at_once(estimate->shapes, header) : 1;
+    time /= header && estimate->vectorizes_loops ? rounds_at_once(estimate->shapes, header) : 1;
     level->stretch = level->work > 0 ? time / level->work : 1;
     estimate->cost.waits |= header && wait > level->work;
 }
 
-static struct lw_cost estimate_cost(const struct lw_shapes *shapes, bool is_alone)
+static struct lw_cost estimate_cost(const struct lw_shapes *shapes, bool is_alone, bool vectorizes_loops)
 {
     const struct lw_list *blocks = &shapes->graph->blocks;
     struct estimate estimate = {
-        .shapes = shapes, .is_alone = is_alone, .cost.by_block = LW_NEW(shapes->unit->pool, double, blocks->count)};
+        .shapes = shapes, .is_alone = is_alone, .vectorizes_loops = vectorizes_loops, .cost.by_block = LW_NEW(shapes->unit->pool, double, blocks->count)};
     struct level *levels = LW_NEW(shapes->unit->pool, struct level, blocks->count); /* by header; 0 is the outside */
     lw_weigh_blocks(shapes->unit, shapes->graph);
     lw_each(struct lw_block *, block, blocks)
@@ -205,7 +216,7 @@ static struct lw_cost estimate_cost(const struct lw_shapes *shapes, bool is_alon
         estimate.cost.by_block[block->index] *= levels[block->loop ? block->loop->index : 0].stretch / items;
         estimate.cost.cycles += estimate.cost.by_block[block->index];
         estimate.cost.has_loops |= block->latch && !block->is_rare;
-        estimate.cost.has_divergent_loops |= block->latch && is_divergent_loop(shapes, block);
+        estimate.cost.has_divergent_loops |= block->latch && !block->is_rare && is_divergent_loop(shapes, block);
     }
     estimate.cost.transposing /= items * estimate.cost.cycles;
     return estimate.cost;
@@ -213,12 +224,17 @@ static struct lw_cost estimate_cost(const struct lw_shapes *shapes, bool is_alon
 
 struct lw_cost lw_cost_of(const struct lw_shapes *shapes)
 {
-    return estimate_cost(shapes, false);
+    return estimate_cost(shapes, false, false);
 }
 
 struct lw_cost lw_cost_alone(const struct lw_shapes *shapes)
 {
-    return estimate_cost(shapes, true);
+    return estimate_cost(shapes, true, false);
+}
+
+struct lw_cost lw_cost_at_width_1(const struct lw_shapes *shapes)
+{
+    return estimate_cost(shapes, true, true);
 }
 
 double lw_cycles_in(const struct lw_cost *cost, const struct lw_block *header)

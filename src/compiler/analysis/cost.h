@@ -15,8 +15,10 @@ struct lw_cost {
 };
 
 struct lw_cost lw_cost_of(const struct lw_shapes *shapes);
-/* At width 1. The shapes are those of any pack with several lanes, and tell which branches depend on the data. */
+/* As scalar code. The shapes are those of any pack with several lanes, and tell which branches depend on the data. */
 struct lw_cost lw_cost_alone(const struct lw_shapes *shapes);
+/* The same where the whole kernel is, so that LLVM vectorizes its loops. */
+struct lw_cost lw_cost_at_width_1(const struct lw_shapes *shapes);
 /* The sum of a loop's shares. */
 double lw_cycles_in(const struct lw_cost *cost, const struct lw_block *header);
 
@@ -24,5 +26,7 @@ double lw_cycles_in(const struct lw_cost *cost, const struct lw_block *header);
 double lw_frequency_of(const struct lw_shapes *shapes, const struct lw_block *block);
 /* The cycles that the pack spends on one run of an instruction. `groups` are those of lw_find_interleaved. */
 double lw_cycles_of(const struct lw_shapes *shapes, const struct lw_map *groups, LLVMValueRef value);
+/* Whether the lanes leave the loop at about the same time, since only their ids tell when. */
+bool lw_ends_evenly(const struct lw_shapes *shapes, const struct lw_block *header);
 /* The share of a loop's time in which a lane only waits for the others. */
 double lw_idle_share(const struct lw_shapes *shapes, const struct lw_block *header);

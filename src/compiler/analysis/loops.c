@@ -130,6 +130,16 @@ const struct lw_block *lw_only_exit(const struct lw_graph *graph, const struct l
     return exit;
 }
 
+const struct lw_block *lw_final_exit(const struct lw_graph *graph, const struct lw_block *header)
+{
+    const struct lw_block *last = header->latch->predecessors.items[0];
+    lw_each_block_in(block, graph, header) {
+        if (lw_leaves_loop(block, header) != (block == last))
+            return NULL;
+    }
+    return header->latch->predecessors.count == 1 && last->loop == header ? last : NULL;
+}
+
 void lw_hoist(const struct lw_graph *graph, const struct lw_block *header, LLVMValueRef value)
 {
     if (!lw_in_loop(lw_block_of(graph, value), header))

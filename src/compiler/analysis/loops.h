@@ -41,6 +41,8 @@ struct lw_list lw_instructions_in(struct lw_unit *unit, const struct lw_graph *g
 struct lw_list lw_blocks_in(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header);
 /* The block to which all of its exits lead, or NULL if there are several. */
 const struct lw_block *lw_only_exit(const struct lw_graph *graph, const struct lw_block *header);
+/* The block at the end of each round, if no other leaves the loop; or NULL. */
+const struct lw_block *lw_final_exit(const struct lw_graph *graph, const struct lw_block *header);
 /* Moves to the preheader all of its instructions that the value depends on. They must be safe there. */
 void lw_hoist(const struct lw_graph *graph, const struct lw_block *header, LLVMValueRef value);
 /* Whether the loop calls the primitive, which is an enum lw_primitive. */

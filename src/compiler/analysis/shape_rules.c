@@ -80,6 +80,7 @@ static struct lw_shape primitive_shape(const struct lw_shapes *shapes, LLVMValue
         shape.by_row = pack->rows > 1;
         return pack->whole_group ? varying : shape;
     case LW_BALLOT:
+    case LW_ANY_LANE:
         return pack->whole_group ? varying : shape;
     case LW_SHUFFLE:
         return pack->whole_group || !lw_is_uniform(shapes, LLVMGetOperand(call, 1)) ? own(pack) : shape;
@@ -249,7 +250,7 @@ struct lw_shape lw_derive_shape(const struct lw_shapes *shapes, const struct lw_
         shape = all;
     else if (!all.varying)
         shape = arithmetic_shape(shapes, value, all.stride);
-    shape.by_row |= all.by_row;
+    shape.by_row |= all.by_row && lw_primitive_of(shapes->unit, value) != LW_ANY_LANE;
     shape.origins |= all.origins;
     return shape;
 }

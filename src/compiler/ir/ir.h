@@ -108,6 +108,8 @@ LLVMValueRef lw_build_division(struct lw_unit *unit, LLVMOpcode opcode, LLVMValu
 LLVMValueRef lw_build_plain_atomic(struct lw_unit *unit, LLVMValueRef atomic, LLVMValueRef *operands);
 /* Takes the atomicity from a function's loads and compare-and-exchanges, and drops its fences. */
 void lw_make_accesses_plain(struct lw_unit *unit, LLVMValueRef function);
+/* For scalar code that stays a function: one thread runs a group, so no other sees its local memory. */
+void lw_make_local_atomics_plain(struct lw_unit *unit, LLVMValueRef function);
 /* Element `index` of at least one, by a tree of selects. An index past them gives any of them. */
 LLVMValueRef lw_build_choice(struct lw_unit *unit, const LLVMValueRef *elements, unsigned count, LLVMValueRef index);
 /* Branches to `likely` if the condition holds, and tells LLVM that it mostly does. */

@@ -99,3 +99,25 @@ void lw_version_loop(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *block
     jump->eraseFromParent();
     replaceWithCopies(MutableArrayRef(values, value_count), copies);
 }
+
+void lw_continue_in_copy(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *blocks, unsigned count,
+                         LLVMValueRef breaks_off)
+{
+    BasicBlock *header = unwrap(blocks[0]), *latch = unwrap(blocks[count - 1]), *last = latch->getSinglePredecessor();
+    ValueToValueMapTy copies;
+    SmallVector<BasicBlock *> rest = copyBlocks(ArrayRef(blocks, count), copies);
+    remapInstructionsInBlocks(rest, copies);
+    joinExits(last, copies);
+    cast<Instruction>(copies[unwrap(breaks_off)])->eraseFromParent();
+
+    BasicBlock *fork = last->splitBasicBlock(last->getTerminator());
+    fork->getTerminator()->replaceSuccessorWith(latch, rest.front());
+    last->getTerminator()->eraseFromParent();
+    IRBuilder<>(last).CreateCondBr(unwrap(breaks_off), fork, latch);
+    for (PHINode &phi : header->phis()) {
+        auto *copy = cast<PHINode>(copies[&phi]);
+        copy->setIncomingValueForBlock(unwrap(preheader), phi.getIncomingValueForBlock(latch));
+        copy->replaceIncomingBlockWith(unwrap(preheader), fork);
+    }
+    markUnlikely(rest.front());
+}

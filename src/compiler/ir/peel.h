@@ -16,6 +16,10 @@ void lw_copy_loop(const LLVMBasicBlockRef *blocks, unsigned count, LLVMValueRef 
 /* The same, but the preheader goes to the copy unless the condition holds, and the exits know it. */
 void lw_version_loop(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *blocks, unsigned count,
                      LLVMValueRef condition, LLVMValueRef *values, unsigned value_count);
+/* The loop's only exit is at its end, where `breaks_off` is computed. Once that holds, those who do not leave go on in
+ * a copy, which is marked as unlikely. It must hold whenever any leave, and the latch must be empty. */
+void lw_continue_in_copy(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *blocks, unsigned count,
+                         LLVMValueRef breaks_off);
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,6 @@
 /* Atomics on memory that only one thread sees. */
 #include "compiler/ir/ir.h"
+#include "compiler/ir/module.h"
 
 LLVMValueRef lw_build_plain_atomic(struct lw_unit *unit, LLVMValueRef atomic, LLVMValueRef *operands)
 {
@@ -15,6 +16,15 @@ LLVMValueRef lw_build_plain_atomic(struct lw_unit *unit, LLVMValueRef atomic, LL
     return LLVMBuildInsertValue(unit->builder, pair, matches, 1, "");
 }
 
+static void make_plain(struct lw_unit *unit, LLVMValueRef atomic)
+{
+    LLVMValueRef operands[3] = {0};
+    for (unsigned i = 0; i < lw_operand_count(atomic); i++)
+        operands[i] = LLVMGetOperand(atomic, i);
+    lw_build_before(unit, atomic);
+    lw_replace(atomic, lw_build_plain_atomic(unit, atomic, operands));
+}
+
 void lw_make_accesses_plain(struct lw_unit *unit, LLVMValueRef function)
 {
     struct lw_list all = lw_instructions(unit, function);
@@ -25,9 +35,16 @@ void lw_make_accesses_plain(struct lw_unit *unit, LLVMValueRef function)
             LLVMSetVolatile(access, false);
             LLVMSetOrdering(access, LLVMAtomicOrderingNotAtomic);
         } else if (LLVMIsAAtomicCmpXchgInst(access)) {
-            LLVMValueRef operands[] = {LLVMGetOperand(access, 0), LLVMGetOperand(access, 1), LLVMGetOperand(access, 2)};
-            lw_build_before(unit, access);
-            lw_replace(access, lw_build_plain_atomic(unit, access, operands));
+            make_plain(unit, access);
         }
     }
+}
+
+void lw_make_local_atomics_plain(struct lw_unit *unit, LLVMValueRef function)
+{
+    struct lw_list all = lw_instructions(unit, function);
+    lw_each(LLVMValueRef, atomic, &all)
+        if ((LLVMIsAAtomicRMWInst(atomic) || LLVMIsAAtomicCmpXchgInst(atomic)) &&
+            lw_space_of(lw_pointer_of(atomic)) == LW_SPACE_LOCAL)
+            make_plain(unit, atomic);
 }

@@ -67,6 +67,7 @@ void lw_peel_range_loops(struct lw_unit *unit);
 void lw_index_pointers(struct lw_unit *unit);
 void lw_share_inductions(struct lw_unit *unit);
 void lw_outline_loops(struct lw_unit *unit);
+void lw_unmask_loops(struct lw_unit *unit);
 void lw_reduce_pressure(struct lw_unit *unit);
 
 /* Moves a loop with one exit to a new function, which it returns. The graph still holds for the blocks before it. */

@@ -73,6 +73,7 @@ static const struct pass {
     {"split-barriers", lw_split_barriers, LW_ARRANGED | LW_PLACED, LW_SPLIT, 0},
     {"outline-updates", lw_outline_updates, LW_SPLIT, 0, 0},
     {"outline-loops", lw_outline_loops, LW_SPLIT, 0, 0},
+    {"unmask-loops", lw_unmask_loops, LW_SPLIT, 0, 0},
     {"reduce-pressure", lw_reduce_pressure, LW_SPLIT, 0, 0},
     {"choose-lanes", lw_choose_lanes, LW_SPLIT | LW_SCALARIZED, LW_ORIENTED, 0},
     {"limit-regions", lw_limit_regions, LW_ORIENTED, 0, 0},

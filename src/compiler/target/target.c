@@ -43,6 +43,8 @@ static const struct lw_tuning tunings[LW_TUNING_COUNT] = {
     [LW_TUNING_XEON] = {"sandybridge", "x86-64-v4", "", {0.3, 0.4, 0.6, 1.1, 8, 8, 10, 60, 1, 4}},
     /* AMD's CPUs extract a bit field in one cycle, which shortens every chain of table look-ups. Intel's take six. */
     [LW_TUNING_ZEN] = {"generic", "x86-64-v4", ",+fast-bextr", {0.25, 0.35, 0.6, 1.1, 8, 8, 10, 60, 1.5, 3.8}},
+    /* Its four units take two cycles for any operation on a vector of integers, and so need eight chains. */
+    [LW_TUNING_ZEN5] = {"generic", "x86-64-v4", ",+fast-bextr", {0.25, 0.35, 0.6, 1.1, 8, 8, 10, 60, 2.7, 3.8}},
 };
 
 const struct lw_target *lw_target_of(const struct lw_variant *variant)

@@ -18,6 +18,9 @@
 
 /* The model is seldom wrong by more than these factors: about the width, and about packs. */
 static const double WIDTH_DOUBT = 5, PACK_DOUBT = 1.5;
+/* A tie goes to the lanes, which gain most where a guarded loop turns out to be rare; but to width 1 if it comes from
+ * loops that run lane by lane, which LLVM may vectorize there. */
+static const double TIE = 0.88;
 static const double LANES_IN_SHORT_ROWS = 4; /* that are on */
 static const double CLEAR_GAIN = 0.9;        /* for which own vectors are kept */
 static const double MERGING_GAIN = 0.8;      /* for which groups are merged */
@@ -62,7 +65,7 @@ static const char *reason_against_lanes(struct lw_unit *unit)
 static double cycles_alone(struct lw_unit *unit)
 {
     lw_normalize(unit, unit->kernel);
-    return lw_cost_alone(lw_find_group_shapes(unit, lw_make_graph(unit, unit->kernel))).cycles;
+    return lw_cost_at_width_1(lw_find_group_shapes(unit, lw_make_graph(unit, unit->kernel))).cycles;
 }
 
 static bool has_own_vectors(const struct lw_unit *unit)
@@ -111,7 +114,7 @@ static double relative_cycles_alone(struct lw_unit *unit)
     for (unsigned i = 0; i < unit->regions.count; i++) {
         const struct lw_region_plan *region = &unit->plan->regions[i];
         if (!region->is_rare && !region->is_uniform)
-            cycles += lw_cost_alone(region->fast ? region->fast : region->general).cycles;
+            cycles += lw_cost_at_width_1(region->fast ? region->fast : region->general).cycles;
     }
     cycles *= (unit->packing > 0 ? unit->packing : 1) * (unit->loop_share > 0 ? unit->loop_share : 1);
     cycles *= unit->flags & ~unit->code.ignored_flags & LW_CODE_SCARCE_ITEMS ? BUSY_THREADS : 1;
@@ -187,7 +190,7 @@ void lw_choose_plan(struct lw_unit *unit)
     qsort(unit->candidates.items, unit->candidates.count, sizeof(void *), by_cycles);
     if (!(unit->flags & LW_CODE_UNANNOUNCED))
         log_candidates(unit);
-    bool lanes_lose = alone->cycles < 1 && lw_apply(unit, LW_OPT_CHOOSE_WIDTH);
+    bool lanes_lose = alone->cycles < (unit->applied >> LW_OPT_OUTLINE_LOOPS & 1 ? 1 / TIE : TIE) && lw_apply(unit, LW_OPT_CHOOSE_WIDTH);
     if (lanes_lose) {
         unit->scalar_reason = unit->packing > 0 && alone->cycles > unit->packing ? "its own vectors fill the registers"
                                                                                  : "lanes would gain too little";

@@ -61,7 +61,7 @@ static void cover(struct loops *loops, LLVMValueRef lane_end, LLVMValueRef row_e
     lw_end_loop(unit, rows, pack->rows, row_end);
 }
 
-/* A fast pack that sticks out of the tile is left to general ones. */
+/* A pack that sticks out of the tile gives up. */
 static void require_room(struct loops *loops, unsigned dimension, unsigned length)
 {
     struct lw_unit *unit = loops->unit;
@@ -82,30 +82,36 @@ static LLVMValueRef clipped_end(struct loops *loops, unsigned dimension, unsigne
     return length == 1 ? end : lw_intrinsic2(unit, "llvm.smin", end, loops->extent[dimension]);
 }
 
-static void cover_fast(struct loops *loops)
+/* Covers the box with packs that may give up, and the boxes of those that do with the next slower kind. */
+static void cover_guessing(struct loops loops, const struct lw_shapes *shapes, LLVMValueRef lane_end,
+                           LLVMValueRef row_end)
 {
-    struct lw_unit *unit = loops->unit;
-    const struct lw_pack *pack = &loops->region->fast->pack;
-    unsigned length = pack->lanes * pack->spans;
-    struct lw_counted_loop rows = lw_begin_loop(unit, lw_int(unit->i32, 0)),
-                           lanes = lw_begin_loop(unit, lw_int(unit->i32, 0));
-    loops->site.position[loops->across] = rows.index;
-    loops->site.position[loops->along] = lanes.index;
-    loops->site.give_up = loops->region->general ? lw_new_block(unit, "general") : NULL;
-    require_room(loops, loops->across, pack->rows);
-    require_room(loops, loops->along, length);
-    run_pack(loops, loops->region->fast, loops->site);
-    if (loops->region->general) {
+    struct lw_unit *unit = loops.unit;
+    const struct lw_region_plan *region = loops.region;
+    unsigned length = shapes->pack.lanes * shapes->pack.spans, height = shapes->pack.rows;
+    struct lw_counted_loop rows = lw_begin_loop(unit, loops.site.position[loops.across]);
+    struct lw_counted_loop lanes = lw_begin_loop(unit, loops.site.position[loops.along]);
+    loops.site.position[loops.across] = rows.index;
+    loops.site.position[loops.along] = lanes.index;
+    loops.site.give_up = region->general ? lw_new_block(unit, "general") : NULL;
+    require_room(&loops, loops.across, height);
+    require_room(&loops, loops.along, length);
+    run_pack(&loops, shapes, loops.site);
+    if (region->general) {
         LLVMBasicBlockRef next = lw_new_block(unit, "next");
         LLVMBuildBr(unit->builder, next);
-        LLVMPositionBuilderAtEnd(unit->builder, loops->site.give_up);
-        LLVMValueRef lane_end = clipped_end(loops, loops->along, length);
-        cover(loops, lane_end, clipped_end(loops, loops->across, pack->rows));
+        LLVMPositionBuilderAtEnd(unit->builder, loops.site.give_up);
+        LLVMValueRef own_lane_end = clipped_end(&loops, loops.along, length);
+        LLVMValueRef own_row_end = clipped_end(&loops, loops.across, height);
+        if (region->narrow && shapes == region->fast)
+            cover_guessing(loops, region->narrow, own_lane_end, own_row_end);
+        else
+            cover(&loops, own_lane_end, own_row_end);
         LLVMBuildBr(unit->builder, next);
         LLVMPositionBuilderAtEnd(unit->builder, next);
     }
-    lw_end_loop(unit, lanes, length, limited(loops, loops->extent[loops->along]));
-    lw_end_loop(unit, rows, pack->rows, loops->extent[loops->across]);
+    lw_end_loop(unit, lanes, length, limited(&loops, lane_end));
+    lw_end_loop(unit, rows, height, row_end);
 }
 
 void lw_build_item_loops(struct lw_unit *unit, struct lw_frame *frame, const struct lw_region_plan *region)
@@ -133,7 +139,7 @@ void lw_build_item_loops(struct lw_unit *unit, struct lw_frame *frame, const str
     struct lw_counted_loop planes = lw_begin_loop(unit, zero);
     loops.site.position[outermost] = planes.index;
     if (region->fast)
-        cover_fast(&loops);
+        cover_guessing(loops, region->fast, loops.extent[loops.along], loops.extent[loops.across]);
     else
         cover(&loops, loops.extent[loops.along], loops.extent[loops.across]);
     lw_end_loop(unit, planes, 1, loops.extent[outermost]);
@@ -161,6 +167,8 @@ void lw_widen_regions(struct lw_unit *unit)
     unit->regions.count = 0;
     lw_remove_dead_functions(unit->module, unit->kernel);
     struct lw_list functions = lw_definitions(unit);
-    lw_each(LLVMValueRef, function, &functions)
+    lw_each(LLVMValueRef, function, &functions) {
         lw_lower_on_registers(unit, function);
+        lw_make_local_atomics_plain(unit, function);
+    }
 }

@@ -5,11 +5,12 @@
 
 enum { LW_FEWEST_LANES = 4 }; /* of the narrowest register */
 
-/* A tile is covered with fast packs; what they leave, or give up on, is covered with general ones. */
+/* A tile is covered with fast packs. What they leave, or give up on, goes to narrow ones, and then to general ones. */
 struct lw_region_plan {
     const struct lw_graph *graph;
     const struct lw_shapes *group;   /* for a whole group; NULL in a kernel without barriers */
     const struct lw_shapes *fast;    /* may be NULL */
+    const struct lw_shapes *narrow;  /* one vector that guesses; may be NULL */
     const struct lw_shapes *general; /* guesses nothing; NULL if nothing can be left */
     bool is_uniform;                 /* the work-items all do the same, so one can stand for the rest */
     bool is_rare;                    /* it begins at a pause */

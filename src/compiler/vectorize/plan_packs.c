@@ -29,6 +29,8 @@ enum {
 /* A larger pack must cost less than this share of the time. In a loop, up to four vectors also hide what the model
  * does not see, such as cache misses; more than four press on the registers and the caches more than it sees. */
 static const double WORTHWHILE = 0.96, FEW_IN_A_LOOP = 1.03, MANY = 0.88;
+/* General packs that cost this many times what a vector does with guesses are worth a third copy of the region. */
+static const double COSTLY_EDGE = 2.5;
 /* Work-items from one edge of a range to the next, in a small launch. */
 static const double TYPICAL_ROW = 200;
 /* A request's pack is for the regions that take at least this share of the dearest one's time. */
@@ -103,7 +105,7 @@ static struct lw_list list_options(struct lw_unit *unit, const struct lw_region_
         return options;
     pack.speculative = true;
     struct option single = weigh(unit, region->graph, pack);
-    if (single.cost.size > LARGEST_FAST_SIZE)
+    if (single.cost.size > (single.cost.waits ? LARGEST_WAITING_SIZE / 2 : LARGEST_FAST_SIZE))
         return options;
     add_option(unit, &options, single);
     unsigned parts = most_parts(unit, &single.cost);
@@ -174,6 +176,19 @@ static const struct lw_shapes *widen_general(const struct option *general, const
                                                                                          : general->shapes;
 }
 
+/* Most vectors of a pack that has met an edge are clear of it. A plain bound in one dimension is met only once. */
+static const struct lw_shapes *plan_narrow(const struct lw_region_plan *region, const struct option *single)
+{
+    struct lw_unit *unit = single->shapes->unit;
+    const struct lw_pack *fast = &region->fast->pack, *general = &region->general->pack;
+    bool has_many_edges = single->shapes->speculations > 1 || unit->plan->has_rows;
+    if (fast->spans * fast->rows == 1 || general->spans * general->rows > 1 || !has_many_edges ||
+        single->cost.size > LARGEST_FAST_SIZE / 4)
+        return NULL;
+    double slow = (general->lanes > 1 ? lw_cost_of(region->general) : lw_cost_alone(single->shapes)).cycles;
+    return slow > COSTLY_EDGE * single->cost.cycles && lw_apply(unit, LW_OPT_NARROW_EDGES) ? single->shapes : NULL;
+}
+
 static const struct lw_shapes *plan_general(struct lw_unit *unit, const struct lw_region_plan *region,
                                             struct lw_pack pack)
 {
@@ -241,7 +256,7 @@ static void add_up(struct lw_unit *unit, const struct lw_region_plan *region)
         if (packs[i])
             lw_buffer_printf(&unit->summary, " %s %ux%ux%u", names[i], packs[i]->pack.lanes, packs[i]->pack.spans,
                              packs[i]->pack.rows);
-    lw_buffer_printf(&unit->summary, "%s; ", region->is_limited ? " limited" : "");
+    lw_buffer_printf(&unit->summary, "%s%s; ", region->narrow ? " narrowed" : "", region->is_limited ? " limited" : "");
 }
 
 /* The other packs of the dearest region stand for the candidates that ask for them. */
@@ -278,6 +293,8 @@ void lw_plan_packs(struct lw_unit *unit)
             best = best_of(&options[i], unit->request);
         plan->regions[i].fast = best ? best->shapes : NULL;
         finish_region(unit, &plan->regions[i], pack);
+        if (best && plan->regions[i].general)
+            plan->regions[i].narrow = plan_narrow(&plan->regions[i], options[i].items[0]);
     }
     lw_plan_calls(unit);
     if (unit->callees.count)

@@ -127,6 +127,16 @@ static LLVMValueRef ballot(struct lw_widener *w, LLVMValueRef call)
     return LLVMBuildZExt(w->builder, lw_mask_bits(w, LLVMBuildIsNotNull(w->builder, votes, "")), w->unit->i64, "");
 }
 
+static LLVMValueRef any_lane(struct lw_widener *w, LLVMValueRef condition)
+{
+    LLVMValueRef votes[LW_MAX_PARTS];
+    if (lw_is_uniform(w->shapes, condition))
+        return lw_scalar(w, condition, 0);
+    for (unsigned part = 0; part < w->parts; part++)
+        votes[part] = lw_vector_or(w, condition, part, lw_int(w->unit->i1, 0));
+    return lw_any_on(w, votes, w->parts);
+}
+
 /* LLVM finds the permute instruction in these, or a fixed shuffle if the lanes are constants. */
 static LLVMValueRef shuffle(struct lw_widener *w, LLVMValueRef call)
 {
@@ -148,6 +158,8 @@ static LLVMValueRef form_of(struct lw_widener *w, LLVMValueRef call, enum lw_pri
 {
     if (primitive == LW_BALLOT)
         return ballot(w, call);
+    if (primitive == LW_ANY_LANE)
+        return any_lane(w, LLVMGetOperand(call, 0));
     if (primitive == LW_SHUFFLE)
         return shuffle(w, call);
     if (primitive == LW_IS_LOCAL || primitive == LW_IS_PRIVATE) {

@@ -142,11 +142,8 @@ static bool is_steady(const struct blocking *b)
 
 static bool may_block(struct blocking *b)
 {
-    const struct lw_list *before_latch = &b->header->latch->predecessors;
-    b->exiting = before_latch->items[0];
-    lw_each_block_in(block, b->graph,
-                     b->header) if (lw_leaves_loop(block, b->header) != (block == b->exiting)) return false;
-    return before_latch->count == 1 && find_way(b) && lw_count_fixed_rounds(b->header->ref, &b->rounds) && is_steady(b);
+    b->exiting = lw_final_exit(b->graph, b->header);
+    return b->exiting && find_way(b) && lw_count_fixed_rounds(b->header->ref, &b->rounds) && is_steady(b);
 }
 
 /* The stretch at hand. */

@@ -277,7 +277,7 @@ static double plan_loops(struct lw_unit *unit, struct lw_list *chosen)
             lw_expand_constant_users(variable);
     const struct lw_graph *graph = lw_normalized_graph(unit, unit->kernel);
     const struct lw_shapes *shapes = lw_find_group_shapes(unit, graph);
-    struct lw_cost alone = lw_cost_alone(shapes);
+    struct lw_cost alone = lw_cost_at_width_1(shapes);
     struct trial **trials = LW_NEW(unit->pool, struct trial *, graph->blocks.count);
     struct lw_dependences *dependences = lw_open_dependences(unit->kernel, may_share, unit);
     double *gains = LW_NEW(unit->pool, double, graph->blocks.count);

@@ -32,12 +32,9 @@ static LLVMValueRef length_within(const struct lw_shapes *shapes, LLVMValueRef e
 /* The test of the loop's only exit, if that is `counter + 1 < end` at the end of each round. */
 static LLVMValueRef end_test(const struct lw_graph *graph, const struct lw_block *header)
 {
-    const struct lw_block *last = header->latch->predecessors.items[0];
-    lw_each_block_in(block, graph, header) if (lw_leaves_loop(block, header) != (block == last) ||
-                                               (block->latch && block != header)) return NULL;
-    LLVMValueRef test = lw_condition(last);
-    if (header->latch->predecessors.count > 1 || last->successors[0] != header->latch || !LLVMIsAICmpInst(test) ||
-        (LLVMGetICmpPredicate(test) != LLVMIntSLT && LLVMGetICmpPredicate(test) != LLVMIntULT))
+    const struct lw_block *last = lw_final_exit(graph, header);
+    LLVMValueRef test = last && last->successors[0] == header->latch ? LLVMIsAICmpInst(lw_condition(last)) : NULL;
+    if (!test || (LLVMGetICmpPredicate(test) != LLVMIntSLT && LLVMGetICmpPredicate(test) != LLVMIntULT))
         return NULL;
     LLVMValueRef next = LLVMGetOperand(test, 0);
     LLVMValueRef counter = lw_opcode(next) == LLVMAdd ? LLVMGetOperand(next, 0) : NULL;

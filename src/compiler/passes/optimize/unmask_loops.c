@@ -1,0 +1,72 @@
+/* Gives a loop whose lanes leave it at about the same time, such as a grid-stride loop, a body without masks.
+ *
+ *     do body(i); while ((i += size) < n);
+ * becomes
+ *     do body(i); while (!any_lane((i += size) >= n));
+ *     if (i < n) do body(i); while ((i += size) < n);    masked, as before
+ *
+ * Each work-item does the same rounds in the same order, so it assumes nothing. A loop that may wait has a second exit,
+ * to its pause, and is left alone. */
+#include "compiler/analysis/cost.h"
+#include "compiler/analysis/loops.h"
+#include "compiler/ir/divide.h"
+#include "compiler/ir/peel.h"
+#include "compiler/ir/primitive.h"
+#include "compiler/passes/passes.h"
+
+enum { LARGEST_BODY = 200, MOST_LOOPS = 8 }; /* instructions, and loops of a region: each is compiled twice */
+
+/* Masks cost little but in accesses. What the latch does must be harmless in a round that is not begun. */
+static bool may_gain(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header)
+{
+    struct lw_list all = lw_instructions_in(unit, graph, header);
+    bool has_accesses = false;
+    lw_each(LLVMValueRef, value, &all) {
+        bool is_in_latch = LLVMGetInstructionParent(value) == header->latch->ref && !LLVMIsATerminatorInst(value);
+        bool is_shared = lw_primitive_of(unit, value) && lw_may_write_memory(value);
+        if (is_shared || lw_defined_callee(value) || (is_in_latch && !lw_is_pure(value)))
+            return false;
+        has_accesses |= lw_pointer_index(value) >= 0;
+    }
+    return has_accesses && all.count <= LARGEST_BODY;
+}
+
+static void unmask(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header)
+{
+    const struct lw_block *last = lw_final_exit(graph, header);
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(last->ref), leaves = lw_condition(last);
+    for (LLVMValueRef value; !LLVMIsATerminatorInst(value = LLVMGetFirstInstruction(header->latch->ref));)
+        lw_move_before(value, branch);
+    lw_build_before(unit, branch);
+    leaves = last->successors[0] == header->latch ? LLVMBuildNot(unit->builder, leaves, "") : leaves;
+    struct lw_list blocks = lw_blocks_in(unit, graph, header);
+    lw_continue_in_copy(header->anchor->ref, (LLVMBasicBlockRef *)blocks.items, blocks.count,
+                        lw_call_primitive(unit, LW_ANY_LANE, unit->i1, &leaves, 1));
+}
+
+static void unmask_in(struct lw_unit *unit, LLVMValueRef region)
+{
+    unsigned loops = lw_count_loops(region);
+    if (!loops || loops > MOST_LOOPS)
+        return;
+    const struct lw_graph *graph = lw_normalized_graph(unit, region);
+    const struct lw_shapes *shapes = lw_find_trial_shapes(unit, graph);
+    struct lw_list chosen = {0};
+    double *gains = LW_NEW(unit->pool, double, graph->blocks.count);
+    lw_each(struct lw_block *, header, &graph->blocks) {
+        const struct lw_block *last = header->latch && !header->is_rare ? lw_final_exit(graph, header) : NULL;
+        gains[header->index] =
+            last && lw_diverges(shapes, last) && lw_ends_evenly(shapes, header) && may_gain(unit, graph, header);
+    }
+    lw_choose_loops(unit, graph, gains, &chosen);
+    for (const struct lw_block *header; (header = lw_list_pop(&chosen)) && lw_apply(unit, LW_OPT_UNMASK_LOOPS);)
+        unmask(unit, graph, header);
+}
+
+void lw_unmask_loops(struct lw_unit *unit)
+{
+    if (lw_width(unit) == 1 || unit->flags & LW_CODE_PLAIN || unit->tier.is_quick)
+        return;
+    lw_each(LLVMValueRef, region, &unit->regions)
+        unmask_in(unit, region);
+}
