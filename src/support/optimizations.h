@@ -36,6 +36,7 @@
     X(SPANS, "spans", "Runs several vectors of a row at once.") \
     X(ROWS, "rows", "Runs several rows at once.") \
     X(SPECULATE, "speculate", "Guesses that work-items are not at an edge, and checks the guess.") \
+    X(WHOLE_GROUPS, "whole-groups", "Guesses that all have come to a barrier that some work-items may miss.") \
     X(SCALAR_EDGES, "scalar-edges", "Runs edges one work-item at a time where that is cheaper.") \
     X(NARROW_EDGES, "narrow-edges", "Tries single vectors where a larger pack has met an edge.") \
     X(WIDE_EDGES, "wide-edges", "Runs edges in several masked vectors at once.") \

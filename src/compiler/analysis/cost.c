@@ -101,7 +101,7 @@ double lw_cycles_of(const struct lw_shapes *shapes, const struct lw_map *groups,
 }
 
 /* What a block costs beside its instructions: masks and spills in a pack, and mispredictions alone. */
-static double upkeep_of(const struct estimate *estimate, const struct lw_block *block)
+static double upkeep_of(struct estimate *estimate, const struct lw_block *block)
 {
     const struct lw_shapes *shapes = estimate->shapes;
     const struct lw_costs *costs = shapes->unit->costs;
@@ -111,6 +111,7 @@ static double upkeep_of(const struct estimate *estimate, const struct lw_block *
                (is_exit ? 1 / block->loop->rounds : MISPREDICTED_SHARE);
     double masks = lw_diverges(shapes, block) * MASK_UPKEEP * costs->vector * shapes->pack.spans * shapes->pack.rows;
     double excess = (double)lw_pressure(shapes, block) + LW_SPARE_REGISTERS - shapes->unit->target->registers;
+    estimate->cost.is_crowded |= excess > shapes->unit->target->registers && block->loop && !block->is_rare;
     return masks + (excess > 0 ? LW_MAX(RELOAD_SHARE * lw_spills(shapes, block), 2 * excess) * costs->move : 0);
 }
 

@@ -10,6 +10,7 @@ struct lw_cost {
     double transposing; /* the share of interleaved groups in its work */
     unsigned size;      /* instructions that are emitted for each part */
     bool waits;         /* for results, more than it works */
+    bool is_crowded;    /* somewhere most of its values find no register */
     bool has_loops;     /* or calls, which may hold some */
     bool has_divergent_loops;
 };

@@ -11,6 +11,7 @@
 
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/loops.h"
+#include "compiler/ir/primitive.h"
 
 enum {
     LARGEST_STRIDE = 1 << 16, /* so that the span of a row cannot overflow in a guard */
@@ -128,6 +129,10 @@ static bool mostly_holds(const struct lw_shapes *shapes, const struct lw_block *
 void lw_speculate_shape(const struct lw_shapes *shapes, const struct lw_block *block, LLVMValueRef value,
                         struct lw_shape *shape)
 {
+    if (lw_primitive_of(shapes->unit, value) == LW_USUAL) {
+        *shape = (struct lw_shape){.speculated = true};
+        return;
+    }
     struct lw_stride_rule rule = lw_stride_rule_of(value);
     int strides = rule.motion <= LW_LINEAR || rule.is_real ? -1 : count_strides(shapes, value, &rule);
     bool is_fickle = (shape->origins & (LW_FROM_SHORT_ID | LW_FROM_GROUP)) == LW_FROM_SHORT_ID;

@@ -207,3 +207,12 @@ bool lw_has_attribute(LLVMValueRef function, LLVMAttributeIndex index, const cha
 {
     return LLVMGetEnumAttributeAtIndex(function, index, LLVMGetEnumAttributeKindForName(name, strlen(name)));
 }
+
+bool lw_has_vectors(LLVMValueRef function)
+{
+    lw_each_block(block, function)
+        lw_each_instruction(value, block)
+            if (lw_is_vector(LLVMTypeOf(value)))
+                return true;
+    return false;
+}

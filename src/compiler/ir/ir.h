@@ -104,6 +104,8 @@ LLVMValueRef lw_intrinsic(struct lw_unit *unit, const char *name, LLVMValueRef *
 LLVMValueRef lw_intrinsic2(struct lw_unit *unit, const char *name, LLVMValueRef a, LLVMValueRef b);
 /* A division or remainder that traps for no operands. */
 LLVMValueRef lw_build_division(struct lw_unit *unit, LLVMOpcode opcode, LLVMValueRef dividend, LLVMValueRef divisor);
+/* Whether any of its instructions gives a vector. */
+bool lw_has_vectors(LLVMValueRef function);
 /* What an atomic on these operands does, in plain instructions. */
 LLVMValueRef lw_build_plain_atomic(struct lw_unit *unit, LLVMValueRef atomic, LLVMValueRef *operands);
 /* Takes the atomicity from a function's loads and compare-and-exchanges, and drops its fences. */

@@ -50,6 +50,7 @@ static const struct row {
     [LW_SLOT_COUNT] = {"lw.slots", 0},
     [LW_ROUND] = {"lw.round", 0},
     [LW_ANY_LANE] = {"lw.any_lane", TOGETHER},
+    [LW_USUAL] = {"lw.usual", 0},
     [LW_KEPT] = {"lw.kept.", FAMILY},
     [LW_PAUSE] = {"lw.pause", EFFECT | TOGETHER},
     [LW_MEET] = {"lw.meet", EFFECT | TOGETHER},

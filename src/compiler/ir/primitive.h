@@ -39,6 +39,7 @@ enum lw_primitive {
     LW_SLOT_COUNT,
     LW_ROUND, /* the id of a round of a loop that runs in lanes; see loop_lanes.c */
     LW_ANY_LANE, /* (condition): whether it holds in any lane of the pack that is on */
+    LW_USUAL, /* (condition): itself; a speculative pack guesses that it holds in all lanes */
     LW_KEPT,  /* (index): a kept value, as it was when the region began */
     LW_KEEP,  /* (index, value) */
     LW_LIMIT, /* (count): in this region, the work-items past this many along the lanes do nothing */

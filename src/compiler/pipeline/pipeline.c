@@ -229,6 +229,8 @@ static struct lw_unit *try_own_vectors(struct lw_unit *trial, const struct lw_un
     struct lw_unit *packed = fork_unit(unit);
     packed->request.keeps_vectors = 1;
     packed->packing = 0;
+    if (!run_through(packed, lw_scalarize)->keeps_vectors)
+        return prefer(trial, packed);
     run_through(packed, lw_plan_packs)->packing = trial->packing;
     return lw_weigh_trials(trial, packed) ? prefer(packed, trial) : prefer(trial, packed);
 }

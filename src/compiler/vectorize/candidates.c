@@ -68,15 +68,6 @@ static double cycles_alone(struct lw_unit *unit)
     return lw_cost_at_width_1(lw_find_group_shapes(unit, lw_make_graph(unit, unit->kernel))).cycles;
 }
 
-static bool has_own_vectors(const struct lw_unit *unit)
-{
-    lw_each_block(block, unit->kernel)
-        lw_each_instruction(value, block)
-            if (lw_is_vector(LLVMTypeOf(value)))
-                return true;
-    return false;
-}
-
 void lw_list_candidates(struct lw_unit *unit)
 {
     bool is_short = !lw_count_loops(unit->kernel) && lw_definitions(unit).count == 1;
@@ -91,7 +82,7 @@ void lw_list_candidates(struct lw_unit *unit)
         unit->code.ignored_flags |= SHAPE_HINTS | LW_CODE_STREAMS;
     unit->is_on_trial =
         lw_width(unit) > 1 && !unit->has_sub_groups && !(unit->flags & LW_CODE_PLAIN) && !unit->request.lanes;
-    unit->packing = unit->is_on_trial && has_own_vectors(unit) ? cycles_alone(unit) : 0;
+    unit->packing = unit->is_on_trial && lw_has_vectors(unit->kernel) ? cycles_alone(unit) : 0;
 }
 
 void lw_weigh_packing(struct lw_unit *unit)

@@ -13,11 +13,16 @@
 #include "compiler/vectorize/plan.h"
 #include "compiler/vectorize/vectorize.h"
 
+#include <math.h>
+
 /* Another vector must cost less than this share of the usual one: full lanes along dimension 0, which tiles are long
  * in and programs mean to be contiguous. Half the lanes need only be cheaper, since they also suit shorter rows. */
 static const double CLEAR_GAIN = 0.9;
+/* Where groups cooperate, their author has chosen dimension 0 with the caches in mind. */
+static const double GAIN_IN_GROUPS = 0.75;
 /* Along a short dimension about two lanes in three are idle. */
 static const double SHORT_ROW_PENALTY = 3;
+enum { TRIAL_ROWS = 4 };
 
 unsigned lw_extent(const struct lw_unit *unit, unsigned dimension)
 {
@@ -121,6 +126,15 @@ static unsigned list_vectors(struct lw_unit *unit, struct lw_pack *vectors)
     return count;
 }
 
+/* Rows share the accesses that only the lanes' id moves, so a dimension with slow ones may yet be the better. */
+static double cycles_in_rows(struct lw_unit *unit, struct lw_pack vector, double alone)
+{
+    vector.rows = TRIAL_ROWS;
+    bool has_rows = !unit->callees.count && uses_id(unit, vector.row_dimension) &&
+                    lw_is_long(unit, vector.row_dimension, vector.rows) && lw_is_enabled(unit, LW_OPT_ROWS);
+    return has_rows ? fmin(cycles_with(unit, vector), alone) : alone;
+}
+
 static struct lw_pack choose_vector(struct lw_unit *unit)
 {
     struct lw_pack vectors[5];
@@ -134,6 +148,11 @@ static struct lw_pack choose_vector(struct lw_unit *unit)
         cycles[i] = cycles_with(unit, vectors[i]);
         bool is_half = !vectors[i].lane_dimension && vectors[i].lanes < vectors[0].lanes && !unit->keeps_vectors;
         best = cycles[i] < (best || is_half ? 1 : CLEAR_GAIN) * cycles[best] ? i : best;
+    }
+    if (vectors[best].lane_dimension) {
+        cycles[0] = cycles_in_rows(unit, vectors[0], cycles[0]);
+        cycles[best] = cycles_in_rows(unit, vectors[best], cycles[best]);
+        best = cycles[best] < (unit->groupless ? CLEAR_GAIN : GAIN_IN_GROUPS) * cycles[0] ? best : 0;
     }
     for (unsigned i = 0; i < count; i++)
         if (i != best)

@@ -144,6 +144,10 @@ void lw_guard_speculation(struct lw_widener *w, LLVMValueRef instruction)
     lw_assert(w->unit, w->site->give_up && !w->shapes->flows[w->block->index].has_acted,
               "a pack gives up only before its first side effect");
     lw_apply(w->unit, LW_OPT_SPECULATE);
+    if (lw_primitive_of(w->unit, instruction) == LW_USUAL) {
+        require(w, LLVMBuildNot(w->builder, lw_any_lane_is(w, LLVMGetOperand(instruction, 0), false), ""));
+        return;
+    }
     bool by_row = false;
     for (unsigned i = 0; i < lw_operand_count(instruction); i++)
         by_row |= lw_shape_of(w->shapes, LLVMGetOperand(instruction, i)).by_row;

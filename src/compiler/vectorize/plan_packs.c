@@ -21,7 +21,7 @@ enum {
     LONGEST_ROW = 64,             /* of a pack, where the tile's is not known */
     LEFT_OVER_SHARE = 8,          /* a pack may leave one part in so many of a row to general ones */
     LARGEST_FAST_SIZE = 3000,     /* instructions: more take too long to compile, and outgrow the decoded-code cache */
-    LARGEST_WAITING_SIZE = 8000,  /* where one vector alone would leave the CPU idle */
+    LARGEST_WAITING_SIZE = 12000, /* where one vector alone would leave the CPU idle */
     LARGEST_STRAIGHT_SIZE = 250,  /* of a region without loops, of which a kernel with barriers has many */
     LARGEST_PRIVATE = 32 << 10,   /* bytes of a pack's private arrays, to stay in the first-level cache */
 };
@@ -128,7 +128,8 @@ static unsigned parts_of(const struct option *option)
 
 static bool beats(const struct option *option, const struct option *best)
 {
-    double share = parts_of(option) > MOST_GENERAL_PARTS ? MANY : option->cost.has_loops ? FEW_IN_A_LOOP : WORTHWHILE;
+    bool is_large = parts_of(option) > MOST_GENERAL_PARTS || option->cost.is_crowded;
+    double share = is_large ? MANY : option->cost.has_loops ? FEW_IN_A_LOOP : WORTHWHILE;
     return option->cost.cycles < (parts_of(option) > parts_of(best) ? share : 1) * best->cost.cycles;
 }
 

@@ -127,13 +127,13 @@ static LLVMValueRef ballot(struct lw_widener *w, LLVMValueRef call)
     return LLVMBuildZExt(w->builder, lw_mask_bits(w, LLVMBuildIsNotNull(w->builder, votes, "")), w->unit->i64, "");
 }
 
-static LLVMValueRef any_lane(struct lw_widener *w, LLVMValueRef condition)
+LLVMValueRef lw_any_lane_is(struct lw_widener *w, LLVMValueRef condition, bool wanted)
 {
-    LLVMValueRef votes[LW_MAX_PARTS];
+    LLVMValueRef votes[LW_MAX_PARTS], other = lw_int(w->unit->i1, !wanted);
     if (lw_is_uniform(w->shapes, condition))
-        return lw_scalar(w, condition, 0);
+        return LLVMBuildXor(w->builder, lw_scalar(w, condition, 0), other, "");
     for (unsigned part = 0; part < w->parts; part++)
-        votes[part] = lw_vector_or(w, condition, part, lw_int(w->unit->i1, 0));
+        votes[part] = LLVMBuildXor(w->builder, lw_vector_or(w, condition, part, other), lw_splat(w->unit, other, w->lanes), "");
     return lw_any_on(w, votes, w->parts);
 }
 
@@ -159,7 +159,11 @@ static LLVMValueRef form_of(struct lw_widener *w, LLVMValueRef call, enum lw_pri
     if (primitive == LW_BALLOT)
         return ballot(w, call);
     if (primitive == LW_ANY_LANE)
-        return any_lane(w, LLVMGetOperand(call, 0));
+        return lw_any_lane_is(w, LLVMGetOperand(call, 0), true);
+    if (primitive == LW_USUAL && lw_shape_of(w->shapes, call).speculated)
+        return lw_int(w->unit->i1, 1);
+    if (primitive == LW_USUAL)
+        return (lw_varies(w, call) ? lw_vector : lw_scalar)(w, LLVMGetOperand(call, 0), part);
     if (primitive == LW_SHUFFLE)
         return shuffle(w, call);
     if (primitive == LW_IS_LOCAL || primitive == LW_IS_PRIVATE) {

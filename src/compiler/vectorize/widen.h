@@ -90,6 +90,8 @@ void lw_unroll_lanes(struct lw_widener *w, LLVMValueRef instruction);
 LLVMValueRef lw_spill_array(struct lw_widener *w, LLVMTypeRef element, unsigned position);
 
 /* primitives.c, registers.c, atomics.c, guards.c */
+/* Whether the condition has this value in any lane that is on. */
+LLVMValueRef lw_any_lane_is(struct lw_widener *w, LLVMValueRef condition, bool wanted);
 void lw_widen_primitive(struct lw_widener *w, LLVMValueRef call, enum lw_primitive primitive);
 void lw_widen_on_registers(struct lw_widener *w, LLVMValueRef call, enum lw_primitive primitive);
 void lw_widen_shared_atomic(struct lw_widener *w, LLVMValueRef atomic);

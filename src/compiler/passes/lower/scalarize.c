@@ -127,7 +127,7 @@ static void scalarize(struct lw_unit *unit, LLVMValueRef function)
     if (lw_width(unit) > 1 && unit->request.keeps_vectors && can_keep_vectors(unit)) {
         lw_optimize(unit, function, CLEAN);
         lw_optimize(unit, function, "slp-vectorizer,vector-combine," LW_COMBINE ",early-cse,adce");
-        unit->keeps_vectors = can_keep_vectors(unit) && lw_apply(unit, LW_OPT_OWN_VECTORS);
+        unit->keeps_vectors = lw_has_vectors(function) && can_keep_vectors(unit) && lw_apply(unit, LW_OPT_OWN_VECTORS);
     }
     if (unit->keeps_vectors)
         return;

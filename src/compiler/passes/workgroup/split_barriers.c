@@ -177,6 +177,9 @@ static void pass_by_unless_resumed_here(const struct region *region)
         lw_load(unit, unit->i32, lw_build_private_address(unit, region->splitter->resume_offset, 4, NULL), 4);
     LLVMBasicBlockRef here = lw_new_block(unit, "resume"), elsewhere = lw_new_block(unit, "elsewhere");
     LLVMValueRef is_here = LLVMBuildICmp(unit->builder, LLVMIntEQ, resume, lw_int(unit->i32, region->start->index), "");
+    /* Most groups lie clear of the edge at which work-items part ways. */
+    if (!begins_at_pause(region) && !unit->tier.is_quick && lw_apply(unit, LW_OPT_WHOLE_GROUPS))
+        is_here = lw_call_primitive(unit, LW_USUAL, unit->i1, &is_here, 1);
     LLVMBuildCondBr(unit->builder, LLVMBuildAnd(unit->builder, is_here, has_met(region, resume), ""), here, elsewhere);
     LLVMPositionBuilderAtEnd(unit->builder, elsewhere);
     LLVMBuildRet(unit->builder, resume);
