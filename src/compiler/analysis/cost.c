@@ -22,6 +22,8 @@ static const double MISPREDICTED_SHARE = 0.2; /* of the branches that depend on 
 static const double IMPERFECT_OVERLAP = 0.25; /* of the smaller bound, which still shows */
 static const double LOOP_LANES_USED = 0.7;    /* by LLVM's vectorizer; the rest goes into a loop's start and end */
 static const double RELOAD_SHARE = 0.3;  /* of a move: most reloads are an operand of the instruction that needs them */
+/* Moves that a spill is worth where the units for memory are otherwise idle, and where they are always busy. */
+static const double IDLE_SPILL = 0.6, BUSY_SPILL = 4.5;
 static const double PACK_OVERHEAD = 1.5; /* cycles of the loop over work-items */
 enum {
     WINDOW = 96,     /* instructions that the CPU can choose among */
@@ -100,8 +102,9 @@ double lw_cycles_of(const struct lw_shapes *shapes, const struct lw_map *groups,
     return lw_operation_cost(shapes, groups, value).cycles * lw_copies_of(shapes, value);
 }
 
-/* What a block costs beside its instructions: masks and spills in a pack, and mispredictions alone. */
-static double upkeep_of(struct estimate *estimate, const struct lw_block *block)
+/* What a block costs beside its instructions: masks and spills in a pack, and mispredictions alone. `moving` is the
+ * share of its time that goes to accesses. */
+static double upkeep_of(struct estimate *estimate, const struct lw_block *block, double moving)
 {
     const struct lw_shapes *shapes = estimate->shapes;
     const struct lw_costs *costs = shapes->unit->costs;
@@ -112,13 +115,14 @@ static double upkeep_of(struct estimate *estimate, const struct lw_block *block)
     double masks = lw_diverges(shapes, block) * MASK_UPKEEP * costs->vector * shapes->pack.spans * shapes->pack.rows;
     double excess = (double)lw_pressure(shapes, block) + LW_SPARE_REGISTERS - shapes->unit->target->registers;
     estimate->cost.is_crowded |= excess > shapes->unit->target->registers && block->loop && !block->is_rare;
-    return masks + (excess > 0 ? LW_MAX(RELOAD_SHARE * lw_spills(shapes, block), 2 * excess) * costs->move : 0);
+    double spills = excess > 0 ? LW_MAX(RELOAD_SHARE * lw_spills(shapes, block), 2 * excess) : 0;
+    return masks + spills * costs->move * (IDLE_SPILL + (BUSY_SPILL - IDLE_SPILL) * moving);
 }
 
 static void add_block(struct estimate *estimate, const struct lw_block *block, struct level *level)
 {
     const struct lw_shapes *shapes = estimate->shapes;
-    double runs = estimate->is_alone ? block->frequency : runs_of(shapes, block), cycles = upkeep_of(estimate, block);
+    double runs = estimate->is_alone ? block->frequency : runs_of(shapes, block), cycles = 0, moves = 0;
     double rounds = !block->loop ? 1 : estimate->is_alone ? block->loop->frequency : runs_of(shapes, block->loop);
     if (!estimate->is_alone)
         lw_find_interleaved(shapes, block, &estimate->groups);
@@ -127,6 +131,7 @@ static void add_block(struct estimate *estimate, const struct lw_block *block, s
         struct lw_shape shape = lw_shape_of(shapes, value);
         double copies = estimate->is_alone ? 1 : lw_copies_of(shapes, value);
         cycles += copies * one.cycles + (shape.speculated && !estimate->is_alone ? shapes->pack.rows : 0);
+        moves += lw_pointer_index(value) >= 0 ? copies * one.cycles : 0;
         estimate->cost.transposing += lw_map_get(&estimate->groups, value) ? runs * copies * one.cycles : 0;
         level->instructions += runs * copies * one.cycles / shapes->unit->costs->vector;
         estimate->cost.size += shape.varying ? 1 + (unsigned)LW_MIN(floor(one.cycles) * 2, 2 * shapes->pack.lanes) : 0;
@@ -136,6 +141,7 @@ static void add_block(struct estimate *estimate, const struct lw_block *block, s
         lw_list_add(shapes->unit->pool, &level->steps, step);
         lw_map_set(shapes->unit->pool, &estimate->step_of, value, step);
     }
+    cycles += upkeep_of(estimate, block, moves / LW_MAX(cycles, 1));
     level->work += estimate->cost.by_block[block->index] = runs * cycles;
 }
 
