@@ -17,6 +17,7 @@
 enum {
     ATOMIC_MOVES = 4,
     TEST_OPERATIONS = 5, /* of testing a stride */
+    PERMUTE_OPERATIONS = 2, /* that a permute across a whole register is worth */
     RUN_MOVES = 3,       /* a run of an interleaved group is moved, and shuffled twice */
     MOST_SHARING = 3,    /* members of a group, past which their transposition costs as much as it saves */
     CACHE_LINE = 64,
@@ -75,7 +76,7 @@ static double access_cycles(const struct lw_shapes *shapes, const struct lw_map 
     }
     if (lw_is_vector(lw_access_type(access)) &&
         (LLVMIsALoadInst(access) || lw_is_full(shapes, lw_block_of(shapes->graph, access))))
-        return lanes * (costs->move + costs->vector) + vector;
+        return lanes * (costs->move + costs->vector) + vector + stream_cycles(shapes, access, &how);
     if (lw_table_permutes(shapes, access))
         return (2 * lw_table_permutes(shapes, access) + 1) * costs->vector;
     if (LLVMIsAStoreInst(access) && !lw_is_full(shapes, lw_block_of(shapes->graph, access)) &&
@@ -134,9 +135,9 @@ struct lw_operation_cost lw_operation_cost(const struct lw_shapes *shapes, const
     double cycles = varies                          ? costs->vector * LW_MAX(lw_registers_for(shapes, type), 1)
                     : is_real || lw_is_vector(type) ? costs->vector * registers
                                                     : costs->scalar;
-    /* A component of the work-items' own vectors comes from all their registers. */
-    if (varies && opcode == LLVMExtractElement)
-        cycles = costs->vector * lw_registers_for(shapes, LLVMTypeOf(LLVMGetOperand(value, 0)));
+    /* A component of the work-items' own vectors comes from all their registers, or goes to all. */
+    if (varies && (opcode == LLVMExtractElement || opcode == LLVMInsertElement))
+        cycles = PERMUTE_OPERATIONS * costs->vector * lw_registers_for(shapes, LLVMTypeOf(LLVMGetOperand(value, 0)));
     if (varies && opcode == LLVMCall && !primitive && !lw_wide_intrinsic(value, shapes->pack.lanes))
         cycles *= shapes->pack.lanes;
     if (primitive == LW_SLEEF)

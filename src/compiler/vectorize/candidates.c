@@ -18,11 +18,11 @@
 
 /* The model is seldom wrong by more than these factors: about the width, and about packs. */
 static const double WIDTH_DOUBT = 5, PACK_DOUBT = 1.5;
-/* A tie goes to the lanes, which gain most where a guarded loop turns out to be rare; but to width 1 if it comes from
- * loops that run lane by lane, which LLVM may vectorize there. */
+/* A tie goes to the lanes, which gain most where a guarded loop turns out to be rare; but to width 1 if all loops
+ * run lane by lane, which LLVM may vectorize there. */
 static const double TIE = 0.88;
 static const double LANES_IN_SHORT_ROWS = 4; /* that are on */
-static const double CLEAR_GAIN = 0.9;        /* for which own vectors are kept */
+static const double CLEAR_GAIN = 0.75;       /* for which own vectors are kept */
 static const double MERGING_GAIN = 0.8;      /* for which groups are merged */
 static const double MUCH_TRANSPOSING = 0.2;  /* of the time: then they get a trial */
 static const double BUSY_THREADS = 0.5;      /* of all, where work-items are scarce and fill vectors */
@@ -181,7 +181,9 @@ void lw_choose_plan(struct lw_unit *unit)
     qsort(unit->candidates.items, unit->candidates.count, sizeof(void *), by_cycles);
     if (!(unit->flags & LW_CODE_UNANNOUNCED))
         log_candidates(unit);
-    bool lanes_lose = alone->cycles < (unit->applied >> LW_OPT_OUTLINE_LOOPS & 1 ? 1 / TIE : TIE) && lw_apply(unit, LW_OPT_CHOOSE_WIDTH);
+    bool has_only_scalar_loops =
+        unit->applied >> LW_OPT_OUTLINE_LOOPS & 1 && unit->regions.count == 1 && !lw_count_loops(unit->regions.items[0]);
+    bool lanes_lose = alone->cycles < (has_only_scalar_loops ? 1 / TIE : TIE) && lw_apply(unit, LW_OPT_CHOOSE_WIDTH);
     if (lanes_lose) {
         unit->scalar_reason = unit->packing > 0 && alone->cycles > unit->packing ? "its own vectors fill the registers"
                                                                                  : "lanes would gain too little";
