@@ -17,8 +17,10 @@
 #include <stdlib.h>
 
 /* A loop that lanes leave at different times runs for as long as the slowest: so much longer for each doubling. */
-static const double UNEVENNESS = 0.2;
-static const double MISPREDICTED_SHARE = 0.2; /* of the branches that depend on data */
+static const double UNEVENNESS = 0.1;
+/* Of the branches that differ among work-items, and of those that order two values from memory, as in a sort. */
+static const double MISPREDICTED_SHARE = 0.1, SORTING_SHARE = 0.45;
+static const double CHOICES_AT_BOUND = 1.25;
 static const double IMPERFECT_OVERLAP = 0.25; /* of the smaller bound, which still shows */
 static const double LOOP_LANES_USED = 0.7;    /* by LLVM's vectorizer; the rest goes into a loop's start and end */
 static const double RELOAD_SHARE = 0.3;  /* of a move: most reloads are an operand of the instruction that needs them */
@@ -30,6 +32,7 @@ enum {
     MASK_UPKEEP = 3, /* operations where lanes part ways */
     LOOP_VECTOR_BYTES = 32,
     CACHE_LINE = 64,
+    MOST_VISITS = 24, /* of the operations between the ids and a test */
     TRIAL_ROUNDS = 3, /* after which each further one takes the same time */
 };
 
@@ -61,12 +64,31 @@ static bool is_divergent_loop(const struct lw_shapes *shapes, const struct lw_bl
     return shapes->flows[header->index].waiting.count > shapes->flows[header->anchor->index].waiting.count;
 }
 
+/* Whether the lanes' values differ by more than their ids. A long search gives up, and says so. */
+static bool comes_from_data(const struct lw_shapes *shapes, LLVMValueRef root)
+{
+    struct lw_pool *pool = shapes->unit->pool;
+    struct lw_list work = {0};
+    struct lw_map seen = {0};
+    for (LLVMValueRef value = root; value; value = lw_list_pop(&work)) {
+        if (!LLVMIsAInstruction(value) || !lw_shape_of(shapes, value).varying || !lw_map_mark(pool, &seen, value))
+            continue;
+        struct lw_induction induction = lw_induction_of(shapes->unit, shapes->graph, value);
+        if (seen.count > MOST_VISITS || (!induction.is_constant && (LLVMIsAPHINode(value) || lw_may_read_memory(value))))
+            return true;
+        if (induction.is_constant)
+            lw_list_add(pool, &work, induction.first);
+        for (unsigned i = 0; !induction.is_constant && i < lw_operand_count(value); i++)
+            lw_list_add(pool, &work, LLVMGetOperand(value, i));
+    }
+    return false;
+}
+
 bool lw_ends_evenly(const struct lw_shapes *shapes, const struct lw_block *header)
 {
     lw_each_block_in(block, shapes->graph, header) {
         LLVMValueRef test = lw_leaves_loop(block, header) && lw_diverges(shapes, block) ? lw_condition(block) : NULL;
-        if (test && (!LLVMIsAICmpInst(test) || lw_shape_of(shapes, LLVMGetOperand(test, 0)).varying ||
-                     lw_shape_of(shapes, LLVMGetOperand(test, 1)).varying))
+        if (test && comes_from_data(shapes, test))
             return false;
     }
     return true;
@@ -75,6 +97,16 @@ bool lw_ends_evenly(const struct lw_shapes *shapes, const struct lw_block *heade
 double lw_idle_share(const struct lw_shapes *shapes, const struct lw_block *header)
 {
     return is_divergent_loop(shapes, header) && !lw_ends_evenly(shapes, header) ? 1 - 1 / (1 + UNEVENNESS * log2(items_of(shapes))) : 0;
+}
+
+/* How many of the pack's work-items choose for themselves whether to come here. A bound on ids keeps neighbours
+ * together. */
+static double choices_of(const struct lw_shapes *shapes, const struct lw_block *block)
+{
+    const struct lw_block *fork = block->dominator;
+    LLVMValueRef test = fork->successor_count == 2 ? LLVMIsAICmpInst(lw_condition(fork)) : NULL;
+    bool is_bound = test && LLVMGetICmpPredicate(test) > LLVMIntNE && !comes_from_data(shapes, test);
+    return is_bound ? CHOICES_AT_BOUND : items_of(shapes);
 }
 
 /* Where lanes have parted ways, the pack runs a block if any of them does. */
@@ -86,7 +118,7 @@ static double runs_of(const struct lw_shapes *shapes, const struct lw_block *blo
     if (block->latch)
         ratio /= 1 - lw_idle_share(shapes, block);
     else if (shapes->flows[block->index].may_be_empty)
-        ratio = 1 - pow(1 - LW_MIN(ratio, 1), items_of(shapes));
+        ratio = 1 - pow(1 - LW_MIN(ratio, 1), choices_of(shapes, block));
     return shapes->runs[block->index] = ratio * runs_of(shapes, block->anchor);
 }
 
@@ -102,16 +134,23 @@ double lw_cycles_of(const struct lw_shapes *shapes, const struct lw_map *groups,
     return lw_operation_cost(shapes, groups, value).cycles * lw_copies_of(shapes, value);
 }
 
+static double mispredicted_share(const struct lw_block *block)
+{
+    LLVMValueRef test = lw_condition(block);
+    if (block->loop && lw_leaves_loop(block, block->loop))
+        return 1 / block->loop->rounds;
+    bool sorts = LLVMIsACmpInst(test) && LLVMIsALoadInst(LLVMGetOperand(test, 0)) && LLVMIsALoadInst(LLVMGetOperand(test, 1));
+    return sorts ? SORTING_SHARE : MISPREDICTED_SHARE;
+}
+
 /* What a block costs beside its instructions: masks and spills in a pack, and mispredictions alone. `moving` is the
  * share of its time that goes to accesses. */
 static double upkeep_of(struct estimate *estimate, const struct lw_block *block, double moving)
 {
     const struct lw_shapes *shapes = estimate->shapes;
     const struct lw_costs *costs = shapes->unit->costs;
-    bool is_exit = block->loop && lw_leaves_loop(block, block->loop);
     if (estimate->is_alone)
-        return lw_diverges(shapes, block) * costs->misprediction *
-               (is_exit ? 1 / block->loop->rounds : MISPREDICTED_SHARE);
+        return lw_diverges(shapes, block) ? costs->misprediction * mispredicted_share(block) : 0;
     double masks = lw_diverges(shapes, block) * MASK_UPKEEP * costs->vector * shapes->pack.spans * shapes->pack.rows;
     double excess = (double)lw_pressure(shapes, block) + LW_SPARE_REGISTERS - shapes->unit->target->registers;
     estimate->cost.is_crowded |= excess > shapes->unit->target->registers && block->loop && !block->is_rare;

@@ -81,7 +81,7 @@ static double access_cycles(const struct lw_shapes *shapes, const struct lw_map 
         return (2 * lw_table_permutes(shapes, access) + 1) * costs->vector;
     if (LLVMIsAStoreInst(access) && !lw_is_full(shapes, lw_block_of(shapes->graph, access)) &&
         !lw_prefers_masked_scatter(shapes->unit->job->specialization, (uint64_t)how.size))
-        return lanes * 2 * costs->lane_move + costs->misprediction + stream_cycles(shapes, access, &how);
+        return lanes * 2 * costs->lane_move + costs->misprediction / 2 + stream_cycles(shapes, access, &how);
     return lanes * (how.group && how.group->places ? costs->move : costs->lane_move) / LW_MIN(members, MOST_SHARING) +
            stream_cycles(shapes, access, &how);
 }

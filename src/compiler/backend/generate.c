@@ -124,7 +124,7 @@ static void dump(const struct lw_job *job, enum lw_product product, const char *
     char path[PATH_MAX];
     produce(job, copy, product, &text);
     lw_make_directories(directory, 0777);
-    lw_path(path, "%s/%s%s", directory, job->kernel->name, ending);
+    lw_path(path, "%s/%.200s%s", directory, job->kernel->name, ending);
     int error = lw_replace_file(path, text.data, text.size, 0644);
     if (error)
         lw_buffer_printf(job->log, "warning: cannot write %s: %s\n", path, strerror(error));

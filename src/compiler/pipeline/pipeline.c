@@ -101,7 +101,7 @@ static void dump(struct lw_unit *unit, const char *folder, const struct pass *pa
 {
     struct lw_buffer path = {0};
     char *message = NULL;
-    lw_buffer_printf(&path, "%s/%s.%02d-%s.ll", folder, unit->job->kernel->name, (int)(pass - passes), pass->name);
+    lw_buffer_printf(&path, "%s/%.200s.%02d-%s.ll", folder, unit->job->kernel->name, (int)(pass - passes), pass->name);
     if (LLVMPrintModuleToFile(unit->module, lw_buffer_text(&path), &message))
         lw_refuse(unit, "after %s: %s", pass->name, message);
     LLVMDisposeMessage(message);

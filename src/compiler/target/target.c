@@ -37,14 +37,14 @@ static const struct lw_target targets[LW_VARIANT_COUNT] = {
 
 /* In the order of struct lw_costs. An Atom has fewer units, and splits 256-bit operations in two. */
 static const struct lw_tuning tunings[LW_TUNING_COUNT] = {
-    [LW_TUNING_GENERIC] = {"generic", "x86-64-v4", "", {0.3, 0.4, 0.6, 1.1, 8, 8, 10, 60, 1, 4}},
-    [LW_TUNING_ATOM] = {"tremont", "gracemont", "", {0.35, 0.8, 1.0, 1.5, 10, 8, 12, 60, 1.2, 5}},
-    [LW_TUNING_CORE] = {"sandybridge", "skylake", "", {0.3, 0.4, 0.6, 1.1, 8, 8, 10, 60, 1, 4}},
-    [LW_TUNING_XEON] = {"sandybridge", "x86-64-v4", "", {0.3, 0.4, 0.6, 1.1, 8, 8, 10, 60, 1, 4}},
+    [LW_TUNING_GENERIC] = {"generic", "x86-64-v4", "", {0.3, 0.4, 0.6, 1.1, 8, 16, 10, 60, 1, 4}},
+    [LW_TUNING_ATOM] = {"tremont", "gracemont", "", {0.35, 0.8, 1.0, 1.5, 10, 16, 12, 60, 1.2, 5}},
+    [LW_TUNING_CORE] = {"sandybridge", "skylake", "", {0.3, 0.4, 0.6, 1.1, 8, 16, 10, 60, 1, 4}},
+    [LW_TUNING_XEON] = {"sandybridge", "x86-64-v4", "", {0.3, 0.4, 0.6, 1.1, 8, 16, 10, 60, 1, 4}},
     /* AMD's CPUs extract a bit field in one cycle, which shortens every chain of table look-ups. Intel's take six. */
-    [LW_TUNING_ZEN] = {"generic", "x86-64-v4", ",+fast-bextr", {0.25, 0.35, 0.6, 1.1, 8, 8, 10, 60, 1.5, 3.8}},
+    [LW_TUNING_ZEN] = {"generic", "x86-64-v4", ",+fast-bextr", {0.25, 0.35, 0.6, 1.1, 8, 16, 10, 60, 1.5, 3.8}},
     /* Its four units take two cycles for any operation on a vector of integers, and so need eight chains. */
-    [LW_TUNING_ZEN5] = {"generic", "x86-64-v4", ",+fast-bextr", {0.25, 0.35, 0.6, 1.1, 8, 8, 10, 60, 2.7, 3.8}},
+    [LW_TUNING_ZEN5] = {"generic", "x86-64-v4", ",+fast-bextr", {0.25, 0.35, 0.6, 1.1, 8, 16, 10, 60, 2.7, 3.8}},
 };
 
 const struct lw_target *lw_target_of(const struct lw_variant *variant)

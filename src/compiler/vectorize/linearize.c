@@ -5,7 +5,7 @@
 #include <llvm-c/DebugInfo.h>
 
 /* Of a misprediction, what a branch costs that goes by whether any lane is on. */
-static const double BRANCH_SHARE = 0.6;
+static const double BRANCH_SHARE = 0.3;
 
 static void branch(const struct lw_widener *w, LLVMValueRef condition, LLVMBasicBlockRef yes, LLVMBasicBlockRef no,
                    bool is_likely)

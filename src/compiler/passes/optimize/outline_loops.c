@@ -15,6 +15,9 @@
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 
+/* Scalar code must take less than this share of one vector's time, since several vectors hide each other's latency. */
+static const double CLEAR_GAIN = 0.7;
+
 /* One work-item alone would jump through memory that the lanes together read in order. */
 static bool needs_lanes(const struct lw_shapes *shapes, const struct lw_block *header)
 {
@@ -56,7 +59,7 @@ static void outline_in(struct lw_unit *unit, LLVMValueRef region)
     double *gains = LW_NEW(unit->pool, double, graph->blocks.count);
     lw_each(struct lw_block *, header, &graph->blocks)
         if (header->latch && lw_only_exit(graph, header) && !needs_lanes(shapes, header))
-            gains[header->index] = lw_cycles_in(&wide, header) - lw_cycles_in(&alone, header) -
+            gains[header->index] = CLEAR_GAIN * lw_cycles_in(&wide, header) - lw_cycles_in(&alone, header) -
                                    (header->outer ? header->anchor->frequency * unit->costs->lane_call : 0);
     struct lw_list chosen = {0};
     lw_choose_loops(unit, graph, gains, &chosen);
