@@ -16,7 +16,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A loop that lanes leave at different times runs for as long as the slowest: so much longer for each doubling. */
+/* A loop that lanes leave at different times runs for as long as the slowest: so much longer for each doubling
+ * of them, and for each exit that it and its inner loops have, as in a walk through a tree. */
 static const double UNEVENNESS = 0.1;
 /* Of the branches that differ among work-items, and of those that order two values from memory, as in a sort. */
 static const double MISPREDICTED_SHARE = 0.1, SORTING_SHARE = 0.45;
@@ -32,6 +33,7 @@ enum {
     MASK_UPKEEP = 3, /* operations where lanes part ways */
     LOOP_VECTOR_BYTES = 32,
     CACHE_LINE = 64,
+    MOST_CHANCES = 4, /* of such exits that count */
     MOST_VISITS = 24, /* of the operations between the ids and a test */
     TRIAL_ROUNDS = 3, /* after which each further one takes the same time */
 };
@@ -96,7 +98,13 @@ bool lw_ends_evenly(const struct lw_shapes *shapes, const struct lw_block *heade
 
 double lw_idle_share(const struct lw_shapes *shapes, const struct lw_block *header)
 {
-    return is_divergent_loop(shapes, header) && !lw_ends_evenly(shapes, header) ? 1 - 1 / (1 + UNEVENNESS * log2(items_of(shapes))) : 0;
+    if (!is_divergent_loop(shapes, header) || lw_ends_evenly(shapes, header))
+        return 0;
+    unsigned chances = 0;
+    lw_each_block_in(block, shapes->graph, header) {
+        chances += lw_diverges(shapes, block) && lw_leaves_loop(block, block->loop);
+    }
+    return 1 - 1 / (1 + UNEVENNESS * LW_MIN(chances, MOST_CHANCES) * log2(items_of(shapes)));
 }
 
 /* How many of the pack's work-items choose for themselves whether to come here. A bound on ids keeps neighbours
