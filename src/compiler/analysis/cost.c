@@ -66,8 +66,7 @@ static bool is_divergent_loop(const struct lw_shapes *shapes, const struct lw_bl
     return shapes->flows[header->index].waiting.count > shapes->flows[header->anchor->index].waiting.count;
 }
 
-/* Whether the lanes' values differ by more than their ids. A long search gives up, and says so. */
-static bool comes_from_data(const struct lw_shapes *shapes, LLVMValueRef root)
+bool lw_comes_from_data(const struct lw_shapes *shapes, LLVMValueRef root)
 {
     struct lw_pool *pool = shapes->unit->pool;
     struct lw_list work = {0};
@@ -90,7 +89,7 @@ bool lw_ends_evenly(const struct lw_shapes *shapes, const struct lw_block *heade
 {
     lw_each_block_in(block, shapes->graph, header) {
         LLVMValueRef test = lw_leaves_loop(block, header) && lw_diverges(shapes, block) ? lw_condition(block) : NULL;
-        if (test && comes_from_data(shapes, test))
+        if (test && lw_comes_from_data(shapes, test))
             return false;
     }
     return true;
@@ -113,7 +112,7 @@ static double choices_of(const struct lw_shapes *shapes, const struct lw_block *
 {
     const struct lw_block *fork = block->dominator;
     LLVMValueRef test = fork->successor_count == 2 ? LLVMIsAICmpInst(lw_condition(fork)) : NULL;
-    bool is_bound = test && LLVMGetICmpPredicate(test) > LLVMIntNE && !comes_from_data(shapes, test);
+    bool is_bound = test && LLVMGetICmpPredicate(test) > LLVMIntNE && !lw_comes_from_data(shapes, test);
     return is_bound ? CHOICES_AT_BOUND : items_of(shapes);
 }
 

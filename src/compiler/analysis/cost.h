@@ -31,3 +31,5 @@ double lw_cycles_of(const struct lw_shapes *shapes, const struct lw_map *groups,
 bool lw_ends_evenly(const struct lw_shapes *shapes, const struct lw_block *header);
 /* The share of a loop's time in which a lane only waits for the others. */
 double lw_idle_share(const struct lw_shapes *shapes, const struct lw_block *header);
+/* Whether the lanes' values differ by more than their ids. A long search gives up, and says so. */
+bool lw_comes_from_data(const struct lw_shapes *shapes, LLVMValueRef root);

@@ -37,7 +37,10 @@ static double stream_cycles(const struct lw_shapes *shapes, LLVMValueRef access,
         return 0;
     int64_t step = loop ? lw_stride_in_loop(shapes->unit, shapes->graph, loop, lw_pointer_of(access)) : 0;
     bool walks = step && step != LW_NO_STRIDE && llabs(step) <= CACHE_LINE;
-    bool is_own_run = walks || (how->group && how->group->members.count > 1);
+    unsigned members = how->group ? how->group->members.count : 1;
+    if (!walks && members > 1 && lw_comes_from_data(shapes, lw_pointer_of(access)))
+        return shapes->pack.lanes * ANYWHERE / members;
+    bool is_own_run = walks || members > 1;
     bool is_crowded = loop && (is_own_run || LLVMIsAStoreInst(access)) && !lw_is_scratch(shapes->unit, access);
     return shapes->pack.lanes * (is_own_run ? OWN_RUN : ANYWHERE) * (LLVMIsAStoreInst(access) ? STORE_FACTOR : 1) *
            (how->size < 8 ? NARROW_FACTOR : 1) * (1 + (is_crowded ? CROWDING * (shapes->pack.spans - 1) : 0));
