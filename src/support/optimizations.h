@@ -23,6 +23,7 @@
     X(FREE_TILES, "free-tiles", "Cuts the range into tiles of any size if groups do not cooperate.") \
     X(UNROLL_BARRIER_LOOPS, "unroll-barrier-loops", "Unrolls loops with barriers whose counter doubles or halves.") \
     X(UNROLL_ROW_LOOPS, "unroll-row-loops", "Unrolls loops along a work-item's own row.") \
+    X(UNROLL_CHAINS, "unroll-chains", "Unrolls long sums in scalar code, so that one overlaps with the next.") \
     X(INTERLEAVE_PRIVATE, "interleave-private", "Interleaves the private arrays of work-items.") \
     X(INDEX_POINTERS, "index-pointers", "Turns addresses into a base and a 32-bit index.") \
     X(SHARE_INDUCTIONS, "share-inductions", "Shares loop counters across barriers within a group.") \

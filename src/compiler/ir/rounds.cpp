@@ -258,6 +258,17 @@ bool lw_count_independent_rounds(lw_dependences *dependences, LLVMBasicBlockRef 
     return dependences->count(*dependences->loops.getLoopFor(unwrap(header)), window, *rounds);
 }
 
+LLVMValueRef lw_count_repeats(LLVMBasicBlockRef header)
+{
+    Evolution analyses(*unwrap(header)->getParent());
+    Loop *loop = analyses.loops.getLoopFor(unwrap(header));
+    const SCEV *taken = analyses.evolution.getBackedgeTakenCount(loop);
+    Instruction *end = loop->getLoopPreheader()->getTerminator();
+    if (isa<SCEVCouldNotCompute>(taken) || !analyses.expander.isSafeToExpandAt(taken, end))
+        return nullptr;
+    return wrap(analyses.expander.expandCodeFor(taken, taken->getType(), end));
+}
+
 bool lw_count_fixed_rounds(LLVMBasicBlockRef header, lw_rounds *rounds)
 {
     Function &function = *unwrap(header)->getParent();

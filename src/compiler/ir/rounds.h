@@ -32,6 +32,9 @@ void lw_close_dependences(struct lw_dependences *dependences);
 bool lw_count_independent_rounds(struct lw_dependences *dependences, LLVMBasicBlockRef header, unsigned window,
                                  struct lw_rounds *rounds);
 
+/* Computes in the preheader how often the loop goes round again; or returns NULL. */
+LLVMValueRef lw_count_repeats(LLVMBasicBlockRef header);
+
 /* Whether the kernel's arguments alone say how many rounds the loop has, if it is entered. Then `count` has 64 bits and
  * follows the variables of the entry block, and a step is NULL for a phi that is no counter. */
 bool lw_count_fixed_rounds(LLVMBasicBlockRef header, struct lw_rounds *rounds);

@@ -68,6 +68,8 @@ void lw_index_pointers(struct lw_unit *unit);
 void lw_share_inductions(struct lw_unit *unit);
 void lw_outline_loops(struct lw_unit *unit);
 void lw_unmask_loops(struct lw_unit *unit);
+/* For scalar code. `is_repeated` if the function is called in a loop. */
+void lw_unroll_chains(struct lw_unit *unit, LLVMValueRef function, bool is_repeated);
 void lw_reduce_pressure(struct lw_unit *unit);
 
 /* Moves a loop with one exit to a new function, which it returns. The graph still holds for the blocks before it. */
@@ -92,6 +94,7 @@ void lw_promote_extrema(struct lw_unit *unit);
 void lw_narrow_gathers(struct lw_unit *unit);
 void lw_relax_alignment(struct lw_unit *unit);
 void lw_share_freezes(struct lw_unit *unit);
+void lw_veil_wide_casts(struct lw_unit *unit);
 void lw_export_code(struct lw_unit *unit);
 
 static inline struct lw_graph *lw_normalized_graph(struct lw_unit *unit, LLVMValueRef function)

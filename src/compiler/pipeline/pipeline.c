@@ -89,6 +89,7 @@ static const struct pass {
     {"narrow-gathers", lw_narrow_gathers, 0, LW_FINAL, 0},
     {"relax-alignment", lw_relax_alignment, 0, LW_FINAL, 0},
     {"share-freezes", lw_share_freezes, 0, LW_FINAL, 0},
+    {"veil-wide-casts", lw_veil_wide_casts, 0, LW_FINAL, 0},
     {"export-code", lw_export_code, LW_WIDE, 0, 0},
 };
 

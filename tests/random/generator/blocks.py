@@ -45,7 +45,8 @@ class Round:
 
     def element(self, memory, shift=""):
         scope, fields = self.scope, self.block.fields
-        at = f"({self.cell}{shift}) * {fields} + {scope.random.randrange(fields)}" if fields > 1 else self.cell + shift
+        signed = f"(int)({self.cell})" if shift.startswith(" -") else self.cell
+        at = f"({signed}{shift}) * {fields} + {scope.random.randrange(fields)}" if fields > 1 else self.cell + shift
         return memory.format(at) + (scope.one_of(".a", ".a", ".b", ".c[1]", ".d") if self.block.type.members else "")
 
     def distance(self):

@@ -53,6 +53,7 @@ static void vectorize_in(struct lw_unit *unit, LLVMValueRef function)
         lw_optimize(unit, function, STRAIGHT);
     lw_optimize(unit, function, LOOPS);
     promote_parts(unit, function);
+    lw_unroll_chains(unit, function, unit->groupless && !(unit->flags & LW_CODE_FEW_ITEMS));
     /* Without mask registers, the idle lanes of a masked load may fault: see target.h. */
     if (!(unit->target->abilities & LW_HAS_MASK_REGISTERS)) {
         lw_aim_at_baseline(function);
