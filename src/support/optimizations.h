@@ -26,6 +26,7 @@
     X(UNROLL_CHAINS, "unroll-chains", "Unrolls long sums in scalar code, so that one overlaps with the next.") \
     X(INTERLEAVE_PRIVATE, "interleave-private", "Interleaves the private arrays of work-items.") \
     X(INDEX_POINTERS, "index-pointers", "Turns addresses into a base and a 32-bit index.") \
+    X(SPLIT_ROUNDS, "split-rounds", "Runs a loop over elements round by round, so that each round may speculate.") \
     X(SHARE_INDUCTIONS, "share-inductions", "Shares loop counters across barriers within a group.") \
     X(REMATERIALIZE, "rematerialize", "Recomputes cheap values after a barrier instead of saving them.") \
     X(OUTLINE_LOOPS, "outline-loops", "Runs as scalar code the loops in which lanes do not pay.") \

@@ -68,6 +68,7 @@ void lw_index_pointers(struct lw_unit *unit);
 void lw_share_inductions(struct lw_unit *unit);
 void lw_outline_loops(struct lw_unit *unit);
 void lw_unmask_loops(struct lw_unit *unit);
+void lw_split_rounds(struct lw_unit *unit);
 /* For scalar code. `is_repeated` if the function is called in a loop. */
 void lw_unroll_chains(struct lw_unit *unit, LLVMValueRef function, bool is_repeated);
 void lw_reduce_pressure(struct lw_unit *unit);

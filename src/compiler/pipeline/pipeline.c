@@ -68,6 +68,7 @@ static const struct pass {
     {"copy-local", lw_copy_local, LW_ARRANGED, 0, 0},
     {"place-private", lw_place_private, LW_ARRANGED | LW_SCALARIZED, LW_PLACED | LW_NARROW, 0},
     {"index-pointers", lw_index_pointers, LW_PLACED, LW_NARROW, 0},
+    {"split-rounds", lw_split_rounds, LW_PLACED, 0, 0},
     {"share-inductions", lw_share_inductions, LW_ARRANGED, 0, 0},
     {"place-meetings", lw_place_meetings, LW_ARRANGED, 0, 0},
     {"split-barriers", lw_split_barriers, LW_ARRANGED | LW_PLACED, LW_SPLIT, 0},

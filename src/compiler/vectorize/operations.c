@@ -162,8 +162,6 @@ static void widen_operation(struct lw_widener *w, LLVMValueRef instruction)
             lw_unroll_lanes(w, instruction);
         return;
     }
-    if (lw_shape_of(w->shapes, instruction).speculated)
-        lw_guard_speculation(w, instruction);
     LLVMValueRef *forms = lw_new_forms(w, instruction);
     for (unsigned part = 0; part < lw_distinct_parts(w, instruction); part++)
         forms[part] = varies ? wide_operation(w, instruction, part) : scalar_operation(w, instruction, part);
@@ -175,6 +173,8 @@ static void dispatch(struct lw_widener *w, LLVMValueRef instruction)
     enum lw_primitive primitive = lw_primitive_of(w->unit, instruction);
     LLVMOpcode opcode = lw_opcode(instruction);
     struct lw_callee *callee = lw_find_callee(w->unit, lw_callee(instruction));
+    if (lw_shape_of(w->shapes, instruction).speculated)
+        lw_guard_speculation(w, instruction);
     if (callee)
         lw_widen_call(w, instruction, callee);
     else if (primitive)

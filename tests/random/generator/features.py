@@ -8,6 +8,7 @@ from . import (
     blocks,
     call_trees,
     effects,
+    elements,
     extremes,
     far_pointers,
     flags,
@@ -81,6 +82,7 @@ FEATURES = {
     "idioms": Feature(idioms.install, 0.12, leanness=0.6, is_apart=True),
     "row_sums": Feature(idioms.install_sums, 0, inexact_chance=0.2, leanness=0.7, is_apart=True),
     "short_blocks": Feature(short_blocks.install, 0.03, leanness=0.7, is_apart=True),
+    "elements": Feature(elements.install, 0.08, leanness=0.9, excludes=("streams",), is_apart=True),
     "products": Feature(products.install, 0, leanness=0.7, excludes=("groups", *TEAMWORK), is_apart=True),
 }
 

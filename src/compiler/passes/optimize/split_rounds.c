@@ -1,0 +1,96 @@
+/* Makes a region of each round of a loop in which a work-item takes one element after the other, if guesses would pay
+ * there. A pack guesses only until its first store, so in the loop as it stands every clamp, mirror or remainder is
+ * computed in lanes, and every access behind one is tested.
+ *
+ *     for (i = id; i < n; i += size) out[i] = in[min(i % width + 1, last)];
+ * becomes
+ *     for (i = id; i < n; i += size) { barrier(); out[i] = in[min(i % width + 1, last)]; }
+ *
+ * A barrier only picks one of the orders that work-items may have anyway, and split-barriers lets any of them leave
+ * early. It relies on the kernel having no stops, calls or variables, which were laid out for a kernel without. */
+#include "compiler/analysis/access.h"
+#include "compiler/analysis/loops.h"
+#include "compiler/ir/divide.h"
+#include "compiler/ir/primitive.h"
+#include "compiler/passes/passes.h"
+
+enum { MOST_LOOPS = 16, MOST_STOPS = 16, LARGEST_KERNEL = 2000 /* instructions */ };
+enum { MOST_CARRIED = 2 }; /* values, which go through memory from round to round */
+enum { FEWEST_TESTS = 3 }; /* that pay for a region outside loops */
+
+static bool is_tested(const struct lw_shapes *shapes, LLVMValueRef value)
+{
+    return lw_pointer_index(value) >= 0 && lw_classify_access(shapes, &(struct lw_map){0}, value).kind == LW_LIKELY_RUN;
+}
+
+static LLVMValueRef after_phis(const struct lw_block *block)
+{
+    LLVMValueRef first = LLVMGetFirstInstruction(block->ref);
+    while (LLVMIsAPHINode(first))
+        first = LLVMGetNextInstruction(first);
+    return first;
+}
+
+/* A store to one place in each round belongs to a sum, and not to an element. */
+static bool takes_elements(const struct lw_shapes *shapes, const struct lw_block *header)
+{
+    unsigned carried = 0, tested = 0, stores = 0;
+    lw_each_phi(phi, header->ref)
+        carried += lw_shape_of(shapes, phi).varying;
+    struct lw_list all = lw_instructions_in(shapes->unit, shapes->graph, header);
+    lw_each(LLVMValueRef, value, &all) {
+        stores += LLVMIsAStoreInst(value) && !lw_is_invariant(shapes->graph, header, lw_pointer_of(value));
+        tested += is_tested(shapes, value);
+    }
+    return stores && tested && carried <= MOST_CARRIED;
+}
+
+/* The instructions that get a barrier before them. LLVM may have unrolled the loop, so its rounds are also looked for
+ * in straight code. */
+static struct lw_list find_stops(const struct lw_shapes *shapes)
+{
+    struct lw_list stops = {0};
+    LLVMValueRef store = NULL;
+    double tests = 0;
+    lw_weigh_blocks(shapes->unit, shapes->graph);
+    lw_each(struct lw_block *, block, &shapes->graph->blocks) {
+        if (block->is_rare)
+            continue;
+        if (block->latch && !block->outer && takes_elements(shapes, block)) {
+            lw_list_add(shapes->unit->pool, &stops, after_phis(block));
+            store = NULL;
+        }
+        lw_each_instruction(value, block->ref) {
+            const struct lw_block *home = store ? lw_block_of(shapes->graph, store) : NULL;
+            if (home && lw_dominates(home, block) && is_tested(shapes, value))
+                tests += block->loop ? block->frequency / home->frequency : 1;
+            if (store && tests >= FEWEST_TESTS) {
+                lw_list_add(shapes->unit->pool, &stops, LLVMGetNextInstruction(store));
+                store = NULL;
+            }
+            if (LLVMIsAStoreInst(value)) {
+                store = block->loop ? NULL : value;
+                tests = 0;
+            }
+        }
+    }
+    return stops;
+}
+
+void lw_split_rounds(struct lw_unit *unit)
+{
+    bool is_plain = !unit->has_barriers && !unit->waits && !unit->has_sub_groups && !unit->callees.count &&
+                    !unit->item_bytes && !(unit->job->kernel->uses & ~LW_USES_GROUPS) && unit->merged_groups <= 1;
+    bool is_small = lw_count_instructions(unit->kernel) <= LARGEST_KERNEL && lw_count_loops(unit->kernel) <= MOST_LOOPS;
+    bool speculates = lw_width(unit) > 1 && !(unit->flags & LW_CODE_PLAIN) && lw_is_enabled(unit, LW_OPT_SPECULATE);
+    if (!is_plain || !is_small || !speculates || unit->tier.is_quick)
+        return;
+    struct lw_list stops = find_stops(lw_find_trial_shapes(unit, lw_normalized_graph(unit, unit->kernel)));
+    if (!stops.count || stops.count > MOST_STOPS || !lw_apply(unit, LW_OPT_SPLIT_ROUNDS))
+        return;
+    lw_each(LLVMValueRef, stop, &stops) {
+        lw_build_before(unit, stop);
+        lw_call_primitive(unit, LW_BARRIER, unit->nothing, NULL, 0);
+    }
+    unit->has_barriers = true;
+}
