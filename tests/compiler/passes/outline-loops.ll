@@ -1,7 +1,10 @@
 ;--- sparse-row
-; A loop over a sparse row runs as scalar code.
+; A loop over a sparse row runs as scalar code, but for a contest's rival.
 ; RUN: lanewise-opt --passes=arrange-work-items,index-pointers,split-barriers,outline-loops %s | FileCheck %s
+; RUN: lanewise-opt --plan=8x1x1-k --passes=arrange-work-items,index-pointers,split-barriers,outline-loops %s | FileCheck %s --check-prefix=RIVAL
 ; CHECK: call {{.*}} @lw.loop
+; RIVAL-NOT: @lw.loop
+; RIVAL: ret void
 define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in) {
 entry:
   %id = call i32 @lw_global_id.32(i32 0)
@@ -53,12 +56,10 @@ done:
 }
 
 ;--- merge
-; With four lanes a merge is a close race, which a contest's rival must enter in lanes.
-; RUN: lanewise-opt --variant=sse4.2 --passes=arrange-work-items,index-pointers,split-barriers,outline-loops %s | FileCheck %s
-; RUN: lanewise-opt --variant=sse4.2 --plan=4x1x1-k --passes=arrange-work-items,index-pointers,split-barriers,outline-loops %s | FileCheck %s --check-prefix=RIVAL
-; CHECK: call {{.*}} @lw.loop
-; RIVAL-NOT: @lw.loop
-; RIVAL: ret void
+; A merge stays in lanes: alone, each round would wait for the comparison of the last.
+; RUN: lanewise-opt --passes=arrange-work-items,index-pointers,split-barriers,outline-loops %s | FileCheck %s
+; CHECK-NOT: @lw.loop
+; CHECK: ret void
 define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in, i32 %run) {
 entry:
   %id = call i32 @lw_global_id.32(i32 0)

@@ -16,3 +16,13 @@ define spir_kernel void @k(<4 x i32> %x) {
   store <4 x i32> %x, ptr %v, align 16
   ret void
 }
+
+;--- spills
+; The stack is aligned to a register, so that no spill straddles two cache lines.
+; RUN: lanewise-opt --variant=avx512 --passes=relax-alignment %s | FileCheck %s
+; CHECK: alignstack=64
+define spir_kernel void @k(ptr addrspace(1) %out, <16 x i32> %x) {
+  %twice = add <16 x i32> %x, %x
+  store <16 x i32> %twice, ptr addrspace(1) %out
+  ret void
+}

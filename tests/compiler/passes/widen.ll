@@ -170,3 +170,19 @@ then:
 done:
   ret void
 }
+
+;--- local-atomic-in-call
+; An atomic on local memory is plain also in a function that stays scalar.
+; RUN: lanewise-opt --plan=1 --passes=arrange-work-items:widen %s | FileCheck %s --implicit-check-not=atomicrmw
+; CHECK: define {{.*}} @count
+; CHECK: store i32
+define void @count(ptr addrspace(3) %bin) noinline {
+  %old = atomicrmw add ptr addrspace(3) %bin, i32 1 monotonic
+  ret void
+}
+
+@bins = internal addrspace(3) global [256 x i32] undef
+define spir_kernel void @k() {
+  call void @count(ptr addrspace(3) @bins)
+  ret void
+}
