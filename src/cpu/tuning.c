@@ -9,7 +9,7 @@ enum { NETBURST_FAMILY = 0x0f, FIRST_ZEN_FAMILY = 0x17, ZEN5_FAMILY = 0x1a };
 
 const char *const lw_tuning_names[LW_TUNING_COUNT] = {
     [LW_TUNING_GENERIC] = "generic", [LW_TUNING_ATOM] = "atom", [LW_TUNING_CORE] = "core",
-    [LW_TUNING_XEON] = "xeon",       [LW_TUNING_ZEN] = "zen", [LW_TUNING_ZEN5] = "zen5",
+    [LW_TUNING_XEON] = "xeon",       [LW_TUNING_ZEN] = "zen",   [LW_TUNING_ZEN5] = "zen5",
 };
 
 const char *const lw_gathers_names[LW_GATHERS_COUNT] = {

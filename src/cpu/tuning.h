@@ -4,7 +4,15 @@
 struct lw_cpu;
 
 /* Families of cores whose instructions cost about the same. */
-enum lw_tuning_id { LW_TUNING_GENERIC, LW_TUNING_ATOM, LW_TUNING_CORE, LW_TUNING_XEON, LW_TUNING_ZEN, LW_TUNING_ZEN5, LW_TUNING_COUNT };
+enum lw_tuning_id {
+    LW_TUNING_GENERIC,
+    LW_TUNING_ATOM,
+    LW_TUNING_CORE,
+    LW_TUNING_XEON,
+    LW_TUNING_ZEN,
+    LW_TUNING_ZEN5,
+    LW_TUNING_COUNT
+};
 
 /* Whether the gather instruction beats scalar loads. Microcode changes that, so only a measurement can tell. */
 enum lw_gathers { LW_GATHERS_UNKNOWN, LW_GATHERS_FAST, LW_GATHERS_SLOW, LW_GATHERS_COUNT };

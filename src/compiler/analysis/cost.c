@@ -24,7 +24,7 @@ static const double MISPREDICTED_SHARE = 0.1, SORTING_SHARE = 0.45;
 static const double CHOICES_AT_BOUND = 1.25;
 static const double IMPERFECT_OVERLAP = 0.25; /* of the smaller bound, which still shows */
 static const double LOOP_LANES_USED = 0.7;    /* by LLVM's vectorizer; the rest goes into a loop's start and end */
-static const double RELOAD_SHARE = 0.3;  /* of a move: most reloads are an operand of the instruction that needs them */
+static const double RELOAD_SHARE = 0.3; /* of a move: most reloads are an operand of the instruction that needs them */
 /* Moves that a spill is worth where the units for memory are otherwise idle, and where they are always busy. */
 static const double IDLE_SPILL = 0.6, BUSY_SPILL = 4.5;
 static const double PACK_OVERHEAD = 1.5; /* cycles of the loop over work-items */
@@ -75,7 +75,8 @@ bool lw_comes_from_data(const struct lw_shapes *shapes, LLVMValueRef root)
         if (!LLVMIsAInstruction(value) || !lw_shape_of(shapes, value).varying || !lw_map_mark(pool, &seen, value))
             continue;
         struct lw_induction induction = lw_induction_of(shapes->unit, shapes->graph, value);
-        if (seen.count > MOST_VISITS || (!induction.is_constant && (LLVMIsAPHINode(value) || lw_may_read_memory(value))))
+        if (seen.count > MOST_VISITS ||
+            (!induction.is_constant && (LLVMIsAPHINode(value) || lw_may_read_memory(value))))
             return true;
         if (induction.is_constant)
             lw_list_add(pool, &work, induction.first);
@@ -87,7 +88,8 @@ bool lw_comes_from_data(const struct lw_shapes *shapes, LLVMValueRef root)
 
 bool lw_ends_evenly(const struct lw_shapes *shapes, const struct lw_block *header)
 {
-    lw_each_block_in(block, shapes->graph, header) {
+    lw_each_block_in(block, shapes->graph, header)
+    {
         LLVMValueRef test = lw_leaves_loop(block, header) && lw_diverges(shapes, block) ? lw_condition(block) : NULL;
         if (test && lw_comes_from_data(shapes, test))
             return false;
@@ -100,7 +102,8 @@ double lw_idle_share(const struct lw_shapes *shapes, const struct lw_block *head
     if (!is_divergent_loop(shapes, header) || lw_ends_evenly(shapes, header))
         return 0;
     unsigned chances = 0;
-    lw_each_block_in(block, shapes->graph, header) {
+    lw_each_block_in(block, shapes->graph, header)
+    {
         chances += lw_diverges(shapes, block) && lw_leaves_loop(block, block->loop);
     }
     return 1 - 1 / (1 + UNEVENNESS * LW_MIN(chances, MOST_CHANCES) * log2(items_of(shapes)));
@@ -146,7 +149,8 @@ static double mispredicted_share(const struct lw_block *block)
     LLVMValueRef test = lw_condition(block);
     if (block->loop && lw_leaves_loop(block, block->loop))
         return 1 / block->loop->rounds;
-    bool sorts = LLVMIsACmpInst(test) && LLVMIsALoadInst(LLVMGetOperand(test, 0)) && LLVMIsALoadInst(LLVMGetOperand(test, 1));
+    bool sorts =
+        LLVMIsACmpInst(test) && LLVMIsALoadInst(LLVMGetOperand(test, 0)) && LLVMIsALoadInst(LLVMGetOperand(test, 1));
     return sorts ? SORTING_SHARE : MISPREDICTED_SHARE;
 }
 
@@ -255,8 +259,10 @@ static void time_level(struct estimate *estimate, struct level *level, const str
 static struct lw_cost estimate_cost(const struct lw_shapes *shapes, bool is_alone, bool vectorizes_loops)
 {
     const struct lw_list *blocks = &shapes->graph->blocks;
-    struct estimate estimate = {
-        .shapes = shapes, .is_alone = is_alone, .vectorizes_loops = vectorizes_loops, .cost.by_block = LW_NEW(shapes->unit->pool, double, blocks->count)};
+    struct estimate estimate = {.shapes = shapes,
+                                .is_alone = is_alone,
+                                .vectorizes_loops = vectorizes_loops,
+                                .cost.by_block = LW_NEW(shapes->unit->pool, double, blocks->count)};
     struct level *levels = LW_NEW(shapes->unit->pool, struct level, blocks->count); /* by header; 0 is the outside */
     lw_weigh_blocks(shapes->unit, shapes->graph);
     lw_each(struct lw_block *, block, blocks)

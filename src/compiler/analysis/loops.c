@@ -133,7 +133,8 @@ const struct lw_block *lw_only_exit(const struct lw_graph *graph, const struct l
 const struct lw_block *lw_final_exit(const struct lw_graph *graph, const struct lw_block *header)
 {
     const struct lw_block *last = header->latch->predecessors.items[0];
-    lw_each_block_in(block, graph, header) {
+    lw_each_block_in(block, graph, header)
+    {
         if (lw_leaves_loop(block, header) != (block == last))
             return NULL;
     }

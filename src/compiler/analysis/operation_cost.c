@@ -16,10 +16,10 @@
 
 enum {
     ATOMIC_MOVES = 4,
-    TEST_OPERATIONS = 5, /* of testing a stride */
+    TEST_OPERATIONS = 5,    /* of testing a stride */
     PERMUTE_OPERATIONS = 2, /* that a permute across a whole register is worth */
-    RUN_MOVES = 3,       /* a run of an interleaved group is moved, and shuffled twice */
-    MOST_SHARING = 3,    /* members of a group, past which their transposition costs as much as it saves */
+    RUN_MOVES = 3,          /* a run of an interleaved group is moved, and shuffled twice */
+    MOST_SHARING = 3,       /* members of a group, past which their transposition costs as much as it saves */
     CACHE_LINE = 64,
     LOAD_LATENCY = 6, /* from the first-level cache, with the index extended */
 };
@@ -33,7 +33,8 @@ static const double CROWDING = 0.25;
 static double stream_cycles(const struct lw_shapes *shapes, LLVMValueRef access, const struct lw_access_plan *how)
 {
     const struct lw_block *loop = lw_block_of(shapes->graph, access)->loop;
-    if (lw_is_coalesced(shapes, access) || lw_space_of(lw_pointer_of(access)) == LW_SPACE_LOCAL || (how->kind == LW_DENSE_GROUP && how->size < 8))
+    if (lw_is_coalesced(shapes, access) || lw_space_of(lw_pointer_of(access)) == LW_SPACE_LOCAL ||
+        (how->kind == LW_DENSE_GROUP && how->size < 8))
         return 0;
     int64_t step = loop ? lw_stride_in_loop(shapes->unit, shapes->graph, loop, lw_pointer_of(access)) : 0;
     bool walks = step && step != LW_NO_STRIDE && llabs(step) <= CACHE_LINE;

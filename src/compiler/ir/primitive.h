@@ -37,16 +37,16 @@ enum lw_primitive {
     LW_PRIVATE_AT, /* (offset): where a variable at this offset among one work-item's begins for all of them */
     LW_SLOT,       /* which of the work-items that share private memory this is; consecutive across lanes */
     LW_SLOT_COUNT,
-    LW_ROUND, /* the id of a round of a loop that runs in lanes; see loop_lanes.c */
+    LW_ROUND,    /* the id of a round of a loop that runs in lanes; see loop_lanes.c */
     LW_ANY_LANE, /* (condition): whether it holds in any lane of the pack that is on */
-    LW_USUAL, /* (condition): itself; a speculative pack guesses that it holds in all lanes */
-    LW_KEPT,  /* (index): a kept value, as it was when the region began */
-    LW_KEEP,  /* (index, value) */
-    LW_LIMIT, /* (count): in this region, the work-items past this many along the lanes do nothing */
-    LW_PAUSE, /* (is it due?): lets the group's other work-items run; see find_waits.c */
-    LW_MEET,  /* waits for the lanes that have paused; see place_meetings.c */
-    LW_GIVE,  /* (number, value): a component of a kept function's result; see flatten_calls.c */
-    LW_TAKE,  /* (number): the same, after the call */
+    LW_USUAL,    /* (condition): itself; a speculative pack guesses that it holds in all lanes */
+    LW_KEPT,     /* (index): a kept value, as it was when the region began */
+    LW_KEEP,     /* (index, value) */
+    LW_LIMIT,    /* (count): in this region, the work-items past this many along the lanes do nothing */
+    LW_PAUSE,    /* (is it due?): lets the group's other work-items run; see find_waits.c */
+    LW_MEET,     /* waits for the lanes that have paused; see place_meetings.c */
+    LW_GIVE,     /* (number, value): a component of a kept function's result; see flatten_calls.c */
+    LW_TAKE,     /* (number): the same, after the call */
     LW_PRIMITIVE_COUNT,
 };
 

@@ -181,8 +181,8 @@ void lw_choose_plan(struct lw_unit *unit)
     qsort(unit->candidates.items, unit->candidates.count, sizeof(void *), by_cycles);
     if (!(unit->flags & LW_CODE_UNANNOUNCED))
         log_candidates(unit);
-    bool has_only_scalar_loops =
-        unit->applied >> LW_OPT_OUTLINE_LOOPS & 1 && unit->regions.count == 1 && !lw_count_loops(unit->regions.items[0]);
+    bool has_only_scalar_loops = unit->applied >> LW_OPT_OUTLINE_LOOPS & 1 && unit->regions.count == 1 &&
+                                 !lw_count_loops(unit->regions.items[0]);
     bool lanes_lose = alone->cycles < (has_only_scalar_loops ? 1 / TIE : TIE) && lw_apply(unit, LW_OPT_CHOOSE_WIDTH);
     if (lanes_lose) {
         unit->scalar_reason = unit->packing > 0 && alone->cycles > unit->packing ? "its own vectors fill the registers"

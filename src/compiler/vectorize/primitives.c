@@ -133,7 +133,8 @@ LLVMValueRef lw_any_lane_is(struct lw_widener *w, LLVMValueRef condition, bool w
     if (lw_is_uniform(w->shapes, condition))
         return LLVMBuildXor(w->builder, lw_scalar(w, condition, 0), other, "");
     for (unsigned part = 0; part < w->parts; part++)
-        votes[part] = LLVMBuildXor(w->builder, lw_vector_or(w, condition, part, other), lw_splat(w->unit, other, w->lanes), "");
+        votes[part] =
+            LLVMBuildXor(w->builder, lw_vector_or(w, condition, part, other), lw_splat(w->unit, other, w->lanes), "");
     return lw_any_on(w, votes, w->parts);
 }
 

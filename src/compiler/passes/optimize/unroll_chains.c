@@ -44,10 +44,12 @@ void lw_unroll_chains(struct lw_unit *unit, LLVMValueRef function, bool is_repea
         lw_build_before(unit, LLVMGetBasicBlockTerminator(header->anchor->ref));
         LLVMValueRef is_long = LLVMBuildICmp(unit->builder, LLVMIntUGE, LLVMBuildFreeze(unit->builder, count, ""),
                                              lw_int(LLVMTypeOf(count), FEWEST_ROUNDS), "");
-        lw_version_loop(header->anchor->ref, (LLVMBasicBlockRef[]){header->ref, header->latch->ref}, 2, is_long, NULL, 0);
+        lw_version_loop(header->anchor->ref, (LLVMBasicBlockRef[]){header->ref, header->latch->ref}, 2, is_long, NULL,
+                        0);
         lw_ask_to_unroll(LLVMGetBasicBlockTerminator(header->latch->ref), AT_ONCE);
         found = true;
     }
     if (found)
-        lw_optimize(unit, function, "simplifycfg,loop-unroll<O2;no-partial;no-peeling;no-runtime>,early-cse,simplifycfg");
+        lw_optimize(unit, function,
+                    "simplifycfg,loop-unroll<O2;no-partial;no-peeling;no-runtime>,early-cse,simplifycfg");
 }
