@@ -18,8 +18,9 @@ enum {
     PATIENCE = 8,
     PATIENCE_IN_FIRST_RUN = 2, /* which has waited for the compiler anyway, and spares the later ones this */
     PATIENCE_FOR_DETAILS = 64,
-    FIRST_SAVE_SHARE = 16, /* less than this part of what is due is not worth a record */
-    SAMPLE_SLOWDOWN = 100, /* counting code may be this much slower than the champion */
+    FIRST_SAVE_SHARE = 16,  /* less than this part of what is due is not worth a record */
+    SAMPLE_SLOWDOWN = 100,  /* counting code may be this much slower than the champion */
+    SHORT_LIFE = 100000000, /* nanoseconds: a younger kernel's process may well end before idle work does */
     PICOSECONDS_PER_NANOSECOND = 1000,
 };
 
@@ -83,10 +84,9 @@ static void tune(struct lw_contest *contest)
     struct lw_version *version = contest->version;
     struct lw_buffer log = {0};
     contest->stage = LW_DUE;
-    begin_attempt(contest);
+    lw_save_contest(contest);
     struct lw_loaded_code *tuned = lw_routine_code(version->routine, &version->specialization, &log);
     lw_buffer_free(&log);
-    contest->attempt = LW_NO_ATTEMPT;
     if (!tuned) {
         contest->due = UINT64_MAX;
         contest->stage = LW_WARMING;
@@ -217,6 +217,8 @@ static enum lw_urgency tend(struct lw_chore *chore, enum lw_urgency urgency)
 {
     struct lw_contest *contest = (struct lw_contest *)chore;
     bool is_due = contest->stage == LW_DUE;
+    if (urgency == LW_WHEN_IDLE && !is_due && lw_now() - contest->born < SHORT_LIFE)
+        return LW_WHEN_IDLE;
     if (!contest->version->tuned && (is_due || urgency == LW_WHEN_IDLE)) {
         tune(contest);
     } else if (is_due) {
@@ -261,18 +263,24 @@ static enum lw_stage resume_step(struct lw_contest *contest)
     return begin_step(contest, 0);
 }
 
+/* A short run would only be slowed by a compilation whose end it does not see. So a process begins one for its own heat
+ * alone, and waits for tuned code once all have lost as much time without it. */
+static void resume_quick(struct lw_contest *contest)
+{
+    contest->due = contest->heat + heat_between(contest);
+    if (contest->heat >= lw_least_heat(contest->champion->code))
+        tune(contest);
+}
+
 void lw_resume_contest(struct lw_contest *contest)
 {
     if (contest->compilations)
         announce(contest, contest->step == LW_STEP_END ? "settles on" : "goes on with", " (cached)");
     if (!lw_tunes_in_background())
         return;
-    bool is_overdue = contest->attempt == LW_OVERDUE && !contest->version->tuned;
-    if (is_overdue && contest->heat >= lw_least_heat(contest->champion->code))
-        tune(contest);
-    else if (is_overdue)
-        contest->due = lw_least_heat(contest->champion->code);
-    else
+    if (contest->version->tuned)
         contest->stage = resume_step(contest);
+    else
+        resume_quick(contest);
     plan_save(contest);
 }

@@ -16,7 +16,7 @@ enum lw_stage { LW_WARMING, LW_DUE, LW_SAMPLING, LW_DUELLING, LW_SETTLED };
 /* What a contest tries next. Each further rival has a step of its own. */
 enum lw_contest_step { LW_STEP_SAMPLE, LW_STEP_INFORM, LW_STEP_RIVAL };
 enum { LW_STEP_END = LW_STEP_RIVAL + LW_MOST_RIVALS };
-/* Whether a compilation has begun and not ended. The next process waits for one that is overdue. */
+/* Whether a challenger's compilation has begun and not ended. The next process waits for one that is overdue. */
 enum lw_attempt { LW_NO_ATTEMPT, LW_BEGUN, LW_OVERDUE };
 
 struct lw_premise {
