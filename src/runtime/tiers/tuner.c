@@ -29,17 +29,20 @@ static uint64_t cost_of(const struct lw_contest *contest)
     return contest->champion->code->tier.tuned_cost;
 }
 
+static bool binds_next(const struct lw_contest *contest)
+{
+    return contest->step <= LW_STEP_INFORM && contest->premise.count;
+}
+
 /* Much is gained only by binding arguments, or where the doubt is whether lanes pay at all. The rivals of the informed
  * choice are taken to be like those of the tuned code. */
 static bool may_gain_much(const struct lw_contest *contest)
 {
     const struct lw_code *code = contest->version->tuned->code;
-    if (contest->step <= LW_STEP_INFORM && contest->premise.count)
-        return true;
     bool doubts_lanes = code->width == 1 && contest->step <= LW_STEP_RIVAL;
     for (uint32_t i = LW_MAX(contest->step, LW_STEP_RIVAL) - LW_STEP_RIVAL; i < LW_MOST_RIVALS; i++)
         doubts_lanes |= code->rivals[i].lanes == 1 || code->rivals[i].keeps_loops;
-    return doubts_lanes;
+    return doubts_lanes || binds_next(contest);
 }
 
 /* From one compilation to the next. */
@@ -255,8 +258,8 @@ static enum lw_stage resume_step(struct lw_contest *contest)
     contest->due = heat_for_next(contest);
     if (contest->step == LW_STEP_SAMPLE)
         return LW_WARMING;
-    bool is_overdue = contest->attempt == LW_OVERDUE && contest->heat >= contest->due - heat_between(contest) / 2;
-    if (is_overdue && recipe_of_step(contest, contest->step, &recipe))
+    bool is_worth_a_wait = binds_next(contest) || contest->heat >= contest->due - heat_between(contest) / 2;
+    if (contest->attempt == LW_OVERDUE && is_worth_a_wait && recipe_of_step(contest, contest->step, &recipe))
         obtain(contest, recipe);
     if (!lw_recall_recipe(contest, informed_recipe(contest)))
         return LW_WARMING;
