@@ -6,7 +6,8 @@ through_spirv.py 0-999 --route backend-O2
 through_spirv.py 123 --route translator-O0 --shrink
 
 The translator is llvm-spirv-19 behind clang-19, and the back end is clang-22's. A kernel is "unmade" if its producer
-fails, or makes a module that spirv-val refuses.
+fails, or makes a module that spirv-val refuses. It is "mismade" if the driver of --peer gets the same wrong words from
+that module.
 """
 
 import argparse
@@ -15,12 +16,12 @@ import os
 import subprocess
 import sys
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fuzz import ROTATION, print_shrunk, programs, seed_range
 from generator.kernel import generate
-from generator.modes import BATCH
+from generator.modes import BATCH, mode_of
 from generator.types import PREAMBLE
 from judge import BuildFailed, Judge, Verdict, variants_lacking
 
@@ -30,6 +31,8 @@ UNMADE = "unmade by "
 UNFUSED = ("FP_CONTRACT ON", "FP_CONTRACT OFF")
 # An optimizer makes of the first two what it likes, and the back end writes an alignment as a byte.
 LEFT_OUT = ("unspecified", "leavers", "alignments")
+# Relaxed math leaves the order of these open, and the driver decides it from the code that it is given.
+REORDERED = ("row_sums",)
 # The kernels count on what docs/compiler.md promises, so the producer must promise the same.
 FLAGS = ["-x", "cl", "-cl-std=CL3.0", "-c", "-w", "-fwrapv", "-fno-strict-aliasing", "-fmax-type-align=1",
          "-fno-crash-diagnostics",
@@ -93,27 +96,35 @@ def results(build_dir, seeds, route=None):
         batch = group[0] // BATCH
         # The variants' rotation is a multiple of the routes'.
         judge = SpirvJudge(build_dir, route=route or ROUTES[(batch + batch // len(ROTATION)) % len(ROUTES)])
-        kernels = [generate(seed, LEFT_OUT) for seed in group]
+        kernels = [generate(seed, LEFT_OUT + REORDERED * mode_of(seed).is_relaxed) for seed in group]
         verdicts = judge.verdicts([kernel.source() for kernel in kernels], variant)
         yield from ((kernel, judge, variant, verdict) for kernel, verdict in zip(kernels, verdicts))
+
+
+def is_shared(peer, judge, kernel, variant, verdict):
+    [theirs] = replace(judge, settings={"OCL_ICD_VENDORS": peer}).verdicts([kernel.source()], variant)
+    return (theirs.state, theirs.details) == (verdict.state, verdict.details)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("seeds", nargs="+", type=seed_range, metavar="FIRST[-LAST]")
     parser.add_argument("--route", choices=ROUTES)
+    parser.add_argument("--peer", metavar="VENDORS", help="the folder with another driver's .icd file")
     parser.add_argument("--shrink", action="store_true", help="shrink and print each kernel that fails")
     options = parser.parse_args()
     build_dir = Path(os.environ.get("LANEWISE_BUILD_DIR", Path(__file__).parents[2] / "build")).absolute()
     counts = Counter()
     for kernel, judge, variant, verdict in results(build_dir, itertools.chain(*options.seeds), options.route):
+        if options.peer and verdict.state == "wrong" and is_shared(options.peer, judge, kernel, variant, verdict):
+            verdict.state = "mismade"
         counts[judge.route, verdict.state] += 1
         if verdict.state != "right":
             print(f"seed {kernel.seed} by {judge.route} on {variant}: {verdict.state} {verdict.details}", flush=True)
             if options.shrink:
                 print_shrunk(judge, kernel, variant, verdict.state)
     print(", ".join(f"{route}: {count} {state}" for (route, state), count in sorted(counts.items())))
-    return int(any(state not in ("right", "unmade") for _, state in counts))
+    return int(any(state not in ("right", "unmade", "mismade") for _, state in counts))
 
 
 if __name__ == "__main__":
