@@ -20,6 +20,7 @@
     X(MERGE_ARMS, "merge-arms", "Selects the operands where both arms of a branch on data do the same.") \
     X(PICK_ELEMENTS, "pick-elements", "Indexes small arrays, and neighbours in local memory, within registers.") \
     X(SHORTEN_ROUND_TRIPS, "shorten-round-trips", "Rounds in place a number that is converted to a long and back.") \
+    X(JOIN_IDS, "join-ids", "Finds the global id in a sum of the group's first id and the local one.") \
     X(FREE_TILES, "free-tiles", "Cuts the range into tiles of any size if groups do not cooperate.") \
     X(UNROLL_BARRIER_LOOPS, "unroll-barrier-loops", "Unrolls loops with barriers whose counter doubles or halves.") \
     X(UNROLL_ROW_LOOPS, "unroll-row-loops", "Unrolls loops along a work-item's own row.") \

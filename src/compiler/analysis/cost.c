@@ -223,6 +223,19 @@ static double wait_of(const struct estimate *estimate, const struct level *level
     return LW_MAX((end - chain) / TRIAL_ROUNDS, chain * LW_MIN(level->instructions / rounds / WINDOW, 1));
 }
 
+/* Whether nothing but sums and products lies between the loop's counters and the value. LLVM guesses at no clamp. */
+static bool is_affine(const struct lw_graph *graph, const struct lw_block *header, LLVMValueRef value, unsigned *visits)
+{
+    if (lw_block_of(graph, value) != header || LLVMIsAPHINode(value))
+        return true;
+    enum lw_motion motion = lw_stride_rule_of(value).motion;
+    bool holds = ++*visits <= MOST_VISITS &&
+                 (motion == LW_LINEAR || motion == LW_EXTENSION || LLVMIsAGetElementPtrInst(value));
+    for (unsigned i = 0; holds && i < lw_operand_count(value); i++)
+        holds = is_affine(graph, header, LLVMGetOperand(value, i), visits);
+    return holds || lw_is_invariant(graph, header, value);
+}
+
 /* How many rounds of a work-item's loop LLVM is likely to run at once. */
 static double rounds_at_once(const struct lw_shapes *shapes, const struct lw_block *header)
 {
@@ -239,7 +252,9 @@ static double rounds_at_once(const struct lw_shapes *shapes, const struct lw_blo
             return 1;
         struct lw_address address = lw_address_of(unit, value);
         int64_t step = lw_stride_in_loop(unit, shapes->graph, header, address.base);
-        if (lw_primitive_of(unit, address.root) != LW_PRIVATE_AT && (step == LW_NO_STRIDE || llabs(step) > CACHE_LINE))
+        bool walks = step != LW_NO_STRIDE && llabs(step) <= CACHE_LINE &&
+                     is_affine(shapes->graph, header, address.base, &(unsigned){0});
+        if (lw_primitive_of(unit, address.root) != LW_PRIVATE_AT && !walks)
             return 1;
         widest = LW_MAX(widest, lw_size_of(unit, lw_access_type(value)));
     }

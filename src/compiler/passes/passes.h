@@ -34,6 +34,7 @@ void lw_check_barriers(struct lw_unit *unit);
 /* workgroup/ */
 void lw_find_waits(struct lw_unit *unit);
 void lw_find_leader(struct lw_unit *unit);
+void lw_join_ids(struct lw_unit *unit);
 void lw_arrange_work_items(struct lw_unit *unit);
 /* How many groups could run as one; 1 if none. */
 unsigned lw_groups_to_merge(struct lw_unit *unit);

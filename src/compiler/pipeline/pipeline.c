@@ -49,6 +49,7 @@ static const struct pass {
     {"align-variables", lw_align_variables, 0, 0, 0},
     {"pass-context", lw_pass_context, LW_INLINED, 0, 0},
     {"find-leader", lw_find_leader, LW_INLINED, 0, 0},
+    {"join-ids", lw_join_ids, LW_INLINED, 0, 0},
     {"peel-range-loops", lw_peel_range_loops, LW_INLINED, 0, 0},
     {"arrange-work-items", lw_arrange_work_items, LW_INLINED, LW_ARRANGED, 0},
     {"merge-groups", lw_merge_groups, LW_ARRANGED, 0, 0},

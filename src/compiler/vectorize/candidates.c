@@ -22,7 +22,7 @@ static const double WIDTH_DOUBT = 5, PACK_DOUBT = 1.5;
  * run lane by lane, which LLVM may vectorize there. */
 static const double TIE = 0.88;
 static const double LANES_IN_SHORT_ROWS = 4; /* that are on */
-static const double CLEAR_GAIN = 0.75;       /* for which own vectors are kept */
+static const double CLEAR_GAIN = 0.85;       /* for which own vectors are kept */
 static const double MERGING_GAIN = 0.8;      /* for which groups are merged */
 static const double MUCH_TRANSPOSING = 0.2;  /* of the time: then they get a trial */
 static const double BUSY_THREADS = 0.5;      /* of all, where work-items are scarce and fill vectors */

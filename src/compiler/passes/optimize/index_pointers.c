@@ -116,6 +116,19 @@ static void remove_dead_callees(struct lw_unit *unit)
     unit->callees = callees;
 }
 
+/* LLVM writes max(id - 1, 0) as a subtraction that saturates, in which the rules for strides would see no clamp. */
+static void spell_out_clamps(struct lw_unit *unit, LLVMValueRef function)
+{
+    struct lw_list all = lw_instructions(unit, function);
+    lw_each(LLVMValueRef, call, &all) {
+        if (!lw_is_intrinsic(call, "llvm.usub.sat") || (LLVMTypeOf(call) != unit->i32 && LLVMTypeOf(call) != unit->i64))
+            continue;
+        LLVMValueRef least = LLVMGetOperand(call, 1);
+        lw_build_before(unit, call);
+        lw_replace(call, LLVMBuildSub(unit->builder, lw_intrinsic2(unit, "llvm.umax", LLVMGetOperand(call, 0), least), least, ""));
+    }
+}
+
 void lw_index_accesses(struct lw_unit *unit)
 {
     remove_dead_callees(unit);
@@ -125,6 +138,7 @@ void lw_index_accesses(struct lw_unit *unit)
         struct lw_map stand_ins = {0};
         if (functions.items[i] != unit->kernel)
             functions.items[i] = receive_roots(unit, &indexer_of, functions.items[i], &stand_ins);
+        spell_out_clamps(unit, functions.items[i]);
         const struct lw_graph *graph = lw_normalized_graph(unit, functions.items[i]);
         struct lw_indexer *indexer = LW_NEW(unit->pool, struct lw_indexer, 1);
         indexer->roots = lw_find_roots(lw_find_group_shapes(unit, graph), stand_ins);
