@@ -34,6 +34,7 @@
     X(UNMASK_LOOPS, "unmask-loops", "Runs a grid-stride loop without masks for as long as all lanes stay in it.") \
     X(REDUCE_PRESSURE, "reduce-pressure", "Reorders blocks that would spill registers.") \
     X(LANE_DIMENSION, "lane-dimension", "Lays lanes along the cheapest dimension, and not always the first.") \
+    X(TALL_TILES, "tall-tiles", "Runs a transposition in tiles that are one vector wide.") \
     X(LIMIT_REGIONS, "limit-regions", "Skips the work-items that have nothing to do between two barriers.") \
     X(UNIFORM_REGIONS, "uniform-regions", "Runs once what a whole group does alike between two barriers.") \
     X(SPANS, "spans", "Runs several vectors of a row at once.") \

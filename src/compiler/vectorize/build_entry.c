@@ -201,7 +201,7 @@ static void describe_code(struct lw_unit *unit, const struct lw_plan *plan)
     code->waits = unit->waits;
     code->flushes_subnormals = (unit->flags & LW_CODE_FLUSHES) != 0;
     code->ignored_flags |= plan->has_whole_rows ? 0 : LW_CODE_WHOLE_ROWS;
-    code->long_dimension = unit->is_blocked ? plan->row_dimension : plan->lane_dimension;
+    code->long_dimension = unit->is_blocked || plan->transposes ? plan->row_dimension : plan->lane_dimension;
     for (unsigned dimension = 0; dimension < 3; dimension++)
         code->step[dimension] = plan->step[dimension];
     code->local_bytes = unit->local_bytes;

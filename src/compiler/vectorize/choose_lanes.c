@@ -7,6 +7,7 @@
  *     the same with lanes along y, a contiguous store
  *
  * Work-items have no order between barriers, and each computes the same in any vector, so it assumes nothing. */
+#include "compiler/analysis/access.h"
 #include "compiler/analysis/cost.h"
 #include "compiler/ir/optimize.h"
 #include "compiler/ir/primitive.h"
@@ -23,6 +24,7 @@ static const double GAIN_IN_GROUPS = 0.75;
 /* Along a short dimension about two lanes in three are idle. */
 static const double SHORT_ROW_PENALTY = 3;
 enum { TRIAL_ROWS = 4 };
+enum { CROSSWISE_WEIGHT = 3 }; /* accesses along the lanes that are worth one across them */
 
 unsigned lw_extent(const struct lw_unit *unit, unsigned dimension)
 {
@@ -162,6 +164,26 @@ static struct lw_pack choose_vector(struct lw_unit *unit)
     return vectors[best];
 }
 
+/* Tiles that are long in the rows' dimension then use each cache line whole before it is evicted. */
+static bool transposes(struct lw_unit *unit)
+{
+    const struct lw_plan *plan = unit->plan;
+    if (!unit->groupless || !plan->has_rows || plan->vector.lanes == 1 || unit->flags & LW_CODE_PLAIN)
+        return false;
+    const struct lw_graph *graph = plan->regions[unit->regions.count - 1].graph;
+    const struct lw_shapes *along = lw_find_shapes(unit, graph, plan->vector);
+    const struct lw_shapes *across = lw_find_shapes(unit, graph, vector_of(unit, plan->row_dimension, unit->lanes));
+    int balance = 0;
+    lw_each_block(block, graph->function)
+        lw_each_instruction(access, block) {
+            if (lw_pointer_index(access) < 0 || lw_is_coalesced(along, access) == lw_is_coalesced(across, access))
+                continue;
+            bool is_crosswise = !lw_is_coalesced(along, access) && lw_shape_of(across, lw_pointer_of(access)).stride;
+            balance += is_crosswise ? CROSSWISE_WEIGHT : -1;
+        }
+    return balance > 0 && lw_apply(unit, LW_OPT_TALL_TILES);
+}
+
 void lw_choose_lanes(struct lw_unit *unit)
 {
     struct lw_plan *plan = unit->plan = LW_NEW(unit->pool, struct lw_plan, 1);
@@ -177,6 +199,7 @@ void lw_choose_lanes(struct lw_unit *unit)
     plan->lane_dimension = plan->vector.lane_dimension;
     plan->row_dimension = plan->vector.row_dimension;
     plan->has_rows = uses_id(unit, plan->row_dimension);
+    plan->transposes = transposes(unit);
     if (unit->applied >> LW_OPT_OUTLINE_LOOPS & 1) {
         struct lw_candidate in_lanes = plan->candidate;
         in_lanes.keeps_loops = 1;

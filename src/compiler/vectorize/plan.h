@@ -24,6 +24,7 @@ struct lw_plan {
     unsigned lane_dimension, row_dimension;
     struct lw_list id_bounds; /* struct lw_id_bound: tiles that one of them idles are skipped */
     bool has_whole_rows;      /* the code counts on LW_CODE_WHOLE_ROWS */
+    bool transposes;          /* an access that the lanes scatter is contiguous along the rows' dimension */
     bool has_rows;            /* the kernel asks for its id in the rows' dimension */
     unsigned width;           /* the most lanes in any region */
     unsigned step[3];         /* the largest pack's extent in each dimension */

@@ -20,3 +20,15 @@ define spir_kernel void @k(ptr addrspace(1) %out, i64 %i) {
   store i32 1, ptr addrspace(1) %to
   ret void
 }
+
+;--- saturated
+; A subtraction that saturates is written as the clamp that it is.
+; RUN: lanewise-opt --passes=arrange-work-items,index-pointers %s | FileCheck %s
+; CHECK: @llvm.umax.i32(i32 %id, i32 2)
+define spir_kernel void @k(ptr addrspace(1) %out) {
+  %id = call i32 @lw_global_id.32(i32 0)
+  %left = call i32 @llvm.usub.sat.i32(i32 %id, i32 2)
+  %to = getelementptr i32, ptr addrspace(1) %out, i32 %left
+  store i32 1, ptr addrspace(1) %to
+  ret void
+}

@@ -3,12 +3,15 @@
  *
  * It has two steps, so that find-waits sees the loops as the program has them. Both rely on define-values, which has
  * left LLVM nothing undefined to make use of. */
+#include "compiler/analysis/loops.h"
 #include "compiler/ir/divide.h"
 #include "compiler/ir/module.h"
+#include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 
 /* For each loop that it changes, LLVM updates its analyses of the whole function. */
 enum { MOST_LOOPS = 300 };
+enum { LONGEST_UNROLLED = 64 }; /* rounds */
 
 #define BEFORE_LOOPS "sroa,early-cse,simplifycfg," LW_COMBINE ",simplifycfg"
 #define LOOPS \
@@ -39,11 +42,39 @@ void lw_simplify(struct lw_unit *unit)
     }
 }
 
+static bool has_stores(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header)
+{
+    struct lw_list all = lw_instructions_in(unit, graph, header);
+    lw_each(LLVMValueRef, value, &all)
+        if (LLVMIsAStoreInst(value))
+            return !lw_loop_calls(unit, graph, header, LW_BARRIER);
+    return false;
+}
+
+/* Copies of a loop around a long one gain nothing, unless they make the indices of a private array constants; and
+ * loop-lanes and split-rounds would no longer find it. */
+static void keep_outer_loops(struct lw_unit *unit, LLVMValueRef function)
+{
+    lw_each_instruction(value, LLVMGetEntryBasicBlock(function))
+        if (LLVMIsAAllocaInst(value))
+            return;
+    const struct lw_graph *graph = lw_normalized_graph(unit, function);
+    lw_weigh_blocks(unit, graph);
+    lw_each(struct lw_block *, header, &graph->blocks) {
+        bool is_long = header->latch && (!header->is_counted || header->rounds > LONGEST_UNROLLED);
+        if (is_long && header->outer && !header->outer->outer && has_stores(unit, graph, header->outer))
+            lw_ask_to_unroll(LLVMGetBasicBlockTerminator(header->outer->latch->ref), 1);
+    }
+}
+
 void lw_simplify_loops(struct lw_unit *unit)
 {
     struct lw_list functions = !unit->tier.is_quick && simplifies(unit) ? lw_definitions(unit) : (struct lw_list){0};
     lw_each(LLVMValueRef, function, &functions) {
-        bool has_many = lw_count_loops(function) > MOST_LOOPS;
+        unsigned loops = lw_count_loops(function);
+        bool has_many = loops > MOST_LOOPS;
+        if (loops > 1 && !has_many)
+            keep_outer_loops(unit, function);
         if (has_many)
             lw_optimize_in_pieces(unit, function, LOOPS);
         lw_optimize(unit, function, has_many ? AFTER_LOOPS : LOOPS "," AFTER_LOOPS);

@@ -1,0 +1,25 @@
+;--- own-sum
+; The sum is the global id.
+; RUN: lanewise-opt --local-size=64 --passes=join-ids %s | FileCheck %s --implicit-check-not="= call i32 @lw_group_id"
+; CHECK: = call {{.*}} @lw_global_id
+define spir_kernel void @k(ptr addrspace(1) %out) {
+  %group = call i32 @lw_group_id.32(i32 0)
+  %local = call i32 @lw_local_id.32(i32 0)
+  %first = shl i32 %group, 6
+  %id = add i32 %first, %local
+  store i32 %id, ptr addrspace(1) %out
+  ret void
+}
+
+;--- other-size
+; With a factor other than the group's size it is not.
+; RUN: lanewise-opt --local-size=32 --passes=join-ids %s | FileCheck %s --implicit-check-not=lw_global_id
+; CHECK: = call i32 @lw_group_id
+define spir_kernel void @k(ptr addrspace(1) %out) {
+  %group = call i32 @lw_group_id.32(i32 0)
+  %local = call i32 @lw_local_id.32(i32 0)
+  %first = shl i32 %group, 6
+  %id = add i32 %first, %local
+  store i32 %id, ptr addrspace(1) %out
+  ret void
+}
