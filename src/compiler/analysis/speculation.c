@@ -74,12 +74,16 @@ static bool sweeps(const struct lw_shapes *shapes, const struct lw_block *block,
     return false;
 }
 
-/* Whether a row seldom holds a multiple of the divisor but at its start. */
-static bool is_long_period(const struct lw_shapes *shapes, const struct lw_stride_rule *rule, int64_t stride)
+/* Whether a row seldom holds a multiple of the divisor but at its start. What divides a local id is most likely the
+ * program's idea of a warp, which it has from our preferred multiple: one vector. */
+static bool is_long_period(const struct lw_shapes *shapes, LLVMValueRef value, const struct lw_stride_rule *rule,
+                           int64_t stride)
 {
     uint64_t reach = (uint64_t)(stride * row_length(shapes));
-    return stride > 0 &&
-           (!rule->is_constant || rule->period >= FEWEST_ROWS * reach || (rule->period && rule->period % reach == 0));
+    unsigned origins = lw_shape_of(shapes, lw_strided_operand(shapes, value, 0)).origins;
+    if (!rule->is_constant)
+        return stride > 0 && (shapes->pack.spans == 1 || (origins & (LW_FROM_LOCAL_ID | LW_FROM_GROUP)) != LW_FROM_LOCAL_ID);
+    return stride > 0 && (rule->period >= FEWEST_ROWS * reach || (rule->period && rule->period % reach == 0));
 }
 
 static bool is_index(const struct lw_unit *unit, LLVMValueRef value)
@@ -122,7 +126,7 @@ static bool mostly_holds(const struct lw_shapes *shapes, const struct lw_block *
     if (rule->motion == LW_FLIP || (rule->motion == LW_MASK && lw_is_bit_test(value)))
         return stride == 1 && !rule->is_constant;
     if (rule->motion == LW_QUOTIENT || rule->motion == LW_REMAINDER || rule->motion == LW_MASK)
-        return is_long_period(shapes, rule, stride);
+        return is_long_period(shapes, value, rule, stride);
     return rule->motion != LW_CLAMP || !sweeps(shapes, block, value);
 }
 
