@@ -17,7 +17,6 @@ enum lw_origin {
     LW_FROM_SHORT_ID = 1, /* a local id whose range is only a few packs long */
     LW_FROM_GROUP = 2,
     LW_FROM_ROW_DATA = 4, /* memory that each row reads for itself */
-    LW_FROM_LOCAL_ID = 8,
 };
 
 struct lw_shape {

@@ -55,8 +55,8 @@ static struct lw_shape id_shape(const struct lw_shapes *shapes, LLVMValueRef cal
         length = pack->rows;
         shape.by_row = true;
     }
-    if (is_local && length > 1)
-        shape.origins = LW_FROM_LOCAL_ID | (extent < FEW_PACKS * length ? LW_FROM_SHORT_ID : 0);
+    if (is_local && length > 1 && extent < FEW_PACKS * length)
+        shape.origins = LW_FROM_SHORT_ID;
     return shape;
 }
 

@@ -80,9 +80,10 @@ static bool is_long_period(const struct lw_shapes *shapes, LLVMValueRef value, c
                            int64_t stride)
 {
     uint64_t reach = (uint64_t)(stride * row_length(shapes));
-    unsigned origins = lw_shape_of(shapes, lw_strided_operand(shapes, value, 0)).origins;
+    LLVMValueRef dividend = lw_strided_operand(shapes, value, 0);
+    dividend = LLVMIsACastInst(dividend) ? LLVMGetOperand(dividend, 0) : dividend;
     if (!rule->is_constant)
-        return stride > 0 && (shapes->pack.spans == 1 || (origins & (LW_FROM_LOCAL_ID | LW_FROM_GROUP)) != LW_FROM_LOCAL_ID);
+        return stride > 0 && (shapes->pack.spans == 1 || lw_primitive_of(shapes->unit, dividend) != LW_LOCAL_ID);
     return stride > 0 && (rule->period >= FEWEST_ROWS * reach || (rule->period && rule->period % reach == 0));
 }
 

@@ -54,6 +54,17 @@ void markUnlikely(BasicBlock *target)
     }
 }
 
+/* The block goes on to `usual`, one of its successors, without its test unless `detour` holds. Returns the block that
+ * then makes the test, and goes to `instead` in place of `usual`. */
+BasicBlock *addDetour(BasicBlock *block, Value *detour, BasicBlock *usual, BasicBlock *instead)
+{
+    BasicBlock *fork = block->splitBasicBlock(block->getTerminator());
+    fork->getTerminator()->replaceSuccessorWith(usual, instead);
+    block->getTerminator()->eraseFromParent();
+    IRBuilder<>(block).CreateCondBr(detour, fork, usual);
+    return fork;
+}
+
 } // namespace
 
 void lw_peel_loop(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *blocks, unsigned count)
@@ -101,7 +112,7 @@ void lw_version_loop(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *block
 }
 
 void lw_continue_in_copy(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *blocks, unsigned count,
-                         LLVMValueRef breaks_off)
+                         LLVMValueRef breaks_off, LLVMValueRef stays_out)
 {
     BasicBlock *header = unwrap(blocks[0]), *latch = unwrap(blocks[count - 1]), *last = latch->getSinglePredecessor();
     ValueToValueMapTy copies;
@@ -110,14 +121,15 @@ void lw_continue_in_copy(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *b
     joinExits(last, copies);
     cast<Instruction>(copies[unwrap(breaks_off)])->eraseFromParent();
 
-    BasicBlock *fork = last->splitBasicBlock(last->getTerminator());
-    fork->getTerminator()->replaceSuccessorWith(latch, rest.front());
-    last->getTerminator()->eraseFromParent();
-    IRBuilder<>(last).CreateCondBr(unwrap(breaks_off), fork, latch);
+    BasicBlock *before = unwrap(preheader), *fork = addDetour(last, unwrap(breaks_off), latch, rest.front());
+    BasicBlock *entry =
+        stays_out ? addDetour(before->getSinglePredecessor(), unwrap(stays_out), before, rest.front()) : nullptr;
     for (PHINode &phi : header->phis()) {
         auto *copy = cast<PHINode>(copies[&phi]);
-        copy->setIncomingValueForBlock(unwrap(preheader), phi.getIncomingValueForBlock(latch));
-        copy->replaceIncomingBlockWith(unwrap(preheader), fork);
+        copy->setIncomingValueForBlock(before, phi.getIncomingValueForBlock(latch));
+        copy->replaceIncomingBlockWith(before, fork);
+        if (entry)
+            copy->addIncoming(phi.getIncomingValueForBlock(before), entry);
     }
     markUnlikely(rest.front());
 }

@@ -17,9 +17,10 @@ void lw_copy_loop(const LLVMBasicBlockRef *blocks, unsigned count, LLVMValueRef 
 void lw_version_loop(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *blocks, unsigned count,
                      LLVMValueRef condition, LLVMValueRef *values, unsigned value_count);
 /* The loop's only exit is at its end, where `breaks_off` is computed. Once that holds, those who do not leave go on in
- * a copy, which is marked as unlikely. It must hold whenever any leave, and the latch must be empty. */
+ * a copy, which is marked as unlikely. It must hold whenever any leave, and the latch must be empty.
+ * `stays_out` is NULL, or does the same for the test before the preheader, which must then be empty too. */
 void lw_continue_in_copy(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *blocks, unsigned count,
-                         LLVMValueRef breaks_off);
+                         LLVMValueRef breaks_off, LLVMValueRef stays_out);
 
 #ifdef __cplusplus
 }

@@ -51,7 +51,7 @@ bool lw_is_long(const struct lw_unit *unit, unsigned dimension, unsigned length)
 static struct lw_pack vector_of(const struct lw_unit *unit, unsigned dimension, unsigned lanes)
 {
     unsigned extent = unit->has_sub_groups ? 0 : lw_usual_extent(unit, dimension);
-    while (extent && lanes > LW_FEWEST_LANES && extent <= lanes / 2)
+    while (extent && lanes > (extent == 2 ? 2 : LW_FEWEST_LANES) && extent <= lanes / 2)
         lanes /= 2;
     return (struct lw_pack){.lanes = extent == 1 ? 1 : lanes,
                             .spans = 1,

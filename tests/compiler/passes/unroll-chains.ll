@@ -1,8 +1,8 @@
 ;--- sparse-row
-; A long row takes a loop with four additions, and a short one the loop as it was.
+; A long row takes a loop with eight additions, and a short one the loop as it was.
 ; RUN: lanewise-opt --plan=1 --passes=arrange-work-items:vectorize-loops %s | FileCheck %s
 ; CHECK: icmp u{{.*}}, 4{{[78]}}
-; CHECK-COUNT-5: fadd
+; CHECK-COUNT-9: fadd
 define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in, i32 %n) {
 entry:
   %id = call i32 @lw_global_id.32(i32 0)

@@ -16,32 +16,51 @@
 
 enum { LARGEST_BODY = 200, MOST_LOOPS = 8 }; /* instructions, and loops of a region: each is compiled twice */
 
-/* Masks cost little but in accesses. What the latch does must be harmless in a round that is not begun. */
+/* Whether all that the block does is harmless for those who would not have come to it. */
+static bool may_hoist(const struct lw_block *block)
+{
+    lw_each_instruction(value, block->ref)
+        if (!LLVMIsATerminatorInst(value) && !lw_is_pure(value))
+            return false;
+    return true;
+}
+
+/* Masks cost little but in accesses. */
 static bool may_gain(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header)
 {
     struct lw_list all = lw_instructions_in(unit, graph, header);
     bool has_accesses = false;
     lw_each(LLVMValueRef, value, &all) {
-        bool is_in_latch = LLVMGetInstructionParent(value) == header->latch->ref && !LLVMIsATerminatorInst(value);
-        bool is_shared = lw_primitive_of(unit, value) && lw_may_write_memory(value);
-        if (is_shared || lw_defined_callee(value) || (is_in_latch && !lw_is_pure(value)))
+        if ((lw_primitive_of(unit, value) && lw_may_write_memory(value)) || lw_defined_callee(value))
             return false;
         has_accesses |= lw_pointer_index(value) >= 0;
     }
-    return has_accesses && all.count <= LARGEST_BODY;
+    return has_accesses && all.count <= LARGEST_BODY && may_hoist(header->latch);
 }
 
-static void unmask(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header)
+/* Empties the block into the fork before it. Returns whether any lane does not go from there to the block. */
+static LLVMValueRef any_turns_off(struct lw_unit *unit, const struct lw_block *block)
 {
-    const struct lw_block *last = lw_final_exit(graph, header);
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(last->ref), leaves = lw_condition(last);
-    for (LLVMValueRef value; !LLVMIsATerminatorInst(value = LLVMGetFirstInstruction(header->latch->ref));)
+    const struct lw_block *fork = block->predecessors.items[0];
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(fork->ref), turns_off = lw_condition(fork);
+    for (LLVMValueRef value; !LLVMIsATerminatorInst(value = LLVMGetFirstInstruction(block->ref));)
         lw_move_before(value, branch);
     lw_build_before(unit, branch);
-    leaves = last->successors[0] == header->latch ? LLVMBuildNot(unit->builder, leaves, "") : leaves;
-    struct lw_list blocks = lw_blocks_in(unit, graph, header);
-    lw_continue_in_copy(header->anchor->ref, (LLVMBasicBlockRef *)blocks.items, blocks.count,
-                        lw_call_primitive(unit, LW_ANY_LANE, unit->i1, &leaves, 1));
+    turns_off = fork->successors[0] == block ? LLVMBuildNot(unit->builder, turns_off, "") : turns_off;
+    return lw_call_primitive(unit, LW_ANY_LANE, unit->i1, &turns_off, 1);
+}
+
+/* The test that lets lanes into the loop counts as its first, unless a guess makes that uniform. */
+static void unmask(const struct lw_shapes *shapes, const struct lw_block *header)
+{
+    struct lw_unit *unit = shapes->unit;
+    const struct lw_block *before = header->anchor;
+    bool is_guarded = before->predecessors.count == 1 && lw_diverges(shapes, before->dominator) &&
+                      before->dominator->loop == before->loop && may_hoist(before);
+    LLVMValueRef stays_out = is_guarded ? any_turns_off(unit, before) : NULL;
+    struct lw_list blocks = lw_blocks_in(unit, shapes->graph, header);
+    lw_continue_in_copy(before->ref, (LLVMBasicBlockRef *)blocks.items, blocks.count,
+                        any_turns_off(unit, header->latch), stays_out);
 }
 
 static void unmask_in(struct lw_unit *unit, LLVMValueRef region)
@@ -60,7 +79,7 @@ static void unmask_in(struct lw_unit *unit, LLVMValueRef region)
     }
     lw_choose_loops(unit, graph, gains, &chosen);
     for (const struct lw_block *header; (header = lw_list_pop(&chosen)) && lw_apply(unit, LW_OPT_UNMASK_LOOPS);)
-        unmask(unit, graph, header);
+        unmask(shapes, header);
 }
 
 void lw_unmask_loops(struct lw_unit *unit)

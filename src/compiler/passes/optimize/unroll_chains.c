@@ -3,7 +3,7 @@
  *
  *     for (j = first; j < last; j++) sum += a[j] * x[column[j]];
  * becomes
- *     if (last - first > 48) for (...; j += 4) { four rounds }, and the rest;    else the loop as before
+ *     if (last - first > 48) for (...; j += 8) { eight rounds }, and the rest;    else the loop as before
  *
  * The same operations run in the same order, so it assumes nothing. */
 #include "compiler/analysis/loops.h"
@@ -13,7 +13,7 @@
 #include "compiler/passes/passes.h"
 
 /* In fewer rounds, the mispredicted end of the loop for the rest costs more than is gained. */
-enum { FEWEST_ROUNDS = 48, AT_ONCE = 4 };
+enum { FEWEST_ROUNDS = 48, AT_ONCE = 8 };
 enum { LARGEST_BODY = 16, MOST_LOOPS = 16 }; /* instructions, and loops of a function */
 
 /* Alone, nothing would overlap with it. */
