@@ -50,14 +50,19 @@ static LLVMValueRef any_turns_off(struct lw_unit *unit, const struct lw_block *b
     return lw_call_primitive(unit, LW_ANY_LANE, unit->i1, &turns_off, 1);
 }
 
-/* The test that lets lanes into the loop counts as its first, unless a guess makes that uniform. */
+/* Whether the preheader is the first arm of a test that lanes disagree on. No other loop has that test, then. */
+static bool is_entered_by_some(const struct lw_shapes *shapes, const struct lw_block *before)
+{
+    const struct lw_block *fork = before->dominator;
+    return before->predecessors.count == 1 && before->index == fork->index + 1 && fork->loop == before->loop &&
+           lw_diverges(shapes, fork);
+}
+
 static void unmask(const struct lw_shapes *shapes, const struct lw_block *header)
 {
     struct lw_unit *unit = shapes->unit;
     const struct lw_block *before = header->anchor;
-    bool is_guarded = before->predecessors.count == 1 && lw_diverges(shapes, before->dominator) &&
-                      before->dominator->loop == before->loop && may_hoist(before);
-    LLVMValueRef stays_out = is_guarded ? any_turns_off(unit, before) : NULL;
+    LLVMValueRef stays_out = is_entered_by_some(shapes, before) && may_hoist(before) ? any_turns_off(unit, before) : NULL;
     struct lw_list blocks = lw_blocks_in(unit, shapes->graph, header);
     lw_continue_in_copy(before->ref, (LLVMBasicBlockRef *)blocks.items, blocks.count,
                         any_turns_off(unit, header->latch), stays_out);
