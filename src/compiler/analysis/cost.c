@@ -166,7 +166,8 @@ static double upkeep_of(struct estimate *estimate, const struct lw_block *block,
     double excess = (double)lw_pressure(shapes, block) + LW_SPARE_REGISTERS - shapes->unit->target->registers;
     estimate->cost.is_crowded |= excess > shapes->unit->target->registers && block->loop && !block->is_rare;
     double spills = excess > 0 ? LW_MAX(RELOAD_SHARE * lw_spills(shapes, block), 2 * excess) : 0;
-    return masks + spills * costs->move * (IDLE_SPILL + (BUSY_SPILL - IDLE_SPILL) * moving);
+    double weight = IDLE_SPILL + (excess > LW_SPARE_REGISTERS ? (BUSY_SPILL - IDLE_SPILL) * moving : 0);
+    return masks + spills * weight * costs->move;
 }
 
 static void add_block(struct estimate *estimate, const struct lw_block *block, struct level *level)

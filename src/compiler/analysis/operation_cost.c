@@ -27,6 +27,8 @@ enum {
 /* Cycles a lane. Alone, a work-item moves a run of its own in vectors, from lines that are prefetched; lanes must
  * transpose it, from as many streams as there are lanes. Fitted to the benchmarks. */
 static const double OWN_RUN = 2, ANYWHERE = 0.6, STORE_FACTOR = 1.5, NARROW_FACTOR = 0.5;
+/* A vector from global memory is seldom aligned, and often comes from the second cache. */
+static const double GLOBAL_FACTOR = 1.6;
 /* For each further vector of a row: more streams than the cache has ways evict each other. */
 static const double CROWDING = 0.25;
 
@@ -65,7 +67,8 @@ static double access_cycles(const struct lw_shapes *shapes, const struct lw_map 
     switch (how.kind) {
     case LW_ONE_ADDRESS:
     case LW_CONTIGUOUS:
-        return vector * (misses_streaming(shapes, access, how.size) ? 2 : 1);
+        return vector * (misses_streaming(shapes, access, how.size) ? 2 : 1) *
+               (lw_is_scratch(shapes->unit, access) ? 1 : GLOBAL_FACTOR);
     case LW_LIKELY_RUN:
         return vector + TEST_OPERATIONS * costs->vector;
     case LW_BUTTERFLY:

@@ -17,6 +17,12 @@ static unsigned held_in(const struct lw_shapes *shapes, LLVMValueRef value)
     return lw_registers_for(shapes, LLVMTypeOf(value)) * lw_copies_of(shapes, value);
 }
 
+/* A load that only the arithmetic after it needs becomes an operand of that. */
+static bool is_folded(LLVMValueRef value, LLVMValueRef user)
+{
+    return LLVMIsALoadInst(value) && !LLVMGetNextUse(LLVMGetFirstUse(value)) && !LLVMIsAStoreInst(user) && LLVMGetNextInstruction(value) == user;
+}
+
 static bool is_used_elsewhere(LLVMValueRef value, const struct lw_block *block)
 {
     lw_each_use(use, value)
@@ -40,7 +46,7 @@ unsigned lw_pressure(const struct lw_shapes *shapes, const struct lw_block *bloc
         for (unsigned i = 0; i < lw_operand_count(value); i++) {
             LLVMValueRef operand = LLVMGetOperand(value, i);
             bool is_near = !block->loop || lw_in_loop(lw_block_of(shapes->graph, operand), block->loop);
-            if (is_near && lw_map_mark(pool, &live, operand))
+            if (is_near && !is_folded(operand, value) && lw_map_mark(pool, &live, operand))
                 now += held_in(shapes, operand);
         }
         most = LW_MAX(most, now);
