@@ -230,8 +230,8 @@ static bool is_affine(const struct lw_graph *graph, const struct lw_block *heade
     if (lw_block_of(graph, value) != header || LLVMIsAPHINode(value))
         return true;
     enum lw_motion motion = lw_stride_rule_of(value).motion;
-    bool holds = ++*visits <= MOST_VISITS &&
-                 (motion == LW_LINEAR || motion == LW_EXTENSION || LLVMIsAGetElementPtrInst(value));
+    bool holds =
+        ++*visits <= MOST_VISITS && (motion == LW_LINEAR || motion == LW_EXTENSION || LLVMIsAGetElementPtrInst(value));
     for (unsigned i = 0; holds && i < lw_operand_count(value); i++)
         holds = is_affine(graph, header, LLVMGetOperand(value, i), visits);
     return holds || lw_is_invariant(graph, header, value);

@@ -20,7 +20,8 @@ static unsigned held_in(const struct lw_shapes *shapes, LLVMValueRef value)
 /* A load that only the arithmetic after it needs becomes an operand of that. */
 static bool is_folded(LLVMValueRef value, LLVMValueRef user)
 {
-    return LLVMIsALoadInst(value) && !LLVMGetNextUse(LLVMGetFirstUse(value)) && !LLVMIsAStoreInst(user) && LLVMGetNextInstruction(value) == user;
+    return LLVMIsALoadInst(value) && !LLVMGetNextUse(LLVMGetFirstUse(value)) && !LLVMIsAStoreInst(user) &&
+           LLVMGetNextInstruction(value) == user;
 }
 
 static bool is_used_elsewhere(LLVMValueRef value, const struct lw_block *block)

@@ -84,7 +84,8 @@ static bool is_legal(const struct lw_unit *unit, const struct lw_pack *pack, uns
 {
     bool has_rows =
         unit->plan->has_rows && lw_is_enabled(unit, LW_OPT_ROWS) && fits(unit, pack->row_dimension, pack->rows);
-    bool has_spans = !unit->plan->transposes && lw_is_enabled(unit, LW_OPT_SPANS) && fits(unit, pack->lane_dimension, pack->spans * pack->lanes);
+    bool has_spans = !unit->plan->transposes && lw_is_enabled(unit, LW_OPT_SPANS) &&
+                     fits(unit, pack->lane_dimension, pack->spans * pack->lanes);
     return pack->spans * pack->rows <= parts && pack->spans <= MOST_SPANS && pack->rows <= MOST_SPANS &&
            (pack->rows == 1 || has_rows) && (pack->spans == 1 || has_spans);
 }

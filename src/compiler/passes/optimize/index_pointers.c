@@ -125,7 +125,8 @@ static void spell_out_clamps(struct lw_unit *unit, LLVMValueRef function)
             continue;
         LLVMValueRef least = LLVMGetOperand(call, 1);
         lw_build_before(unit, call);
-        lw_replace(call, LLVMBuildSub(unit->builder, lw_intrinsic2(unit, "llvm.umax", LLVMGetOperand(call, 0), least), least, ""));
+        lw_replace(call, LLVMBuildSub(unit->builder, lw_intrinsic2(unit, "llvm.umax", LLVMGetOperand(call, 0), least),
+                                      least, ""));
     }
 }
 

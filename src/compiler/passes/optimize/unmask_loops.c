@@ -62,7 +62,8 @@ static void unmask(const struct lw_shapes *shapes, const struct lw_block *header
 {
     struct lw_unit *unit = shapes->unit;
     const struct lw_block *before = header->anchor;
-    LLVMValueRef stays_out = is_entered_by_some(shapes, before) && may_hoist(before) ? any_turns_off(unit, before) : NULL;
+    LLVMValueRef stays_out =
+        is_entered_by_some(shapes, before) && may_hoist(before) ? any_turns_off(unit, before) : NULL;
     struct lw_list blocks = lw_blocks_in(unit, shapes->graph, header);
     lw_continue_in_copy(before->ref, (LLVMBasicBlockRef *)blocks.items, blocks.count,
                         any_turns_off(unit, header->latch), stays_out);

@@ -1,5 +1,5 @@
-/* Finds the global ids that a program puts together itself, as those ported from CUDA do. A kernel that has no other use
- * for its groups then becomes groupless.
+/* Finds the global ids that a program puts together itself, as those ported from CUDA do. A kernel that has no other
+ * use for its groups then becomes groupless.
  *
  *     i = get_group_id(0) * 256 + get_local_id(0);    in groups of 256
  * becomes
@@ -23,8 +23,8 @@ static LLVMValueRef id_in(struct lw_unit *unit, LLVMValueRef value, enum lw_prim
 static bool starts_group(struct lw_unit *unit, LLVMValueRef value, unsigned dimension)
 {
     struct lw_stride_rule rule = lw_stride_rule_of(value);
-    bool is_product = rule.motion == LW_LINEAR && rule.is_constant &&
-                      (lw_opcode(value) == LLVMMul || lw_opcode(value) == LLVMShl);
+    bool is_product =
+        rule.motion == LW_LINEAR && rule.is_constant && (lw_opcode(value) == LLVMMul || lw_opcode(value) == LLVMShl);
     LLVMValueRef group = is_product ? id_in(unit, LLVMGetOperand(value, 0), LW_GROUP_ID) : NULL;
     return group && lw_primitive_number(group) == dimension && rule.factors[0] == unit->local_size[dimension];
 }
