@@ -201,8 +201,7 @@ class Compilation final : public EmitLLVMOnlyAction
         if (!job.language->is_cxx)
             lw_make_events_pointers(compiler.getASTContext());
         std::vector<std::unique_ptr<ASTConsumer>> consumers;
-        consumers.push_back(lw_define_inline_kernels());
-        consumers.push_back(lw_make_null_queues());
+        consumers.push_back(lw_mend_declarations());
         consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
         return consumers.back() ? std::make_unique<MultiplexConsumer>(std::move(consumers)) : nullptr;
     }

@@ -23,32 +23,34 @@ namespace
 constexpr const char *EVENT = "ocl_event";
 constexpr uint64_t WORD_BITS = 32;
 
-class InlineKernels final : public ASTConsumer
+void defineInlineKernel(Decl &declaration)
 {
-  public:
-    bool HandleTopLevelDecl(DeclGroupRef group) override
-    {
-        for (Decl *declaration : group)
-            visit(*declaration);
-        return true;
-    }
+    auto *function = dyn_cast<FunctionDecl>(&declaration);
+    if (!function || !function->isInlined() || !compat::isKernel(*function))
+        return;
+    for (FunctionDecl *each : function->redecls())
+        each->setInlineSpecified(false);
+    function->addAttr(WeakAttr::CreateImplicit(function->getASTContext()));
+}
 
-  private:
-    static void visit(Decl &declaration)
-    {
-        if (isa<LinkageSpecDecl, NamespaceDecl>(declaration))
-            for (Decl *inner : cast<DeclContext>(declaration).decls())
-                visit(*inner);
-        auto *function = dyn_cast<FunctionDecl>(&declaration);
-        if (!function || !function->isInlined() || !compat::isKernel(*function))
-            return;
-        for (FunctionDecl *each : function->redecls())
-            each->setInlineSpecified(false);
-        function->addAttr(WeakAttr::CreateImplicit(function->getASTContext()));
+void makeNullQueues(Decl &declaration)
+{
+    auto *variable = dyn_cast<VarDecl>(&declaration);
+    SmallVector<Stmt *> waiting = {variable ? variable->getInit() : declaration.getBody()};
+    while (!waiting.empty()) {
+        Stmt *statement = waiting.pop_back_val();
+        if (!statement)
+            continue;
+        auto *zero = dyn_cast<ImplicitCastExpr>(statement);
+        if (zero && zero->getCastKind() == CK_NullToPointer && zero->getType()->isQueueT())
+            zero->setCastKind(CK_ZeroToOCLOpaqueType);
+        if (auto *block = dyn_cast<BlockExpr>(statement))
+            waiting.push_back(block->getBody());
+        llvm::append_range(waiting, statement->children());
     }
-};
+}
 
-class NullQueues final : public ASTConsumer
+class Mender final : public ASTConsumer
 {
   public:
     bool HandleTopLevelDecl(DeclGroupRef group) override
@@ -64,19 +66,8 @@ class NullQueues final : public ASTConsumer
         if (isa<LinkageSpecDecl, NamespaceDecl, RecordDecl>(declaration))
             for (Decl *inner : cast<DeclContext>(declaration).decls())
                 visit(*inner);
-        auto *variable = dyn_cast<VarDecl>(&declaration);
-        SmallVector<Stmt *> waiting = {variable ? variable->getInit() : declaration.getBody()};
-        while (!waiting.empty()) {
-            Stmt *statement = waiting.pop_back_val();
-            if (!statement)
-                continue;
-            auto *zero = dyn_cast<ImplicitCastExpr>(statement);
-            if (zero && zero->getCastKind() == CK_NullToPointer && zero->getType()->isQueueT())
-                zero->setCastKind(CK_ZeroToOCLOpaqueType);
-            if (auto *block = dyn_cast<BlockExpr>(statement))
-                waiting.push_back(block->getBody());
-            llvm::append_range(waiting, statement->children());
-        }
+        defineInlineKernel(declaration);
+        makeNullQueues(declaration);
     }
 };
 
@@ -143,14 +134,9 @@ class FloatMap
 
 } // namespace
 
-std::unique_ptr<ASTConsumer> lw_define_inline_kernels()
+std::unique_ptr<ASTConsumer> lw_mend_declarations()
 {
-    return std::make_unique<InlineKernels>();
-}
-
-std::unique_ptr<ASTConsumer> lw_make_null_queues()
-{
-    return std::make_unique<NullQueues>();
+    return std::make_unique<Mender>();
 }
 
 void lw_make_events_pointers(ASTContext &context)

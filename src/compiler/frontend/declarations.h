@@ -5,10 +5,10 @@
 #include <clang/AST/ASTContext.h>
 #include <llvm/IR/Function.h>
 
-/* A consumer that gives a kernel which is declared `inline` a definition. Copies in several objects link as one. */
-std::unique_ptr<clang::ASTConsumer> lw_define_inline_kernels();
-/* A consumer that makes a null queue of the 0 in `queue == 0`. Clang makes a null pointer, and later releases crash. */
-std::unique_ptr<clang::ASTConsumer> lw_make_null_queues();
+/* A consumer that gives a kernel which is declared `inline` a definition; copies in several objects link as one. It
+ * also makes a null queue of the 0 in `queue == 0`, where Clang makes a null pointer and its later releases then crash.
+ */
+std::unique_ptr<clang::ASTConsumer> lw_mend_declarations();
 
 /* Clang's C fails without a message on a 0 among the initializers of its own event_t, and then crashes or drops the
  * statement. So event_t becomes a pointer, as it is in the bitcode anyway. Call this before parsing begins. */
