@@ -5,6 +5,7 @@
 #include "compiler/analysis/cost.h"
 
 #include "compiler/analysis/address.h"
+#include "compiler/analysis/agreement.h"
 #include "compiler/analysis/interleaving.h"
 #include "compiler/analysis/loops.h"
 #include "compiler/analysis/operation_cost.h"
@@ -16,12 +17,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A loop that lanes leave at different times runs for as long as the slowest: so much longer for each doubling
- * of them, and for each exit that it and its inner loops have, as in a walk through a tree. */
-static const double UNEVENNESS = 0.1;
 /* Of the branches that differ among work-items, and of those that order two values from memory, as in a sort. */
 static const double MISPREDICTED_SHARE = 0.1, SORTING_SHARE = 0.45;
-static const double CHOICES_AT_BOUND = 1.25;
 static const double IMPERFECT_OVERLAP = 0.25; /* of the smaller bound, which still shows */
 static const double LOOP_LANES_USED = 0.7;    /* by LLVM's vectorizer; the rest goes into a loop's start and end */
 static const double RELOAD_SHARE = 0.3; /* of a move: most reloads are an operand of the instruction that needs them */
@@ -33,8 +30,7 @@ enum {
     MASK_UPKEEP = 3, /* operations where lanes part ways */
     LOOP_VECTOR_BYTES = 32,
     CACHE_LINE = 64,
-    MOST_CHANCES = 4, /* of such exits that count */
-    MOST_VISITS = 24, /* of the operations between the ids and a test */
+    MOST_VISITS = 24, /* of the operations between a counter and an address */
     TRIAL_ROUNDS = 3, /* after which each further one takes the same time */
 };
 
@@ -56,87 +52,11 @@ struct estimate {
     struct lw_map groups, step_of;
 };
 
-static double items_of(const struct lw_shapes *shapes)
-{
-    return shapes->pack.lanes * shapes->pack.spans * shapes->pack.rows;
-}
-
-static bool is_divergent_loop(const struct lw_shapes *shapes, const struct lw_block *header)
-{
-    return shapes->flows[header->index].waiting.count > shapes->flows[header->anchor->index].waiting.count;
-}
-
-bool lw_comes_from_data(const struct lw_shapes *shapes, LLVMValueRef root)
-{
-    struct lw_pool *pool = shapes->unit->pool;
-    struct lw_list work = {0};
-    struct lw_map seen = {0};
-    for (LLVMValueRef value = root; value; value = lw_list_pop(&work)) {
-        if (!LLVMIsAInstruction(value) || !lw_shape_of(shapes, value).varying || !lw_map_mark(pool, &seen, value))
-            continue;
-        struct lw_induction induction = lw_induction_of(shapes->unit, shapes->graph, value);
-        if (seen.count > MOST_VISITS ||
-            (!induction.is_constant && (LLVMIsAPHINode(value) || lw_may_read_memory(value))))
-            return true;
-        if (induction.is_constant)
-            lw_list_add(pool, &work, induction.first);
-        for (unsigned i = 0; !induction.is_constant && i < lw_operand_count(value); i++)
-            lw_list_add(pool, &work, LLVMGetOperand(value, i));
-    }
-    return false;
-}
-
-bool lw_ends_evenly(const struct lw_shapes *shapes, const struct lw_block *header)
-{
-    lw_each_block_in(block, shapes->graph, header)
-    {
-        LLVMValueRef test = lw_leaves_loop(block, header) && lw_diverges(shapes, block) ? lw_condition(block) : NULL;
-        if (test && lw_comes_from_data(shapes, test))
-            return false;
-    }
-    return true;
-}
-
-double lw_idle_share(const struct lw_shapes *shapes, const struct lw_block *header)
-{
-    if (!is_divergent_loop(shapes, header) || lw_ends_evenly(shapes, header))
-        return 0;
-    unsigned chances = 0;
-    lw_each_block_in(block, shapes->graph, header)
-    {
-        chances += lw_diverges(shapes, block) && lw_leaves_loop(block, block->loop);
-    }
-    return 1 - 1 / (1 + UNEVENNESS * LW_MIN(chances, MOST_CHANCES) * log2(items_of(shapes)));
-}
-
-/* How many of the pack's work-items choose for themselves whether to come here. A bound on ids keeps neighbours
- * together. */
-static double choices_of(const struct lw_shapes *shapes, const struct lw_block *block)
-{
-    const struct lw_block *fork = block->dominator;
-    LLVMValueRef test = fork->successor_count == 2 ? LLVMIsAICmpInst(lw_condition(fork)) : NULL;
-    bool is_bound = test && LLVMGetICmpPredicate(test) > LLVMIntNE && !lw_comes_from_data(shapes, test);
-    return is_bound ? CHOICES_AT_BOUND : items_of(shapes);
-}
-
-/* Where lanes have parted ways, the pack runs a block if any of them does. */
-static double runs_of(const struct lw_shapes *shapes, const struct lw_block *block)
-{
-    if (!block->anchor || shapes->runs[block->index] > 0)
-        return block->anchor ? shapes->runs[block->index] : 1;
-    double ratio = block->frequency / block->anchor->frequency;
-    if (block->latch)
-        ratio /= 1 - lw_idle_share(shapes, block);
-    else if (shapes->flows[block->index].may_be_empty)
-        ratio = 1 - pow(1 - LW_MIN(ratio, 1), choices_of(shapes, block));
-    return shapes->runs[block->index] = ratio * runs_of(shapes, block->anchor);
-}
-
 double lw_frequency_of(const struct lw_shapes *shapes, const struct lw_block *block)
 {
     const struct lw_callee *callee = lw_find_callee(shapes->unit, shapes->graph->function);
     lw_weigh_blocks(shapes->unit, shapes->graph);
-    return runs_of(shapes, block) * (callee ? callee->calls : 1);
+    return lw_runs_of(shapes, block) * (callee ? callee->calls : 1);
 }
 
 double lw_cycles_of(const struct lw_shapes *shapes, const struct lw_map *groups, LLVMValueRef value)
@@ -173,8 +93,8 @@ static double upkeep_of(struct estimate *estimate, const struct lw_block *block,
 static void add_block(struct estimate *estimate, const struct lw_block *block, struct level *level)
 {
     const struct lw_shapes *shapes = estimate->shapes;
-    double runs = estimate->is_alone ? block->frequency : runs_of(shapes, block), cycles = 0, moves = 0;
-    double rounds = !block->loop ? 1 : estimate->is_alone ? block->loop->frequency : runs_of(shapes, block->loop);
+    double runs = estimate->is_alone ? block->frequency : lw_runs_of(shapes, block), cycles = 0, moves = 0;
+    double rounds = !block->loop ? 1 : estimate->is_alone ? block->loop->frequency : lw_runs_of(shapes, block->loop);
     if (!estimate->is_alone)
         lw_find_interleaved(shapes, block, &estimate->groups);
     lw_each_instruction(value, block->ref) {
@@ -264,7 +184,7 @@ static double rounds_at_once(const struct lw_shapes *shapes, const struct lw_blo
 
 static void time_level(struct estimate *estimate, struct level *level, const struct lw_block *header)
 {
-    double rounds = !header ? 1 : estimate->is_alone ? header->frequency : runs_of(estimate->shapes, header);
+    double rounds = !header ? 1 : estimate->is_alone ? header->frequency : lw_runs_of(estimate->shapes, header);
     double wait = rounds * wait_of(estimate, level, header, rounds);
     double time = LW_MAX(level->work, wait) + IMPERFECT_OVERLAP * LW_MIN(level->work, wait);
     time /= header && estimate->vectorizes_loops ? rounds_at_once(estimate->shapes, header) : 1;
@@ -283,7 +203,7 @@ static struct lw_cost estimate_cost(const struct lw_shapes *shapes, bool is_alon
     lw_weigh_blocks(shapes->unit, shapes->graph);
     lw_each(struct lw_block *, block, blocks)
         add_block(&estimate, block, &levels[block->loop ? block->loop->index : 0]);
-    double items = is_alone ? 1 : items_of(shapes);
+    double items = is_alone ? 1 : lw_items_of(shapes);
     estimate.cost.cycles = PACK_OVERHEAD / items;
     lw_each(struct lw_block *, block, blocks) {
         if (block->latch || !block->index)
@@ -291,7 +211,7 @@ static struct lw_cost estimate_cost(const struct lw_shapes *shapes, bool is_alon
         estimate.cost.by_block[block->index] *= levels[block->loop ? block->loop->index : 0].stretch / items;
         estimate.cost.cycles += estimate.cost.by_block[block->index];
         estimate.cost.has_loops |= block->latch && !block->is_rare;
-        estimate.cost.has_divergent_loops |= block->latch && !block->is_rare && is_divergent_loop(shapes, block);
+        estimate.cost.has_divergent_loops |= block->latch && !block->is_rare && lw_is_divergent_loop(shapes, block);
     }
     estimate.cost.transposing /= items * estimate.cost.cycles;
     return estimate.cost;

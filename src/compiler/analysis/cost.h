@@ -27,9 +27,3 @@ double lw_cycles_in(const struct lw_cost *cost, const struct lw_block *header);
 double lw_frequency_of(const struct lw_shapes *shapes, const struct lw_block *block);
 /* The cycles that the pack spends on one run of an instruction. `groups` are those of lw_find_interleaved. */
 double lw_cycles_of(const struct lw_shapes *shapes, const struct lw_map *groups, LLVMValueRef value);
-/* Whether the lanes leave the loop at about the same time, since only their ids tell when. */
-bool lw_ends_evenly(const struct lw_shapes *shapes, const struct lw_block *header);
-/* The share of a loop's time in which a lane only waits for the others. */
-double lw_idle_share(const struct lw_shapes *shapes, const struct lw_block *header);
-/* Whether the lanes' values differ by more than their ids. A long search gives up, and says so. */
-bool lw_comes_from_data(const struct lw_shapes *shapes, LLVMValueRef root);

@@ -43,7 +43,7 @@ struct lw_shapes {
     struct lw_pack pack;
     struct lw_map shape_of;
     struct lw_flow *flows;   /* by block index */
-    double *runs;            /* cost.c's memory, by block index */
+    double *runs;            /* agreement.c's memory, by block index */
     struct lw_map *patterns; /* pattern.c's memory */
     struct lw_map disturbed; /* for a whole group: see disturbance.h */
     unsigned speculations;

@@ -18,7 +18,8 @@ static const double RARE = 0.001, ONLY_ARM = 0.6, INTO_LOOP = 0.95;
 static bool leads_to(const struct lw_graph *graph, LLVMValueRef value, LLVMValueRef phi, unsigned depth)
 {
     const struct lw_block *header = lw_block_of(graph, phi), *block = lw_block_of(graph, value);
-    if (value == phi || !depth || !lw_in_loop(block, header) || (block == header && LLVMIsAPHINode(value)))
+    bool is_carried = block == header && LLVMIsAPHINode(value);
+    if (is_carried || !depth || !lw_in_loop(block, header))
         return value == phi;
     bool passes_on = LLVMIsABinaryOperator(value) || LLVMIsAPHINode(value) || LLVMIsASelectInst(value) ||
                      LLVMIsAGetElementPtrInst(value);
@@ -68,8 +69,8 @@ struct lw_induction lw_induction_of(struct lw_unit *unit, const struct lw_graph 
     struct lw_induction found = {.first = lw_incoming(phi, header->anchor->ref), .is_constant = true};
     LLVMValueRef next = lw_incoming(phi, header->latch->ref);
     LLVMOpcode opcode = lw_opcode(next);
-    if ((opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr || opcode == LLVMSDiv) &&
-        LLVMGetOperand(next, 0) == phi)
+    bool scales = opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr || opcode == LLVMSDiv;
+    if (scales && LLVMGetOperand(next, 0) == phi)
         return (struct lw_induction){.progression = LW_GEOMETRIC, .first = found.first};
 
     struct lw_list work = {0};

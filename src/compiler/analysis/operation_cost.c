@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/address.h"
+#include "compiler/analysis/agreement.h"
 #include "compiler/analysis/cost.h"
 #include "compiler/analysis/pressure.h"
 #include "compiler/analysis/stride.h"
@@ -132,8 +133,9 @@ struct lw_operation_cost lw_operation_cost(const struct lw_shapes *shapes, const
                                : costs->move * (lw_is_atomic(value) ? ATOMIC_MOVES : registers);
         return (struct lw_operation_cost){cycles, cycles + LOAD_LATENCY};
     }
-    if (opcode == LLVMGetElementPtr || opcode == LLVMBitCast || opcode == LLVMFreeze || opcode == LLVMPHI ||
-        opcode == LLVMFence || opcode == LLVMAlloca)
+    bool only_renames =
+        opcode == LLVMGetElementPtr || opcode == LLVMBitCast || opcode == LLVMFreeze || opcode == LLVMPHI;
+    if (only_renames || opcode == LLVMFence || opcode == LLVMAlloca)
         return (struct lw_operation_cost){0};
     enum lw_primitive primitive = lw_primitive_of(unit, value);
     if (opcode == LLVMCall && !primitive && !lw_is_pure(value))

@@ -98,8 +98,9 @@ static int count_strides(const struct lw_shapes *shapes, LLVMValueRef value, con
     int count = 0;
     for (unsigned i = 0; i < lw_operand_count(value); i++) {
         struct lw_shape operand = lw_shape_of(shapes, LLVMGetOperand(value, i));
-        if (operand.varying || operand.stride > LARGEST_STRIDE || operand.stride < -LARGEST_STRIDE ||
-            (!is_index(shapes->unit, LLVMGetOperand(value, i)) && (operand.stride || rule->motion == LW_COMPARISON)))
+        bool is_steep = operand.stride > LARGEST_STRIDE || operand.stride < -LARGEST_STRIDE;
+        bool is_tested = operand.stride || rule->motion == LW_COMPARISON;
+        if (operand.varying || is_steep || (is_tested && !is_index(shapes->unit, LLVMGetOperand(value, i))))
             return -1;
         count += operand.stride != 0;
     }
@@ -154,8 +155,8 @@ void lw_speculate_shape(const struct lw_shapes *shapes, const struct lw_block *b
         b = lw_shape_of(shapes, LLVMGetOperand(value, first + 1)).stride;
     bool is_mirror = strides == 2 && a == -b && (rule.motion == LW_CLAMP || rule.motion == LW_CHOICE) &&
                      leads_to_address(value, &(unsigned){0});
-    if ((strides != 1 && !is_mirror) || !shape->varying || !is_index(shapes->unit, value) ||
-        !lw_usual_stride(&rule, a, b, (unsigned)row_length(shapes), &stride) ||
+    bool may_gain_stride = (strides == 1 || is_mirror) && shape->varying && is_index(shapes->unit, value);
+    if (!may_gain_stride || !lw_usual_stride(&rule, a, b, (unsigned)row_length(shapes), &stride) ||
         !mostly_holds(shapes, block, value, &rule, a + b))
         return;
     if (rule.motion == LW_MASK && lw_is_bit_test(value))

@@ -183,9 +183,10 @@ static int64_t of_phi(struct search *search, LLVMValueRef phi)
     int64_t stride = 0;
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
         int64_t other = trace(search, LLVMGetIncomingValue(phi, i));
-        if (other == LW_NO_STRIDE || (other && other != PENDING && stride && llabs(other) != llabs(stride)))
+        bool moves = other && other != PENDING;
+        if (other == LW_NO_STRIDE || (moves && stride && llabs(other) != llabs(stride)))
             return LW_NO_STRIDE;
-        stride = other && other != PENDING && (!stride || other > 0) ? other : stride;
+        stride = moves && (!stride || other > 0) ? other : stride;
     }
     return stride;
 }

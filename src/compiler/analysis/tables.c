@@ -13,10 +13,10 @@ int64_t lw_permutable_step(const struct lw_shapes *shapes, LLVMValueRef load)
 {
     struct lw_unit *unit = shapes->unit;
     LLVMValueRef base = lw_address_of(unit, load).base;
-    if (!unit->target->permute || shapes->pack.lanes < FEWEST_LANES ||
-        shapes->pack.lanes * WORD > unit->target->register_bytes || LLVMGetVolatile(load) ||
-        !lw_is_plain_access(unit, load) || lw_is_vector(LLVMTypeOf(load)) || !lw_is_indexed(unit, base) ||
-        !lw_is_enabled(unit, LW_OPT_PICK_ELEMENTS))
+    bool can_permute = unit->target->permute && shapes->pack.lanes >= FEWEST_LANES &&
+                       shapes->pack.lanes * WORD <= unit->target->register_bytes;
+    bool is_simple = !LLVMGetVolatile(load) && lw_is_plain_access(unit, load) && !lw_is_vector(LLVMTypeOf(load));
+    if (!can_permute || !is_simple || !lw_is_indexed(unit, base) || !lw_is_enabled(unit, LW_OPT_PICK_ELEMENTS))
         return 0;
     uint64_t scale = lw_size_of(unit, LLVMGetGEPSourceElementType(base)), size = lw_size_of(unit, LLVMTypeOf(load));
     return scale % size ? 0 : (int64_t)(scale / size);

@@ -158,10 +158,11 @@ static void name_rivals(struct lw_unit *unit, const struct entry *chosen, const 
     double certainty = other_width->cycles / chosen->cycles;
     if (certainty < WIDTH_DOUBT || unit->pauses)
         code->rivals[count++] = other_width->candidate;
-    lw_each(struct entry *, entry, &unit->candidates)
-        if (entry != chosen && entry != other_width && count < LW_MOST_RIVALS && unit->plan->has_loops &&
-            entry->cycles < PACK_DOUBT * chosen->cycles)
+    lw_each(struct entry *, entry, &unit->candidates) {
+        bool is_close = unit->plan->has_loops && entry->cycles < PACK_DOUBT * chosen->cycles;
+        if (is_close && entry != chosen && entry != other_width && count < LW_MOST_RIVALS)
             code->rivals[count++] = entry->candidate;
+    }
     double cost = LEAST_RIVAL_COST + (double)unit->plan->size * (code->rivals[0].lanes > 1 ? WIDE_COST : SCALAR_COST);
     /* The surer the model, the longer the kernel must have run before it is doubted. */
     code->rival_cost = count ? (uint64_t)(cost * LW_MAX(LW_MIN(certainty, WIDTH_DOUBT) / 2, 1)) : 0;

@@ -9,6 +9,7 @@
  * Work-items have no order between barriers, and each computes the same in any vector, so it assumes nothing. */
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/cost.h"
+#include "compiler/analysis/loops.h"
 #include "compiler/ir/optimize.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/vectorize/plan.h"
@@ -173,13 +174,14 @@ static bool transposes(struct lw_unit *unit)
     const struct lw_graph *graph = plan->regions[unit->regions.count - 1].graph;
     const struct lw_shapes *along = lw_find_shapes(unit, graph, plan->vector);
     const struct lw_shapes *across = lw_find_shapes(unit, graph, vector_of(unit, plan->row_dimension, unit->lanes));
-    int balance = 0;
-    lw_each_block(block, graph->function)
-        lw_each_instruction(access, block) {
+    double balance = 0;
+    lw_weigh_blocks(unit, graph);
+    lw_each(struct lw_block *, block, &graph->blocks)
+        lw_each_instruction(access, block->ref) {
             if (lw_pointer_index(access) < 0 || lw_is_coalesced(along, access) == lw_is_coalesced(across, access))
                 continue;
             bool is_crosswise = !lw_is_coalesced(along, access) && lw_shape_of(across, lw_pointer_of(access)).stride;
-            balance += is_crosswise ? CROSSWISE_WEIGHT : -1;
+            balance += block->frequency * (is_crosswise ? CROSSWISE_WEIGHT : -1);
         }
     return balance > 0 && lw_apply(unit, LW_OPT_TALL_TILES);
 }
@@ -207,8 +209,9 @@ void lw_choose_lanes(struct lw_unit *unit)
         lw_add_candidate(unit, in_lanes, 1);
     }
     /* Rows that fill half a vector may share one. That needs other ids, and so cannot be weighed here. */
-    if (!unit->groupless && !unit->linear && unit->local_size[0] && unit->local_size[0] < lw_width(unit) &&
-        lw_group_items(unit) >= lw_width(unit) && !unit->keeps_vectors)
+    bool has_short_rows =
+        unit->local_size[0] && unit->local_size[0] < lw_width(unit) && lw_group_items(unit) >= lw_width(unit);
+    if (has_short_rows && !unit->linear && !unit->keeps_vectors)
         lw_add_candidate(
             unit, (struct lw_candidate){.lanes = (uint8_t)unit->lanes, .dimension = 1, .groups = 1, .is_linear = 1}, 1);
     lw_buffer_printf(&unit->summary, "lanes along dimension %u; ", plan->lane_dimension);

@@ -1,5 +1,6 @@
 /* Tells `lanewise compile --explain` and `profile` what is slow in the wide code, by line. */
 #include "abi/diagnostics/explanation.h"
+#include "compiler/analysis/agreement.h"
 #include "compiler/analysis/cost.h"
 #include "compiler/ir/calls.h"
 #include "compiler/vectorize/vectorize.h"

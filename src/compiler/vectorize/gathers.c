@@ -74,8 +74,8 @@ static LLVMValueRef gather_part(struct lw_widener *w, LLVMValueRef load, unsigne
     LLVMValueRef found = lw_look_up(w, load, part);
     if (found)
         return found;
-    if (lw_prefers_gather(w->unit->job->specialization) && size >= 4 && w->lanes >= 8 && !lw_is_vector(type) &&
-        !LLVMGetVolatile(load)) {
+    bool has_instruction = size >= 4 && w->lanes >= 8 && !lw_is_vector(type) && !LLVMGetVolatile(load);
+    if (has_instruction && lw_prefers_gather(w->unit->job->specialization)) {
         struct lw_places places = find_places(w, load, part, 0, false);
         LLVMValueRef pointers =
             places.base ? lw_element_at(w->unit, places.element, places.base, places.indices) : places.indices;

@@ -165,9 +165,10 @@ static void access_vectors(struct lw_widener *w, LLVMValueRef access, enum maski
 static bool may_stream(const struct lw_widener *w, LLVMValueRef access)
 {
     int64_t stride = lw_stride_of(w, access);
-    return w->unit->flags & LW_CODE_STREAMS && w->shapes->pack.speculative && stride * w->lanes >= SHORTEST_STREAMED &&
-           stride * w->lanes * w->spans >= CACHE_LINE && lw_is_output(w->unit, w->shapes->graph->function, access) &&
-           lw_apply(w->unit, LW_OPT_STREAM);
+    bool fills_lines = w->shapes->pack.speculative && stride * w->lanes >= SHORTEST_STREAMED &&
+                       stride * w->lanes * w->spans >= CACHE_LINE;
+    return w->unit->flags & LW_CODE_STREAMS && fills_lines &&
+           lw_is_output(w->unit, w->shapes->graph->function, access) && lw_apply(w->unit, LW_OPT_STREAM);
 }
 
 static void access_unmasked(struct lw_widener *w, LLVMValueRef access)

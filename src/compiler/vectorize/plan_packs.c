@@ -86,8 +86,8 @@ static bool is_legal(const struct lw_unit *unit, const struct lw_pack *pack, uns
         unit->plan->has_rows && lw_is_enabled(unit, LW_OPT_ROWS) && fits(unit, pack->row_dimension, pack->rows);
     bool has_spans = !unit->plan->transposes && lw_is_enabled(unit, LW_OPT_SPANS) &&
                      fits(unit, pack->lane_dimension, pack->spans * pack->lanes);
-    return pack->spans * pack->rows <= parts && pack->spans <= MOST_SPANS && pack->rows <= MOST_SPANS &&
-           (pack->rows == 1 || has_rows) && (pack->spans == 1 || has_spans);
+    bool is_small = pack->spans * pack->rows <= parts && pack->spans <= MOST_SPANS && pack->rows <= MOST_SPANS;
+    return is_small && (pack->rows == 1 || has_rows) && (pack->spans == 1 || has_spans);
 }
 
 static void add_option(struct lw_unit *unit, struct lw_list *options, struct option option)
@@ -139,8 +139,8 @@ static const struct option *best_of(const struct lw_list *options, struct lw_can
     const struct option *best = NULL;
     lw_each(struct option *, option, options) {
         const struct lw_pack *pack = &option->shapes->pack;
-        if (!best || (!request.spans && beats(option, best)) ||
-            (pack->spans <= request.spans && pack->rows <= request.rows && parts_of(option) > parts_of(best)))
+        bool is_within_request = pack->spans <= request.spans && pack->rows <= request.rows;
+        if (!best || (request.spans ? is_within_request && parts_of(option) > parts_of(best) : beats(option, best)))
             best = option;
     }
     return best;
@@ -214,8 +214,8 @@ static bool needs_no_row_ends(struct lw_unit *unit, const struct lw_region_plan 
     bool has_whole_rows = unit->groupless && unit->flags & LW_CODE_WHOLE_ROWS && pack.lane_dimension == 0;
     bool covers_rows = !fast || (!fast->speculations && fast->pack.rows == 1 &&
                                  LW_ROW_MULTIPLE % (pack.lanes * fast->pack.spans) == 0);
-    return has_whole_rows && covers_rows && pack.lanes > 1 && unit->regions.count == 1 &&
-           lw_count_instructions(region->graph->function) > SMALL_KERNEL && lw_apply(unit, LW_OPT_WHOLE_ROWS);
+    bool is_large = unit->regions.count == 1 && lw_count_instructions(region->graph->function) > SMALL_KERNEL;
+    return has_whole_rows && covers_rows && pack.lanes > 1 && is_large && lw_apply(unit, LW_OPT_WHOLE_ROWS);
 }
 
 static void finish_region(struct lw_unit *unit, struct lw_region_plan *region, struct lw_pack pack)

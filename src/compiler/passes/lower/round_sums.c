@@ -195,7 +195,8 @@ static bool may_split(const struct lw_graph *graph, const struct lw_sum_loop *lo
         if (LLVMIsAPHINode(next) && lw_block_of(graph, next) == loop->header)
             return false;
     }
-    return loop->may_reorder && loop->walks_own_rows && loop->sums.count <= MOST_SUMS && size <= LARGEST_SPLIT &&
+    bool is_small = loop->sums.count <= MOST_SUMS && size <= LARGEST_SPLIT;
+    return loop->may_reorder && loop->walks_own_rows && is_small &&
            (!lw_constant(loop->end, &end) || end >= FEWEST_ROUNDS);
 }
 

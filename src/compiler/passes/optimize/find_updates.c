@@ -150,8 +150,8 @@ static LLVMValueRef access_before(LLVMValueRef end)
 static bool adds_to_taken(struct lw_unit *unit, LLVMValueRef sum, LLVMValueRef end, LLVMValueRef pointer)
 {
     LLVMValueRef take = access_before(end);
-    if (!take || !is_swap(take) || lw_pointer_of(take) != pointer || !LLVMIsNull(LLVMGetOperand(take, 1)) ||
-        lw_opcode(sum) != LLVMFAdd)
+    bool leaves_zero = take && is_swap(take) && lw_pointer_of(take) == pointer && LLVMIsNull(LLVMGetOperand(take, 1));
+    if (!leaves_zero || lw_opcode(sum) != LLVMFAdd)
         return false;
     LLVMValueRef operand = other_operand(operation_of(unit, sum), sum, take);
     return operand &&

@@ -295,8 +295,8 @@ static double plan_loops(struct lw_unit *unit, struct lw_list *chosen)
 bool lw_may_widen_loops(struct lw_unit *unit)
 {
     unsigned loops = lw_count_loops(unit->kernel);
-    return unit->lanes > 1 && loops && loops <= MOST_LOOPS && !(unit->flags & LW_CODE_PLAIN) &&
-           lw_is_enabled(unit, LW_OPT_LOOP_LANES);
+    bool has_lanes = unit->lanes > 1 && !(unit->flags & LW_CODE_PLAIN);
+    return has_lanes && loops && loops <= MOST_LOOPS && lw_is_enabled(unit, LW_OPT_LOOP_LANES);
 }
 
 void lw_widen_loops(struct lw_unit *unit)

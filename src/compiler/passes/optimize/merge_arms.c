@@ -92,9 +92,10 @@ static LLVMValueRef choose(struct lw_unit *unit, LLVMValueRef is_first, LLVMValu
 {
     if (a == b)
         return a;
+    bool are_elements = LLVMIsAGetElementPtrInst(a) && LLVMIsAGetElementPtrInst(b) && lw_operand_count(a) == 2 &&
+                        lw_operand_count(b) == 2;
     /* Within one array the index is chosen, so that the address keeps its root. */
-    if (LLVMIsAGetElementPtrInst(a) && LLVMIsAGetElementPtrInst(b) && lw_operand_count(a) == 2 &&
-        lw_operand_count(b) == 2 && LLVMGetOperand(a, 0) == LLVMGetOperand(b, 0) &&
+    if (are_elements && LLVMGetOperand(a, 0) == LLVMGetOperand(b, 0) &&
         LLVMGetGEPSourceElementType(a) == LLVMGetGEPSourceElementType(b) &&
         LLVMTypeOf(LLVMGetOperand(a, 1)) == LLVMTypeOf(LLVMGetOperand(b, 1)))
         return lw_element_at(unit, LLVMGetGEPSourceElementType(a), LLVMGetOperand(a, 0),

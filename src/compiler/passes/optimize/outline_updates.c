@@ -42,8 +42,8 @@ static void expect_few(struct lw_unit *unit, const struct lw_graph *graph, const
     for (unsigned i = header->index; i <= header->latch->index; i++)
         gives_up |= lw_leaves_loop(graph->blocks.items[i], header) &&
                     !lw_leaves_on_success_only(graph->blocks.items[i], header, exchange);
-    if (!gives_up || !fork || fork->successor_count != 2 || header->anchor->predecessors.count != 1 ||
-        fork->loop != header->outer)
+    bool is_guarded = fork && fork->successor_count == 2 && header->anchor->predecessors.count == 1;
+    if (!gives_up || !is_guarded || fork->loop != header->outer)
         return;
     lw_mark_unlikely(unit, LLVMGetBasicBlockTerminator(fork->ref), fork->successors[1] == header->anchor);
 }
@@ -56,8 +56,8 @@ static void outline_in(struct lw_unit *unit, LLVMValueRef function)
         const struct lw_block *header = graph->blocks.items[i], *exit;
         LLVMValueRef exchange =
             header->latch && header->latch->index < changed ? lw_retried_exchange(graph, header) : NULL;
-        if (!exchange || !lw_only_updates(unit, graph, header, exchange) || needs_pack(unit, graph, header) ||
-            !(exit = lw_only_exit(graph, header)) || !lw_apply(unit, LW_OPT_ATOMIC_UPDATES))
+        bool is_update = exchange && lw_only_updates(unit, graph, header, exchange) && !needs_pack(unit, graph, header);
+        if (!is_update || !(exit = lw_only_exit(graph, header)) || !lw_apply(unit, LW_OPT_ATOMIC_UPDATES))
             continue;
         changed = i;
         expect_few(unit, graph, header, exchange);

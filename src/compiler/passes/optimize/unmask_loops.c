@@ -7,7 +7,7 @@
  *
  * Each work-item does the same rounds in the same order, so it assumes nothing. A loop that may wait has a second exit,
  * to its pause, and is left alone. */
-#include "compiler/analysis/cost.h"
+#include "compiler/analysis/agreement.h"
 #include "compiler/analysis/loops.h"
 #include "compiler/ir/divide.h"
 #include "compiler/ir/peel.h"

@@ -35,10 +35,13 @@ unsigned lw_groups_to_merge(struct lw_unit *unit)
 {
     const struct lw_kernel_info *kernel = unit->job->kernel;
     uint64_t row = unit->local_size[0], items = lw_group_items(unit);
-    if (!row || row & (row - 1) || (row > 1 && items >= LW_ROW_MULTIPLE) || unit->lanes == 1 ||
-        unit->flags & LW_CODE_PLAIN || kernel->uses & ~HARMLESS_USES || kernel->private_bytes > MOST_PRIVATE_BYTES ||
-        unit->waits || unit->code.has_leader || unit->code.local_alignment || lw_definitions(unit).count > 1 ||
-        sees_whole_group(unit) || !lw_is_enabled(unit, LW_OPT_MERGE_GROUPS))
+    bool is_narrow = row && !(row & (row - 1)) && (row == 1 || items < LW_ROW_MULTIPLE);
+    bool has_lanes = unit->lanes > 1 && !(unit->flags & LW_CODE_PLAIN) && lw_is_enabled(unit, LW_OPT_MERGE_GROUPS);
+    bool is_light =
+        kernel->private_bytes <= MOST_PRIVATE_BYTES && !unit->code.local_alignment && lw_definitions(unit).count == 1;
+    bool needs_own_group =
+        kernel->uses & ~HARMLESS_USES || unit->waits || unit->code.has_leader || sees_whole_group(unit);
+    if (!is_narrow || !has_lanes || !is_light || needs_own_group)
         return 1;
     uint64_t groups = items > row ? LW_MAX(unit->lanes / row, 2) : LW_ROW_MULTIPLE / row;
     while (groups * items > LW_LARGEST_GROUP)
@@ -112,7 +115,8 @@ static unsigned common_granule(struct lw_unit *unit, const struct lw_list *all)
             if (!is_local(LLVMGetOperand(value, i)))
                 continue;
             uint64_t size = lw_pointer_index(value) == (int)i ? lw_size_of(unit, lw_access_type(value)) : 0;
-            if (!size || size & (size - 1) || size > sizeof(uint64_t) || (granule && size != granule))
+            bool is_word = size && !(size & (size - 1)) && size <= sizeof(uint64_t);
+            if (!is_word || (granule && size != granule))
                 return 0;
             granule = size;
         }
