@@ -54,8 +54,8 @@ static bool holds_lanewise(const char *directory)
 }
 
 /* Programs from a conda environment find its loader through their RPATH, whichever one this tool has. Its package
- * ocl-icd-system links the system's directory in. Whichever of conda, mamba and micromamba activates an environment
- * leaves its own path in a variable. */
+ * ocl-icd-system links the system's directory in. conda and mamba leave their path in a variable; micromamba's shell
+ * hook does not. */
 static void examine_conda(struct lw_examination *exam, const char *prefix)
 {
     char loader[PATH_MAX], vendors[PATH_MAX], linked[PATH_MAX];
@@ -70,7 +70,7 @@ static void examine_conda(struct lw_examination *exam, const char *prefix)
                       "where Lanewise is not.",
                       loader, steered ? "Without the variable that now steers it, it" : "It", vendors),
               holds_lanewise(exam->site->vendors)
-                  ? "\"${CONDA_EXE:-${MAMBA_EXE:-conda}}\" install --prefix % --channel conda-forge ocl-icd-system"
+                  ? "\"${CONDA_EXE:-${MAMBA_EXE:-micromamba}}\" install --prefix % --channel conda-forge ocl-icd-system"
                   : LW_ADVICE_TO_RUN,
               prefix);
 }
