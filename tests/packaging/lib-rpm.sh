@@ -26,16 +26,12 @@ make_system() {
         "%dir $vendors" "mkdir -p %{buildroot}$vendors"
 }
 
-llvm_of() {
-    rpm -qp --requires "$1" | sed -nE 's/^libclang-cpp\.so\.([0-9]+)[.0-9]*\(\).*/\1/p'
-}
-
 # new_rpm_root PACKAGE... is a Debian 12 with their libraries and pocl's, which does not look as if dpkg manages it.
 new_rpm_root() {
-    local each libraries=(libpocl2 libsleef3 libcpuid16 libinih1 libjson-c5)
-    for each; do libraries+=("libclang-cpp$(llvm_of "$each")"); done
+    local clang
+    mapfile -t clang < <(rpm -qp --requires "$@" | sed -nE 's/^(libclang-cpp)\.so\.([0-9]+)[.0-9]*\(\).*/\1\2/p')
     new_root 12
-    quietly apt_inside install clinfo "${libraries[@]}"
+    quietly apt_inside install clinfo libpocl2 libsleef3 libcpuid16 libinih1 libjson-c5 "${clang[@]}"
     rm "$root/var/lib/dpkg/status"
 }
 
