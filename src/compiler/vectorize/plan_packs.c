@@ -22,7 +22,7 @@ enum {
     LEFT_OVER_SHARE = 8,          /* a pack may leave one part in so many of a row to general ones */
     LARGEST_FAST_SIZE = 3000,     /* instructions: more take too long to compile, and outgrow the decoded-code cache */
     LARGEST_WAITING_SIZE = 12000, /* where one vector alone would leave the CPU idle */
-    LARGEST_STRAIGHT_SIZE = 250,  /* of a region without loops, of which a kernel with barriers has many */
+    LARGEST_STRAIGHT_SIZE = 250,  /* of a region without loops, in a kernel with many barriers */
     LARGEST_PRIVATE = 32 << 10,   /* bytes of a pack's private arrays, to stay in the first-level cache */
 };
 
@@ -48,6 +48,9 @@ static struct option weigh(struct lw_unit *unit, const struct lw_graph *graph, s
     /* The longer a pack's rows, the more work-items share one with an edge and go to general packs. */
     if (option.shapes->speculations && !unit->has_barriers)
         option.cost.cycles *= 1 + pack.lanes * pack.spans / TYPICAL_ROW / MOST_GENERAL_PARTS;
+    /* A group that cooperates has edges of its own, which a tall pack seldom misses. */
+    if (option.shapes->speculations && unit->has_barriers && lw_extent(unit, pack.row_dimension))
+        option.cost.cycles *= 1 + (pack.rows - 1.0) / lw_extent(unit, pack.row_dimension);
     return option;
 }
 
@@ -71,9 +74,12 @@ static unsigned most_parts(const struct lw_unit *unit, const struct lw_cost *sin
     if (single->has_divergent_loops)
         parts = registers / DIVERGENT_PART_REGISTERS;
     uint64_t private_bytes = unit->has_barriers ? 0 : unit->item_bytes * lw_width(unit);
+    /* Rows gain little in straight code, but spans read whole runs of cache lines. */
+    unsigned straight =
+        LW_MAX(LARGEST_STRAIGHT_SIZE, unit->plan->has_rows ? 0 : LARGEST_FAST_SIZE / unit->regions.count);
     unsigned largest = single->waits                              ? LARGEST_WAITING_SIZE
                        : single->has_loops || !unit->has_barriers ? LARGEST_FAST_SIZE
-                                                                  : LARGEST_STRAIGHT_SIZE;
+                                                                  : straight;
     while (parts > 1 && (parts * single->size > largest || parts * private_bytes > LARGEST_PRIVATE))
         parts /= 2;
     bool is_scarce = unit->flags & ~unit->code.ignored_flags & LW_CODE_SCARCE_ITEMS && !unit->is_loop_body;
