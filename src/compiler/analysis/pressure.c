@@ -17,11 +17,11 @@ static unsigned held_in(const struct lw_shapes *shapes, LLVMValueRef value)
     return lw_registers_for(shapes, LLVMTypeOf(value)) * lw_copies_of(shapes, value);
 }
 
-/* A load that only the arithmetic after it needs becomes an operand of that. */
+/* A load that only one operation needs becomes an operand of that. */
 static bool is_folded(LLVMValueRef value, LLVMValueRef user)
 {
     return LLVMIsALoadInst(value) && !LLVMGetNextUse(LLVMGetFirstUse(value)) && !LLVMIsAStoreInst(user) &&
-           LLVMGetNextInstruction(value) == user;
+           LLVMGetInstructionParent(value) == LLVMGetInstructionParent(user);
 }
 
 static bool is_used_elsewhere(LLVMValueRef value, const struct lw_block *block)

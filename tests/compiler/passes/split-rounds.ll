@@ -1,8 +1,8 @@
 ;--- clamp-in-loop
 ; Each round begins a region, in which the clamp is guessed anew.
 ; RUN: lanewise-opt --passes=arrange-work-items,index-pointers,split-rounds %s | FileCheck %s
-; CHECK: %i = phi
-; CHECK-NEXT: call void @lw_barrier
+; CHECK: loop:
+; CHECK: call void @lw_barrier
 define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in, i32 %n, i32 %step) {
 entry:
   %id = call i32 @lw_global_id.32(i32 0)
@@ -35,6 +35,29 @@ loop:
   %to = getelementptr i32, ptr addrspace(1) %out, i32 %i
   store i32 %n, ptr addrspace(1) %to
   %next = add i32 %i, %step
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+;--- wrapping-counter
+; A counter that wraps would be saved from round to round, and lose its stride.
+; RUN: lanewise-opt --passes=arrange-work-items,index-pointers,split-rounds %s | FileCheck %s
+; CHECK-NOT: call void @lw_barrier
+; CHECK: ret void
+define spir_kernel void @k(ptr addrspace(1) %out, i32 %n, i32 %step) {
+entry:
+  %id = call i32 @lw_global_id.32(i32 0)
+  br label %loop
+loop:
+  %j = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %i = phi i32 [ %id, %entry ], [ %wrapped, %loop ]
+  %to = getelementptr i32, ptr addrspace(1) %out, i32 %i
+  store i32 %n, ptr addrspace(1) %to
+  %moved = add i32 %i, %step
+  %wrapped = and i32 %moved, %n
+  %next = add i32 %j, 1
   %more = icmp slt i32 %next, %n
   br i1 %more, label %loop, label %done
 done:

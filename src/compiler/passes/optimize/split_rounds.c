@@ -9,13 +9,14 @@
  * A barrier only picks one of the orders that work-items may have anyway, and split-barriers lets any of them leave
  * early. It relies on the kernel having no stops, calls or variables, which were laid out for a kernel without. */
 #include "compiler/analysis/access.h"
+#include "compiler/analysis/liveness.h"
 #include "compiler/analysis/loops.h"
 #include "compiler/ir/divide.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 
 enum { MOST_LOOPS = 16, MOST_STOPS = 16, LARGEST_KERNEL = 2000 /* instructions */ };
-enum { MOST_CARRIED = 2 }; /* values, which go through memory from round to round */
+enum { MOST_SAVED = 4 };   /* values, which go through memory from round to round */
 enum { FEWEST_TESTS = 3 }; /* that pay for a region outside loops */
 
 static bool is_tested(const struct lw_shapes *shapes, LLVMValueRef value)
@@ -34,15 +35,13 @@ static LLVMValueRef after_phis(const struct lw_block *block)
 /* A store to one place in each round belongs to a sum, and not to an element. */
 static bool takes_elements(const struct lw_shapes *shapes, const struct lw_block *header)
 {
-    unsigned carried = 0, tested = 0, stores = 0;
-    lw_each_phi(phi, header->ref)
-        carried += lw_shape_of(shapes, phi).varying;
+    unsigned tested = 0, stores = 0;
     struct lw_list all = lw_instructions_in(shapes->unit, shapes->graph, header);
     lw_each(LLVMValueRef, value, &all) {
         stores += LLVMIsAStoreInst(value) && !lw_is_invariant(shapes->graph, header, lw_pointer_of(value));
         tested += is_tested(shapes, value);
     }
-    return stores && tested && carried <= MOST_CARRIED;
+    return stores && tested;
 }
 
 /* The instructions that get a barrier before them. LLVM may have unrolled the loop, so its rounds are also looked for
@@ -77,6 +76,21 @@ static struct lw_list find_stops(const struct lw_shapes *shapes)
     return stops;
 }
 
+/* An index that is saved comes back without its stride, and its accesses would be worse off than they were. */
+static bool saves_too_much(struct lw_unit *unit)
+{
+    struct lw_liveness *liveness =
+        lw_find_live_values(lw_find_group_shapes(unit, lw_normalized_graph(unit, unit->kernel)));
+    unsigned saved = 0;
+    lw_each(struct lw_live_value *, carried, &liveness->all) {
+        LLVMTypeRef type = LLVMTypeOf(carried->value);
+        bool may_be_index = (lw_is_integer(type) || lw_is_pointer(type)) && !LLVMIsALoadInst(carried->value);
+        if (carried->recovery == LW_SAVED && (may_be_index || ++saved > MOST_SAVED))
+            return true;
+    }
+    return false;
+}
+
 void lw_split_rounds(struct lw_unit *unit)
 {
     bool is_plain = !unit->has_barriers && !unit->waits && !unit->has_sub_groups && !unit->callees.count &&
@@ -86,11 +100,19 @@ void lw_split_rounds(struct lw_unit *unit)
     if (!is_plain || !is_small || !speculates || unit->tier.is_quick)
         return;
     struct lw_list stops = find_stops(lw_find_trial_shapes(unit, lw_normalized_graph(unit, unit->kernel)));
-    if (!stops.count || stops.count > MOST_STOPS || !lw_apply(unit, LW_OPT_SPLIT_ROUNDS))
+    if (!stops.count || stops.count > MOST_STOPS || !lw_is_enabled(unit, LW_OPT_SPLIT_ROUNDS))
         return;
-    lw_each(LLVMValueRef, stop, &stops) {
-        lw_build_before(unit, stop);
-        lw_call_primitive(unit, LW_BARRIER, unit->nothing, NULL, 0);
+    for (unsigned i = 0; i < stops.count; i++) {
+        LLVMValueRef next = stops.items[i];
+        lw_build_before(unit, next);
+        stops.items[i] = lw_call_primitive(unit, LW_BARRIER, unit->nothing, NULL, 0);
+        lw_split_block(next);
     }
     unit->has_barriers = true;
+    lw_share_inductions(unit);
+    unit->has_barriers = !saves_too_much(unit) && lw_apply(unit, LW_OPT_SPLIT_ROUNDS);
+    for (LLVMValueRef barrier; !unit->has_barriers && (barrier = lw_list_pop(&stops));)
+        LLVMInstructionEraseFromParent(barrier);
+    if (!unit->has_barriers)
+        lw_transform(unit, unit->kernel, "simplifycfg");
 }
