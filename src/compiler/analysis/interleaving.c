@@ -19,6 +19,8 @@
 
 enum { MOST_OPEN = 32, MOST_PASSED = 256 }; /* groups that may still grow, and accesses that one may be moved past */
 
+enum { FEWEST_LANES = 4 }; /* the side of the squares of words that are transposed */
+
 struct candidate {
     struct lw_interleaved group;
     struct lw_list passed; /* the other accesses since its first member */
@@ -224,6 +226,8 @@ void lw_find_interleaved(const struct lw_shapes *shapes, const struct lw_block *
 {
     struct lw_unit *unit = shapes->unit;
     struct lw_list candidates = {0};
+    if (shapes->pack.lanes > 1 && shapes->pack.lanes < FEWEST_LANES)
+        return;
     lw_each_instruction(access, block->ref) {
         if (!lw_may_read_memory(access) && !lw_may_write_memory(access))
             continue;
