@@ -37,8 +37,7 @@ base_tarball() {
     local tarball=$downloads/$1.tar
     if [[ ! -f $tarball ]]; then
         need_packages mmdebstrap
-        # It reaches the archive as this system's apt is set up to, which may be through a proxy or a snapshot.
-        apt-config dump Acquire::http::Proxy Acquire::Check-Valid-Until >"$work/apt.conf"
+        archive_settings >"$work/apt.conf"
         # Ubuntu 22.04 knows none of the keys that sign Debian 12.
         install -m 644 "$project/data/debian-12-archive.asc" "$work"
         TMPDIR=$work mmdebstrap --variant=apt --format=tar --aptopt="$work/apt.conf" --keyring=/usr/share/keyrings \

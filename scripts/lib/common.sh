@@ -57,6 +57,11 @@ need_conda_program() {
     micromamba create --yes --quiet --prefix "$project/build/$1" --channel conda-forge "$1"
 }
 
+# Prints what a new root's apt needs to reach the archive as this system's does, which may be through a proxy or a snapshot.
+archive_settings() {
+    apt-config dump Acquire::http::Proxy Acquire::Check-Valid-Until
+}
+
 llvm_releases() {
     sed -nE 's/^set\(llvm_releases ([0-9 ]+)\)$/\1/p' "$project/cmake/llvm.cmake" | tr ' ' '\n'
 }
