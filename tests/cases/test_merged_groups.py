@@ -49,3 +49,22 @@ def test_misaligned_store_in_groups_of_one(queue):
         out[get_global_id(0)] = sum; }"""
     run(queue, source, out.shape, (1,), out, i32(3))
     assert_array_equal(out, np.arange(out.size) + 0x00FFFFFF - 2 * 0x01000000)
+
+
+@pytest.mark.parametrize("size", [2, 4])
+def test_a_group_may_be_an_outer_round_ahead_of_its_neighbour(queue, size):
+    out, rounds = np.zeros(2000 * size, i32), 5
+    source = """kernel void k(global int *out, int rounds) {
+        local int seen[4];
+        int me = get_local_id(0), sum = 0;
+        for (int outer = 0; outer < rounds; outer++) {
+            seen[me] = outer;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            for (int inner = get_group_id(0) % 3; inner < rounds; inner++) {
+                sum += seen[me ^ 1] + outer;
+                barrier(CLK_LOCAL_MEM_FENCE);
+            }
+        }
+        out[get_global_id(0)] = sum; }"""
+    run(queue, source, out.shape, (size,), out, i32(rounds))
+    assert_array_equal(out, (rounds - np.arange(out.size) // size % 3) * rounds * (rounds - 1))

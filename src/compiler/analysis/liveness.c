@@ -41,6 +41,25 @@ static unsigned cost_of(struct lw_liveness *liveness, LLVMValueRef value, unsign
     return cost;
 }
 
+/* Work-items that pass a barrier by, as the members of a merged group may, can begin the loop's next round while others
+ * still stand at that barrier. */
+static void note_overtaking(struct lw_liveness *liveness, const struct lw_block *barrier)
+{
+    lw_each(struct lw_block *, waiter, &liveness->shapes->flows[barrier->index].waiting)
+        for (struct lw_block *loop = barrier->loop; loop; loop = loop->outer)
+            if (lw_in_loop(waiter, loop))
+                lw_map_mark(liveness->shapes->unit->pool, &liveness->is_out_of_step, loop);
+}
+
+/* Whether all work-items that hold the value have it from the same round of each loop. */
+static bool is_in_step(const struct lw_liveness *liveness, LLVMValueRef value)
+{
+    for (const struct lw_block *loop = lw_block_of(liveness->shapes->graph, value)->loop; loop; loop = loop->outer)
+        if (lw_map_get(&liveness->is_out_of_step, loop))
+            return false;
+    return true;
+}
+
 static struct lw_live_value *judge(struct lw_liveness *liveness, LLVMValueRef value, unsigned depth)
 {
     struct lw_pool *pool = liveness->shapes->unit->pool;
@@ -49,7 +68,7 @@ static struct lw_live_value *judge(struct lw_liveness *liveness, LLVMValueRef va
         return carried;
     carried = LW_NEW(pool, struct lw_live_value, 1);
     *carried = (struct lw_live_value){.value = value, .cost = cost_of(liveness, value, depth)};
-    bool is_shared = !liveness->at_barriers && lw_is_uniform(liveness->shapes, value);
+    bool is_shared = !liveness->at_barriers && lw_is_uniform(liveness->shapes, value) && is_in_step(liveness, value);
     if (carried->cost > (lw_is_enabled(liveness->shapes->unit, LW_OPT_REMATERIALIZE) ? DEAREST : 0))
         carried->recovery = is_shared ? LW_KEPT_ONCE : LW_SAVED;
     lw_map_set(pool, &liveness->live_value_of, value, carried);
@@ -127,8 +146,10 @@ static struct lw_liveness *find(const struct lw_shapes *shapes, const struct lw_
         add_start(liveness, blocks->items[0]);
     lw_each(struct lw_block *, block, blocks) {
         LLVMValueRef stop = lw_stop_of(shapes->unit, block);
-        if (stop && (lw_primitive_of(shapes->unit, stop) == LW_BARRIER) == !at_barriers)
-            add_start(liveness, block->successors[0]);
+        if (!stop || (lw_primitive_of(shapes->unit, stop) == LW_BARRIER) != !at_barriers)
+            continue;
+        add_start(liveness, block->successors[0]);
+        note_overtaking(liveness, block);
     }
     if (!liveness->starts.count)
         return liveness;

@@ -31,8 +31,9 @@ struct lw_liveness {
     const struct lw_shapes *shapes;
     const struct lw_liveness *at_barriers; /* NULL if this is that one */
     struct lw_list starts, all;
-    struct lw_map start_of;      /* from a struct lw_block */
-    struct lw_map live_value_of; /* from a value */
+    struct lw_map start_of;       /* from a struct lw_block */
+    struct lw_map live_value_of;  /* from a value */
+    struct lw_map is_out_of_step; /* the headers of loops in which some work-items may be a round ahead */
 };
 
 /* For the entry and the barriers. Every stop must end its block, and lead to one that has no other predecessor. */
