@@ -21,6 +21,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* A launch's code follows the work-items that a thread gets. No choice holds for less than a fourfold span of them, so
+ * these counts stand for all between them. */
+static const char *const thread_counts[] = {"1", "4", "16"};
+
 struct warming {
     char *const *command;
     const struct lw_variant *variant; /* NULL for this machine alone */
@@ -94,7 +98,7 @@ static bool compile_all(struct warming *warming, const char *requests)
 }
 
 /* A program's choices may follow the device's width, so it runs on each variant, or on the best that this CPU has. */
-static bool run_command(const struct warming *warming, const char *requests)
+static bool run_command(const struct warming *warming, const char *requests, const char *threads)
 {
     fflush(NULL);
     pid_t process = fork();
@@ -102,8 +106,10 @@ static bool run_command(const struct warming *warming, const char *requests)
         lw_choose_own_driver();
         setenv(LW_REQUESTS_VARIABLE, requests, 1);
         setenv("LANEWISE_BACKGROUND", "0", 1);
-        if (warming->variant)
+        if (warming->variant) {
             setenv("LANEWISE_VARIANT", warming->variant->name, 1);
+            setenv("LANEWISE_THREADS", threads, 1);
+        }
         _exit(lw_execute(warming->command));
     }
     int status;
@@ -121,7 +127,10 @@ static bool warm_variant(struct warming *warming)
         lw_error("cannot make %s: %s", requests, strerror(error));
         return false;
     }
-    bool done = run_command(warming, requests) && compile_all(warming, requests);
+    bool done = true;
+    for (size_t i = 0; i < (warming->variant ? LW_COUNT(thread_counts) : 1) && done; i++)
+        done = run_command(warming, requests, thread_counts[i]);
+    done = done && compile_all(warming, requests);
     lw_remove_scratch(requests);
     return done;
 }

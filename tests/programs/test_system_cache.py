@@ -70,6 +70,12 @@ def test_other_variants_and_tunings(system):
     assert not system.is_warm(LANEWISE_VARIANT="sse2", LANEWISE_TUNING="zen")
 
 
+def test_other_numbers_of_threads(system):
+    system.warm("--variant", "sse2", "--tuning", "atom")
+    for threads in (1, 2, 3, 12):
+        assert system.is_warm(LANEWISE_VARIANT="sse2", LANEWISE_TUNING="atom", LANEWISE_THREADS=threads)
+
+
 def test_a_variant_above_that_of_the_machine_that_fills_it(system):
     host = json.loads(system.command("probe", "--json").stdout)
     record = f"version = 1\nsignature = {host['signature']}\nvariant = "

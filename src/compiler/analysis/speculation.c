@@ -75,7 +75,7 @@ static bool sweeps(const struct lw_shapes *shapes, const struct lw_block *block,
 }
 
 /* Whether a row seldom holds a multiple of the divisor but at its start. What divides a local id is most likely the
- * program's idea of a warp, which it has from our preferred multiple: one vector. */
+ * program's idea of a warp, or of half of one. */
 static bool is_long_period(const struct lw_shapes *shapes, LLVMValueRef value, const struct lw_stride_rule *rule,
                            int64_t stride)
 {
