@@ -17,14 +17,28 @@ program = build(queue, "kernel void k(global int *out) { out[get_global_id(0)] =
 assert run(queue, program, 100, items=100) == list(range(100))
 """
 
+WIDE_SUMS = """
+import pyopencl as cl
+from building import build, run
+queue = cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()))
+program = build(queue, '''kernel void k(global float16 *all) {
+    float16 sum = 1;
+    _Pragma("unroll") for (int k = 1; k <= 16; k++) sum += all[k * 256 + get_global_id(0)];
+    float total = 0;
+    for (int k = 0; k < 16; k++) total += ((float *)&sum)[k];
+    ((global int *)all)[get_global_id(0)] = total;
+}''')
+assert run(queue, program, 17 * 256 * 16, items=256)[:256] == [16] * 256
+"""
+
 
 @pytest.fixture
 def log_without(tmp_path):
     """Launches a kernel in a new process. All share a cache."""
 
-    def launch(names):
-        settings = {"LANEWISE_DISABLE": names, "LANEWISE_LOG": "1", "LANEWISE_CACHE_DIR": str(tmp_path)}
-        return subprocess.run([sys.executable, "-c", LAUNCH], cwd=Path(__file__).parent, env=os.environ | settings,
+    def launch(names, script=LAUNCH, **settings):
+        settings |= {"LANEWISE_DISABLE": names, "LANEWISE_LOG": "1", "LANEWISE_CACHE_DIR": str(tmp_path)}
+        return subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parent, env=os.environ | settings,
                               check=True, capture_output=True, text=True).stderr  # fmt: skip
 
     return launch
@@ -45,6 +59,13 @@ def test_the_setting_is_part_of_the_cache_key(log_without):
     assert not {"spans", "clean-up"} & set(applied(log))
     assert not has_compiled(log_without("clean-up, spans"))
     assert not has_compiled(log_without(""))
+
+
+def test_own_vectors_are_kept_where_they_are_a_little_cheaper(log_without):
+    log = log_without("", WIDE_SUMS, LANEWISE_VARIANT="avx2", LANEWISE_TUNING="generic", LANEWISE_BACKGROUND="0")
+    if "on avx2" not in log:
+        pytest.skip("needs AVX2")
+    assert "own-vectors" in applied(log)
 
 
 def test_an_unknown_name_is_reported_and_the_others_hold(build_dir, log_without):

@@ -22,7 +22,6 @@ static const double WIDTH_DOUBT = 5, PACK_DOUBT = 1.5;
  * run lane by lane, which LLVM may vectorize there. */
 static const double TIE = 0.88;
 static const double LANES_IN_SHORT_ROWS = 4; /* that are on */
-static const double CLEAR_GAIN = 0.85;       /* for which own vectors are kept */
 static const double MERGING_GAIN = 0.8;      /* for which groups are merged */
 static const double MUCH_TRANSPOSING = 0.2;  /* of the time: then they get a trial */
 static const double BUSY_THREADS = 0.5;      /* of all, where work-items are scarce and fill vectors */
@@ -127,7 +126,7 @@ bool lw_weigh_trials(struct lw_unit *usual, struct lw_unit *other)
 {
     if (other->refused || !other->keeps_vectors)
         return false;
-    bool other_wins = other->plan->cycles < CLEAR_GAIN * usual->plan->cycles;
+    bool other_wins = other->plan->cycles < usual->plan->cycles;
     struct lw_unit *winner = other_wins ? other : usual, *loser = other_wins ? usual : other;
     lw_add_candidate(winner, loser->plan->candidate, loser->plan->cycles / winner->plan->cycles);
     usual->cycles_at_width_1 = other->cycles_at_width_1 = relative_cycles_alone(usual) * usual->plan->cycles;
