@@ -221,7 +221,7 @@ const struct lw_subcommand lw_warm_command = {
     .takes_command = true,
     .description = "Runs COMMAND on Lanewise, and adds the kernels that it launched to the system cache, which\n"
                    "every user can read. They are compiled for this machine, or for all CPUs of the given\n"
-                   "variants; COMMAND then runs once for each. It takes root, unless the cache is your own.\n",
+                   "variants; COMMAND then runs 3 times for each. It takes root, unless the cache is your own.\n",
     .exit_codes = "  0    the kernels are in the cache\n"
                   "  1    COMMAND or the compiler failed, no kernel ran, or the cache cannot be written\n",
     .options =
