@@ -12,9 +12,9 @@ const char *lw_candidate_name(struct lw_candidate candidate, char name[LW_CANDID
         snprintf(groups, sizeof groups, "-g%u", candidate.groups);
     if (candidate.lanes == 1)
         return "1";
-    snprintf(name, LW_CANDIDATE_NAME_SIZE, "%ux%ux%u%s%s%s%s%s%s", candidate.lanes, candidate.spans, candidate.rows,
+    snprintf(name, LW_CANDIDATE_NAME_SIZE, "%ux%ux%u%s%s%s%s%s%s%s", candidate.lanes, candidate.spans, candidate.rows,
              dimensions[candidate.dimension % 4], groups, candidate.keeps_loops ? "-k" : "",
-             candidate.is_linear ? "-l" : "", candidate.keeps_vectors ? "-v" : "", candidate.is_blocked ? "-b" : "");
+             candidate.is_linear ? "-l" : "", candidate.keeps_vectors ? "-v" : "", candidate.is_blocked ? "-b" : "", candidate.is_uncoarsened ? "-u" : "");
     return name;
 }
 
@@ -32,6 +32,7 @@ struct lw_candidate lw_candidate_named(const char *name)
     candidate.is_linear = strstr(rest, "-l") != NULL;
     candidate.keeps_vectors = strstr(rest, "-v") != NULL;
     candidate.is_blocked = strstr(rest, "-b") != NULL;
+    candidate.is_uncoarsened = strstr(rest, "-u") != NULL;
     return candidate;
 }
 

@@ -13,12 +13,13 @@ struct lw_candidate {
     uint8_t keeps_loops;   /* 1 if loops stay in lanes though they seem faster lane by lane */
     uint8_t is_linear;     /* 1 if the lanes run on through the short rows of a group */
     uint8_t keeps_vectors; /* 1 if the work-items' own vectors stay whole, side by side */
-    uint32_t is_blocked;   /* 1 if a long loop runs in stretches */
+    uint16_t is_blocked;   /* 1 if a long loop runs in stretches */
+    uint16_t is_uncoarsened; /* 1 if the rounds of a loop are work-items */
 };
 
 enum { LW_CANDIDATE_NAME_SIZE = 32, LW_MOST_RIVALS = 3 };
 
-/* As "1", "16x4x2" or "8x1x1-y-g4-k-l-v-b": lanes x spans x rows, and what differs from the usual in the other fields.
+/* As "1", "16x4x2" or "8x1x1-y-g4-k-l-v-b-u": lanes x spans x rows, and what differs from the usual in the other fields.
  */
 const char *lw_candidate_name(struct lw_candidate candidate, char name[LW_CANDIDATE_NAME_SIZE]);
 /* All zeros for what is no such name. */

@@ -14,6 +14,7 @@ enum lw_code_flag {
     LW_CODE_UNOPTIMIZED = 1 << 2, /* as plain, and only the passes that the code cannot do without */
     /* Every global id and size is below LW_SMALL_LIMIT. */
     LW_CODE_SMALL_RANGE = 1 << 3,
+    LW_CODE_LARGE_RANGE = 1 << 21, /* some global id is LW_LARGE_RANGE or more */
     /* Every pointer and image argument is NULL or lies in an object below LW_SMALL_LIMIT bytes. */
     LW_CODE_SMALL_BUFFERS = 1 << 4,
     /* No two buffer or image arguments overlap. A pointer stands for its whole allocation. */
@@ -49,6 +50,7 @@ enum lw_code_flag {
 /* LW_ROW_MULTIPLE work-items fill the vectors in flight of every variant. */
 enum {
     LW_SMALL_LIMIT = 0x7f000000,
+    LW_LARGE_RANGE = 1 << 24,
     LW_SHORT_LIMIT = 8,
     LW_FEW_LIMIT = 2,
     LW_SCARCE_LIMIT = 32,

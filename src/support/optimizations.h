@@ -10,12 +10,14 @@
     X(LOOP_LANES, "loop-lanes", "Runs the independent rounds of a work-item's own loop in lanes at width 1.") \
     X(OWN_VECTORS, "own-vectors", "Lays the work-items' own vectors side by side instead of taking them apart.") \
     X(MERGE_GROUPS, "merge-groups", "Runs small or narrow work-groups side by side in lanes.") \
+    X(UNCOARSEN, "uncoarsen", "Makes work-items of the independent rounds of a kernel's outer loops.") \
+    X(THREAD_FLAGS, "thread-flags", "Goes straight to where a flag that has just been set would lead.") \
     X(BLOCK_LOOPS, "block-loops", "Runs a long loop in stretches, so that the rows of a tile share the cache.") \
     X(UNROLL_BLOCKS, "unroll-blocks", "Gives a block that is clipped to the end of an array a loop of fixed length.") \
     X(SIMPLIFY, "simplify", "Runs LLVM's scalar passes before vectorizing.") \
     X(ATOMIC_UPDATES, "atomic-updates", "Runs a compare-and-exchange loop as one update, without retries.") \
     X(SHARE_TABLES, "share-tables", "Shares a private table that is only read.") \
-    X(FAST_DIVISION, "fast-division", "Divides 64-bit numbers in 32 bits or as doubles, where that is exact.") \
+    X(FAST_DIVISION, "fast-division", "Divides in 32 bits, as doubles or not at all, where that is exact.") \
     X(UNSWITCH_LOOPS, "unswitch-loops", "Tests before a loop what is the same in all its rounds.") \
     X(MERGE_ARMS, "merge-arms", "Selects the operands where both arms of a branch on data do the same.") \
     X(PICK_ELEMENTS, "pick-elements", "Indexes small arrays, and neighbours in local memory, within registers.") \

@@ -1,38 +1,8 @@
 #include "compiler/analysis/id_bounds.h"
 
-enum { DEEPEST = 6 }; /* of the && in a condition, and of the operations in a bound */
+#include "compiler/ir/formula.h"
 
-static bool is_fixed(LLVMValueRef value, unsigned depth)
-{
-    if (!LLVMIsAInstruction(value))
-        return LLVMIsAArgument(value) || LLVMIsAConstantInt(value);
-    bool fixed = depth < DEEPEST &&
-                 (LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) || LLVMIsAICmpInst(value)) &&
-                 lw_is_pure(value);
-    for (unsigned i = 0; fixed && i < lw_operand_count(value); i++)
-        fixed = is_fixed(LLVMGetOperand(value, i), depth + 1);
-    return fixed;
-}
-
-bool lw_is_fixed(LLVMValueRef value)
-{
-    return is_fixed(value, 0);
-}
-
-LLVMValueRef lw_copy_fixed(struct lw_unit *unit, LLVMValueRef value, const LLVMValueRef *arguments)
-{
-    for (unsigned i = 0; arguments && LLVMIsAArgument(value); i++)
-        if (LLVMGetParam(unit->kernel, i) == value)
-            return arguments[i];
-    if (!LLVMIsAInstruction(value))
-        return value;
-    LLVMValueRef copy = LLVMInstructionClone(value);
-    for (unsigned i = 0; i < lw_operand_count(value); i++)
-        LLVMSetOperand(copy, i, lw_copy_fixed(unit, LLVMGetOperand(value, i), arguments));
-    LLVMInsertIntoBuilder(unit->builder, copy);
-    lw_drop_promises(copy);
-    return copy;
-}
+enum { DEEPEST = 6 }; /* of the && in a condition */
 
 static LLVMValueRef id_in(struct lw_unit *unit, LLVMValueRef value)
 {
@@ -69,7 +39,7 @@ static void add_bounds(struct lw_unit *unit, struct lw_list *bounds, LLVMValueRe
                                 .dimension = lw_operand_count(id) ? lw_primitive_number(id) : 0,
                                 .bound = LLVMGetOperand(condition, !id_is_right),
                                 .is_signed = order >= LLVMIntSGT,
-                                .is_late = is_late};
+                                .is_late = is_late, .is_small = LLVMTypeOf(id) == unit->i32};
     if (order == (answer ? LLVMIntEQ : LLVMIntNE)) {
         add_bound(unit, bounds, found);
         found.is_upper = true;
@@ -113,7 +83,7 @@ struct lw_list lw_find_opening_bounds(struct lw_unit *unit, const struct lw_grap
             break;
         struct lw_list bounds = lw_find_id_bounds(unit, lw_condition(block), answer);
         lw_each(struct lw_id_bound *, bound, &bounds)
-            if (bound->id == LW_GLOBAL_ID && unit->flags & LW_CODE_SMALL_RANGE && lw_is_fixed(bound->bound))
+            if (bound->id == LW_GLOBAL_ID && bound->is_small && lw_formula_of(unit, bound->bound))
                 lw_list_add(unit->pool, &opening, bound);
         block = block->successors[!answer];
     }

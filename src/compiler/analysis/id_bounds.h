@@ -10,19 +10,16 @@ struct lw_id_bound {
     unsigned dimension;
     LLVMValueRef bound;
     bool is_upper, is_strict, is_signed;
+    bool is_small; /* the id is below LW_SMALL_LIMIT */
     bool is_late; /* the comparison counts only if one before it has passed, and may else be poison */
 };
 
 /* What follows from `condition == answer`, as struct lw_id_bound. An id that is narrowed is none. */
 struct lw_list lw_find_id_bounds(struct lw_unit *unit, LLVMValueRef condition, bool answer);
 
-/* Whether the value is computed from the kernel's arguments alone, in a few steps that cannot trap. */
-bool lw_is_fixed(LLVMValueRef value);
-/* Computes such a value where the builder is; from these values in place of the arguments, unless they are NULL. */
-LLVMValueRef lw_copy_fixed(struct lw_unit *unit, LLVMValueRef value, const LLVMValueRef *arguments);
 /* Whether nothing is written from this block on. */
 bool lw_only_returns(const struct lw_block *block);
 
 /* The bounds of global ids with which a kernel begins, outside of which a work-item does nothing. They are computed
- * from arguments alone. The ids must be small. */
+ * from arguments alone, and the ids are small. */
 struct lw_list lw_find_opening_bounds(struct lw_unit *unit, const struct lw_graph *graph);

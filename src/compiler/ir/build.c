@@ -27,10 +27,7 @@ void lw_build_before(struct lw_unit *unit, LLVMValueRef instruction)
 
 void lw_build_after(struct lw_unit *unit, LLVMValueRef instruction)
 {
-    LLVMValueRef next = LLVMGetNextInstruction(instruction);
-    while (LLVMIsAPHINode(next))
-        next = LLVMGetNextInstruction(next);
-    LLVMPositionBuilderBefore(unit->builder, next);
+    LLVMPositionBuilderBefore(unit->builder, LLVMIsAPHINode(instruction) ? lw_first_after_phis(LLVMGetInstructionParent(instruction)) : LLVMGetNextInstruction(instruction));
     LLVMSetCurrentDebugLocation2(unit->builder, LLVMInstructionGetDebugLoc(instruction));
 }
 

@@ -23,3 +23,33 @@ LLVMValueRef lw_build_division(struct lw_unit *unit, LLVMOpcode opcode, LLVMValu
         return result;
     return LLVMBuildSelect(builder, is_risky, LLVMBuildNeg(builder, result, ""), result, "");
 }
+
+static bool is_operation(LLVMValueRef value, LLVMOpcode opcode, LLVMValueRef a, LLVMValueRef b)
+{
+    return lw_opcode(value) == opcode && LLVMGetOperand(value, 0) == a && LLVMGetOperand(value, 1) == b;
+}
+
+/* The test for a divisor of 0 or -1, as LLVM leaves it. */
+static bool finds_risk(LLVMValueRef test, LLVMValueRef divisor)
+{
+    LLVMTypeRef type = LLVMTypeOf(divisor);
+    return LLVMIsAICmpInst(test) && LLVMGetICmpPredicate(test) == LLVMIntULT && LLVMGetOperand(test, 1) == lw_int(type, 2) &&
+           is_operation(LLVMGetOperand(test, 0), LLVMAdd, divisor, lw_int(type, 1));
+}
+
+bool lw_are_parts_of_division(LLVMValueRef quotient, LLVMValueRef rest, LLVMValueRef divisor)
+{
+    if (lw_opcode(rest) != LLVMURem && lw_opcode(rest) != LLVMSRem)
+        return false;
+    LLVMValueRef dividend = LLVMGetOperand(rest, 0), safe = LLVMGetOperand(rest, 1), one = lw_int(LLVMTypeOf(rest), 1);
+    if (lw_opcode(rest) == LLVMURem)
+        return lw_is_intrinsic(safe, "llvm.umax") && is_operation(safe, LLVMCall, divisor, one) &&
+               is_operation(quotient, LLVMUDiv, dividend, safe);
+    LLVMValueRef risk = LLVMIsASelectInst(safe) ? LLVMGetOperand(safe, 0) : NULL;
+    if (!risk || !finds_risk(risk, divisor) || !LLVMIsASelectInst(quotient) || LLVMGetOperand(quotient, 0) != risk)
+        return false;
+    LLVMValueRef plain = LLVMGetOperand(quotient, 2);
+    return LLVMGetOperand(safe, 1) == one && LLVMGetOperand(safe, 2) == divisor &&
+           is_operation(plain, LLVMSDiv, dividend, safe) &&
+           is_operation(LLVMGetOperand(quotient, 1), LLVMSub, LLVMConstNull(LLVMTypeOf(rest)), plain);
+}

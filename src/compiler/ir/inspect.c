@@ -105,6 +105,14 @@ bool lw_is_plain_access(const struct lw_unit *unit, LLVMValueRef instruction)
     return bits == 8 || bits == 16 || bits == 32 || bits == 64;
 }
 
+LLVMValueRef lw_first_after_phis(LLVMBasicBlockRef block)
+{
+    LLVMValueRef first = LLVMGetFirstInstruction(block);
+    while (LLVMIsAPHINode(first))
+        first = LLVMGetNextInstruction(first);
+    return first;
+}
+
 LLVMValueRef lw_incoming(LLVMValueRef phi, LLVMBasicBlockRef from)
 {
     unsigned i = 0;

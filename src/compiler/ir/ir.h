@@ -41,6 +41,7 @@ LLVMTypeRef lw_access_type(LLVMValueRef access);
 bool lw_is_atomic(LLVMValueRef access);
 /* Whether it is a load or store, not atomic, of a type whose vectors lie in memory like arrays. */
 bool lw_is_plain_access(const struct lw_unit *unit, LLVMValueRef instruction);
+LLVMValueRef lw_first_after_phis(LLVMBasicBlockRef block);
 LLVMValueRef lw_incoming(LLVMValueRef phi, LLVMBasicBlockRef from);
 
 /* Whether it is an integer division or remainder that may trap. */
@@ -104,6 +105,8 @@ LLVMValueRef lw_intrinsic(struct lw_unit *unit, const char *name, LLVMValueRef *
 LLVMValueRef lw_intrinsic2(struct lw_unit *unit, const char *name, LLVMValueRef a, LLVMValueRef b);
 /* A division or remainder that traps for no operands. */
 LLVMValueRef lw_build_division(struct lw_unit *unit, LLVMOpcode opcode, LLVMValueRef dividend, LLVMValueRef divisor);
+/* Whether that has built these two, of one dividend by this divisor. */
+bool lw_are_parts_of_division(LLVMValueRef quotient, LLVMValueRef rest, LLVMValueRef divisor);
 /* Whether any of its instructions gives a vector. */
 bool lw_has_vectors(LLVMValueRef function);
 /* What an atomic on these operands does, in plain instructions. */

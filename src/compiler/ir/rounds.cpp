@@ -20,18 +20,20 @@ namespace
 {
 
 enum { MOST_ACCESSES = 400, MOST_TESTS = 24, MOST_ROUNDS = 1 << 30 };
-enum { LONGEST_STEP = 1 << 23 }; /* so that the steps of a window cannot wrap */
+enum : int64_t { LONGEST_WINDOW = INT32_MAX }; /* of all its steps, which then cannot wrap */
 
 struct Access {
     Value *root;
     int64_t scale, offset, size;
     const SCEV *start, *step, *pitch; /* in units of the scale; null if the index has no such form */
-    const SCEV *leap;                 /* see leap_of(); null if every round of the inner loop makes the access */
+    const SCEV *last;                 /* the largest j, in 64 bits; null if it is not known */
+    bool skips;                       /* some of those rounds do not make the access */
     bool writes;
 };
 
-/* |distance| >= rounds * |step| + slack, in units of the scale. Without a step, the distance is one. */
-using Test = std::tuple<const SCEV *, const SCEV *, int64_t>;
+/* |distance| >= times * |step| + slack, in units of the scale. Without a step, the distance is one. Without the last,
+ * `times` is the rounds of a window. */
+using Test = std::tuple<const SCEV *, const SCEV *, int64_t, const SCEV *>;
 
 /* Writes a % b as a - a / b * b, so that the row and column of a flat index give that index again. */
 struct Remainders : SCEVRewriteVisitor<Remainders> {
@@ -40,7 +42,11 @@ struct Remainders : SCEVRewriteVisitor<Remainders> {
     const SCEV *visitUnknown(const SCEVUnknown *unknown)
     {
         using namespace PatternMatch;
-        Value *dividend, *divisor;
+        Value *dividend, *divisor, *is_zero;
+        /* As rejoin-divisions leaves it. */
+        if (match(unknown->getValue(), m_Select(m_Value(is_zero), m_Zero(), m_Value(dividend))))
+            return SE.getMulExpr(SE.getSCEV(dividend),
+                                 SE.getZeroExtendExpr(SE.getNotSCEV(SE.getSCEV(is_zero)), unknown->getType()));
         if (!match(unknown->getValue(), m_SRem(m_Value(dividend), m_Value(divisor))) || isa<Constant>(dividend))
             return unknown;
         for (User *quotient : dividend->users())
@@ -53,7 +59,7 @@ struct Remainders : SCEVRewriteVisitor<Remainders> {
 } // namespace
 
 struct lw_dependences : Evolution {
-    lw_dependences(Function &function, bool (*may_share)(void *, LLVMValueRef, LLVMValueRef), void *context)
+    lw_dependences(Function &function, lw_may_share *may_share, void *context)
         : Evolution(function), may_share(may_share), context(context)
     {
     }
@@ -70,35 +76,61 @@ struct lw_dependences : Evolution {
 
         Instruction *end = loop.getLoopPreheader()->getTerminator();
         IRBuilder<> builder(end);
-        auto expand = [&](const SCEV *value) { return expander.expandCodeFor(value, value->getType(), end); };
-        auto magnitude = [&](const SCEV *value) {
-            Value *wide = builder.CreateSExt(expand(value), builder.getInt64Ty());
-            return builder.CreateBinaryIntrinsic(Intrinsic::abs, wide, builder.getFalse());
-        };
         rounds.are_all = leaves_at_its_end_with_nothing(loop);
-        Value *count = builder.CreateZExtOrTrunc(builder.CreateFreeze(expand(taken)), builder.getInt64Ty());
+        Value *count = builder.CreateZExtOrTrunc(builder.CreateFreeze(expand(loop, taken)), builder.getInt64Ty());
         Value *holds = builder.CreateICmpULT(count, builder.getInt64(MOST_ROUNDS));
         count = builder.CreateAdd(count, builder.getInt64(rounds.are_all));
         Value *fails = expander.expandCodeForPredicate(&assuming.getPredicate(), end);
         holds = builder.CreateLogicalAnd(holds, builder.CreateNot(fails));
-        Value *together = builder.CreateBinaryIntrinsic(Intrinsic::umin, count, builder.getInt64(window));
-        for (auto [distance, step, slack] : tests) {
-            Value *least = step ? builder.CreateMul(together, magnitude(step)) : builder.getInt64(0);
-            least = builder.CreateAdd(least, builder.getInt64(static_cast<uint64_t>(slack)));
-            holds = builder.CreateLogicalAnd(holds, builder.CreateICmpSGE(magnitude(distance), least));
-            if (!step)
-                holds = builder.CreateLogicalAnd(
-                    holds, builder.CreateICmpSLT(magnitude(distance), builder.getInt64(LONGEST_STEP)));
-        }
+        holds = builder.CreateLogicalAnd(holds, build_tests(loop, tests, count, window));
         count = builder.CreateSelect(builder.CreateFreeze(holds), count, builder.getInt64(0));
         rounds.count = wrap(builder.CreateTrunc(count, builder.getInt32Ty()));
         rounds.counter_count = 0;
         for (const SCEV *step : steps)
-            rounds.steps[rounds.counter_count++] = wrap(expand(step));
+            rounds.steps[rounds.counter_count++] = wrap(expand(loop, step));
         return true;
     }
 
+    Value *test_all_rounds(Loop &loop, Value *count)
+    {
+        auto *known = dyn_cast<ConstantInt>(count);
+        unsigned window = known ? static_cast<unsigned>(known->getLimitedValue(MOST_ROUNDS)) : unsigned{MOST_ROUNDS};
+        SetVector<Test> tests;
+        is_for_launch = true;
+        if (!find_tests(loop, window, tests))
+            return nullptr;
+        IRBuilder<> builder(loop.getLoopPreheader()->getTerminator());
+        Value *holds = build_tests(loop, tests, count, window);
+        return builder.CreateAnd(holds, builder.CreateICmpULE(count, builder.getInt64(window)));
+    }
+
   private:
+    Value *expand(Loop &loop, const SCEV *value)
+    {
+        return expander.expandCodeFor(value, value->getType(), loop.getLoopPreheader()->getTerminator());
+    }
+
+    Value *build_tests(Loop &loop, const SetVector<Test> &tests, Value *count, unsigned window)
+    {
+        IRBuilder<> builder(loop.getLoopPreheader()->getTerminator());
+        auto magnitude = [&](const SCEV *value) {
+            Value *wide = builder.CreateSExt(expand(loop, value), builder.getInt64Ty());
+            return builder.CreateBinaryIntrinsic(Intrinsic::abs, wide, builder.getFalse());
+        };
+        Value *together = builder.CreateBinaryIntrinsic(Intrinsic::umin, count, builder.getInt64(window));
+        Value *holds = builder.getTrue();
+        for (auto [distance, step, slack, times] : tests) {
+            Value *far = magnitude(distance), *least = builder.getInt64(static_cast<uint64_t>(slack));
+            if (step)
+                least = builder.CreateAdd(least, builder.CreateMul(times ? expand(loop, times) : together, magnitude(step)));
+            holds = builder.CreateLogicalAnd(holds, builder.CreateICmpSGE(far, least));
+            if (!step)
+                holds = builder.CreateLogicalAnd(
+                    holds, builder.CreateICmpSLE(builder.CreateMul(far, together), builder.getInt64(LONGEST_WINDOW)));
+        }
+        return holds;
+    }
+
     bool is_known_before(Loop &loop, const SCEV *value)
     {
         return evolution.isLoopInvariant(value, &loop) &&
@@ -129,18 +161,25 @@ struct lw_dependences : Evolution {
         return steps.size() <= LW_MOST_COUNTERS;
     }
 
-    /* Between two rows that are used, those that are skipped may add up to a wrap. They cannot if this, the distance
-     * from the first row to the last in units of 128, is below LONGEST_STEP. Null if it is not known. */
-    const SCEV *leap_of(Loop &loop, const SCEVAddRecExpr &rows)
+    /* The last round of an inner loop in which the instruction may run, if that is known beforehand. */
+    const SCEV *last_round(Loop &loop, const Loop &inner, Instruction &instruction)
     {
-        const SCEV *last = evolution.getSymbolicMaxBackedgeTakenCount(rows.getLoop());
-        if (isa<SCEVCouldNotCompute>(last) || !is_known_before(loop, last))
+        const SCEV *last = evolution.getSymbolicMaxBackedgeTakenCount(&inner);
+        if (isa<SCEVCouldNotCompute>(last) || !is_known_before(loop, last) || last->getType()->getIntegerBitWidth() > 64)
             return nullptr;
         Type *wide = Type::getInt64Ty(last->getType()->getContext());
-        last = evolution.getUMinExpr(evolution.getTruncateOrZeroExtend(last, wide),
-                                     evolution.getConstant(wide, UINT32_MAX));
-        const SCEV *pitch = evolution.getAbsExpr(evolution.getSignExtendExpr(rows.getOperand(1), wide), false);
-        return evolution.getUDivExpr(evolution.getMulExpr(last, pitch), evolution.getConstant(wide, 128));
+        last = evolution.getUMinExpr(evolution.getNoopOrZeroExtend(last, wide), evolution.getConstant(wide, INT32_MAX));
+        bool follows_exit = inner.getExitingBlock() && inner.contains(&instruction) &&
+                            dominators.properlyDominates(inner.getExitingBlock(), instruction.getParent());
+        return evolution.getMinusSCEV(last, evolution.getConstant(wide, follows_exit));
+    }
+
+    const SCEV *offset_in_argument(Value *pointer, Value *root)
+    {
+        const SCEV *address = evolution.getSCEV(pointer);
+        if (!isa<Argument>(root) || evolution.getPointerBase(address) != evolution.getSCEV(root))
+            return nullptr;
+        return evolution.getTruncateExpr(evolution.removePointerBase(address), Type::getInt32Ty(root->getContext()));
     }
 
     Access describe(Loop &loop, Instruction &instruction)
@@ -152,14 +191,18 @@ struct lw_dependences : Evolution {
         GetElementPtrInst *indexed = without_constants(pointer, access.offset);
         Value *index = index_of(indexed);
         access.root = index ? indexed->getPointerOperand() : getUnderlyingObject(pointer);
-        if (!index || !loop.isLoopInvariant(access.root))
+        const SCEV *place = index ? evolution.getSCEV(index) : nullptr;
+        access.scale = index ? static_cast<int64_t>(layout.getTypeAllocSize(indexed->getSourceElementType())) : 1;
+        if (is_for_launch && !index && (place = offset_in_argument(pointer, access.root)))
+            access.offset = 0;
+        if (!place || !loop.isLoopInvariant(access.root))
             return access;
-        access.scale = static_cast<int64_t>(layout.getTypeAllocSize(indexed->getSourceElementType()));
-        auto *form = dyn_cast<SCEVAddRecExpr>(Remainders(evolution).visit(evolution.getSCEV(index)));
+        auto *form = dyn_cast<SCEVAddRecExpr>(Remainders(evolution).visit(place));
         if (form && form->getLoop() != &loop && loop.contains(form->getLoop()) && form->isAffine()) {
             access.pitch = form->getOperand(1);
-            if (!dominators.dominates(instruction.getParent(), form->getLoop()->getLoopLatch()) &&
-                !(access.leap = leap_of(loop, *form)))
+            access.last = last_round(loop, *form->getLoop(), instruction);
+            access.skips = !dominators.dominates(instruction.getParent(), form->getLoop()->getLoopLatch());
+            if (access.skips && !access.last)
                 return access;
             form = dyn_cast<SCEVAddRecExpr>(form->getStart());
         }
@@ -179,16 +222,26 @@ struct lw_dependences : Evolution {
     }
 
     /* Adds the test unless it is known to pass. Returns false if it is known to fail. */
-    bool require(const SCEV *distance, const SCEV *step, int64_t slack, unsigned window, SetVector<Test> &tests)
+    bool require(const Test &test, unsigned window, SetVector<Test> &tests)
     {
+        auto [distance, step, slack, times] = test;
         std::optional<int64_t> far = constant_of(distance), each = step ? constant_of(step) : 0;
-        if (far && each && std::abs(*far) >= window * std::abs(*each) + slack)
-            return step || std::abs(*far) < LONGEST_STEP;
+        std::optional<int64_t> count = times ? constant_of(times) : window;
+        if (far && each && count && std::abs(*far) >= *count * std::abs(*each) + slack &&
+            (step || std::abs(*far) * window <= LONGEST_WINDOW))
+            return true;
         /* A short loop may yet fit in between. */
-        if (far && each && std::abs(*far) < (step ? 4 : 0) * std::abs(*each) + slack)
+        if (far && each && std::abs(*far) < (step && !times ? 4 : 0) * std::abs(*each) + slack)
             return false;
-        tests.insert({distance, step, slack});
+        tests.insert(test);
         return tests.size() <= MOST_TESTS;
+    }
+
+    /* Whether a round's inner loop is likely to stay between that round's place and the next one's. */
+    static bool walks_within_step(const Access &access)
+    {
+        std::optional<int64_t> step = constant_of(access.step), pitch = constant_of(access.pitch);
+        return access.last && pitch && (!step || std::abs(*step) > std::abs(*pitch));
     }
 
     bool are_apart(const Access &a, const Access &b, unsigned window, SetVector<Test> &tests)
@@ -201,18 +254,23 @@ struct lw_dependences : Evolution {
         int64_t bytes = b.offset - a.offset + known.value_or(0) * a.scale;
         int64_t record = divideCeilSigned(std::max(a.size, bytes + b.size) - std::min<int64_t>(bytes, 0), a.scale);
         bool is_one_record = known && (!step || record <= std::abs(*step));
-        for (const SCEV *leap : {a.leap, b.leap})
-            if (leap && !require(leap, nullptr, 0, window, tests))
+        if (is_for_launch && a.pitch && walks_within_step(a) && b.last)
+            return is_one_record && require({a.step, nullptr, record, nullptr}, window, tests) &&
+                   require({a.step, a.pitch, record, a.last}, window, tests) &&
+                   require({a.step, a.pitch, record, b.last}, window, tests);
+        /* Between two rows that are used, those that are skipped must not add up to a wrap. */
+        for (const Access *access : {&a, &b})
+            if (access->skips &&
+                !require({evolution.getConstant(a.step->getType(), LONGEST_WINDOW / 2), a.pitch, 0, access->last}, window, tests))
                 return false;
-        if (a.pitch)
-            return is_one_record && require(a.step, nullptr, record, window, tests) &&
-                   require(a.pitch, a.step, 0, window, tests);
         if (is_one_record)
-            return require(a.step, nullptr, record, window, tests);
+            return require({a.step, nullptr, record, nullptr}, window, tests) &&
+                   (!a.pitch || require({a.pitch, a.step, 0, nullptr}, window, tests));
         int64_t near = b.offset - a.offset;
         distance = evolution.getAddExpr(distance, evolution.getConstant(distance->getType(), near / a.scale, true));
-        return require(distance, a.step, divideCeilSigned(std::max(a.size, b.size), a.scale) - (near % a.scale == 0),
-                       window, tests);
+        int64_t slack = divideCeilSigned(std::max(a.size, b.size), a.scale) - (near % a.scale == 0);
+        /* Such a test may well fail, and a launch pays dearly for that. */
+        return !a.pitch && !is_for_launch && require({distance, a.step, slack, nullptr}, window, tests);
     }
 
     bool find_tests(Loop &loop, unsigned window, SetVector<Test> &tests)
@@ -237,11 +295,12 @@ struct lw_dependences : Evolution {
         return true;
     }
 
-    bool (*may_share)(void *, LLVMValueRef, LLVMValueRef);
+    lw_may_share *may_share;
     void *context;
+    bool is_for_launch = false;
 };
 
-lw_dependences *lw_open_dependences(LLVMValueRef function, bool (*may_share)(void *, LLVMValueRef, LLVMValueRef),
+lw_dependences *lw_open_dependences(LLVMValueRef function, lw_may_share *may_share,
                                     void *context)
 {
     return new lw_dependences(*unwrap<Function>(function), may_share, context);
@@ -256,6 +315,12 @@ bool lw_count_independent_rounds(lw_dependences *dependences, LLVMBasicBlockRef 
                                  lw_rounds *rounds)
 {
     return dependences->count(*dependences->loops.getLoopFor(unwrap(header)), window, *rounds);
+}
+
+LLVMValueRef lw_test_rounds(LLVMBasicBlockRef header, lw_may_share *may_share, void *context, LLVMValueRef count)
+{
+    lw_dependences dependences(*unwrap(header)->getParent(), may_share, context);
+    return wrap(dependences.test_all_rounds(*dependences.loops.getLoopFor(unwrap(header)), unwrap(count)));
 }
 
 LLVMValueRef lw_count_repeats(LLVMBasicBlockRef header)

@@ -19,18 +19,21 @@ struct lw_rounds {
 };
 
 struct lw_dependences;
+/* Whether two roots may lead into one object. */
+typedef bool lw_may_share(void *context, LLVMValueRef a, LLVMValueRef b);
 
-/* The function's accesses must be indexed (ir/indexed.h), and it must be as lw_normalize leaves it. `may_share` tells
- * whether two roots may lead into one object. */
-struct lw_dependences *lw_open_dependences(LLVMValueRef function,
-                                           bool (*may_share)(void *context, LLVMValueRef a, LLVMValueRef b),
-                                           void *context);
+/* The function's accesses must be indexed (ir/indexed.h), and it must be as lw_normalize leaves it. */
+struct lw_dependences *lw_open_dependences(LLVMValueRef function, lw_may_share *may_share, void *context);
 void lw_close_dependences(struct lw_dependences *dependences);
 
 /* Whether rounds less than `window` apart touch different memory wherever one of them writes, or a test at run time can
  * tell. The loop may hold no call that touches memory. The control flow must be as it was when they were opened. */
 bool lw_count_independent_rounds(struct lw_dependences *dependences, LLVMBasicBlockRef header, unsigned window,
                                  struct lw_rounds *rounds);
+
+/* The same for all of `count` rounds, with accesses as they come, into arguments below 2 GiB. Returns the test, at the end
+ * of the preheader, if it holds for any usual layout of an array; or NULL. */
+LLVMValueRef lw_test_rounds(LLVMBasicBlockRef header, lw_may_share *may_share, void *context, LLVMValueRef count);
 
 /* Computes in the preheader how often the loop goes round again; or returns NULL. */
 LLVMValueRef lw_count_repeats(LLVMBasicBlockRef header);

@@ -66,6 +66,19 @@ struct lw_callee {
     LLVMMetadataRef origin; /* the line in the program that this call comes from, or NULL */
 };
 
+/* A loop whose rounds have become work-items: see uncoarsen.c. */
+struct lw_fine_axis {
+    const struct lw_formula *count, *are_apart;
+    int dimension; /* of the launch, that they are fused with; or -1 if they are a new dimension 0 */
+    double rounds; /* the count, which is a guess unless they are fused */
+};
+
+struct lw_fine_range {
+    bool is_wanted;
+    unsigned axis_count;
+    struct lw_fine_axis axes[2]; /* the outer loop first */
+};
+
 struct lw_unit {
     const struct lw_job *job;
     const struct lw_variant *variant;
@@ -122,6 +135,7 @@ struct lw_unit {
     struct lw_map callee_of;   /* from a function */
     struct lw_list regions;    /* functions with the kernel's parameters; the first is where it starts */
     struct lw_list kept_types; /* of the values that a group keeps once between regions */
+    struct lw_fine_range fine;
     struct lw_plan *plan;
     struct lw_frame *frame;
     struct lw_code code;

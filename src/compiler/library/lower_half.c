@@ -62,10 +62,7 @@ static LLVMValueRef bits_phi(LLVMBuilderRef builder, LLVMValueRef phi)
             first < i ? LLVMGetIncomingValue(bits, first) : bits_of(builder, LLVMGetIncomingValue(phi, i));
         LLVMAddIncoming(bits, &value, &from, 1);
     }
-    LLVMValueRef after = phi;
-    while (LLVMIsAPHINode(after))
-        after = LLVMGetNextInstruction(after);
-    LLVMPositionBuilderBefore(builder, after);
+    LLVMPositionBuilderBefore(builder, lw_first_after_phis(LLVMGetInstructionParent(phi)));
     return bits;
 }
 

@@ -35,6 +35,10 @@ void lw_check_barriers(struct lw_unit *unit);
 void lw_find_waits(struct lw_unit *unit);
 void lw_find_leader(struct lw_unit *unit);
 void lw_join_ids(struct lw_unit *unit);
+/* Whether a trial is worth while. The pass acts only if lw_fine_range.is_wanted. */
+bool lw_may_uncoarsen(struct lw_unit *unit);
+void lw_uncoarsen(struct lw_unit *unit);
+bool lw_has_local_memory(const struct lw_unit *unit);
 void lw_arrange_work_items(struct lw_unit *unit);
 /* How many groups could run as one; 1 if none. */
 unsigned lw_groups_to_merge(struct lw_unit *unit);
@@ -51,6 +55,8 @@ void lw_find_updates(struct lw_unit *unit);
 void lw_simplify_loops(struct lw_unit *unit);
 void lw_share_tables(struct lw_unit *unit);
 void lw_merge_arms(struct lw_unit *unit);
+void lw_rejoin_divisions(struct lw_unit *unit);
+void lw_thread_flags(struct lw_unit *unit);
 void lw_narrow_divisions(struct lw_unit *unit);
 void lw_shorten_round_trips(struct lw_unit *unit);
 void lw_pick_elements(struct lw_unit *unit);

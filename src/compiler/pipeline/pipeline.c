@@ -40,6 +40,9 @@ static const struct pass {
     {"find-updates", lw_find_updates, LW_INLINED, 0, 0},
     {"find-waits", lw_find_waits, LW_INLINED, 0, 0},
     {"choose-tier", lw_choose_tier, 0, 0, 0},
+    {"thread-flags", lw_thread_flags, 0, 0, 0},
+    {"rejoin-divisions", lw_rejoin_divisions, 0, 0, 0},
+    {"uncoarsen", lw_uncoarsen, LW_INLINED, 0, 0},
     {"simplify-loops", lw_simplify_loops, 0, 0, 0},
     {"share-tables", lw_share_tables, LW_INLINED, 0, 0},
     {"merge-arms", lw_merge_arms, 0, 0, 0},
@@ -264,6 +267,7 @@ static struct lw_unit *plan(struct lw_unit *unit)
 /* Merged groups have other ids, so their trial begins before work-items are arranged. */
 static struct lw_unit *plan_groups(struct lw_unit *unit)
 {
+    run_through(unit, lw_peel_range_loops);
     unsigned groups = unit->refused ? 1 : lw_groups_to_merge(unit);
     bool is_open = groups > 1 && !unit->request.lanes;
     unit->code.ignored_flags |= is_open ? 0 : LW_CODE_MANY_GROUPS;
@@ -273,14 +277,33 @@ static struct lw_unit *plan_groups(struct lw_unit *unit)
     merged->request.groups = (uint8_t)groups;
     unit = plan(unit);
     merged = unit->groupless || unit->refused ? merged : plan(merged);
-    return lw_weigh_merging(unit, merged) ? prefer(merged, unit) : prefer(unit, merged);
+    if (lw_weigh_reshaping(unit, merged))
+        return prefer(merged, unit);
+    unit->code.ignored_flags |= LW_CODE_MANY_GROUPS;
+    return prefer(unit, merged);
+}
+
+/* And that of a finer range before LLVM unrolls the loops. */
+static struct lw_unit *plan_range(struct lw_unit *unit)
+{
+    if (run_through(unit, lw_rejoin_divisions)->refused || !lw_may_uncoarsen(unit))
+        return plan_groups(unit);
+    struct lw_unit *fine = fork_unit(unit);
+    fine->fine.is_wanted = true;
+    if (!run_through(fine, lw_uncoarsen)->fine.axis_count && !fine->refused)
+        return plan_groups(prefer(unit, fine));
+    if (unit->request.lanes || fine->refused)
+        return plan(prefer(fine, unit));
+    unit = plan_groups(unit);
+    fine = unit->refused ? fine : plan(fine);
+    return lw_weigh_reshaping(unit, fine) ? prefer(fine, unit) : prefer(unit, fine);
 }
 
 bool lw_run_pipeline(struct lw_job *job)
 {
     struct lw_pool pool = {0};
     struct lw_unit first = open_unit(job, &pool);
-    struct lw_unit *unit = run_through(plan_groups(run_through(&first, lw_peel_range_loops)), lw_export_code);
+    struct lw_unit *unit = run_through(plan_range(&first), lw_export_code);
     job->module = unit->module;
     job->scalar_reason = unit->scalar_reason;
     job->scalar_place = unit->scalar_place;

@@ -110,7 +110,6 @@ static void step_tiles(struct lw_unit *unit, const struct lw_frame *frame, const
 static void enter_tile(struct lw_unit *unit, struct lw_frame *frame, const LLVMValueRef *counters, LLVMValueRef tiles)
 {
     LLVMBuilderRef builder = unit->builder;
-    LLVMValueRef items = lw_int(unit->i32, 1);
     for (unsigned dimension = 0; dimension < 3; dimension++) {
         unsigned known = unit->member_row && !dimension ? unit->member_row : unit->local_size[dimension];
         LLVMValueRef size =
@@ -125,8 +124,15 @@ static void enter_tile(struct lw_unit *unit, struct lw_frame *frame, const LLVMV
             size = lw_intrinsic2(unit, "llvm.umin", size, LLVMBuildSub(builder, total, before, ""));
         }
         frame->size[dimension] = LLVMBuildTrunc(builder, size, unit->i32, "");
-        items = LLVMBuildMul(builder, items, frame->size[dimension], "");
     }
+}
+
+static void count_slots(struct lw_unit *unit, struct lw_frame *frame)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMValueRef items = lw_int(unit->i32, 1);
+    for (unsigned dimension = 0; dimension < 3; dimension++)
+        items = LLVMBuildMul(builder, items, frame->size[dimension], "");
     /* An odd number of cache lines, so that an array's elements spread over the cache's sets. */
     items = LLVMBuildAnd(builder, LLVMBuildAdd(builder, items, lw_int(unit->i32, 15), ""), lw_int(unit->i32, -16), "");
     if (unit->has_barriers)
@@ -201,7 +207,7 @@ static void describe_code(struct lw_unit *unit, const struct lw_plan *plan)
     code->waits = unit->waits;
     code->flushes_subnormals = (unit->flags & LW_CODE_FLUSHES) != 0;
     code->ignored_flags |= plan->has_whole_rows ? 0 : LW_CODE_WHOLE_ROWS;
-    code->long_dimension = unit->is_blocked || plan->transposes ? plan->row_dimension : plan->lane_dimension;
+    code->long_dimension = lw_long_dimension(unit);
     for (unsigned dimension = 0; dimension < 3; dimension++)
         code->step[dimension] = plan->step[dimension];
     code->local_bytes = unit->local_bytes;
@@ -209,6 +215,7 @@ static void describe_code(struct lw_unit *unit, const struct lw_plan *plan)
     code->item_bytes = unit->has_barriers ? unit->item_bytes : 0;
     /* A contest needs the times of the launches. */
     code->item_cost = plan->has_loops || code->rival_cost ? 0 : (uint64_t)(16 * plan->cycles) + 1;
+    lw_describe_coarse_tiles(unit);
 }
 
 void lw_build_entry(struct lw_unit *unit)
@@ -226,12 +233,16 @@ void lw_build_entry(struct lw_unit *unit)
     for (unsigned i = 0; i < unit->kept_types.count; i++)
         frame->kept_variables[i] = lw_variable(unit, unit->kept_types.items[i]);
     load_arguments(unit, frame);
+    lw_return_if_idle(unit, frame);
     start_tiles(unit, frame, LLVMGetParam(entry, FIRST), counters);
     struct lw_counted_loop tiles = lw_begin_loop(unit, LLVMGetParam(entry, FIRST));
     LLVMValueRef left = LLVMBuildSub(unit->builder, LLVMGetParam(entry, END), tiles.index, "");
     LLVMValueRef count = count_tiles(unit, frame, counters, left);
     enter_tile(unit, frame, counters, count);
+    lw_begin_fine_tiles(unit, frame);
+    count_slots(unit, frame);
     run_regions(unit, frame);
+    lw_end_fine_tiles(unit, frame);
     step_tiles(unit, frame, counters, count);
     lw_end_loop_by(unit, tiles, count, LLVMGetParam(entry, END));
     frame->exit = LLVMBuildRetVoid(unit->builder);

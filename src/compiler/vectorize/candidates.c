@@ -23,6 +23,7 @@ static const double WIDTH_DOUBT = 5, PACK_DOUBT = 1.5;
 static const double TIE = 0.88;
 static const double LANES_IN_SHORT_ROWS = 4; /* that are on */
 static const double MERGING_GAIN = 0.8;      /* for which groups are merged */
+static const double FINER_GAIN = 1;  /* for which a kernel is uncoarsened */
 static const double MUCH_TRANSPOSING = 0.2;  /* of the time: then they get a trial */
 static const double BUSY_THREADS = 0.5;      /* of all, where work-items are scarce and fill vectors */
 static const double LOOP_GAIN = 1.5;         /* for each lane: the most that loops in lanes are likely to gain */
@@ -196,18 +197,19 @@ void lw_choose_plan(struct lw_unit *unit)
         name_rivals(unit, lanes_lose ? alone : in_lanes, lanes_lose ? in_lanes : alone);
 }
 
-bool lw_weigh_merging(struct lw_unit *usual, struct lw_unit *merged)
+bool lw_weigh_reshaping(struct lw_unit *usual, struct lw_unit *other)
 {
-    bool is_rival = !merged->refused && merged->cycles > 0 && !merged->scalar_reason;
-    bool wins = is_rival && (usual->cycles <= 0 || merged->cycles < MERGING_GAIN * usual->cycles);
-    struct lw_unit *winner = wins ? merged : usual, *loser = wins ? usual : merged;
+    for (unsigned i = 0; i < other->fine.axis_count; i++)
+        other->cycles *= other->fine.axes[i].rounds;
+    bool is_rival = !other->refused && other->cycles > 0 && !other->scalar_reason;
+    bool wins = is_rival && (usual->cycles <= 0 || other->cycles < (other->fine.axis_count ? FINER_GAIN : MERGING_GAIN) * usual->cycles);
+    struct lw_unit *winner = wins ? other : usual, *loser = wins ? usual : other;
     struct lw_code *code = &winner->code;
-    code->ignored_flags |= wins ? 0 : LW_CODE_MANY_GROUPS;
-    if (is_rival && loser->cycles < PACK_DOUBT * winner->cycles && merged->plan->has_loops &&
+    if (is_rival && loser->cycles < PACK_DOUBT * winner->cycles && other->plan->has_loops &&
         lw_apply(winner, LW_OPT_CONTEST)) {
         memmove(code->rivals + 1, code->rivals, sizeof code->rivals - sizeof *code->rivals);
         code->rivals[0] = loser->code.candidate;
-        code->rival_cost = LEAST_RIVAL_COST + (uint64_t)merged->plan->size * WIDE_COST;
+        code->rival_cost = LEAST_RIVAL_COST + (uint64_t)other->plan->size * WIDE_COST;
     }
     return wins;
 }

@@ -48,6 +48,11 @@ bool lw_is_long(const struct lw_unit *unit, unsigned dimension, unsigned length)
     return !(unit->flags & LW_CODE_SHORT_X << dimension);
 }
 
+unsigned lw_long_dimension(const struct lw_unit *unit)
+{
+    return unit->is_blocked || unit->plan->transposes ? unit->plan->row_dimension : unit->plan->lane_dimension;
+}
+
 /* With as many of these lanes as the tiles' rows can fill. */
 static struct lw_pack vector_of(const struct lw_unit *unit, unsigned dimension, unsigned lanes)
 {
@@ -69,7 +74,7 @@ static struct lw_candidate name_of(const struct lw_unit *unit, struct lw_pack ve
                                  .keeps_loops = unit->request.keeps_loops,
                                  .is_linear = unit->request.is_linear,
                                  .keeps_vectors = unit->keeps_vectors,
-                                 .is_blocked = unit->is_blocked};
+                                 .is_blocked = unit->is_blocked, .is_uncoarsened = unit->fine.axis_count > 0};
 }
 
 static double cycles_with(struct lw_unit *unit, struct lw_pack vector)

@@ -1,7 +1,13 @@
 /* What the code of a region finds around it in the entry function. */
 #pragma once
 
+#include "compiler/ir/ir.h"
 #include "compiler/vectorize/plan.h"
+
+struct lw_piece_loop {
+    struct lw_counted_loop loop;
+    LLVMValueRef length, count;
+};
 
 struct lw_frame {
     LLVMValueRef launch, local_memory, private_memory;
@@ -17,6 +23,8 @@ struct lw_frame {
     unsigned gathers;            /* and scatters, among the explained */
     LLVMBasicBlockRef *gaps;     /* by region: a block that only branches on, where its loops belong */
     LLVMValueRef **kept_at_gaps; /* by region: `kept` */
+    struct lw_piece_loop pieces[5]; /* that are open: see fine_tiles.c */
+    unsigned piece_count;
     LLVMValueRef exit;           /* the entry's return */
     bool has_streamed;           /* some stores bypass the caches, and need a fence */
 };
@@ -26,6 +34,14 @@ LLVMValueRef lw_launch_field(struct lw_unit *unit, const struct lw_frame *frame,
 
 /* Shortens the tile's sizes. Returns whether anything is left to do in it. */
 LLVMValueRef lw_clip_tile(struct lw_unit *unit, struct lw_frame *frame);
+
+/* Returns from the entry function if a loop that has become a dimension has no rounds. */
+void lw_return_if_idle(struct lw_unit *unit, const struct lw_frame *frame);
+/* Between these two, the frame's sizes and first ids are those of a tile of the range that the plan is for. */
+void lw_begin_fine_tiles(struct lw_unit *unit, struct lw_frame *frame);
+void lw_end_fine_tiles(struct lw_unit *unit, struct lw_frame *frame);
+/* Restates lw_unit.code for the range of the launch. */
+void lw_describe_coarse_tiles(struct lw_unit *unit);
 
 /* Where in the tile a pack runs, and how it ends. */
 struct lw_pack_site {

@@ -41,6 +41,8 @@ unsigned lw_extent(const struct lw_unit *unit, unsigned dimension);
 unsigned lw_usual_extent(const struct lw_unit *unit, unsigned dimension);
 /* Whether the tiles are, or are likely to be, at least this long. */
 bool lw_is_long(const struct lw_unit *unit, unsigned dimension, unsigned length);
+/* In which groupless tiles should be longest. */
+unsigned lw_long_dimension(const struct lw_unit *unit);
 /* Gives each wide function its shapes and its cost, for the regions' packs as they are. */
 void lw_plan_calls(struct lw_unit *unit);
 /* Enters another way to run the kernel, with its cost as a multiple of the plan's. */

@@ -13,8 +13,8 @@ bool lw_may_keep_vectors(const struct lw_unit *unit);
 /* Of two planned trials, the second with its own vectors. Enters the loser among the winner's candidates, and returns
  * whether that is the second. */
 bool lw_weigh_trials(struct lw_unit *usual, struct lw_unit *other);
-/* The same for two units whose plans are chosen. */
-bool lw_weigh_merging(struct lw_unit *usual, struct lw_unit *merged);
+/* The same for two units whose plans are chosen, the second with merged groups or a finer range. */
+bool lw_weigh_reshaping(struct lw_unit *usual, struct lw_unit *other);
 void lw_choose_lanes(struct lw_unit *unit);
 void lw_limit_regions(struct lw_unit *unit);
 void lw_plan_packs(struct lw_unit *unit);

@@ -17,12 +17,12 @@ enum { SMALLEST_STREAM = 8 << 20, CORE_CACHE = 1 << 20 }; /* bytes */
 enum { SMALL_LAUNCH_ITEMS = 1 << 13, SMALL_LAUNCH_BYTES = 1 << 20, MANY_TILES = 256 /* for each thread */ };
 enum { LARGE_COUNT = 1 << 16, LARGE_TILE_BYTES = 1 << 20 };
 
-static bool is_small_range(const struct lw_launch *range)
+static uint64_t end_of_ids(const struct lw_launch *range)
 {
+    uint64_t end = 0;
     for (int d = 0; d < 3; d++)
-        if (range->global_offset[d] + range->global_size[d] >= LW_SMALL_LIMIT)
-            return false;
-    return true;
+        end = LW_MAX(end, range->global_offset[d] + range->global_size[d]);
+    return end;
 }
 
 static uint32_t short_dimensions(const struct lw_launch *range)
@@ -158,7 +158,9 @@ void lw_specialize_range(struct lw_specialization *specialization, const struct 
         specialization->flags |= LW_CODE_CHECKED | LW_CODE_PLAIN | lw_watch_checks.flags;
     if (!(range->global_offset[0] | range->global_offset[1] | range->global_offset[2]))
         specialization->flags |= LW_CODE_NO_OFFSET;
-    if (is_small_range(range))
+    if (end_of_ids(range) > LW_LARGE_RANGE)
+        specialization->flags |= LW_CODE_LARGE_RANGE;
+    if (end_of_ids(range) < LW_SMALL_LIMIT)
         specialization->flags |= LW_CODE_SMALL_RANGE;
     if ((routine->info->uses & LW_USES_GROUPS) && range->local_size[0])
         bind_local_size(specialization, routine, range);

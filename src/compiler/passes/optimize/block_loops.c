@@ -22,6 +22,7 @@
 #include "compiler/analysis/id_bounds.h"
 #include "compiler/analysis/loops.h"
 #include "compiler/analysis/stride.h"
+#include "compiler/ir/formula.h"
 #include "compiler/ir/divide.h"
 #include "compiler/ir/optimize.h"
 #include "compiler/ir/rounds.h"
@@ -105,7 +106,7 @@ static bool find_way(struct blocking *b)
         next = block->successors[side];
         if (!next || !lw_dominates(next, b->header) || (next != b->header && next->predecessors.count > 1))
             return false;
-        if (block->successor_count == 2 && lw_is_fixed(lw_condition(block)))
+        if (block->successor_count == 2 && lw_formula_of(b->unit, lw_condition(block)))
             lw_list_add(b->unit->pool, &b->forks, (void *)block);
         else if (block->successor_count == 2 && !lw_only_returns(block->successors[!side]))
             return false;
@@ -161,7 +162,7 @@ static struct stretch build_stretches(struct blocking *b, unsigned length)
     LLVMValueRef count = b->rounds.count, zero = lw_int(unit->i64, 0);
     LLVMValueRef is_cut = LLVMBuildICmp(builder, LLVMIntULT, count, lw_int(unit->i64, MOST_ROUNDS), "");
     lw_each(struct lw_block *, fork, &b->forks) {
-        LLVMValueRef taken = LLVMBuildFreeze(builder, lw_copy_fixed(unit, lw_condition(fork), NULL), "");
+        LLVMValueRef taken = LLVMBuildFreeze(builder, lw_build_formula(unit, lw_formula_of(unit, lw_condition(fork)), NULL), "");
         taken = lw_dominates(fork->successors[0], b->header) ? taken : LLVMBuildNot(builder, taken, "");
         is_cut = LLVMBuildAnd(builder, is_cut, taken, "");
     }
@@ -227,9 +228,7 @@ static void cut(struct blocking *b, unsigned length)
     LLVMValueRef way_in = LLVMGetBasicBlockTerminator(b->header->anchor->ref);
     LLVMValueRef test = LLVMGetBasicBlockTerminator(b->exiting->ref);
     bool stays_if = b->exiting->successors[0] == b->header->latch;
-    LLVMValueRef way_out = LLVMGetFirstInstruction(b->exiting->successors[stays_if]->ref);
-    while (LLVMIsAPHINode(way_out))
-        way_out = LLVMGetNextInstruction(way_out);
+    LLVMValueRef way_out = lw_first_after_phis(b->exiting->successors[stays_if]->ref);
     struct stretch stretch = build_stretches(b, length);
     resume_variables(b, &stretch, way_in, way_out);
 

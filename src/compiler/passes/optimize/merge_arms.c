@@ -145,9 +145,7 @@ static void merge(struct lw_unit *unit, const struct arm arms[2], LLVMBasicBlock
     struct lw_list phis = {0};
     lw_each_phi(phi, join)
         lw_list_add(unit->pool, &phis, phi);
-    LLVMValueRef is_first = redirect(unit, arms, join), place = is_first;
-    while (LLVMIsAPHINode(place))
-        place = LLVMGetNextInstruction(place);
+    LLVMValueRef is_first = redirect(unit, arms, join), place = lw_first_after_phis(join);
     for (unsigned i = 0; i < arms[0].count; i++) {
         LLVMValueRef a = arms[0].accesses[i], b = arms[1].accesses[i];
         move_up_to(&arms[0], a, place);

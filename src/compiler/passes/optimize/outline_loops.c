@@ -38,10 +38,7 @@ LLVMValueRef lw_outline_loop(struct lw_unit *unit, const struct lw_graph *graph,
     struct lw_list blocks = {0};
     lw_list_add(unit->pool, &blocks, lw_split_block(LLVMGetBasicBlockTerminator(header->anchor->ref)));
     lw_each_block_in(block, graph, header) lw_list_add(unit->pool, &blocks, block->ref);
-    LLVMValueRef first = LLVMGetFirstInstruction(exit->ref);
-    while (LLVMIsAPHINode(first))
-        first = LLVMGetNextInstruction(first);
-    lw_split_block(first);
+    lw_split_block(lw_first_after_phis(exit->ref));
     lw_list_add(unit->pool, &blocks, exit->ref);
     return lw_callee(lw_extract_blocks(unit, &blocks, "lw.loop"));
 }

@@ -24,14 +24,6 @@ static bool is_tested(const struct lw_shapes *shapes, LLVMValueRef value)
     return lw_pointer_index(value) >= 0 && lw_classify_access(shapes, &(struct lw_map){0}, value).kind == LW_LIKELY_RUN;
 }
 
-static LLVMValueRef after_phis(const struct lw_block *block)
-{
-    LLVMValueRef first = LLVMGetFirstInstruction(block->ref);
-    while (LLVMIsAPHINode(first))
-        first = LLVMGetNextInstruction(first);
-    return first;
-}
-
 /* A store to one place in each round belongs to a sum, and not to an element. */
 static bool takes_elements(const struct lw_shapes *shapes, const struct lw_block *header)
 {
@@ -56,7 +48,7 @@ static struct lw_list find_stops(const struct lw_shapes *shapes)
         if (block->is_rare)
             continue;
         if (block->latch && !block->outer && takes_elements(shapes, block)) {
-            lw_list_add(shapes->unit->pool, &stops, after_phis(block));
+            lw_list_add(shapes->unit->pool, &stops, lw_first_after_phis(block->ref));
             store = NULL;
         }
         lw_each_instruction(value, block->ref) {

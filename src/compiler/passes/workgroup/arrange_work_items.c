@@ -75,7 +75,7 @@ static void rewrite(struct lw_unit *unit, LLVMValueRef rule(struct lw_unit *, en
     }
 }
 
-static bool has_local_memory(const struct lw_unit *unit)
+bool lw_has_local_memory(const struct lw_unit *unit)
 {
     for (LLVMValueRef global = LLVMGetFirstGlobal(unit->module); global; global = LLVMGetNextGlobal(global))
         if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == LW_SPACE_LOCAL && LLVMGetFirstUse(global))
@@ -97,7 +97,7 @@ void lw_arrange_work_items(struct lw_unit *unit)
     unit->has_sub_groups |= calls[LW_LANE] || calls[LW_BALLOT] || calls[LW_SHUFFLE] || calls[LW_LANE_BARRIER];
 
     uint32_t *size = unit->local_size;
-    bool cooperates = calls[LW_BARRIER] || unit->has_sub_groups || calls[LW_GROUP_SCRATCH] || has_local_memory(unit);
+    bool cooperates = calls[LW_BARRIER] || unit->has_sub_groups || calls[LW_GROUP_SCRATCH] || lw_has_local_memory(unit);
     bool sees_groups = calls[LW_LOCAL_ID] || calls[LW_LOCAL_LINEAR_ID] || calls[LW_GROUP_ID] || calls[LW_LOCAL_SIZE];
     bool has_short_rows = size[0] && size[0] < lw_width(unit);
     bool fills_whole_vectors = size[0] && (size[0] % lw_width(unit) == 0 || size[1] * size[2] == 1);

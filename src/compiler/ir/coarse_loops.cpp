@@ -1,0 +1,236 @@
+/* An exit is of one of two kinds. It may come after a number of rounds that the arguments decide, and then it limits the
+ * count. Or it is a guard: it stands before all that the round does to memory, and once it has failed it would fail in
+ * all later rounds, since it compares a counter that cannot wrap with a bound that stands still. An end such as
+ * min(first + 4, n) is one of each. */
+#include "compiler/ir/coarse_loops.h"
+
+#include "compiler/ir/evolution.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
+
+using namespace llvm;
+using namespace PatternMatch;
+
+namespace
+{
+
+enum { MOST_GUARDED = 256 }; /* rounds, since those that a guard ends early are no longer free */
+
+class CoarseLoop : Evolution
+{
+  public:
+    CoarseLoop(BasicBlock &header, lw_is_fixed_value *is_fixed, void *context)
+        : Evolution(*header.getParent()), loop(*loops.getLoopFor(&header)),
+          before(loop.getLoopPreheader()->getTerminator()), wide(Type::getInt64Ty(header.getContext())), is_fixed(is_fixed), context(context)
+    {
+    }
+
+    Value *even_out()
+    {
+        SmallVector<BasicBlock *> exiting;
+        loop.getExitingBlocks(exiting);
+        for (BasicBlock *block : exiting) {
+            auto *branch = cast<BranchInst>(block->getTerminator());
+            if (loops.getLoopFor(block) != &loop || !dominators.dominates(block, loop.getLoopLatch()) ||
+                !add_exit(branch->getOperandUse(0), loop.contains(branch->getSuccessor(0)), comes_first(*block)))
+                return nullptr;
+        }
+        if (!count || (is_guarded && evolution.getUnsignedRangeMax(count).ugt(MOST_GUARDED)) || !all_of(guards, [&](const Guard &guard) { return cannot_wrap(guard, count); }))
+            return nullptr;
+        return expander.expandCodeFor(count, wide, before);
+    }
+
+    bool keep_one_round(Value *round, Value *id, Value *fine)
+    {
+        SmallVector<std::pair<Instruction *, const SCEV *>> forms;
+        bool is_fused = false;
+        for (BasicBlock *block : loop.blocks())
+            for (Instruction &value : *block) {
+                const SCEVAddRecExpr *counter = counter_of(&value);
+                bool is_carried = block == loop.getHeader() && isa<PHINode>(value);
+                if (is_carried && !counter)
+                    return false;
+                if (!counter || (!is_carried && !value.getType()->isIntegerTy()))
+                    continue;
+                const SCEV *form = id ? by_fine_id(*counter, id, fine) : nullptr;
+                is_fused |= form != nullptr;
+                forms.emplace_back(&value, form ? form : after(counter->getStart(), *counter, evolution.getSCEV(round)));
+            }
+        if (id && !is_fused)
+            return false;
+        SmallVector<Value *> replacements;
+        for (auto [value, form] : forms)
+            replacements.push_back(expander.expandCodeFor(form, value->getType(), before));
+        expander.clear();
+        for (auto [test, instead] : changes)
+            test->set(instead);
+        for (auto [value, replacement] : zip(make_first_range(forms), replacements)) {
+            value->replaceAllUsesWith(replacement);
+            value->eraseFromParent();
+        }
+        Instruction *jump = loop.getLoopLatch()->getTerminator();
+        IRBuilder<>(jump).CreateRetVoid();
+        jump->eraseFromParent();
+        return true;
+    }
+
+  private:
+    struct Guard {
+        const SCEVAddRecExpr *counter;
+        bool is_signed;
+    };
+
+    const SCEVAddRecExpr *counter_of(Value *value)
+    {
+        bool is_known = evolution.isSCEVable(value->getType()) && evolution.getTypeSizeInBits(value->getType()) <= 64;
+        auto *counter = is_known ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(value)) : nullptr;
+        auto is_early = [&](const SCEV *term) { return expander.isSafeToExpandAt(term, before); };
+        return counter && counter->getLoop() == &loop && counter->isAffine() && all_of(counter->operands(), is_early)
+                   ? counter
+                   : nullptr;
+    }
+
+    const SCEV *after(const SCEV *start, const SCEVAddRecExpr &counter, const SCEV *rounds)
+    {
+        const SCEV *step = counter.getOperand(1);
+        return evolution.getAddExpr(start, evolution.getMulExpr(evolution.getTruncateOrNoop(rounds, step->getType()), step));
+    }
+
+    /* Null unless the counter goes on, from work-item to work-item, where it has left off. */
+    const SCEV *by_fine_id(const SCEVAddRecExpr &counter, Value *id, Value *fine)
+    {
+        const SCEV *earlier = evolution.getMulExpr(evolution.getSCEV(id), count);
+        const SCEV *origin = after(counter.getStart(), counter, evolution.getNegativeSCEV(earlier));
+        const SCEV *narrow = cast<SCEVCastExpr>(evolution.getSCEV(id))->getOperand();
+        bool is_free = !SCEVExprContains(origin, [&](const SCEV *term) { return term == narrow; });
+        return is_free ? after(origin, counter, evolution.getSCEV(fine)) : nullptr;
+    }
+
+    bool is_fixed_count(const SCEV *form)
+    {
+        return !isa<SCEVCouldNotCompute>(form) && form->getType()->getIntegerBitWidth() <= 64 &&
+               expander.isSafeToExpandAt(form, before) && !SCEVExprContains(form, [&](const SCEV *term) {
+                   return isa<SCEVUnknown>(term) && !is_fixed(context, wrap(cast<SCEVUnknown>(term)->getValue()));
+               });
+    }
+
+    /* Whether a round that the loop would not have come to can run as far as the end of this block. */
+    bool comes_first(BasicBlock &exiting)
+    {
+        auto is_harmless = [](const Instruction &value) {
+            return isa<PHINode, BranchInst>(value) || (isSafeToSpeculativelyExecute(&value) && !value.mayReadFromMemory());
+        };
+        return all_of(loop.blocks(), [&](BasicBlock *block) {
+            return dominators.properlyDominates(&exiting, block) ||
+                   (loops.getLoopFor(block) == &loop && all_of(*block, is_harmless));
+        });
+    }
+
+    void limit(const SCEV *rounds)
+    {
+        count = count ? evolution.getUMinExpr(count, rounds) : rounds;
+    }
+
+    /* The loop goes on while the test has this answer. */
+    bool add_exit(Use &test, bool answer, bool is_first)
+    {
+        auto *both = dyn_cast<Instruction>(test.get());
+        if (both && both->hasOneUse() && (answer ? match(both, m_LogicalAnd()) : match(both, m_LogicalOr())))
+            return add_exit(both->getOperandUse(0), answer, is_first) &&
+                   add_exit(both->getOperandUse(isa<SelectInst>(both) && !answer ? 2 : 1), answer, is_first);
+        const SCEV *passed = evolution.computeExitLimitFromCond(&loop, test.get(), !answer, false).ExactNotTaken;
+        if (!is_fixed_count(passed)) {
+            is_guarded = true;
+            return is_first && (loop.isLoopInvariant(test.get()) || add_guard(test, answer));
+        }
+        limit(evolution.getAddExpr(evolution.getNoopOrZeroExtend(passed, wide), evolution.getConstant(wide, !is_first)));
+        if (is_first)
+            changes.emplace_back(&test, ConstantInt::getBool(test->getType(), answer));
+        return true;
+    }
+
+    bool add_guard(Use &test, bool answer)
+    {
+        auto *compare = dyn_cast<ICmpInst>(test.get());
+        if (!compare || !compare->getOperand(0)->getType()->isIntegerTy())
+            return false;
+        bool is_swapped = loop.isLoopInvariant(compare->getOperand(0));
+        ICmpInst::Predicate order = is_swapped ? compare->getSwappedPredicate() : compare->getPredicate();
+        order = answer ? order : ICmpInst::getInversePredicate(order);
+        Value *position = compare->getOperand(is_swapped), *end = compare->getOperand(!is_swapped);
+        const SCEVAddRecExpr *counter = counter_of(position);
+        if (!counter || !loop.isLoopInvariant(end) || !(ICmpInst::isLT(order) || ICmpInst::isLE(order)))
+            return false;
+        guards.push_back({counter, ICmpInst::isSigned(order)});
+        const SCEV *other = ICmpInst::isLT(order) && counter->getOperand(1)->isOne()
+                                ? take_length(guards.back(), evolution.getSCEV(end))
+                                : nullptr;
+        if (other)
+            changes.emplace_back(&test, IRBuilder<>(compare).CreateICmp(
+                                            answer ? order : ICmpInst::getInversePredicate(order), position,
+                                            expander.expandCodeFor(other, end->getType(), before)));
+        return true;
+    }
+
+    /* Of min(first + length, other), takes the length for a limit and returns the other end; or null. LLVM moves a
+     * constant out of the minimum where that cannot wrap. */
+    const SCEV *take_length(const Guard &guard, const SCEV *end)
+    {
+        auto *sum = dyn_cast<SCEVAddExpr>(end);
+        bool is_moved = sum && sum->getNumOperands() == 2 && isa<SCEVConstant>(sum->getOperand(0));
+        const SCEV *moved = is_moved ? sum->getOperand(0) : evolution.getZero(end->getType());
+        const SCEV *nearer = is_moved ? sum->getOperand(1) : end;
+        if (!isa<SCEVSMinExpr, SCEVUMinExpr>(nearer) || nearer->operands().size() != 2)
+            return nullptr;
+        SmallVector<const SCEV *, 2> ends;
+        for (const SCEV *term : nearer->operands()) {
+            ends.push_back(evolution.getAddExpr(term, moved));
+            bool is_plain = evolution.isKnownNonNegative(term) && evolution.isKnownNonNegative(ends.back());
+            if (!is_plain && (is_moved || isa<SCEVSMinExpr>(nearer) != guard.is_signed))
+                return nullptr;
+        }
+        for (unsigned i = 0; i < 2; i++) {
+            const SCEV *length = evolution.getMinusSCEV(ends[i], guard.counter->getStart());
+            if (isa<SCEVConstant>(length) && cannot_wrap(guard, length) && expander.isSafeToExpandAt(ends[!i], before)) {
+                limit(evolution.getNoopOrZeroExtend(length, wide));
+                return ends[!i];
+            }
+        }
+        return nullptr;
+    }
+
+    bool cannot_wrap(const Guard &guard, const SCEV *rounds)
+    {
+        enum { BITS = 256 };
+        const SCEV *first = guard.counter->getStart(), *step = guard.counter->getOperand(1);
+        unsigned bits = first->getType()->getIntegerBitWidth();
+        APInt last = guard.is_signed ? evolution.getSignedRangeMax(first).sext(BITS)
+                                     : evolution.getUnsignedRangeMax(first).zext(BITS);
+        last += evolution.getUnsignedRangeMax(step).zext(BITS) * evolution.getUnsignedRangeMax(rounds).zext(BITS);
+        return guard.is_signed ? last.isSignedIntN(bits) : last.isIntN(bits);
+    }
+
+    Loop &loop;
+    Instruction *before;
+    Type *wide;
+    lw_is_fixed_value *is_fixed;
+    void *context;
+    const SCEV *count = nullptr;
+    bool is_guarded = false;
+    SmallVector<Guard> guards; /* those that change with the round */
+    SmallVector<std::pair<Use *, Value *>> changes;
+};
+
+} // namespace
+
+LLVMValueRef lw_even_out_rounds(LLVMBasicBlockRef header, lw_is_fixed_value *is_fixed, void *context)
+{
+    return wrap(CoarseLoop(*unwrap(header), is_fixed, context).even_out());
+}
+
+bool lw_keep_one_round(LLVMBasicBlockRef header, lw_is_fixed_value *is_fixed, void *context, lw_fine_ids ids)
+{
+    CoarseLoop loop(*unwrap(header), is_fixed, context);
+    return loop.even_out() && loop.keep_one_round(unwrap(ids.round), unwrap(ids.id), unwrap(ids.fine));
+}

@@ -1,0 +1,82 @@
+#include "compiler/ir/formula.h"
+
+#include "compiler/ir/ir.h"
+#include "compiler/ir/llvm_extra.h"
+#include "support/macros.h"
+
+enum { MOST_STEPS = 200 };
+
+/* Types and constants belong to the context, which all copies of a module share. */
+struct lw_formula {
+    LLVMOpcode opcode; /* 0 for a constant or an argument */
+    LLVMValueRef constant;
+    unsigned argument;
+    LLVMTypeRef type;
+    LLVMIntPredicate order;
+    const char *intrinsic;
+    const struct lw_formula *operands[3];
+};
+
+static const char *intrinsic_of(LLVMValueRef value)
+{
+    static const char *const names[] = {"llvm.smin", "llvm.smax", "llvm.umin", "llvm.umax", "llvm.abs"};
+    for (size_t i = 0; i < LW_COUNT(names); i++)
+        if (lw_is_intrinsic(value, names[i]))
+            return names[i];
+    return NULL;
+}
+
+static bool is_step(LLVMValueRef value)
+{
+    return (LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) || LLVMIsAICmpInst(value) ||
+            LLVMIsASelectInst(value) || LLVMIsAFreezeInst(value) || intrinsic_of(value)) &&
+           lw_is_pure(value);
+}
+
+static const struct lw_formula *read(struct lw_unit *unit, LLVMValueRef value, unsigned *steps)
+{
+    bool is_argument = LLVMIsAArgument(value);
+    if (++*steps > MOST_STEPS || !(is_argument || LLVMIsAConstantInt(value) || is_step(value)))
+        return NULL;
+    struct lw_formula *formula = LW_NEW(unit->pool, struct lw_formula, 1);
+    *formula = (struct lw_formula){.opcode = lw_opcode(value),
+                                   .constant = LLVMIsAConstantInt(value),
+                                   .type = LLVMTypeOf(value),
+                                   .order = LLVMIsAICmpInst(value) ? LLVMGetICmpPredicate(value) : LLVMIntEQ,
+                                   .intrinsic = intrinsic_of(value)};
+    while (is_argument && LLVMGetParam(LLVMGetParamParent(value), formula->argument) != value)
+        formula->argument++;
+    for (unsigned i = 0; formula->opcode && i < lw_operand_count(value); i++)
+        if (!(formula->operands[i] = read(unit, LLVMGetOperand(value, i), steps)))
+            return NULL;
+    return formula;
+}
+
+const struct lw_formula *lw_formula_of(struct lw_unit *unit, LLVMValueRef value)
+{
+    return read(unit, value, &(unsigned){0});
+}
+
+LLVMValueRef lw_build_formula(struct lw_unit *unit, const struct lw_formula *formula, const LLVMValueRef *arguments)
+{
+    if (formula->constant)
+        return formula->constant;
+    if (!formula->opcode)
+        return arguments ? arguments[formula->argument] : LLVMGetParam(unit->kernel, formula->argument);
+    LLVMValueRef in[LW_COUNT(formula->operands)] = {0};
+    for (size_t i = 0; i < LW_COUNT(in) && formula->operands[i]; i++)
+        in[i] = lw_build_formula(unit, formula->operands[i], arguments);
+    switch (formula->opcode) {
+    case LLVMCall:
+        return lw_intrinsic2(unit, formula->intrinsic, in[0], in[1]);
+    case LLVMICmp:
+        return LLVMBuildICmp(unit->builder, formula->order, in[0], in[1], "");
+    case LLVMSelect:
+        return LLVMBuildSelect(unit->builder, in[0], in[1], in[2], "");
+    case LLVMFreeze:
+        return LLVMBuildFreeze(unit->builder, in[0], "");
+    default:
+        return in[1] ? LLVMBuildBinOp(unit->builder, formula->opcode, in[0], in[1], "")
+                     : LLVMBuildCast(unit->builder, formula->opcode, in[0], formula->type, "");
+    }
+}

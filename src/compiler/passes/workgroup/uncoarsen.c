@@ -1,0 +1,244 @@
+/* Undoes thread coarsening. Where all that a work-item does is a loop with independent rounds, each round becomes a
+ * work-item, and so gets whatever lanes, rows and guesses it would have had in a finer launch. A short block is fused
+ * with the dimension whose id it multiplies; any other loop becomes a new dimension 0.
+ *
+ *     for (k = 0; k < 4; k++) f(4 * id + k);        for (x = 0; x < n; x++) g(id, x);
+ * become
+ *     f(id), in a range 4 times as long              g(id1, id0), in a range of n columns
+ *
+ * It assumes that the kernel cannot tell its groups, that nothing is written outside the loop, and that what is read
+ * before it is not written in it. ir/rounds.h gives a test on the arguments for the rounds being independent; where that
+ * fails, vectorize/fine_tiles.c runs them one after the other. */
+#include "compiler/analysis/address.h"
+#include "compiler/analysis/id_bounds.h"
+#include "compiler/analysis/loops.h"
+#include "compiler/ir/coarse_loops.h"
+#include "compiler/ir/divide.h"
+#include "compiler/ir/formula.h"
+#include "compiler/ir/primitive.h"
+#include "compiler/ir/rounds.h"
+#include "compiler/passes/passes.h"
+
+enum { LARGEST_KERNEL = 2000 }; /* instructions: it is planned twice */
+enum { LONGEST_FUSED = LW_SMALL_LIMIT / LW_LARGE_RANGE };
+enum { NEEDED_FLAGS = LW_CODE_SMALL_RANGE | LW_CODE_SMALL_BUFFERS };
+
+struct nest {
+    struct lw_unit *unit;
+    const struct lw_graph *graph;
+    const struct lw_block *header;
+    LLVMValueRef ids[3]; /* that a block may be fused with: the only call of each, extended to 64 bits; or NULL */
+    LLVMValueRef count;
+};
+
+static bool may_share(void *unit, LLVMValueRef a, LLVMValueRef b)
+{
+    return lw_may_share_object(unit, a, b);
+}
+
+static bool is_fixed(void *unit, LLVMValueRef value)
+{
+    return lw_formula_of(unit, value);
+}
+
+/* Of a load before the loop, which every round will make again. */
+static bool stays_the_same(struct lw_unit *unit, LLVMValueRef load, const struct lw_list *in_loop)
+{
+    lw_each(LLVMValueRef, store, in_loop)
+        if (LLVMIsAStoreInst(store) &&
+            lw_may_share_object(unit, lw_address_of(unit, load).root, lw_address_of(unit, store).root))
+            return false;
+    return LLVMIsALoadInst(load) && !lw_is_atomic(load) && !LLVMGetVolatile(load);
+}
+
+/* The loop that holds all other loops and all writes, or NULL. */
+static const struct lw_block *whole_loop(struct lw_unit *unit, const struct lw_graph *graph)
+{
+    const struct lw_block *header = NULL;
+    lw_each(struct lw_block *, block, &graph->blocks) {
+        if (block->latch && !block->outer && header)
+            return NULL;
+        header = block->latch && !block->outer ? block : header;
+    }
+    struct lw_list in_loop = header ? lw_instructions_in(unit, graph, header) : (struct lw_list){0};
+    lw_each(struct lw_block *, block, &graph->blocks)
+        lw_each_instruction(value, block->ref) {
+            bool touches_memory = lw_may_read_memory(value) || lw_may_write_memory(value);
+            if (!header || (touches_memory && !lw_in_loop(block, header) && !stays_the_same(unit, value, &in_loop)))
+                return NULL;
+        }
+    return header;
+}
+
+bool lw_may_uncoarsen(struct lw_unit *unit)
+{
+    bool is_wanted = (!unit->request.lanes || unit->request.is_uncoarsened) && unit->lanes > 1 &&
+                     lw_is_enabled(unit, LW_OPT_UNCOARSEN) && lw_is_enabled(unit, LW_OPT_FREE_TILES);
+    bool is_known = (unit->flags & (NEEDED_FLAGS | LW_CODE_PLAIN | LW_CODE_LARGE_RANGE)) == NEEDED_FLAGS;
+    bool is_alone = !(unit->job->kernel->uses & ~LW_USES_GROUPS) && !unit->waits;
+    return is_wanted && is_known && is_alone && lw_count_loops(unit->kernel) &&
+           lw_count_instructions(unit->kernel) <= LARGEST_KERNEL && !lw_has_local_memory(unit);
+}
+
+static bool sees_only_global_ids(struct lw_unit *unit)
+{
+    lw_each_function(function, unit->module)
+        lw_each_block(block, function)
+            lw_each_instruction(call, block) {
+                enum lw_primitive primitive = lw_primitive_of(unit, call);
+                bool is_of_launch = primitive == LW_GLOBAL_SIZE || primitive == LW_GLOBAL_OFFSET ||
+                                    (primitive == LW_GLOBAL_ID && function == unit->kernel);
+                if (primitive && !is_of_launch && !lw_is_on_registers(primitive))
+                    return false;
+            }
+    return true;
+}
+
+static struct lw_list id_calls(struct lw_unit *unit, unsigned dimension)
+{
+    struct lw_list calls = {0};
+    lw_each_block(block, unit->kernel)
+        lw_each_instruction(call, block)
+            if (lw_primitive_of(unit, call) == LW_GLOBAL_ID && lw_primitive_number(call) == dimension)
+                lw_list_add(unit->pool, &calls, call);
+    return calls;
+}
+
+/* Outer loops must have the higher dimensions, so that a tile can be run in the program's order. LLVM is told how small
+ * these ids are, and so sees that no block's end wraps. */
+static void gather_ids(struct nest *nest)
+{
+    struct lw_unit *unit = nest->unit;
+    const struct lw_fine_range *fine = &unit->fine;
+    for (int dimension = fine->axis_count ? fine->axes[fine->axis_count - 1].dimension : 3; dimension-- > 0;) {
+        struct lw_list calls = id_calls(unit, (unsigned)dimension);
+        if (!calls.count)
+            continue;
+        lw_build_at_entry(unit, unit->kernel);
+        nest->ids[dimension] = lw_query(unit, LW_GLOBAL_ID, (unsigned)dimension);
+        LLVMValueRef id = LLVMGetOperand(nest->ids[dimension], 0);
+        lw_mark(unit, id, "range", (LLVMValueRef[]){lw_int(unit->i32, 0), lw_int(unit->i32, LW_LARGE_RANGE)}, 2);
+        lw_each(LLVMValueRef, call, &calls)
+            lw_replace(call, id);
+    }
+}
+
+static bool fuse(struct nest *nest, unsigned dimension)
+{
+    struct lw_unit *unit = nest->unit;
+    LLVMValueRef id = nest->ids[dimension];
+    lw_build_at_entry(unit, unit->kernel);
+    LLVMValueRef fine = lw_query(unit, LW_GLOBAL_ID, dimension), narrow = LLVMGetOperand(fine, 0);
+    LLVMValueRef each = LLVMBuildTrunc(unit->builder, nest->count, unit->i32, "");
+    LLVMValueRef round = LLVMBuildZExt(unit->builder, LLVMBuildURem(unit->builder, narrow, each, ""), unit->i64, "");
+    LLVMValueRef coarse = LLVMBuildUDiv(unit->builder, narrow, each, "");
+    if (!lw_keep_one_round(nest->header->ref, is_fixed, unit, (struct lw_fine_ids){round, id, fine}))
+        return false;
+    lw_replace(LLVMGetOperand(id, 0), coarse);
+    return true;
+}
+
+/* A work-item that passes the loop by would now do so for each round, unless the tiles are cut to an id bound. */
+static bool is_entered_by_all(const struct nest *nest)
+{
+    struct lw_unit *unit = nest->unit;
+    bool has_loaded = false;
+    for (unsigned i = 0; i < nest->header->index; i++) {
+        const struct lw_block *block = nest->graph->blocks.items[i];
+        lw_each_instruction(value, block->ref)
+            has_loaded |= lw_may_read_memory(value);
+        if (block->successor_count < 2 || lw_formula_of(unit, lw_condition(block)))
+            continue;
+        bool answer = lw_dominates(block->successors[0], nest->header);
+        if (has_loaded || !lw_find_id_bounds(unit, lw_condition(block), answer).count)
+            return false;
+    }
+    return true;
+}
+
+/* Rows would share nothing but what an inner loop loads, and lanes alone are had at width 1: see loop_lanes.c. */
+static bool add_dimension(struct nest *nest)
+{
+    struct lw_unit *unit = nest->unit;
+    bool may_gain = lw_count_loops(unit->kernel) > 1 || unit->fine.axis_count || unit->request.is_uncoarsened;
+    if (!may_gain || id_calls(unit, 2).count || !is_entered_by_all(nest))
+        return false;
+    struct lw_list older[] = {id_calls(unit, 0), id_calls(unit, 1)};
+    lw_build_at_entry(unit, unit->kernel);
+    /* In 64 bits, since a loop may be longer than any small range. */
+    LLVMValueRef round = lw_call_primitive(unit, LW_GLOBAL_ID, unit->i64, (LLVMValueRef[]){lw_int(unit->i32, 0)}, 1);
+    if (!lw_keep_one_round(nest->header->ref, is_fixed, unit, (struct lw_fine_ids){.round = round}))
+        return false;
+    for (unsigned dimension = 0; dimension < LW_COUNT(older); dimension++)
+        lw_each(LLVMValueRef, call, &older[dimension])
+            LLVMSetOperand(call, 0, lw_int(unit->i32, dimension + 1));
+    return true;
+}
+
+static int fuse_anywhere(struct nest *nest)
+{
+    int64_t count;
+    int dimension = lw_constant(nest->count, &count) && count > 1 && count <= LONGEST_FUSED ? 2 : -1;
+    while (dimension >= 0 && !(nest->ids[dimension] && fuse(nest, (unsigned)dimension)))
+        dimension--;
+    return dimension;
+}
+
+static bool take_loop(struct nest *nest)
+{
+    struct lw_unit *unit = nest->unit;
+    nest->count = lw_even_out_rounds(nest->header->ref, is_fixed, unit);
+    struct lw_fine_axis axis = {.count = nest->count ? lw_formula_of(unit, nest->count) : NULL};
+    if (!axis.count)
+        return false;
+    LLVMValueRef are_apart = lw_test_rounds(nest->header->ref, may_share, unit, nest->count);
+    if (!are_apart || !(axis.are_apart = lw_formula_of(unit, are_apart)))
+        return false;
+    axis.rounds = LLVMIsAConstant(nest->count) ? (double)LLVMConstIntGetZExtValue(nest->count) : nest->header->rounds;
+    axis.dimension = fuse_anywhere(nest);
+    if (axis.dimension < 0 && !add_dimension(nest))
+        return false;
+    unit->fine.axes[unit->fine.axis_count++] = axis;
+    /* A tile of one work-item begins anywhere. */
+    if (are_apart != lw_int(unit->i1, 1))
+        unit->flags &= ~LW_CODE_NO_OFFSET;
+    return true;
+}
+
+/* Says of the fine range what the launch has said of the coarse one. */
+static void translate_hints(struct lw_unit *unit, const struct lw_fine_axis *axis)
+{
+    uint32_t shape = LW_CODE_SHORT_X | LW_CODE_SHORT_Y | LW_CODE_SHORT_Z, *flags = &unit->flags;
+    bool is_long = axis->rounds >= LW_SHORT_LIMIT;
+    if (axis->dimension < 0) {
+        uint32_t old = (*flags & shape) | (*flags & LW_CODE_FEW_ITEMS ? LW_CODE_SHORT_X : 0);
+        *flags = (*flags & ~shape) | (old << 1 & shape) | (is_long ? 0 : LW_CODE_SHORT_X);
+    } else if (is_long) {
+        *flags &= ~(LW_CODE_SHORT_X << axis->dimension);
+    }
+    if (is_long && (!(*flags & LW_CODE_FEW_ITEMS) || axis->dimension < 0 || axis->rounds >= LW_ROW_MULTIPLE))
+        *flags &= ~LW_CODE_SCARCE_ITEMS;
+    *flags &= ~(LW_CODE_WHOLE_ROWS | (is_long ? LW_CODE_FEW_ITEMS : 0));
+}
+
+void lw_uncoarsen(struct lw_unit *unit)
+{
+    if (!unit->fine.is_wanted || !whole_loop(unit, lw_normalized_graph(unit, unit->kernel)))
+        return;
+    lw_join_ids(unit);
+    while (unit->fine.axis_count < LW_COUNT(unit->fine.axes) && sees_only_global_ids(unit)) {
+        struct nest nest = {.unit = unit};
+        unsigned taken = unit->fine.axis_count;
+        lw_optimize(unit, unit->kernel, "early-cse,simplifycfg,loop-mssa(licm)," LW_COMBINE);
+        nest.graph = lw_normalized_graph(unit, unit->kernel);
+        if (!(nest.header = whole_loop(unit, nest.graph)))
+            break;
+        gather_ids(&nest);
+        lw_weigh_blocks(unit, nest.graph);
+        if (!take_loop(&nest))
+            break;
+        lw_apply(unit, LW_OPT_UNCOARSEN);
+        translate_hints(unit, &unit->fine.axes[taken]);
+        lw_optimize(unit, unit->kernel, "simplifycfg," LW_COMBINE ",early-cse,adce,simplifycfg");
+    }
+}
