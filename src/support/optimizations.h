@@ -12,6 +12,7 @@
     X(MERGE_GROUPS, "merge-groups", "Runs small or narrow work-groups side by side in lanes.") \
     X(UNCOARSEN, "uncoarsen", "Makes work-items of the independent rounds of a kernel's outer loops.") \
     X(THREAD_FLAGS, "thread-flags", "Goes straight to where a flag that has just been set would lead.") \
+    X(COUNT_INCLUSIVE_LOOPS, "count-inclusive-loops", "Counts the rounds of a loop that runs up to and including its end.") \
     X(BLOCK_LOOPS, "block-loops", "Runs a long loop in stretches, so that the rows of a tile share the cache.") \
     X(UNROLL_BLOCKS, "unroll-blocks", "Gives a block that is clipped to the end of an array a loop of fixed length.") \
     X(SIMPLIFY, "simplify", "Runs LLVM's scalar passes before vectorizing.") \
@@ -36,6 +37,7 @@
     X(UNMASK_LOOPS, "unmask-loops", "Runs a grid-stride loop without masks for as long as all lanes stay in it.") \
     X(REDUCE_PRESSURE, "reduce-pressure", "Reorders blocks that would spill registers.") \
     X(LANE_DIMENSION, "lane-dimension", "Lays lanes along the cheapest dimension, and not always the first.") \
+    X(TRANSPOSE_ROWS, "transpose-rows", "Moves what the rows of a pack have side by side as one piece for each lane.") \
     X(TALL_TILES, "tall-tiles", "Runs a transposition in tiles that are one vector wide.") \
     X(LIMIT_REGIONS, "limit-regions", "Skips the work-items that have nothing to do between two barriers.") \
     X(UNIFORM_REGIONS, "uniform-regions", "Runs once what a whole group does alike between two barriers.") \

@@ -6,6 +6,13 @@
 
 enum { COALESCED_STRIDE = 16 }; /* bytes */
 
+/* With the lanes along the rows' dimension it would be contiguous, and that is proved. */
+static bool is_crosswise(const struct lw_shapes *shapes, LLVMValueRef access, int64_t size)
+{
+    return shapes->across && !LLVMGetVolatile(access) && lw_is_full(shapes, lw_block_of(shapes->graph, access)) &&
+           lw_shape_of(shapes->across, lw_pointer_of(access)).stride == size && lw_likely_stride(shapes, access) != size;
+}
+
 struct lw_access_plan lw_classify_access(const struct lw_shapes *shapes, const struct lw_map *groups,
                                          LLVMValueRef access)
 {
@@ -23,6 +30,8 @@ struct lw_access_plan lw_classify_access(const struct lw_shapes *shapes, const s
         how.kind = LW_EACH_LANE;
     else if (llabs(lw_shape_of(shapes, lw_pointer_of(access)).stride) == how.size)
         how.kind = LW_CONTIGUOUS;
+    else if ((!how.group || (how.group->members.count == 1 && !how.group->is_dense)) && is_crosswise(shapes, access, how.size))
+        how.kind = LW_CROSSWISE;
     else if (how.group)
         how.kind = how.group->is_dense ? LW_DENSE_GROUP : LW_SPARSE_GROUP;
     else if (lw_find_butterfly(shapes, access, &how.butterfly))
@@ -34,7 +43,7 @@ struct lw_access_plan lw_classify_access(const struct lw_shapes *shapes, const s
 
 const char *lw_slow_access_name(enum lw_access_kind kind, LLVMValueRef access)
 {
-    if (kind == LW_SPARSE_GROUP || kind == LW_SCATTERED)
+    if (kind == LW_SPARSE_GROUP || kind == LW_CROSSWISE || kind == LW_SCATTERED)
         return LLVMIsALoadInst(access) ? "gather" : "scatter";
     return kind == LW_EACH_LANE ? "lane by lane" : NULL;
 }

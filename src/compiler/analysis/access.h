@@ -11,6 +11,7 @@ enum lw_access_kind {
     LW_BUTTERFLY,     /* a vector and a permutation */
     LW_DENSE_GROUP,   /* with its interleaved group, as whole vectors and shuffles */
     LW_SPARSE_GROUP,  /* with its group, some bytes for each lane and a transposition */
+    LW_CROSSWISE,     /* the rows lie side by side for each lane, and are moved like the fields of such a group */
     LW_SCATTERED,     /* a gather or scatter */
     LW_SHARED_ATOMIC, /* one for the pack, if its operation allows that */
     LW_EACH_LANE,     /* a loop over the lanes that are on */

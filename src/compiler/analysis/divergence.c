@@ -15,6 +15,8 @@
 #include "compiler/ir/calls.h"
 #include "compiler/ir/primitive.h"
 
+enum { FEWEST_TRANSPOSED = 4 }; /* the side of a square of words in the narrowest register */
+
 struct solver {
     struct lw_shapes *shapes;
     bool changed;
@@ -216,6 +218,8 @@ struct lw_shapes *lw_find_shapes(struct lw_unit *unit, const struct lw_graph *gr
     shapes->patterns = LW_NEW(unit->pool, struct lw_map, 1);
     if (pack.whole_group)
         shapes->disturbed = lw_find_disturbed_reads(unit, graph);
+    if (pack.rows >= FEWEST_TRANSPOSED && pack.lanes >= FEWEST_TRANSPOSED && lw_is_enabled(unit, LW_OPT_TRANSPOSE_ROWS))
+        shapes->across = lw_find_shapes(unit, graph, (struct lw_pack){.lanes = pack.rows, .spans = 1, .rows = 1, .lane_dimension = pack.row_dimension, .row_dimension = pack.lane_dimension});
     give_parameters_shapes(shapes);
     for (struct solver solver = {shapes, true}; solver.changed;) {
         solver.changed = false;

@@ -46,6 +46,7 @@ struct lw_shapes {
     double *runs;            /* agreement.c's memory, by block index */
     struct lw_map *patterns; /* pattern.c's memory */
     struct lw_map disturbed; /* for a whole group: see disturbance.h */
+    const struct lw_shapes *across; /* of one vector along the rows, if they are enough to be transposed; or NULL */
     unsigned speculations;
 };
 

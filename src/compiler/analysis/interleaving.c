@@ -164,6 +164,15 @@ static bool has_near_places(const struct lw_shapes *shapes, const struct lw_inte
     return true;
 }
 
+/* Shuffles of bytes take several instructions, and what is computed from bytes is mostly wider anyway. */
+static unsigned word_of(const struct lw_shapes *shapes, const struct candidate *candidate)
+{
+    const struct lw_interleaved *group = &candidate->group;
+    int64_t stride = stride_of(shapes, group->members.items[0]);
+    bool is_word = group->size < 4 && (stride == 2 || stride == 4 || stride == 8) && shapes->pack.lanes > 1;
+    return is_word && (candidate->is_load || group->members.count * group->size == stride) ? (unsigned)stride : 0;
+}
+
 static void accept(const struct lw_shapes *shapes, struct candidate *candidate, struct lw_map *group_of)
 {
     struct lw_interleaved *group = &candidate->group;
@@ -183,6 +192,7 @@ static void accept(const struct lw_shapes *shapes, struct candidate *candidate, 
     for (unsigned span = 0; span < shapes->pack.spans && group->is_dense; span++)
         group->is_dense = lw_cover_group(shapes, group, span).count <= most;
     group->is_scratch &= group->is_dense;
+    group->word = word_of(shapes, candidate);
     lw_each(LLVMValueRef, member, &group->members)
         lw_map_set(shapes->unit->pool, group_of, member, group);
 }

@@ -21,6 +21,7 @@ enum {
     PERMUTE_OPERATIONS = 2, /* that a permute across a whole register is worth */
     RUN_MOVES = 3,          /* a run of an interleaved group is moved, and shuffled twice */
     MOST_SHARING = 3,       /* members of a group, past which their transposition costs as much as it saves */
+    MOST_CROSSWISE = 8,     /* rows that are one piece */
     CACHE_LINE = 64,
     LOAD_LATENCY = 6, /* from the first-level cache, with the index extended */
 };
@@ -28,6 +29,8 @@ enum {
 /* Cycles a lane. Alone, a work-item moves a run of its own in vectors, from lines that are prefetched; lanes must
  * transpose it, from as many streams as there are lanes. Fitted to the benchmarks. */
 static const double OWN_RUN = 2, ANYWHERE = 0.6, STORE_FACTOR = 1.5, NARROW_FACTOR = 0.5;
+/* For each byte, where a loop reads on along the rows and takes half a cache line at once. */
+static const double WHOLE_PIECES = 0.06;
 /* A vector from global memory is seldom aligned, and often comes from the second cache. */
 static const double GLOBAL_FACTOR = 1.6;
 /* For each further vector of a row: more streams than the cache has ways evict each other. */
@@ -46,6 +49,8 @@ static double stream_cycles(const struct lw_shapes *shapes, LLVMValueRef access,
     unsigned members = how->group ? how->group->members.count : 1;
     if (!walks && members > 1 && lw_comes_from_data(shapes, lw_pointer_of(access)))
         return shapes->pack.lanes * ANYWHERE / members;
+    if (walks && LLVMIsALoadInst(access) && members * how->size >= CACHE_LINE / 2)
+        return shapes->pack.lanes * WHOLE_PIECES * (double)how->size * (1 + CROWDING * (shapes->pack.spans - 1));
     bool is_own_run = walks || members > 1;
     bool is_crowded = loop && (is_own_run || LLVMIsAStoreInst(access)) && !lw_is_scratch(shapes->unit, access);
     return shapes->pack.lanes * (is_own_run ? OWN_RUN : ANYWHERE) * (LLVMIsAStoreInst(access) ? STORE_FACTOR : 1) *
@@ -75,8 +80,12 @@ static double access_cycles(const struct lw_shapes *shapes, const struct lw_map 
     case LW_BUTTERFLY:
         return RUN_MOVES * vector;
     case LW_DENSE_GROUP:
+        if (how.group->word)
+            return RUN_MOVES * costs->move;
         return RUN_MOVES * vector * lw_cover_group(shapes, how.group, 0).count / members +
                stream_cycles(shapes, access, &how);
+    case LW_CROSSWISE:
+        return (lanes * costs->lane_move + stream_cycles(shapes, access, &how)) / LW_MIN(shapes->pack.rows, MOST_CROSSWISE);
     case LW_SHARED_ATOMIC:
         return ATOMIC_MOVES * costs->move;
     case LW_EACH_LANE:
@@ -130,7 +139,7 @@ struct lw_operation_cost lw_operation_cost(const struct lw_shapes *shapes, const
     double registers = lw_is_vector(type) ? ceil((double)lw_size_of(unit, type) / unit->target->register_bytes) : 1;
     if (is_access) {
         double cycles = varies ? access_cycles(shapes, groups, value)
-                               : costs->move * (lw_is_atomic(value) ? ATOMIC_MOVES : registers);
+                               : costs->move * (!lw_is_atomic(value) ? registers : lw_is_scratch(unit, value) ? 2 : ATOMIC_MOVES);
         return (struct lw_operation_cost){cycles, cycles + LOAD_LATENCY};
     }
     bool only_renames =

@@ -56,6 +56,7 @@ void lw_simplify_loops(struct lw_unit *unit);
 void lw_share_tables(struct lw_unit *unit);
 void lw_merge_arms(struct lw_unit *unit);
 void lw_rejoin_divisions(struct lw_unit *unit);
+void lw_count_inclusive_loops(struct lw_unit *unit);
 void lw_thread_flags(struct lw_unit *unit);
 void lw_narrow_divisions(struct lw_unit *unit);
 void lw_shorten_round_trips(struct lw_unit *unit);

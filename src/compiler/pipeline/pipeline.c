@@ -41,6 +41,7 @@ static const struct pass {
     {"find-waits", lw_find_waits, LW_INLINED, 0, 0},
     {"choose-tier", lw_choose_tier, 0, 0, 0},
     {"thread-flags", lw_thread_flags, 0, 0, 0},
+    {"count-inclusive-loops", lw_count_inclusive_loops, 0, 0, 0},
     {"rejoin-divisions", lw_rejoin_divisions, 0, 0, 0},
     {"uncoarsen", lw_uncoarsen, LW_INLINED, 0, 0},
     {"simplify-loops", lw_simplify_loops, 0, 0, 0},

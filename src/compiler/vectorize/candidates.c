@@ -25,6 +25,7 @@ static const double LANES_IN_SHORT_ROWS = 4; /* that are on */
 static const double MERGING_GAIN = 0.8;      /* for which groups are merged */
 static const double FINER_GAIN = 1;  /* for which a kernel is uncoarsened */
 static const double MUCH_TRANSPOSING = 0.2;  /* of the time: then they get a trial */
+static const double MOSTLY_TRANSPOSING = 0.3;
 static const double BUSY_THREADS = 0.5;      /* of all, where work-items are scarce and fill vectors */
 static const double LOOP_GAIN = 1.5;         /* for each lane: the most that loops in lanes are likely to gain */
 /* Nanoseconds to compile: at least, and for each instruction of the plan's size. */
@@ -184,7 +185,8 @@ void lw_choose_plan(struct lw_unit *unit)
         log_candidates(unit);
     bool has_only_scalar_loops = unit->applied >> LW_OPT_OUTLINE_LOOPS & 1 && unit->regions.count == 1 &&
                                  !lw_count_loops(unit->regions.items[0]);
-    bool lanes_lose = alone->cycles < (has_only_scalar_loops ? 1 / TIE : TIE) && lw_apply(unit, LW_OPT_CHOOSE_WIDTH);
+    bool transposes_much = unit->plan->transposing > MOSTLY_TRANSPOSING * unit->plan->cycles;
+    bool lanes_lose = alone->cycles < (has_only_scalar_loops ? 1 / TIE : transposes_much ? 1 : TIE) && lw_apply(unit, LW_OPT_CHOOSE_WIDTH);
     if (lanes_lose) {
         unit->scalar_reason = unit->packing > 0 && alone->cycles > unit->packing ? "its own vectors fill the registers"
                                                                                  : "lanes would gain too little";

@@ -154,6 +154,8 @@ static struct lw_pack choose_vector(struct lw_unit *unit)
             return vectors[i];
     for (unsigned i = 0; count > 1 && i < count; i++) {
         cycles[i] = cycles_with(unit, vectors[i]);
+        if (unit->keeps_vectors)
+            cycles[i] = cycles_in_rows(unit, vectors[i], cycles[i]);
         bool is_half = !vectors[i].lane_dimension && vectors[i].lanes < vectors[0].lanes && !unit->keeps_vectors;
         best = cycles[i] < (best || is_half ? 1 : CLEAR_GAIN) * cycles[best] ? i : best;
     }

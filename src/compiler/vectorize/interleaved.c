@@ -1,4 +1,4 @@
-/* Reads and writes interleaved groups. Those that are not moved as runs are moved up to 16 bytes a lane, and
+/* Reads and writes interleaved groups. Those that are not moved as runs are moved up to 16 or 32 bytes a lane, and
  * transposed.
  *
  *     x = p[id].x; y = p[id].y;
@@ -10,14 +10,6 @@
 #include "compiler/vectorize/interleaved.h"
 
 #include "compiler/analysis/address.h"
-
-static LLVMValueRef pick_every(struct lw_unit *unit, LLVMValueRef vector, unsigned first, unsigned step, unsigned count)
-{
-    int picks[LW_MAX_LANES];
-    for (unsigned i = 0; i < count; i++)
-        picks[i] = (int)(first + i * step);
-    return lw_shuffle(unit, vector, NULL, picks, count);
-}
 
 /* Interleaves the low or high halves of each 16 bytes of two vectors, `group` elements at a time: x86's unpack. */
 static LLVMValueRef unpack(const struct lw_mover *mover, LLVMValueRef a, LLVMValueRef b, unsigned group, bool high)
@@ -46,33 +38,57 @@ static void transpose(const struct lw_mover *mover, const LLVMValueRef *in, LLVM
     }
 }
 
-/* Moves `count` fields from `first` on, which are 8 or 16 bytes, for each lane. */
-static void move_block(struct lw_mover *mover, struct lw_places *places, unsigned first, unsigned count)
+/* The pieces of every `block`th lane lie in one row. These are the 16 bytes from field `first` on of each. */
+static LLVMValueRef cut_row(const struct lw_mover *mover, LLVMValueRef pieces, unsigned length, unsigned first)
+{
+    unsigned block = 16 / (unsigned)mover->group->size;
+    int picks[LW_MAX_LANES];
+    for (unsigned i = 0; i < mover->w->lanes; i++)
+        picks[i] = first + i % block < length ? (int)(i / block * length + first + i % block) : -1;
+    return lw_shuffle(mover->w->unit, pieces, NULL, picks, mover->w->lanes);
+}
+
+/* These two move `count` fields from `first` on, which are 8, 16 or 32 bytes, for each lane. */
+static void load_block(struct lw_mover *mover, struct lw_places *places, unsigned first, unsigned count)
 {
     struct lw_widener *w = mover->w;
-    unsigned block = 16 / (unsigned)mover->group->size, squares = w->lanes / block;
-    bool is_load = lw_opcode(mover->leader) == LLVMLoad;
-    LLVMValueRef rows[4] = {0}, columns[4] = {0}, pieces[LW_MAX_LANES];
-    for (unsigned i = 0; !is_load && i < block; i++)
-        columns[i] = mover->fields[first + i % count];
-    if (!is_load)
-        transpose(mover, columns, rows);
-    for (unsigned lane = 0; lane < w->lanes; lane++) {
-        LLVMValueRef at = lw_offset(w->unit, lw_place_of_lane(w, places, lane), first * mover->group->size);
-        if (is_load)
-            pieces[lane % block * squares + lane / block] =
-                lw_shuffle(w->unit, lw_load(w->unit, LLVMVectorType(mover->element, count), at, 1), NULL,
-                           (const int[]){0, 1, count > 2 ? 2 : -1, count > 2 ? 3 : -1}, block);
-        else
-            lw_store(w->unit, pick_every(w->unit, rows[lane % block], lane / block * block, 1, count), at, 1);
+    unsigned block = 16 / (unsigned)mover->group->size, squares = w->lanes / block, length = LW_MAX(count, block);
+    LLVMValueRef joined[4] = {0}, rows[4] = {0}, columns[4] = {0}, pieces[LW_MAX_LANES];
+    for (unsigned i = 0; i < block; i++) {
+        for (unsigned square = 0; square < squares; square++) {
+            LLVMValueRef at = lw_offset(w->unit, lw_place_of_lane(w, places, square * block + i), first * mover->group->size);
+            pieces[square] = lw_load(w->unit, LLVMVectorType(mover->element, count), at, 1);
+            if (count < block)
+                pieces[square] = lw_shuffle(w->unit, pieces[square], NULL, (const int[]){0, 1, -1, -1}, block);
+        }
+        joined[i] = lw_concatenate(w->unit, pieces, squares);
     }
-    if (!is_load)
-        return;
-    for (unsigned i = 0; i < block; i++)
-        rows[i] = lw_concatenate(w->unit, &pieces[(size_t)i * squares], squares);
-    transpose(mover, rows, columns);
-    for (unsigned i = 0; i < count; i++)
-        mover->fields[first + i] = columns[i];
+    for (unsigned done = 0; done < count; done += block) {
+        for (unsigned i = 0; i < block; i++)
+            rows[i] = cut_row(mover, joined[i], length, done);
+        transpose(mover, rows, columns);
+        for (unsigned i = 0; i < LW_MIN(count, block); i++)
+            mover->fields[first + done + i] = columns[i];
+    }
+}
+
+static void store_block(struct lw_mover *mover, struct lw_places *places, unsigned first, unsigned count)
+{
+    struct lw_widener *w = mover->w;
+    unsigned block = 16 / (unsigned)mover->group->size;
+    LLVMValueRef rows[2][4] = {0}, columns[4] = {0};
+    for (unsigned done = 0; done < count; done += block) {
+        for (unsigned i = 0; i < block; i++)
+            columns[i] = mover->fields[first + done + i % count];
+        transpose(mover, columns, rows[done / block]);
+    }
+    for (unsigned lane = 0; lane < w->lanes; lane++) {
+        int picks[LW_MAX_FIELDS];
+        for (unsigned i = 0; i < count; i++)
+            picks[i] = (int)(i / block * w->lanes + lane / block * block + i % block);
+        LLVMValueRef at = lw_offset(w->unit, lw_place_of_lane(w, places, lane), first * mover->group->size);
+        lw_store(w->unit, lw_shuffle(w->unit, rows[0][lane % block], rows[1][lane % block], picks, count), at, 1);
+    }
 }
 
 /* Moves `count` fields from `first` on as one scalar for each lane. */
@@ -81,16 +97,8 @@ static void move_word(struct lw_mover *mover, struct lw_places *places, unsigned
     struct lw_widener *w = mover->w;
     struct lw_unit *unit = w->unit;
     bool is_load = lw_opcode(mover->leader) == LLVMLoad;
-    int64_t bits = 8 * mover->group->size;
-    LLVMTypeRef word = count > 1 ? LLVMIntTypeInContext(unit->context, count * (unsigned)bits) : mover->element;
-    LLVMTypeRef words = lw_wide_type(w, word),
-                pieces = lw_wide_type(w, LLVMIntTypeInContext(unit->context, (unsigned)bits));
-    LLVMValueRef vector = is_load || count > 1 ? LLVMConstNull(words) : mover->fields[first];
-    for (unsigned i = 0; !is_load && count > 1 && i < count; i++) {
-        LLVMValueRef piece =
-            LLVMBuildZExt(w->builder, lw_reinterpret(unit, mover->fields[first + i], pieces), words, "");
-        vector = LLVMBuildOr(w->builder, vector, LLVMBuildShl(w->builder, piece, lw_int(words, i * bits), ""), "");
-    }
+    LLVMTypeRef word = count > 1 ? LLVMIntTypeInContext(unit->context, 8 * count * (unsigned)mover->group->size) : mover->element;
+    LLVMValueRef vector = is_load ? LLVMConstNull(lw_wide_type(w, word)) : count > 1 ? lw_join_fields(mover, word, first, count) : mover->fields[first];
     for (unsigned lane = 0; lane < w->lanes; lane++) {
         LLVMValueRef at = lw_offset(unit, lw_place_of_lane(w, places, lane), first * mover->group->size);
         if (is_load)
@@ -98,24 +106,23 @@ static void move_word(struct lw_mover *mover, struct lw_places *places, unsigned
         else
             lw_store(unit, LLVMBuildExtractElement(w->builder, vector, lw_int(unit->i64, lane), ""), at, 1);
     }
-    for (unsigned i = 0; is_load && i < count; i++) {
-        LLVMValueRef piece = vector;
-        if (count > 1)
-            piece =
-                LLVMBuildTrunc(w->builder, LLVMBuildLShr(w->builder, vector, lw_int(words, i * bits), ""), pieces, "");
-        mover->fields[first + i] = lw_reinterpret(unit, piece, lw_wide_type(w, mover->element));
-    }
+    if (is_load && count > 1)
+        lw_split_fields(mover, vector, first, count);
+    else if (is_load)
+        mover->fields[first] = vector;
 }
 
 /* How many fields from `first` on to move as one piece. Loads may take unused fields between used ones. */
 static unsigned piece_length(const struct lw_mover *mover, unsigned first)
 {
     bool is_load = lw_opcode(mover->leader) == LLVMLoad;
-    for (unsigned count = (mover->group->size < 4 ? 4 : 16) / (unsigned)mover->group->size; count > 1; count /= 2) {
+    /* Half a register is inserted as cheaply as a quarter. */
+    unsigned bytes = mover->group->size < 4 ? 4 : LW_MAX(mover->w->unit->target->register_bytes / 2, 16);
+    for (unsigned count = bytes / (unsigned)mover->group->size; count > 1; count /= 2) {
         unsigned used = 0;
         for (unsigned i = first; i < first + count && i < mover->group->length; i++)
             used += mover->group->is_used[i];
-        if (first + count <= mover->group->length && (is_load ? used > 1 : used == count))
+        if (first + count <= mover->group->length && (is_load ? used > (count * mover->group->size > 16 ? count / 2 : 1) : used == count))
             return count;
     }
     return 1;
@@ -140,7 +147,7 @@ static void move_by_lane(struct lw_mover *mover)
     for (unsigned field = 0, count; field < group->length; field += count) {
         count = mover->group->is_used[field] ? piece_length(mover, field) : 1;
         if (count > 1 && group->size >= 4)
-            move_block(mover, &places, field, count);
+            (lw_opcode(mover->leader) == LLVMLoad ? load_block : store_block)(mover, &places, field, count);
         else if (mover->group->is_used[field])
             move_word(mover, &places, field, count);
     }
@@ -176,7 +183,9 @@ static void move(struct lw_widener *w, const struct lw_interleaved *group, LLVMV
             mover.fields[lw_field_of(unit, group, group->members.items[i])] =
                 lw_reinterpret(unit, lw_vector(w, LLVMGetOperand(group->members.items[i], 0), mover.part),
                                lw_wide_type(w, mover.element));
-        if (!prefers_run(&mover))
+        if (group->word && !w->masks)
+            (is_load ? lw_read_words : lw_write_words)(&mover);
+        else if (!prefers_run(&mover))
             move_by_lane(&mover);
         else
             (is_load ? lw_read_runs : lw_write_runs)(&mover);
@@ -188,6 +197,24 @@ static void move(struct lw_widener *w, const struct lw_interleaved *group, LLVMV
     }
     lw_each(LLVMValueRef, member, &group->members)
         lw_share_rows(w, member, lw_map_get(&w->forms, member));
+}
+
+void lw_widen_crosswise(struct lw_widener *w, LLVMValueRef access)
+{
+    struct lw_interleaved rows = {.size = (int64_t)lw_size_of(w->unit, lw_access_type(access)), .length = w->rows};
+    struct lw_mover mover = {.w = w, .group = &rows, .leader = access, .element = lw_access_type(access)};
+    LLVMValueRef *forms = lw_new_forms(w, access);
+    lw_apply(w->unit, LW_OPT_TRANSPOSE_ROWS);
+    for (; mover.part < w->spans; mover.part++) {
+        for (unsigned row = 0; row < w->rows; row++) {
+            rows.is_used[row] = true;
+            if (LLVMIsAStoreInst(access))
+                mover.fields[row] = lw_vector(w, LLVMGetOperand(access, 0), row * w->spans + mover.part);
+        }
+        move_by_lane(&mover);
+        for (unsigned row = 0; LLVMIsALoadInst(access) && row < w->rows; row++)
+            forms[row * w->spans + mover.part] = mover.fields[row];
+    }
 }
 
 void lw_widen_interleaved(struct lw_widener *w, LLVMValueRef access, const struct lw_interleaved *group)

@@ -18,3 +18,9 @@ struct lw_mover {
 
 void lw_read_runs(struct lw_mover *mover);
 void lw_write_runs(struct lw_mover *mover);
+/* For lw_interleaved.word, where all lanes are on. */
+void lw_read_words(struct lw_mover *mover);
+void lw_write_words(struct lw_mover *mover);
+/* `count` fields from `first` on, from the lowest bits of each lane's word upwards. */
+LLVMValueRef lw_join_fields(const struct lw_mover *mover, LLVMTypeRef word, unsigned first, unsigned count);
+void lw_split_fields(struct lw_mover *mover, LLVMValueRef words, unsigned first, unsigned count);

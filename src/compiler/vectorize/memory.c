@@ -307,6 +307,9 @@ void lw_widen_access(struct lw_widener *w, LLVMValueRef access)
     case LW_SPARSE_GROUP:
         lw_widen_interleaved(w, access, how.group);
         break;
+    case LW_CROSSWISE:
+        lw_widen_crosswise(w, access);
+        break;
     case LW_SCATTERED:
         access_anywhere(w, access);
         break;

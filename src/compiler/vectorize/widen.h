@@ -139,6 +139,7 @@ struct lw_versions lw_load_if_near(struct lw_widener *w, LLVMValueRef load);
 
 /* butterflies.c, interleaved.c */
 void lw_widen_butterfly(struct lw_widener *w, LLVMValueRef access, const struct lw_butterfly *butterfly);
+void lw_widen_crosswise(struct lw_widener *w, LLVMValueRef access);
 void lw_widen_interleaved(struct lw_widener *w, LLVMValueRef access, const struct lw_interleaved *group);
 
 /* versioning.c: emits `fast` under a condition and `slow` otherwise, and merges what they define for `values`. */
