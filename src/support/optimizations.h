@@ -14,6 +14,7 @@
     X(THREAD_FLAGS, "thread-flags", "Goes straight to where a flag that has just been set would lead.") \
     X(COUNT_INCLUSIVE_LOOPS, "count-inclusive-loops", "Counts the rounds of a loop that runs up to and including its end.") \
     X(BLOCK_LOOPS, "block-loops", "Runs a long loop in stretches, so that the rows of a tile share the cache.") \
+    X(PACK_OPERANDS, "pack-operands", "Copies what the rows of a tile load in a stretch, once, into the order of the lanes.") \
     X(UNROLL_BLOCKS, "unroll-blocks", "Gives a block that is clipped to the end of an array a loop of fixed length.") \
     X(SIMPLIFY, "simplify", "Runs LLVM's scalar passes before vectorizing.") \
     X(ATOMIC_UPDATES, "atomic-updates", "Runs a compare-and-exchange loop as one update, without retries.") \

@@ -6,13 +6,6 @@
 
 enum { COALESCED_STRIDE = 16 }; /* bytes */
 
-/* With the lanes along the rows' dimension it would be contiguous, and that is proved. */
-static bool is_crosswise(const struct lw_shapes *shapes, LLVMValueRef access, int64_t size)
-{
-    return shapes->across && !LLVMGetVolatile(access) && lw_is_full(shapes, lw_block_of(shapes->graph, access)) &&
-           lw_shape_of(shapes->across, lw_pointer_of(access)).stride == size && lw_likely_stride(shapes, access) != size;
-}
-
 struct lw_access_plan lw_classify_access(const struct lw_shapes *shapes, const struct lw_map *groups,
                                          LLVMValueRef access)
 {
@@ -30,7 +23,7 @@ struct lw_access_plan lw_classify_access(const struct lw_shapes *shapes, const s
         how.kind = LW_EACH_LANE;
     else if (llabs(lw_shape_of(shapes, lw_pointer_of(access)).stride) == how.size)
         how.kind = LW_CONTIGUOUS;
-    else if ((!how.group || (how.group->members.count == 1 && !how.group->is_dense)) && is_crosswise(shapes, access, how.size))
+    else if (lw_is_crosswise(shapes, access))
         how.kind = LW_CROSSWISE;
     else if (how.group)
         how.kind = how.group->is_dense ? LW_DENSE_GROUP : LW_SPARSE_GROUP;

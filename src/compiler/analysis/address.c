@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/ordering.h"
 #include "compiler/ir/calls.h"
+#include "compiler/ir/llvm_extra.h"
 #include "compiler/ir/module.h"
 #include "compiler/ir/primitive.h"
 
@@ -147,6 +148,19 @@ bool lw_may_share_object(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b)
         (first == LW_SPACE_GLOBAL && second == LW_SPACE_LOCAL))
         return false;
     return !is_identified(unit, a) || !is_identified(unit, b) || is_same_object(unit, a, b);
+}
+
+bool lw_is_read_only(struct lw_unit *unit, LLVMValueRef load)
+{
+    if (!LLVMIsALoadInst(load) || lw_is_atomic(load) || LLVMGetVolatile(load))
+        return false;
+    LLVMValueRef root = lw_address_of(unit, load).root;
+    lw_each_block(block, unit->kernel)
+        lw_each_instruction(value, block)
+            if (lw_may_write_memory(value) &&
+                (!LLVMIsAStoreInst(value) || lw_may_share_object(unit, root, lw_address_of(unit, value).root)))
+                return false;
+    return true;
 }
 
 bool lw_may_overlap(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b)

@@ -13,6 +13,7 @@
 #include "abi/launch.h"
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/pattern.h"
+#include "compiler/analysis/speculation.h"
 #include "compiler/analysis/tables.h"
 
 #include <stdlib.h>
@@ -37,9 +38,16 @@ static int64_t stride_of(const struct lw_shapes *shapes, LLVMValueRef access)
     return lw_shape_of(shapes, lw_pointer_of(access)).stride;
 }
 
+bool lw_is_crosswise(const struct lw_shapes *shapes, LLVMValueRef access)
+{
+    int64_t size = (int64_t)lw_size_of(shapes->unit, lw_access_type(access));
+    return shapes->across && !LLVMGetVolatile(access) && lw_is_full(shapes, lw_block_of(shapes->graph, access)) &&
+           lw_shape_of(shapes->across, lw_pointer_of(access)).stride == size && lw_likely_stride(shapes, access) != size;
+}
+
 static bool may_be_member(const struct lw_shapes *shapes, LLVMValueRef access)
 {
-    if (!lw_is_plain_access(shapes->unit, access) || LLVMGetVolatile(access) || lw_table_permutes(shapes, access) ||
+    if (!lw_is_plain_access(shapes->unit, access) || LLVMGetVolatile(access) || lw_table_permutes(shapes, access) || lw_is_crosswise(shapes, access) ||
         !lw_is_enabled(shapes->unit, LW_OPT_INTERLEAVED_GROUPS))
         return false;
     struct lw_shape pointer = lw_shape_of(shapes, lw_pointer_of(access));

@@ -18,6 +18,8 @@ struct lw_interleaved {
     bool is_scratch;       /* and lie within the margin of scratch memory from each other, so masks are no obstacle */
 };
 
+/* Whether each lane has the places of all rows side by side, for a plain access. It is then in no group. */
+bool lw_is_crosswise(const struct lw_shapes *shapes, LLVMValueRef access);
 /* Maps each member to its group. Loads can all be made at the first one, and stores at the last. */
 void lw_find_interleaved(const struct lw_shapes *shapes, const struct lw_block *block, struct lw_map *group_of);
 unsigned lw_field_of(const struct lw_unit *unit, const struct lw_interleaved *group, LLVMValueRef member);

@@ -18,9 +18,9 @@ static unsigned held_in(const struct lw_shapes *shapes, LLVMValueRef value)
 }
 
 /* A load that only one operation needs becomes an operand of that. */
-static bool is_folded(LLVMValueRef value, LLVMValueRef user)
+static bool is_folded(const struct lw_shapes *shapes, LLVMValueRef value, LLVMValueRef user)
 {
-    return LLVMIsALoadInst(value) && !LLVMGetNextUse(LLVMGetFirstUse(value)) && !LLVMIsAStoreInst(user) &&
+    return lw_copies_of(shapes, value) == lw_copies_of(shapes, user) && LLVMIsALoadInst(value) && !LLVMGetNextUse(LLVMGetFirstUse(value)) && !LLVMIsAStoreInst(user) &&
            LLVMGetInstructionParent(value) == LLVMGetInstructionParent(user);
 }
 
@@ -47,7 +47,7 @@ unsigned lw_pressure(const struct lw_shapes *shapes, const struct lw_block *bloc
         for (unsigned i = 0; i < lw_operand_count(value); i++) {
             LLVMValueRef operand = LLVMGetOperand(value, i);
             bool is_near = !block->loop || lw_in_loop(lw_block_of(shapes->graph, operand), block->loop);
-            if (is_near && !is_folded(operand, value) && lw_map_mark(pool, &live, operand))
+            if (is_near && !is_folded(shapes, operand, value) && lw_map_mark(pool, &live, operand))
                 now += held_in(shapes, operand);
         }
         most = LW_MAX(most, now);

@@ -172,6 +172,11 @@ static bool known_across_lanes(const void *shapes, LLVMValueRef value, int64_t *
     return !shape.varying;
 }
 
+int64_t lw_trace_lane_stride(const struct lw_shapes *shapes, LLVMValueRef value)
+{
+    return lw_trace_stride(shapes->unit, value, shapes->pack.lanes, known_across_lanes, shapes);
+}
+
 int64_t lw_likely_stride(const struct lw_shapes *shapes, LLVMValueRef access)
 {
     struct lw_unit *unit = shapes->unit;
@@ -179,6 +184,6 @@ int64_t lw_likely_stride(const struct lw_shapes *shapes, LLVMValueRef access)
     if (!lw_is_indexed(unit, base) || !lw_is_uniform(shapes, LLVMGetOperand(base, 0)) ||
         !lw_is_enabled(unit, LW_OPT_TEST_STRIDES))
         return 0;
-    int64_t stride = lw_trace_stride(unit, base, shapes->pack.lanes, known_across_lanes, shapes);
+    int64_t stride = lw_trace_lane_stride(shapes, base);
     return stride == LW_NO_STRIDE ? 0 : stride;
 }

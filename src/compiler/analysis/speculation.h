@@ -9,5 +9,7 @@ bool lw_is_bit_test(LLVMValueRef value);
 /* The operand from `first` on that has a stride; of two, the one that rises. */
 LLVMValueRef lw_strided_operand(const struct lw_shapes *shapes, LLVMValueRef value, unsigned first);
 
+/* As lw_trace_stride, from lane to lane. */
+int64_t lw_trace_lane_stride(const struct lw_shapes *shapes, LLVMValueRef value);
 /* The stride in bytes that an access through a varying indexed pointer has in most vectors, or 0. Only a hint. */
 int64_t lw_likely_stride(const struct lw_shapes *shapes, LLVMValueRef access);

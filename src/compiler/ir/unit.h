@@ -116,11 +116,13 @@ struct lw_unit {
     bool is_sprawling;          /* see analysis/inlining.h */
     double packing;             /* at width 1, its time with its own vectors over that without; 0 if it has none */
     struct lw_map cycles_alone; /* the cost model's memory, by function */
+    double repeats;             /* how often the plan's work is done for a work-item of the launch */
     double cycles;              /* of the chosen plan for a work-item, if it was on trial; or 0 */
     unsigned merged_groups;     /* the most that run as one; see merge_groups.c. Then local_size[0] is 0 ... */
     unsigned member_row;        /* ... and this is what it was */
     bool has_barriers;          /* or pauses */
     bool is_blocked;            /* its barrier is that of block_loops.c */
+    bool is_packed;             /* and the lanes must lie along dimension 0: see pack_operands.c */
     bool has_sub_groups;
     bool groupless;         /* nothing tells the kernel where groups begin and end */
     bool linear;            /* the work-item loop runs over the linear local id */

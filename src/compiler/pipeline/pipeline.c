@@ -162,7 +162,7 @@ static struct lw_unit open_unit(const struct lw_job *job, struct lw_pool *pool)
                                job->kernel->uses & LW_USES_SUB_GROUPS ? lw_sub_group_size(job->kernel, lanes) : lanes,
                            .asserts = getenv("LANEWISE_ASSERT"),
                            .kernel = LLVMGetNamedFunction(job->module, job->kernel->name),
-                           .flags = flags,
+                           .flags = flags, .repeats = 1,
                            .request = known->candidate,
                            .local_size = {known->local_size[0], known->local_size[1], known->local_size[2]}};
     lw_open_unit(&unit, job->module, LLVMCreateTargetDataLayout(job->machine), pool);
@@ -261,6 +261,7 @@ static struct lw_unit *plan(struct lw_unit *unit)
         unit->scalar_place = lw_blame_lanes(trial);
     unit->code = trial->code;
     unit->cycles = trial->cycles;
+    unit->loop_share = trial->loop_share;
     unit->applied |= trial->applied & (1ULL << LW_OPT_CHOOSE_WIDTH | 1ULL << LW_OPT_CONTEST);
     return run_through(prefer(unit, trial), lw_choose_plan);
 }

@@ -194,17 +194,17 @@ void lw_choose_plan(struct lw_unit *unit)
         unit->code.ignored_flags |= (unit->flags & LW_CODE_SCARCE_ITEMS ? LW_CODE_FEW_ITEMS : COUNT_HINTS) |
                                     LW_CODE_STREAMS | (lanes_are_short(unit) ? 0 : SHAPE_HINTS);
     }
-    unit->cycles = unit->plan->cycles * (lanes_lose ? alone->cycles : 1);
+    unit->cycles = unit->repeats * unit->plan->cycles * (lanes_lose ? alone->cycles : 1);
     if (lw_is_enabled(unit, LW_OPT_CONTEST) && (unit->plan->has_loops || unit->packing > 0))
         name_rivals(unit, lanes_lose ? alone : in_lanes, lanes_lose ? in_lanes : alone);
 }
 
 bool lw_weigh_reshaping(struct lw_unit *usual, struct lw_unit *other)
 {
-    for (unsigned i = 0; i < other->fine.axis_count; i++)
-        other->cycles *= other->fine.axes[i].rounds;
     bool is_rival = !other->refused && other->cycles > 0 && !other->scalar_reason;
-    bool wins = is_rival && (usual->cycles <= 0 || other->cycles < (other->fine.axis_count ? FINER_GAIN : MERGING_GAIN) * usual->cycles);
+    /* A finer range has all the plans that a loop in lanes has, and more. */
+    bool is_outdone = other->fine.axis_count && usual->scalar_reason && usual->loop_share > 0 && usual->loop_share < 1;
+    bool wins = is_rival && (usual->cycles <= 0 || is_outdone || other->cycles < (other->fine.axis_count ? FINER_GAIN : MERGING_GAIN) * usual->cycles);
     struct lw_unit *winner = wins ? other : usual, *loser = wins ? usual : other;
     struct lw_code *code = &winner->code;
     if (is_rival && loser->cycles < PACK_DOUBT * winner->cycles && other->plan->has_loops &&

@@ -120,7 +120,7 @@ static unsigned list_vectors(struct lw_unit *unit, struct lw_pack *vectors)
     vectors[count++] = vector_of(unit, 0, lanes);
     if (lanes == 1 || unit->has_sub_groups || unit->flags & LW_CODE_PLAIN)
         return count;
-    for (unsigned dimension = 1; dimension < 3 && lw_is_enabled(unit, LW_OPT_LANE_DIMENSION); dimension++)
+    for (unsigned dimension = 1; dimension < 3 && !unit->is_packed && lw_is_enabled(unit, LW_OPT_LANE_DIMENSION); dimension++)
         if (lw_is_long(unit, dimension, LW_FEWEST_LANES) && uses_id(unit, dimension))
             vectors[count++] = vector_of(unit, dimension, lanes);
     for (unsigned fewer = vectors[0].lanes / 2; unit->keeps_vectors && fewer >= LW_FEWEST_LANES; fewer /= 2)

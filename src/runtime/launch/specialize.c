@@ -15,6 +15,7 @@ enum { MOST_LOCAL_SIZES = 8 };
 enum { MERGED_GROUPS_PER_THREAD = 2, MOST_MERGED_LOCAL_BYTES = 32 << 10 };
 enum { SMALLEST_STREAM = 8 << 20, CORE_CACHE = 1 << 20 }; /* bytes */
 enum { SMALL_LAUNCH_ITEMS = 1 << 13, SMALL_LAUNCH_BYTES = 1 << 20, MANY_TILES = 256 /* for each thread */ };
+enum { TALL_TILE_ROWS = 32, TALL_TILE_ITEMS = 1 << 14 /* for each thread */ };
 enum { LARGE_COUNT = 1 << 16, LARGE_TILE_BYTES = 1 << 20 };
 
 static uint64_t end_of_ids(const struct lw_launch *range)
@@ -148,6 +149,8 @@ void lw_specialize_range(struct lw_specialization *specialization, const struct 
         specialization->flags |= LW_CODE_FEW_ITEMS;
     if (lw_volume(range->global_size) <= (uint64_t)LW_SCARCE_LIMIT * device->compute_units)
         specialization->flags |= LW_CODE_SCARCE_ITEMS;
+    if (range->global_size[1] >= TALL_TILE_ROWS && lw_volume(range->global_size) >= (uint64_t)TALL_TILE_ITEMS * device->compute_units)
+        specialization->flags |= LW_CODE_MANY_ROWS;
     if (range->global_size[0] % LW_ROW_MULTIPLE == 0)
         specialization->flags |= LW_CODE_WHOLE_ROWS;
     if (device->lanes == 1)

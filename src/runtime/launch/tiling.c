@@ -16,6 +16,7 @@ enum {
     MOST_GROUP_PRIVATE_BYTES = 256 << 20, /* and the most that they may */
     CHOSEN_GROUP_ITEMS = 1024,
     TILE_ITEMS = 4096,
+    PACKED_TILE_ITEMS = 4 * TILE_ITEMS,
     TILES_PER_THREAD = 16, /* so that threads end at about the same time */
     TINY_NANOSECONDS = 2000,
     CYCLES_PER_NANOSECOND = 3,
@@ -117,6 +118,12 @@ bool lw_suits_groups(const struct lw_launch *range, const struct lw_code *code)
            least_tile(range, code, 0) * least_tile(range, code, 1) * least_tile(range, code, 2) <= TILE_ITEMS;
 }
 
+/* Groupless code has local memory for operands that it packs once for each tile. */
+static uint64_t largest_tile(const struct lw_code *code)
+{
+    return code->local_bytes ? PACKED_TILE_ITEMS : TILE_ITEMS;
+}
+
 /* Grows one step to about `wanted` work-items, along the lanes first. */
 static void choose_free_tiles(struct lw_launch *range, const struct lw_code *code, uint64_t wanted)
 {
@@ -129,7 +136,7 @@ static void choose_free_tiles(struct lw_launch *range, const struct lw_code *cod
         tile[d] = least_tile(range, code, d);
     for (uint64_t i = 0; i < 3 && lw_volume(tile) < wanted; i++) {
         uint64_t d = i == 0 ? code->long_dimension : i - (i <= code->long_dimension);
-        tile[d] = LW_MIN(tile[d] * LW_MIN(LW_DIVIDE_UP(wanted, lw_volume(tile)), TILE_ITEMS / lw_volume(tile)),
+        tile[d] = LW_MIN(tile[d] * LW_MIN(LW_DIVIDE_UP(wanted, lw_volume(tile)), largest_tile(code) / lw_volume(tile)),
                          range->global_size[d]);
     }
 }
@@ -146,7 +153,7 @@ void lw_choose_tiles(struct lw_launch *range, const struct lw_code *code, cl_dev
     if (code->groupless) {
         uint64_t wanted = nanoseconds <= TINY_NANOSECONDS ? TILE_ITEMS : items_to_share(range, device);
         uint64_t most = code->item_bytes ? GROUP_PRIVATE_BYTES / code->item_bytes : TILE_ITEMS;
-        choose_free_tiles(range, code, LW_MIN(wanted, LW_MIN(most, TILE_ITEMS)));
+        choose_free_tiles(range, code, LW_MIN(wanted, LW_MIN(most, largest_tile(code))));
     }
     for (int d = 0; d < 3; d++) {
         if (!code->groupless)

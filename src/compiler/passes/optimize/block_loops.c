@@ -26,6 +26,7 @@
 #include "compiler/ir/divide.h"
 #include "compiler/ir/optimize.h"
 #include "compiler/ir/rounds.h"
+#include "compiler/passes/optimize/pack_operands.h"
 #include "compiler/passes/passes.h"
 
 #include <stdlib.h>
@@ -35,6 +36,7 @@ enum { CACHED_ROWS = 64, SHORTEST_STRETCH = 8 };
 enum { FORCED_STRETCH = 3 }; /* for a request where nothing is gained, so that short loops test the pass */
 /* A count that only holds inside the loop may be anything, and more rounds than this are one stretch. */
 enum { MOST_ROUNDS = 1 << 20 };
+enum { PACKED_BYTES = 512 }; /* of a column, so that all stay in the first cache */
 
 struct blocking {
     struct lw_unit *unit;
@@ -43,6 +45,7 @@ struct blocking {
     struct lw_list stores, forks; /* on the way to the loop; the forks are blocks at which all may turn off */
     struct lw_map unsteady;       /* values on that way that the stores may change */
     struct lw_rounds rounds;
+    struct lw_packing packing;
 };
 
 /* How many rounds make a stretch, or 0 if the rows of a tile share nothing. */
@@ -68,16 +71,6 @@ static unsigned stretch_of(const struct lw_shapes *shapes, const struct lw_block
     return has_rows && shared > 0 && (!header->is_counted || header->rounds > 2 * rounds) ? rounds : 0;
 }
 
-static bool is_read_only(const struct lw_unit *unit, LLVMValueRef load)
-{
-    LLVMValueRef root = lw_address_of(unit, load).root;
-    for (unsigned i = 0; i < LLVMCountParams(unit->kernel); i++)
-        if (LLVMGetParam(unit->kernel, i) == root)
-            return lw_has_attribute(unit->kernel, i + 1, "noalias") &&
-                   lw_has_attribute(unit->kernel, i + 1, "readonly");
-    return false;
-}
-
 static bool may_repeat(struct blocking *b, LLVMValueRef value)
 {
     struct lw_unit *unit = b->unit;
@@ -89,7 +82,7 @@ static bool may_repeat(struct blocking *b, LLVMValueRef value)
         return true;
     }
     bool is_load = lw_is_plain_access(unit, value);
-    if (is_unsteady || (is_load && !is_read_only(unit, value)))
+    if (is_unsteady || (is_load && !lw_is_read_only(unit, value)))
         lw_map_mark(unit->pool, &b->unsteady, value);
     if (is_unsteady)
         return lw_is_pure(value);
@@ -149,7 +142,7 @@ static bool may_block(struct blocking *b)
 
 /* The stretch at hand. */
 struct stretch {
-    LLVMValueRef from, end, is_first, is_last;
+    LLVMValueRef from, length, is_first, is_last;
     LLVMBasicBlockRef done;
 };
 
@@ -160,7 +153,8 @@ static struct stretch build_stretches(struct blocking *b, unsigned length)
     struct lw_list all = lw_instructions(unit, unit->kernel);
     lw_build_after(unit, b->rounds.count);
     LLVMValueRef count = b->rounds.count, zero = lw_int(unit->i64, 0);
-    LLVMValueRef is_cut = LLVMBuildICmp(builder, LLVMIntULT, count, lw_int(unit->i64, MOST_ROUNDS), "");
+    LLVMValueRef most = lw_int(unit->i64, b->packing.loads.count ? LW_SMALL_LIMIT : MOST_ROUNDS);
+    LLVMValueRef is_cut = LLVMBuildICmp(builder, LLVMIntULT, count, most, "");
     lw_each(struct lw_block *, fork, &b->forks) {
         LLVMValueRef taken = LLVMBuildFreeze(builder, lw_build_formula(unit, lw_formula_of(unit, lw_condition(fork)), NULL), "");
         taken = lw_dominates(fork->successors[0], b->header) ? taken : LLVMBuildNot(builder, taken, "");
@@ -172,10 +166,11 @@ static struct stretch build_stretches(struct blocking *b, unsigned length)
     lw_build_before(unit, barrier);
     struct stretch stretch = {.from = LLVMBuildPhi(builder, unit->i64, "from"), .done = lw_new_block(unit, "done")};
     lw_build_after(unit, barrier);
-    stretch.end = lw_intrinsic2(unit, "llvm.umin", LLVMBuildAdd(builder, stretch.from, step, ""), count);
+    LLVMValueRef next = lw_intrinsic2(unit, "llvm.umin", LLVMBuildAdd(builder, stretch.from, step, ""), count);
+    stretch.length = LLVMBuildSub(builder, next, stretch.from, "");
     stretch.is_first = LLVMBuildICmp(builder, LLVMIntEQ, stretch.from, zero, "");
-    stretch.is_last = LLVMBuildICmp(builder, LLVMIntEQ, stretch.end, count, "");
-    LLVMAddIncoming(stretch.from, (LLVMValueRef[]){zero, stretch.end}, (LLVMBasicBlockRef[]){entry, stretch.done}, 2);
+    stretch.is_last = LLVMBuildICmp(builder, LLVMIntEQ, next, count, "");
+    LLVMAddIncoming(stretch.from, (LLVMValueRef[]){zero, next}, (LLVMBasicBlockRef[]){entry, stretch.done}, 2);
     lw_each(LLVMValueRef, value, &all)
         if (LLVMIsAReturnInst(value)) {
             lw_build_before(unit, value);
@@ -229,6 +224,7 @@ static void cut(struct blocking *b, unsigned length)
     LLVMValueRef test = LLVMGetBasicBlockTerminator(b->exiting->ref);
     bool stays_if = b->exiting->successors[0] == b->header->latch;
     LLVMValueRef way_out = lw_first_after_phis(b->exiting->successors[stays_if]->ref);
+    struct lw_list blocks = lw_blocks_in(unit, b->graph, b->header);
     struct stretch stretch = build_stretches(b, length);
     resume_variables(b, &stretch, way_in, way_out);
 
@@ -236,12 +232,14 @@ static void cut(struct blocking *b, unsigned length)
     LLVMValueRef round = LLVMBuildPhi(builder, unit->i64, "round");
     lw_build_before(unit, test);
     LLVMValueRef next = LLVMBuildAdd(builder, round, lw_int(unit->i64, 1), "");
-    LLVMAddIncoming(round, (LLVMValueRef[]){stretch.from, next},
+    LLVMAddIncoming(round, (LLVMValueRef[]){lw_int(unit->i64, 0), next},
                     (LLVMBasicBlockRef[]){LLVMGetInstructionParent(way_in), b->header->latch->ref}, 2);
-    LLVMSetOperand(test, 0, LLVMBuildICmp(builder, stays_if ? LLVMIntNE : LLVMIntEQ, next, stretch.end, ""));
+    LLVMSetOperand(test, 0, LLVMBuildICmp(builder, stays_if ? LLVMIntNE : LLVMIntEQ, next, stretch.length, ""));
     run_if(unit, way_out, stretch.is_last, stretch.done);
     lw_each(LLVMValueRef, store, &b->stores)
         run_if(unit, store, stretch.is_first, lw_split_block(LLVMGetNextInstruction(store)));
+    if (b->packing.loads.count && lw_apply(unit, LW_OPT_PACK_OPERANDS))
+        lw_pack_operands(unit, &b->packing, &(struct lw_stretched_loop){blocks, way_in, test, stays_if, stretch.from, round, length});
     lw_optimize(unit, unit->kernel, "mem2reg,adce");
     unit->has_barriers = unit->is_blocked = true;
 }
@@ -259,12 +257,19 @@ void lw_block_loops(struct lw_unit *unit)
     if (b.header) {
         lw_weigh_blocks(unit, graph);
         struct lw_pack pack = {.lanes = lw_width(unit), .spans = 1, .rows = 2, .row_dimension = 1};
-        length = stretch_of(lw_find_shapes(unit, graph, pack), b.header);
+        const struct lw_shapes *shapes = lw_find_shapes(unit, graph, pack);
+        length = stretch_of(shapes, b.header);
+        b.packing = lw_plan_packing(shapes, b.header);
     }
-    length = b.header && !length && unit->request.is_blocked ? FORCED_STRETCH : length;
-    bool is_wanted = unit->request.lanes ? unit->request.is_blocked : unit->flags & LW_CODE_LARGE_ARRAYS;
+    bool is_short = b.header && b.header->is_counted && b.header->rounds < SHORTEST_STRETCH;
+    uint32_t hint = b.packing.saves_gathers && !is_short ? LW_CODE_MANY_ROWS : length ? LW_CODE_LARGE_ARRAYS : 0;
+    length = hint == LW_CODE_MANY_ROWS ? CACHED_ROWS : b.header && !length && unit->request.is_blocked ? FORCED_STRETCH : length;
+    while (length * b.packing.round_bytes > PACKED_BYTES)
+        length /= 2;
+    bool is_wanted = unit->request.lanes ? unit->request.is_blocked : unit->flags & hint;
     if (length && is_wanted && may_block(&b) && lw_apply(unit, LW_OPT_BLOCK_LOOPS))
         cut(&b, length);
-    else if (!length || is_wanted)
-        unit->code.ignored_flags |= LW_CODE_LARGE_ARRAYS;
+    else if (is_wanted)
+        hint = 0;
+    unit->code.ignored_flags |= (LW_CODE_LARGE_ARRAYS | LW_CODE_MANY_ROWS) & ~hint;
 }

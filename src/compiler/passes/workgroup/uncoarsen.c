@@ -41,16 +41,6 @@ static bool is_fixed(void *unit, LLVMValueRef value)
     return lw_formula_of(unit, value);
 }
 
-/* Of a load before the loop, which every round will make again. */
-static bool stays_the_same(struct lw_unit *unit, LLVMValueRef load, const struct lw_list *in_loop)
-{
-    lw_each(LLVMValueRef, store, in_loop)
-        if (LLVMIsAStoreInst(store) &&
-            lw_may_share_object(unit, lw_address_of(unit, load).root, lw_address_of(unit, store).root))
-            return false;
-    return LLVMIsALoadInst(load) && !lw_is_atomic(load) && !LLVMGetVolatile(load);
-}
-
 /* The loop that holds all other loops and all writes, or NULL. */
 static const struct lw_block *whole_loop(struct lw_unit *unit, const struct lw_graph *graph)
 {
@@ -60,11 +50,10 @@ static const struct lw_block *whole_loop(struct lw_unit *unit, const struct lw_g
             return NULL;
         header = block->latch && !block->outer ? block : header;
     }
-    struct lw_list in_loop = header ? lw_instructions_in(unit, graph, header) : (struct lw_list){0};
     lw_each(struct lw_block *, block, &graph->blocks)
         lw_each_instruction(value, block->ref) {
             bool touches_memory = lw_may_read_memory(value) || lw_may_write_memory(value);
-            if (!header || (touches_memory && !lw_in_loop(block, header) && !stays_the_same(unit, value, &in_loop)))
+            if (!header || (touches_memory && !lw_in_loop(block, header) && !lw_is_read_only(unit, value)))
                 return NULL;
         }
     return header;
@@ -199,6 +188,7 @@ static bool take_loop(struct nest *nest)
     if (axis.dimension < 0 && !add_dimension(nest))
         return false;
     unit->fine.axes[unit->fine.axis_count++] = axis;
+    unit->repeats *= axis.rounds;
     /* A tile of one work-item begins anywhere. */
     if (are_apart != lw_int(unit->i1, 1))
         unit->flags &= ~LW_CODE_NO_OFFSET;
