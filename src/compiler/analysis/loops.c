@@ -151,6 +151,16 @@ void lw_hoist(const struct lw_graph *graph, const struct lw_block *header, LLVMV
     lw_move_before(value, LLVMGetBasicBlockTerminator(header->anchor->ref));
 }
 
+bool lw_empty_block(const struct lw_block *block)
+{
+    lw_each_instruction(value, block->ref)
+        if (!LLVMIsATerminatorInst(value) && !lw_is_pure(value))
+            return false;
+    for (LLVMValueRef value; !LLVMIsATerminatorInst(value = LLVMGetFirstInstruction(block->ref));)
+        lw_move_before(value, LLVMGetBasicBlockTerminator(block->dominator->ref));
+    return true;
+}
+
 bool lw_loop_calls(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header, int primitive)
 {
     lw_each_block_in(block, graph, header)

@@ -346,13 +346,15 @@ bool lw_count_fixed_rounds(LLVMBasicBlockRef header, lw_rounds *rounds)
         return unknown && !isa<Argument>(unknown->getValue());
     };
     Instruction *start = &*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
-    if (isa<SCEVCouldNotCompute>(taken) || SCEVExprContains(taken, is_late) ||
+    auto *most = dyn_cast<SCEVConstant>(evolution.getConstantMaxBackedgeTakenCount(loop));
+    if (isa<SCEVCouldNotCompute>(taken) || !most || SCEVExprContains(taken, is_late) ||
         taken->getType()->getIntegerBitWidth() > 64 || !analyses.expander.isSafeToExpandAt(taken, start) ||
         range_size(unwrap(header)->phis()) > LW_MOST_COUNTERS)
         return false;
     IRBuilder<> builder(start);
     Value *last = analyses.expander.expandCodeFor(taken, taken->getType(), start);
     last = builder.Insert(new FreezeInst(builder.CreateZExt(last, builder.getInt64Ty())));
+    rounds->most_repeats = most->getAPInt().getLimitedValue();
     rounds->count = wrap(builder.CreateAdd(last, builder.getInt64(1)));
     Instruction *end = loop->getLoopPreheader()->getTerminator();
     rounds->counter_count = 0;

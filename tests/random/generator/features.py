@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from . import (
     blocks,
     call_trees,
+    coarsening,
     effects,
     elements,
     extremes,
@@ -26,7 +27,7 @@ from . import (
     short_blocks,
     sweeps,
 )
-from .modes import has_product
+from .modes import has_product, is_coarse
 from .types import DOUBLE, FLOAT, HALF
 
 # Each adds up to three arguments, and the reference takes 28 in all.
@@ -83,6 +84,9 @@ FEATURES = {
     "row_sums": Feature(idioms.install_sums, 0, inexact_chance=0.2, leanness=0.7, is_apart=True),
     "short_blocks": Feature(short_blocks.install, 0.03, leanness=0.7, is_apart=True),
     "elements": Feature(elements.install, 0.08, leanness=0.9, excludes=("streams",), is_apart=True),
+    "coarsening": Feature(coarsening.install, 0, leanness=1, excludes=("streams", *TEAMWORK), is_apart=True),
+    "transposes": Feature(sweeps.install_transposes, 0.04, leanness=1, excludes=("streams",), is_apart=True),
+    "narrow_records": Feature(sweeps.install_narrow_records, 0.03, leanness=0.8, excludes=("streams",), is_apart=True),
     "products": Feature(products.install, 0, leanness=0.7, excludes=("groups", *TEAMWORK), is_apart=True),
 }
 
@@ -102,6 +106,6 @@ def random_features(style):
         return stream.random() < chance(name, feature)
 
     drawn = [name for name, feature in FEATURES.items() if is_drawn(name, feature)]
-    drawn = ["products"] * has_product(style.seed) + drawn
+    drawn = ["products"] * has_product(style.seed) + ["coarsening"] * is_coarse(style.seed) + drawn
     apart, others = ([name for name in drawn if FEATURES[name].is_apart == kind] for kind in (True, False))
     return set((apart + style.random.sample(others, min(len(others), MOST_FEATURES)))[:MOST_FEATURES])

@@ -5,7 +5,7 @@ from .control import block
 from .expressions import condition, expression, integer, subscript
 from .indices import index
 from .text import Text, declaration, statement
-from .types import INTEGERS, LONG, UINT, ULONG
+from .types import INT, INTEGERS, LONG, UINT, ULONG
 from .values import Level, Value, convert
 
 CELLS = 4
@@ -161,7 +161,27 @@ def install_sums(storage):
     storage.openings.append(lambda scope: statement(template, scope.uniform(length - 1), shown(scope, bits)))
 
 
+def flat_index(scope):
+    type_, width = scope.one_of(INT, UINT, LONG, ULONG), scope.uniform(scope.one_of(1, 3, 16, 100))
+    pitch = scope.one_of("width", "width", "(width + 1)")
+    template = (f"{{\nconst {type_} flat = $0, width = {width};\n"
+                f"const {type_} again = flat / width * {pitch} + flat % width;\n$1}}")  # fmt: skip
+    return statement(template, convert(index(scope), type_), shown(scope, "again"))
+
+
+def flagged_loop(scope):
+    """A flag that a test has just set, or that the way out of a scope sets, decides whether it goes on."""
+    step = "value = value * 5u + 1u;\nif (++rounds == 6 || value % 7u == 3u)"
+    loop = scope.one_of(
+        f"for (bool is_done = false; !is_done;) {{\n{step} is_done = true;\n}}",
+        f"bool goes_on = true;\nwhile (goes_on) {{\n{step} goes_on = false;\nelse value++;\n}}",
+        f"for (;;) {{\nuint pair[2] = {{value, 2u}};\n{step} break;\nvalue += pair[rounds & 1];\n}}",
+    )
+    return statement(f"{{\nuint value = $0, rounds = 0;\n{loop}\n$1}}", expression(scope, UINT), shown(scope, "value"))
+
+
 def install(storage):
     scope = storage.scope
     scope.one_of(install_updates, install_merges, install_mirrors)(storage)
-    favour(storage, *scope.random.sample((private_table, vector_pick, long_division, round_trip, guarded_loop), 2))
+    makers = private_table, vector_pick, long_division, round_trip, guarded_loop, flat_index, flagged_loop
+    favour(storage, *scope.random.sample(makers, 3))

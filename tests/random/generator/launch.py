@@ -56,7 +56,7 @@ def random_shape(rng, dimensions, rows, heights, limit):
 def random_size(rng, abilities):
     if "streams" in abilities:
         return rng.choice(STREAMING_SIZES)
-    if "rows" in abilities:
+    if abilities & {"rows", "transposes"}:
         return random_shape(rng, 2, PLANE_ROWS, PLANE_HEIGHTS, MAX_ITEMS)
     if "whole_rows" in abilities:
         return (rng.choice(WHOLE_ROWS), *rng.choice(((), (), (3,), (2, 2))))

@@ -17,7 +17,13 @@ def install(storage):
         f"for (ulong k = 1; k <= {count}; k++)",
         f"for (int k = 0, left = {count}; left > 0; left--, k += {scope.uniform(2)})",
     )
-    term = f"{table}[k] * {table}[k + get_global_id(0) % 64]"
+    column = "get_global_id(0) % 64"
+    term = scope.one_of(
+        f"{table}[k] * {table}[k + {column}]",
+        f"{table}[k + get_global_id(1) % 9] * {table}[k + {column} / 8 * {scope.uniform(7)}]",
+        f"{table}[k + get_global_id(1) % 9] * {table}[k + ({column} + get_global_id(2) * 5) % 61]",
+        f"vload2(k / 2 + {column} / 4, {table}).y * {table}[{table}[k + {column}] % 64]",
+    )
     step = scope.one_of(
         f"total += {term};",
         f"{own} += {term};",

@@ -6,7 +6,7 @@ from .expressions import expression, integer, subscript
 from .indices import comparison, fitted, index
 from .scope import Buffer, View
 from .text import Text, lines, statement
-from .types import FLOAT, INT, UINT, ULONG
+from .types import FLOAT, INT, UCHAR, UINT, ULONG, USHORT
 from .values import Level, Literal, Value, arithmetic, convert
 
 MOST_ELEMENTS = 1 << 16
@@ -161,6 +161,33 @@ def install_copies(storage):
     base = scope.one_of(UINT, *[FLOAT] * 3 * scope.style.mode.has_floats)
     if "streams" not in scope.abilities:
         add_copy(storage, base.wide(scope.one_of(8, 16)), scope.one_of(1, 2, 4))
+
+
+def install_transposes(storage):
+    """The lanes and the rows of a pack change places between the source and the target."""
+    scope, axes = storage.scope, storage.ids.coordinates
+    if len(axes) != 2:
+        return
+    type_ = scope.one_of(UINT, UINT, ULONG, USHORT, UCHAR)
+    pitches = [axis.high + scope.one_of(1, 1, 4) for axis in axes]
+    source, target = (storage.add_buffer(prefix, type_, pitches[0] * pitches[1] + 1).name for prefix in ("in", "out"))
+    places = [f"y * {scope.uniform(pitches[0])} + x", f"x * {scope.uniform(pitches[1])} + y"]
+    scope.random.shuffle(places)
+    more = scope.one_of("", f" + {source}[{places[1]} + 1]", f" ^ {target}[{places[0]}]")
+    storage.declarations.insert(0, f"{target}[{places[0]}] = {source}[{places[1]}]{more};\n")
+
+
+def install_narrow_records(storage):
+    """The source ends with the last field that is read."""
+    scope, items = storage.scope, storage.ids.item.high + 1
+    type_, length = scope.one_of((UCHAR, 2), (UCHAR, 4), (UCHAR, 4), (UCHAR, 8), (USHORT, 2), (USHORT, 4))
+    read = scope.random.sample(range(length), scope.random.randint(1, length))
+    source = storage.add_buffer("in", type_, (items - 1) * length + max(read) + 1).name
+    target = storage.add_buffer("out", type_, items * length).name
+    total = " + ".join(f"{source}[item * {length} + {field}] * {field + 3}u" for field in read)
+    stores = [f"{target}[item * {length} + {field}] = total >> {field};" for field in range(length)]
+    stores = "\n".join(scope.random.sample(stores, scope.one_of(length, length, length - 1)))
+    storage.declarations.insert(0, f"{{\nconst uint total = {total};\n{stores}\n}}\n")
 
 
 def install_streams(storage):

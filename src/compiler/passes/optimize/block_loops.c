@@ -34,7 +34,8 @@
 /* So many rows of an array stay in the second cache even if their distance is a power of two. */
 enum { CACHED_ROWS = 64, SHORTEST_STRETCH = 8 };
 enum { FORCED_STRETCH = 3 }; /* for a request where nothing is gained, so that short loops test the pass */
-/* A count that only holds inside the loop may be anything, and more rounds than this are one stretch. */
+/* A count that only holds inside the loop may be anything, and more rounds than this are one stretch.
+ * Packed operands have room for no more, so there only a count that the loop cannot have is. */
 enum { MOST_ROUNDS = 1 << 20 };
 enum { PACKED_BYTES = 512 }; /* of a column, so that all stay in the first cache */
 
@@ -137,7 +138,7 @@ static bool is_steady(const struct blocking *b)
 static bool may_block(struct blocking *b)
 {
     b->exiting = lw_final_exit(b->graph, b->header);
-    return b->exiting && find_way(b) && lw_count_fixed_rounds(b->header->ref, &b->rounds) && is_steady(b);
+    return b->exiting && lw_empty_block(b->header->latch) && find_way(b) && lw_count_fixed_rounds(b->header->ref, &b->rounds) && is_steady(b);
 }
 
 /* The stretch at hand. */
@@ -153,8 +154,8 @@ static struct stretch build_stretches(struct blocking *b, unsigned length)
     struct lw_list all = lw_instructions(unit, unit->kernel);
     lw_build_after(unit, b->rounds.count);
     LLVMValueRef count = b->rounds.count, zero = lw_int(unit->i64, 0);
-    LLVMValueRef most = lw_int(unit->i64, b->packing.loads.count ? LW_SMALL_LIMIT : MOST_ROUNDS);
-    LLVMValueRef is_cut = LLVMBuildICmp(builder, LLVMIntULT, count, most, "");
+    LLVMValueRef most = lw_int(unit->i64, b->packing.loads.count ? (int64_t)b->rounds.most_repeats : MOST_ROUNDS);
+    LLVMValueRef is_cut = LLVMBuildICmp(builder, LLVMIntULE, LLVMBuildSub(builder, count, lw_int(unit->i64, 1), ""), most, "");
     lw_each(struct lw_block *, fork, &b->forks) {
         LLVMValueRef taken = LLVMBuildFreeze(builder, lw_build_formula(unit, lw_formula_of(unit, lw_condition(fork)), NULL), "");
         taken = lw_dominates(fork->successors[0], b->header) ? taken : LLVMBuildNot(builder, taken, "");
@@ -223,9 +224,9 @@ static void cut(struct blocking *b, unsigned length)
     LLVMValueRef way_in = LLVMGetBasicBlockTerminator(b->header->anchor->ref);
     LLVMValueRef test = LLVMGetBasicBlockTerminator(b->exiting->ref);
     bool stays_if = b->exiting->successors[0] == b->header->latch;
-    LLVMValueRef way_out = lw_first_after_phis(b->exiting->successors[stays_if]->ref);
     struct lw_list blocks = lw_blocks_in(unit, b->graph, b->header);
     struct stretch stretch = build_stretches(b, length);
+    LLVMValueRef way_out = lw_first_after_phis(b->exiting->successors[stays_if]->ref);
     resume_variables(b, &stretch, way_in, way_out);
 
     lw_build_before(unit, LLVMGetFirstInstruction(b->header->ref));

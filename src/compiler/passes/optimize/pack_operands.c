@@ -19,7 +19,7 @@
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 
-enum { COLUMNS = LW_ROW_MULTIPLE };
+enum { COLUMNS = LW_ROW_MULTIPLE, PLACE_BITS = 16 /* more than a tile has work-items */ };
 enum { ROUND_BYTES = 64 };   /* the most that a column gets in one round */
 
 static LLVMTypeRef element_of(LLVMValueRef load)
@@ -103,7 +103,7 @@ static LLVMValueRef label_of(struct lw_unit *unit, LLVMValueRef from)
     LLVMBuilderRef builder = unit->builder;
     LLVMValueRef place = LLVMBuildMul(builder, lw_query(unit, LW_LOCAL_ID, 2), lw_query(unit, LW_LOCAL_SIZE, 0), "");
     place = LLVMBuildAdd(builder, place, lw_query(unit, LW_LOCAL_ID, 0), "");
-    return LLVMBuildAdd(builder, LLVMBuildShl(builder, place, lw_int(unit->i64, 32), ""), from, "");
+    return LLVMBuildAdd(builder, LLVMBuildShl(builder, from, lw_int(unit->i64, PLACE_BITS), ""), place, "");
 }
 
 void lw_pack_operands(struct lw_unit *unit, const struct lw_packing *packing, const struct lw_stretched_loop *loop)

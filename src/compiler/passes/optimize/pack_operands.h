@@ -14,7 +14,7 @@ struct lw_stretched_loop {
     struct lw_list blocks;       /* LLVMBasicBlockRef, the header first */
     LLVMValueRef way_in, test;   /* the branches into it and out of it */
     unsigned exit;               /* the latter's successor */
-    LLVMValueRef from, round;    /* the stretch's first round, which is below 2^32, and a phi that counts from 0 */
+    LLVMValueRef from, round;    /* the stretch's first round, and a phi that counts from 0 */
     unsigned length;             /* the most rounds */
 };
 

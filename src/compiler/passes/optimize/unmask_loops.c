@@ -16,15 +16,6 @@
 
 enum { LARGEST_BODY = 200, MOST_LOOPS = 8 }; /* instructions, and loops of a region: each is compiled twice */
 
-/* Whether all that the block does is harmless for those who would not have come to it. */
-static bool may_hoist(const struct lw_block *block)
-{
-    lw_each_instruction(value, block->ref)
-        if (!LLVMIsATerminatorInst(value) && !lw_is_pure(value))
-            return false;
-    return true;
-}
-
 /* Masks cost little but in accesses. */
 static bool may_gain(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header)
 {
@@ -35,16 +26,14 @@ static bool may_gain(struct lw_unit *unit, const struct lw_graph *graph, const s
             return false;
         has_accesses |= lw_pointer_index(value) >= 0;
     }
-    return has_accesses && all.count <= LARGEST_BODY && may_hoist(header->latch);
+    return has_accesses && all.count <= LARGEST_BODY && lw_empty_block(header->latch);
 }
 
-/* Empties the block into the fork before it. Returns whether any lane does not go from there to the block. */
+/* Whether any lane does not go to an empty block from the fork before it. */
 static LLVMValueRef any_turns_off(struct lw_unit *unit, const struct lw_block *block)
 {
     const struct lw_block *fork = block->predecessors.items[0];
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(fork->ref), turns_off = lw_condition(fork);
-    for (LLVMValueRef value; !LLVMIsATerminatorInst(value = LLVMGetFirstInstruction(block->ref));)
-        lw_move_before(value, branch);
     lw_build_before(unit, branch);
     turns_off = fork->successors[0] == block ? LLVMBuildNot(unit->builder, turns_off, "") : turns_off;
     return lw_call_primitive(unit, LW_ANY_LANE, unit->i1, &turns_off, 1);
@@ -63,7 +52,7 @@ static void unmask(const struct lw_shapes *shapes, const struct lw_block *header
     struct lw_unit *unit = shapes->unit;
     const struct lw_block *before = header->anchor;
     LLVMValueRef stays_out =
-        is_entered_by_some(shapes, before) && may_hoist(before) ? any_turns_off(unit, before) : NULL;
+        is_entered_by_some(shapes, before) && lw_empty_block(before) ? any_turns_off(unit, before) : NULL;
     struct lw_list blocks = lw_blocks_in(unit, shapes->graph, header);
     lw_continue_in_copy(before->ref, (LLVMBasicBlockRef *)blocks.items, blocks.count,
                         any_turns_off(unit, header->latch), stays_out);

@@ -10,6 +10,7 @@
  * Each work-item does the same in the same order, so it assumes nothing. */
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/address.h"
+#include "compiler/analysis/loops.h"
 #include "compiler/analysis/stride.h"
 #include "compiler/passes/passes.h"
 
@@ -44,13 +45,6 @@ static unsigned rounds_for(const struct lw_shapes *shapes, const struct lw_block
     return rounds;
 }
 
-/* instcombine sinks there a counter that the test does not need, and LLVM would then keep the test of every round. */
-static void empty_latch(const struct lw_block *header)
-{
-    for (LLVMValueRef value; lw_is_pure(value = LLVMGetFirstInstruction(header->latch->ref));)
-        lw_move_before(value, LLVMGetBasicBlockTerminator(header->ref));
-}
-
 void lw_unroll_row_loops(struct lw_unit *unit)
 {
     if (lw_width(unit) == 1 || unit->flags & LW_CODE_PLAIN)
@@ -62,7 +56,7 @@ void lw_unroll_row_loops(struct lw_unit *unit)
         shapes = !shapes && header->latch ? lw_find_trial_shapes(unit, graph) : shapes;
         unsigned rounds = header->latch ? rounds_for(shapes, header) : 1;
         if (rounds > 1 && lw_apply(unit, LW_OPT_UNROLL_ROW_LOOPS)) {
-            empty_latch(header);
+            lw_empty_block(header->latch); /* or LLVM keeps the test of every round */
             lw_ask_to_unroll(LLVMGetBasicBlockTerminator(header->latch->ref), rounds);
             found = true;
         }
