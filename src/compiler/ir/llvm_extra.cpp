@@ -131,6 +131,11 @@ void lw_ask_to_unroll(LLVMValueRef branch, unsigned rounds)
         mark_loop(branch, "llvm.loop.unroll.full", std::nullopt);
 }
 
+void lw_drop_loop_hints(LLVMValueRef branch)
+{
+    unwrap<Instruction>(branch)->setMetadata(LLVMContext::MD_loop, nullptr);
+}
+
 void lw_forbid_vectorizing(LLVMValueRef branch)
 {
     mark_loop(branch, "llvm.loop.isvectorized", 1);

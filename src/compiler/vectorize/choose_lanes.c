@@ -156,7 +156,7 @@ static struct lw_pack choose_vector(struct lw_unit *unit)
         cycles[i] = cycles_with(unit, vectors[i]);
         if (unit->keeps_vectors)
             cycles[i] = cycles_in_rows(unit, vectors[i], cycles[i]);
-        bool is_half = !vectors[i].lane_dimension && vectors[i].lanes < vectors[0].lanes && !unit->keeps_vectors;
+        bool is_half = !vectors[i].lane_dimension && vectors[i].lanes < vectors[0].lanes;
         best = cycles[i] < (best || is_half ? 1 : CLEAR_GAIN) * cycles[best] ? i : best;
     }
     if (vectors[best].lane_dimension) {

@@ -9,6 +9,9 @@ enum {
     /* With more, the buffer may hold several planes. Where there are nodes, only the work-items can then tell which
      * pages are theirs, by touching them first. */
     ONE_PLANE_BYTES_PER_ITEM = 16,
+    /* With many planes, all threads would fault on each page at once. A wrong guess about so much costs little. */
+    PLANES_BYTES_PER_ITEM = 4096,
+    LARGEST_WITH_PLANES = 256 << 20,
     /* A shorter one cannot touch many pages. */
     SHORTEST_NEEDING_MUCH = 50000,
 };
@@ -28,7 +31,10 @@ static enum lw_need need_of(const struct lw_kernel_run *run, const struct lw_sto
         return storage->size / ONE_PLANE_BYTES_PER_ITEM <= items || has_one_node(run->command.task.team)
                    ? LW_NEEDS_ALL
                    : LW_MAY_NEED_MUCH;
-    return run->command.nanoseconds >= SHORTEST_NEEDING_MUCH ? LW_MAY_NEED_MUCH : LW_NEEDS_LITTLE;
+    if (run->command.nanoseconds < SHORTEST_NEEDING_MUCH)
+        return LW_NEEDS_LITTLE;
+    bool has_planes = storage->size / PLANES_BYTES_PER_ITEM <= items && storage->size <= LARGEST_WITH_PLANES;
+    return has_planes && has_one_node(run->command.task.team) ? LW_NEEDS_ALL : LW_MAY_NEED_MUCH;
 }
 
 /* A kernel that is given a sub-buffer may stray into the rest of the buffer. */

@@ -121,16 +121,24 @@ static bool can_keep_vectors(struct lw_unit *unit)
     return !unit->callees.count && !unit->has_sub_groups && lw_longest_block(unit->kernel) <= LONGEST_BLOCK;
 }
 
+bool lw_keep_vectors(struct lw_unit *unit, const char *clean_up)
+{
+    if (!can_keep_vectors(unit))
+        return false;
+    lw_optimize(unit, unit->kernel, "slp-vectorizer,vector-combine");
+    lw_optimize(unit, unit->kernel, clean_up);
+    unit->keeps_vectors = lw_has_vectors(unit->kernel) && can_keep_vectors(unit) && lw_apply(unit, LW_OPT_OWN_VECTORS);
+    return unit->keeps_vectors;
+}
+
 static void scalarize(struct lw_unit *unit, LLVMValueRef function)
 {
     lw_remove_unreachable_blocks(function);
     if (lw_width(unit) > 1 && unit->request.keeps_vectors && can_keep_vectors(unit)) {
         lw_optimize(unit, function, CLEAN);
-        lw_optimize(unit, function, "slp-vectorizer,vector-combine," LW_COMBINE ",early-cse,adce");
-        unit->keeps_vectors = lw_has_vectors(function) && can_keep_vectors(unit) && lw_apply(unit, LW_OPT_OWN_VECTORS);
+        if (lw_keep_vectors(unit, LW_COMBINE ",early-cse,adce"))
+            return;
     }
-    if (unit->keeps_vectors)
-        return;
     if (lw_width(unit) > 1)
         lw_break_vectors(unit, function);
     lw_optimize(unit, function, CLEAN);

@@ -181,6 +181,27 @@ static struct lw_unit unit_of_body(const struct lw_unit *unit, LLVMValueRef body
     return inner;
 }
 
+/* Returns false if the body has no vectors to keep. */
+static bool plan_body(struct copier copier, const struct lw_list *instructions, bool keeps_vectors)
+{
+    struct trial *trial = copier.trial;
+    struct lw_unit *inner = &trial->body;
+    int64_t count = 0;
+    lw_constant(trial->rounds.count, &count);
+    *inner = unit_of_body(copier.unit, copy_body(&copier, instructions), (unsigned)count);
+    inner->usual_extent = trial->header->is_counted ? (unsigned)trial->header->rounds : 0;
+    if (!keeps_vectors)
+        lw_break_vectors(inner, inner->kernel);
+    lw_transform(inner, inner->kernel, "early-cse,adce,simplifycfg");
+    if (keeps_vectors && !lw_keep_vectors(inner, "early-cse,adce"))
+        return false;
+    lw_reduce_pressure(inner);
+    lw_choose_lanes(inner);
+    lw_plan_packs(inner);
+    lw_buffer_free(&inner->summary);
+    return true;
+}
+
 static struct trial *try_loop(struct lw_unit *unit, const struct lw_shapes *shapes, const struct lw_cost *alone,
                               struct lw_dependences *dependences, const struct lw_block *header)
 {
@@ -190,18 +211,13 @@ static struct trial *try_loop(struct lw_unit *unit, const struct lw_shapes *shap
     if (header->is_rare || header->rounds < LW_FEWEST_LANES || !may_be_widened(unit, &instructions) ||
         !lw_count_independent_rounds(dependences, header->ref, WINDOW, &trial->rounds))
         return NULL;
-    LLVMValueRef body = copy_body(&(struct copier){unit, shapes->graph, trial, {0}}, &instructions);
-    int64_t count = 0;
-    lw_constant(trial->rounds.count, &count);
-    struct lw_unit *inner = &trial->body;
-    *inner = unit_of_body(unit, body, (unsigned)count);
-    inner->usual_extent = header->is_counted ? (unsigned)header->rounds : 0;
-    lw_break_vectors(inner, body);
-    lw_transform(inner, body, "early-cse,adce,simplifycfg");
-    lw_reduce_pressure(inner);
-    lw_choose_lanes(inner);
-    lw_plan_packs(inner);
-    lw_buffer_free(&inner->summary);
+    struct trial *packed = LW_NEW(unit->pool, struct trial, 1);
+    *packed = *trial;
+    plan_body((struct copier){unit, shapes->graph, trial, {0}}, &instructions, false);
+    if (lw_may_keep_vectors(&trial->body) && plan_body((struct copier){unit, shapes->graph, packed, {0}}, &instructions, true) &&
+        packed->body.plan->cycles < trial->body.plan->cycles)
+        trial = packed;
+    const struct lw_unit *inner = &trial->body;
 
     double width = inner->plan->width, used = header->rounds < width ? header->rounds / width
                                               : header->is_counted   ? 1

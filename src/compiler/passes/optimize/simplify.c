@@ -52,8 +52,9 @@ static bool has_stores(struct lw_unit *unit, const struct lw_graph *graph, const
 }
 
 /* Copies of a loop around a long one gain nothing, unless they make the indices of a private array constants; and
- * loop-lanes and split-rounds would no longer find it. */
-static void keep_outer_loops(struct lw_unit *unit, LLVMValueRef function)
+ * loop-lanes and split-rounds would no longer find it. Nor would they, or LLVM's vectorizer, find a loop of unknown length
+ * that a pragma has had unrolled. */
+static void keep_loops(struct lw_unit *unit, LLVMValueRef function)
 {
     lw_each_instruction(value, LLVMGetEntryBasicBlock(function))
         if (LLVMIsAAllocaInst(value))
@@ -61,6 +62,8 @@ static void keep_outer_loops(struct lw_unit *unit, LLVMValueRef function)
     const struct lw_graph *graph = lw_normalized_graph(unit, function);
     lw_weigh_blocks(unit, graph);
     lw_each(struct lw_block *, header, &graph->blocks) {
+        if (header->latch && !header->is_counted)
+            lw_drop_loop_hints(LLVMGetBasicBlockTerminator(header->latch->ref));
         bool is_long = header->latch && (!header->is_counted || header->rounds > LONGEST_UNROLLED);
         if (is_long && header->outer && !header->outer->outer && has_stores(unit, graph, header->outer))
             lw_ask_to_unroll(LLVMGetBasicBlockTerminator(header->outer->latch->ref), 1);
@@ -73,8 +76,8 @@ void lw_simplify_loops(struct lw_unit *unit)
     lw_each(LLVMValueRef, function, &functions) {
         unsigned loops = lw_count_loops(function);
         bool has_many = loops > MOST_LOOPS;
-        if (loops > 1 && !has_many)
-            keep_outer_loops(unit, function);
+        if (loops && !has_many)
+            keep_loops(unit, function);
         if (has_many)
             lw_optimize_in_pieces(unit, function, LOOPS);
         lw_optimize(unit, function, has_many ? AFTER_LOOPS : LOOPS "," AFTER_LOOPS);
