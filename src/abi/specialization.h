@@ -66,6 +66,7 @@ struct lw_fact {
 
 struct lw_specialization {
     uint64_t disabled;       /* a bit for each enum lw_optimization that is switched off */
+    uint64_t lone_arguments; /* without LW_CODE_DISTINCT_BUFFERS, a bit for each that is known to overlap no other */
     uint16_t variant;        /* enum lw_variant_id */
     uint8_t tuning, gathers; /* enum lw_tuning_id and enum lw_gathers */
     uint32_t flags;          /* enum lw_code_flag */

@@ -1,6 +1,7 @@
 /* The optimizations that LANEWISE_DISABLE can switch off. None of them changes a result. */
 #pragma once
 
+#include <assert.h>
 #include <stdint.h>
 
 /* The build copies each name and sentence into lanewise.conf(5). */
@@ -12,7 +13,7 @@
     X(MERGE_GROUPS, "merge-groups", "Runs small or narrow work-groups side by side in lanes.") \
     X(UNCOARSEN, "uncoarsen", "Makes work-items of the independent rounds of a kernel's outer loops.") \
     X(THREAD_FLAGS, "thread-flags", "Goes straight to where a flag that has just been set would lead.") \
-    X(COUNT_INCLUSIVE_LOOPS, "count-inclusive-loops", "Counts the rounds of a loop that runs up to and including its end.") \
+    X(COUNT_LOOPS, "count-loops", "Counts the rounds of a loop that includes its end, or that a group takes in turns.") \
     X(BLOCK_LOOPS, "block-loops", "Runs a long loop in stretches, so that the rows of a tile share the cache.") \
     X(PACK_OPERANDS, "pack-operands", "Copies what the rows of a tile load in a stretch, once, into the order of the lanes.") \
     X(UNROLL_BLOCKS, "unroll-blocks", "Gives a block that is clipped to the end of an array a loop of fixed length.") \
@@ -21,6 +22,7 @@
     X(SHARE_TABLES, "share-tables", "Shares a private table that is only read.") \
     X(FAST_DIVISION, "fast-division", "Divides in 32 bits, as doubles or not at all, where that is exact.") \
     X(UNSWITCH_LOOPS, "unswitch-loops", "Tests before a loop what is the same in all its rounds.") \
+    X(DROP_GUARDS, "drop-guards", "Tests before a loop that all its rounds stay below a bound.") \
     X(MERGE_ARMS, "merge-arms", "Selects the operands where both arms of a branch on data do the same.") \
     X(PICK_ELEMENTS, "pick-elements", "Indexes small arrays, and neighbours in local memory, within registers.") \
     X(SHORTEN_ROUND_TRIPS, "shorten-round-trips", "Rounds in place a number that is converted to a long and back.") \
@@ -70,6 +72,8 @@
 
 #define LW_OPTIMIZATION_ID(id, name, effect) LW_OPT_##id,
 enum lw_optimization { LW_OPTIMIZATIONS(LW_OPTIMIZATION_ID) LW_OPT_COUNT };
+
+static_assert(LW_OPT_COUNT < 64, "sets of them are one word");
 
 extern const char *const lw_optimization_names[LW_OPT_COUNT];
 

@@ -57,15 +57,25 @@ bool lw_is_kernel_argument(const struct lw_unit *unit, LLVMValueRef value)
            (function == unit->kernel || (!lw_find_callee(unit, function) && lw_list_has(&unit->regions, function)));
 }
 
+static unsigned index_of(LLVMValueRef argument)
+{
+    unsigned index = 0;
+    while (LLVMGetParam(LLVMGetParamParent(argument), index) != argument)
+        index++;
+    return index;
+}
+
+bool lw_is_lone_argument(const struct lw_unit *unit, LLVMValueRef value)
+{
+    if (!lw_is_kernel_argument(unit, value) || unit->code.follows_pointers)
+        return false;
+    return unit->flags & LW_CODE_DISTINCT_BUFFERS ||
+           (index_of(value) < 64 && unit->job->specialization->lone_arguments >> index_of(value) & 1);
+}
+
 bool lw_is_image(const struct lw_unit *unit, LLVMValueRef value)
 {
-    if (!lw_is_kernel_argument(unit, value))
-        return false;
-    LLVMValueRef function = LLVMGetParamParent(value);
-    unsigned index = 0;
-    while (LLVMGetParam(function, index) != value)
-        index++;
-    return unit->job->kernel->arguments[index].kind == LW_ARGUMENT_IMAGE;
+    return lw_is_kernel_argument(unit, value) && unit->job->kernel->arguments[index_of(value)].kind == LW_ARGUMENT_IMAGE;
 }
 
 bool lw_is_object_start(struct lw_unit *unit, LLVMValueRef root)
@@ -109,8 +119,7 @@ static bool has_volatile_or_atomic(struct lw_unit *unit)
 bool lw_is_output(struct lw_unit *unit, LLVMValueRef region, LLVMValueRef access)
 {
     LLVMValueRef root = lw_address_of(unit, access).root;
-    bool is_own_buffer = lw_is_kernel_argument(unit, root) && lw_space_of(root) == LW_SPACE_GLOBAL &&
-                         unit->flags & LW_CODE_DISTINCT_BUFFERS;
+    bool is_own_buffer = lw_is_lone_argument(unit, root) && lw_space_of(root) == LW_SPACE_GLOBAL;
     if (!LLVMIsAStoreInst(access) || !is_own_buffer || has_volatile_or_atomic(unit))
         return false;
     for (unsigned i = 0; i < LLVMCountParams(region); i++) {
@@ -128,7 +137,7 @@ bool lw_is_output(struct lw_unit *unit, LLVMValueRef region, LLVMValueRef access
 static bool is_identified(struct lw_unit *unit, LLVMValueRef root)
 {
     if (lw_is_kernel_argument(unit, root))
-        return unit->flags & LW_CODE_DISTINCT_BUFFERS || LLVMGetPointerAddressSpace(LLVMTypeOf(root)) == LW_SPACE_LOCAL;
+        return lw_is_lone_argument(unit, root) || LLVMGetPointerAddressSpace(LLVMTypeOf(root)) == LW_SPACE_LOCAL;
     enum lw_primitive primitive = lw_primitive_of(unit, root);
     return primitive == LW_LOCAL_AT || primitive == LW_PRIVATE_AT || LLVMIsAGlobalVariable(root) ||
            LLVMIsAAllocaInst(root);
@@ -147,6 +156,8 @@ bool lw_may_share_object(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b)
     if ((first == LW_SPACE_LOCAL && second == LW_SPACE_GLOBAL) ||
         (first == LW_SPACE_GLOBAL && second == LW_SPACE_LOCAL))
         return false;
+    if (lw_is_kernel_argument(unit, a) && lw_is_kernel_argument(unit, b) && (is_identified(unit, a) || is_identified(unit, b)))
+        return a == b;
     return !is_identified(unit, a) || !is_identified(unit, b) || is_same_object(unit, a, b);
 }
 

@@ -27,6 +27,8 @@ struct lw_address lw_address_at(const struct lw_unit *unit, LLVMValueRef pointer
 
 /* Of the kernel or of one of its regions. Nothing is known of a kept function's. */
 bool lw_is_kernel_argument(const struct lw_unit *unit, LLVMValueRef value);
+/* Whether it is such an argument, and the launch has told that no other overlaps it. */
+bool lw_is_lone_argument(const struct lw_unit *unit, LLVMValueRef value);
 /* Whether the value is such an argument, and an image. */
 bool lw_is_image(const struct lw_unit *unit, LLVMValueRef value);
 /* Whether the root of an indexed pointer is where its object begins. One that the kernel has chosen need not be. */

@@ -3,6 +3,7 @@
 #include "compiler/analysis/loops.h"
 
 #include "compiler/analysis/address.h"
+#include "compiler/ir/calls.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/ir/recurrences.h"
 
@@ -158,6 +159,17 @@ bool lw_empty_block(const struct lw_block *block)
             return false;
     for (LLVMValueRef value; !LLVMIsATerminatorInst(value = LLVMGetFirstInstruction(block->ref));)
         lw_move_before(value, LLVMGetBasicBlockTerminator(block->dominator->ref));
+    return true;
+}
+
+bool lw_may_copy_loop(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header, unsigned most)
+{
+    unsigned size = 0;
+    lw_each_block_in(block, graph, header)
+        lw_each_instruction(value, block->ref)
+            if (++size > most || LLVMIsAAllocaInst(value) || lw_defined_callee(value) ||
+                (lw_primitive_of(unit, value) && lw_may_write_memory(value)))
+                return false;
     return true;
 }
 

@@ -48,5 +48,7 @@ void lw_hoist(const struct lw_graph *graph, const struct lw_block *header, LLVMV
 /* Moves the instructions of a block to the end of its only predecessor, if all are harmless for those who would not have
  * come to it. instcombine sinks into a latch what only the next round needs. Returns whether the block is empty. */
 bool lw_empty_block(const struct lw_block *block);
+/* Whether it has at most so many instructions, and none that must stand only once. */
+bool lw_may_copy_loop(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header, unsigned most);
 /* Whether the loop calls the primitive, which is an enum lw_primitive. */
 bool lw_loop_calls(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header, int primitive);

@@ -39,9 +39,8 @@ static const double CROWDING = 0.25;
 static double stream_cycles(const struct lw_shapes *shapes, LLVMValueRef access, const struct lw_access_plan *how)
 {
     const struct lw_block *loop = lw_block_of(shapes->graph, access)->loop;
-    bool is_small_record =
-        how->kind == LW_DENSE_GROUP &&
-        (how->size < 8 || llabs(lw_shape_of(shapes, lw_pointer_of(access)).stride) <= CACHE_LINE / 2);
+    int64_t stride = llabs(lw_shape_of(shapes, lw_pointer_of(access)).stride);
+    bool is_small_record = how->kind == LW_DENSE_GROUP && stride <= (how->size < 8 ? 2 * CACHE_LINE : CACHE_LINE / 2);
     if (lw_is_coalesced(shapes, access) || lw_space_of(lw_pointer_of(access)) == LW_SPACE_LOCAL || is_small_record)
         return 0;
     int64_t step = loop ? lw_stride_in_loop(shapes->unit, shapes->graph, loop, lw_pointer_of(access)) : 0;

@@ -22,7 +22,7 @@ class CoarseLoop : Evolution
   public:
     CoarseLoop(BasicBlock &header, lw_is_fixed_value *is_fixed, void *context)
         : Evolution(*header.getParent()), loop(*loops.getLoopFor(&header)),
-          before(loop.getLoopPreheader()->getTerminator()), wide(Type::getInt64Ty(header.getContext())), is_fixed(is_fixed), context(context)
+ wide(Type::getInt64Ty(header.getContext())), is_fixed(is_fixed), context(context)
     {
     }
 
@@ -36,9 +36,9 @@ class CoarseLoop : Evolution
                 !add_exit(branch->getOperandUse(0), loop.contains(branch->getSuccessor(0)), comes_first(*block)))
                 return nullptr;
         }
-        if (!count || (is_guarded && evolution.getUnsignedRangeMax(count).ugt(MOST_GUARDED)) || !all_of(guards, [&](const Guard &guard) { return cannot_wrap(guard, count); }))
+        if (!count || (is_guarded && evolution.getUnsignedRangeMax(count).ugt(MOST_GUARDED)) || !all_of(guards, [&](const Bound &guard) { return cannot_wrap(guard, count); }))
             return nullptr;
-        return expander.expandCodeFor(count, wide, before);
+        return expand_before(loop, count);
     }
 
     bool keep_one_round(Value *round, Value *id, Value *fine)
@@ -47,7 +47,7 @@ class CoarseLoop : Evolution
         bool is_fused = false;
         for (BasicBlock *block : loop.blocks())
             for (Instruction &value : *block) {
-                const SCEVAddRecExpr *counter = counter_of(&value);
+                const SCEVAddRecExpr *counter = counter_of(loop, &value);
                 bool is_carried = block == loop.getHeader() && isa<PHINode>(value);
                 if (is_carried && !counter)
                     return false;
@@ -61,7 +61,7 @@ class CoarseLoop : Evolution
             return false;
         SmallVector<Value *> replacements;
         for (auto [value, form] : forms)
-            replacements.push_back(expander.expandCodeFor(form, value->getType(), before));
+            replacements.push_back(expand_before(loop, form));
         expander.clear();
         for (auto [test, instead] : changes)
             test->set(instead);
@@ -76,21 +76,6 @@ class CoarseLoop : Evolution
     }
 
   private:
-    struct Guard {
-        const SCEVAddRecExpr *counter;
-        bool is_signed;
-    };
-
-    const SCEVAddRecExpr *counter_of(Value *value)
-    {
-        bool is_known = evolution.isSCEVable(value->getType()) && evolution.getTypeSizeInBits(value->getType()) <= 64;
-        auto *counter = is_known ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(value)) : nullptr;
-        auto is_early = [&](const SCEV *term) { return expander.isSafeToExpandAt(term, before); };
-        return counter && counter->getLoop() == &loop && counter->isAffine() && all_of(counter->operands(), is_early)
-                   ? counter
-                   : nullptr;
-    }
-
     const SCEV *after(const SCEV *start, const SCEVAddRecExpr &counter, const SCEV *rounds)
     {
         const SCEV *step = counter.getOperand(1);
@@ -110,7 +95,7 @@ class CoarseLoop : Evolution
     bool is_fixed_count(const SCEV *form)
     {
         return !isa<SCEVCouldNotCompute>(form) && form->getType()->getIntegerBitWidth() <= 64 &&
-               expander.isSafeToExpandAt(form, before) && !SCEVExprContains(form, [&](const SCEV *term) {
+               is_known_before(loop, form) && !SCEVExprContains(form, [&](const SCEV *term) {
                    return isa<SCEVUnknown>(term) && !is_fixed(context, wrap(cast<SCEVUnknown>(term)->getValue()));
                });
     }
@@ -153,30 +138,23 @@ class CoarseLoop : Evolution
     bool add_guard(Use &test, bool answer)
     {
         auto *compare = dyn_cast<ICmpInst>(test.get());
-        if (!compare || !compare->getOperand(0)->getType()->isIntegerTy())
+        std::optional<Bound> guard = compare ? bound_of(loop, *compare, answer) : std::nullopt;
+        if (!guard)
             return false;
-        bool is_swapped = loop.isLoopInvariant(compare->getOperand(0));
-        ICmpInst::Predicate order = is_swapped ? compare->getSwappedPredicate() : compare->getPredicate();
-        order = answer ? order : ICmpInst::getInversePredicate(order);
-        Value *position = compare->getOperand(is_swapped), *end = compare->getOperand(!is_swapped);
-        const SCEVAddRecExpr *counter = counter_of(position);
-        if (!counter || !loop.isLoopInvariant(end) || !(ICmpInst::isLT(order) || ICmpInst::isLE(order)))
-            return false;
-        guards.push_back({counter, ICmpInst::isSigned(order)});
-        const SCEV *other = ICmpInst::isLT(order) && counter->getOperand(1)->isOne()
-                                ? take_length(guards.back(), evolution.getSCEV(end))
-                                : nullptr;
+        guards.push_back(*guard);
+        const SCEV *other = ICmpInst::isLT(guard->order) && guard->counter->getOperand(1)->isOne() ? take_length(*guard) : nullptr;
         if (other)
             changes.emplace_back(&test, IRBuilder<>(compare).CreateICmp(
-                                            answer ? order : ICmpInst::getInversePredicate(order), position,
-                                            expander.expandCodeFor(other, end->getType(), before)));
+                                            answer ? guard->order : ICmpInst::getInversePredicate(guard->order), guard->position,
+                                            expand_before(loop, other)));
         return true;
     }
 
     /* Of min(first + length, other), takes the length for a limit and returns the other end; or null. LLVM moves a
      * constant out of the minimum where that cannot wrap. */
-    const SCEV *take_length(const Guard &guard, const SCEV *end)
+    const SCEV *take_length(const Bound &guard)
     {
+        const SCEV *end = evolution.getSCEV(guard.end);
         auto *sum = dyn_cast<SCEVAddExpr>(end);
         bool is_moved = sum && sum->getNumOperands() == 2 && isa<SCEVConstant>(sum->getOperand(0));
         const SCEV *moved = is_moved ? sum->getOperand(0) : evolution.getZero(end->getType());
@@ -187,12 +165,12 @@ class CoarseLoop : Evolution
         for (const SCEV *term : nearer->operands()) {
             ends.push_back(evolution.getAddExpr(term, moved));
             bool is_plain = evolution.isKnownNonNegative(term) && evolution.isKnownNonNegative(ends.back());
-            if (!is_plain && (is_moved || isa<SCEVSMinExpr>(nearer) != guard.is_signed))
+            if (!is_plain && (is_moved || isa<SCEVSMinExpr>(nearer) != ICmpInst::isSigned(guard.order)))
                 return nullptr;
         }
         for (unsigned i = 0; i < 2; i++) {
             const SCEV *length = evolution.getMinusSCEV(ends[i], guard.counter->getStart());
-            if (isa<SCEVConstant>(length) && cannot_wrap(guard, length) && expander.isSafeToExpandAt(ends[!i], before)) {
+            if (isa<SCEVConstant>(length) && cannot_wrap(guard, length) && is_known_before(loop, ends[!i])) {
                 limit(evolution.getNoopOrZeroExtend(length, wide));
                 return ends[!i];
             }
@@ -200,25 +178,24 @@ class CoarseLoop : Evolution
         return nullptr;
     }
 
-    bool cannot_wrap(const Guard &guard, const SCEV *rounds)
+    bool cannot_wrap(const Bound &guard, const SCEV *rounds)
     {
         enum { BITS = 256 };
         const SCEV *first = guard.counter->getStart(), *step = guard.counter->getOperand(1);
         unsigned bits = first->getType()->getIntegerBitWidth();
-        APInt last = guard.is_signed ? evolution.getSignedRangeMax(first).sext(BITS)
+        APInt last = ICmpInst::isSigned(guard.order) ? evolution.getSignedRangeMax(first).sext(BITS)
                                      : evolution.getUnsignedRangeMax(first).zext(BITS);
         last += evolution.getUnsignedRangeMax(step).zext(BITS) * evolution.getUnsignedRangeMax(rounds).zext(BITS);
-        return guard.is_signed ? last.isSignedIntN(bits) : last.isIntN(bits);
+        return ICmpInst::isSigned(guard.order) ? last.isSignedIntN(bits) : last.isIntN(bits);
     }
 
     Loop &loop;
-    Instruction *before;
     Type *wide;
     lw_is_fixed_value *is_fixed;
     void *context;
     const SCEV *count = nullptr;
     bool is_guarded = false;
-    SmallVector<Guard> guards; /* those that change with the round */
+    SmallVector<Bound> guards; /* those that change with the round */
     SmallVector<std::pair<Use *, Value *>> changes;
 };
 

@@ -45,6 +45,46 @@ struct Evolution {
         return index->getType()->isIntegerTy(32) ? index : nullptr;
     }
 
+    bool is_known_before(llvm::Loop &loop, const llvm::SCEV *form)
+    {
+        return evolution.isLoopInvariant(form, &loop) && expander.isSafeToExpandAt(form, loop.getLoopPreheader()->getTerminator());
+    }
+
+    llvm::Value *expand_before(llvm::Loop &loop, const llvm::SCEV *form)
+    {
+        return expander.expandCodeFor(form, form->getType(), loop.getLoopPreheader()->getTerminator());
+    }
+
+    /* Null unless each round adds the same to the value, and that and its start are known before the loop. */
+    const llvm::SCEVAddRecExpr *counter_of(llvm::Loop &loop, llvm::Value *value)
+    {
+        bool is_number = evolution.isSCEVable(value->getType()) && evolution.getTypeSizeInBits(value->getType()) <= 64;
+        auto *counter = is_number ? llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(value)) : nullptr;
+        bool counts = counter && counter->getLoop() == &loop && counter->isAffine() &&
+                      is_known_before(loop, counter->getStart()) && is_known_before(loop, counter->getOperand(1));
+        return counts ? counter : nullptr;
+    }
+
+    /* position < end, or <=. The position is a counter, and the end stands still. */
+    struct Bound {
+        llvm::Value *position, *end;
+        const llvm::SCEVAddRecExpr *counter;
+        llvm::CmpInst::Predicate order;
+    };
+
+    /* What `compare == answer` says, if it is such a bound. */
+    std::optional<Bound> bound_of(llvm::Loop &loop, llvm::ICmpInst &compare, bool answer)
+    {
+        bool is_swapped = loop.isLoopInvariant(compare.getOperand(0));
+        llvm::CmpInst::Predicate order = is_swapped ? compare.getSwappedPredicate() : compare.getPredicate();
+        Bound bound = {compare.getOperand(is_swapped), compare.getOperand(!is_swapped), nullptr,
+                       answer ? order : llvm::CmpInst::getInversePredicate(order)};
+        bool is_upper = llvm::ICmpInst::isLT(bound.order) || llvm::ICmpInst::isLE(bound.order);
+        if (is_upper && bound.end->getType()->isIntegerTy() && loop.isLoopInvariant(bound.end))
+            bound.counter = counter_of(loop, bound.position);
+        return bound.counter ? std::optional(bound) : std::nullopt;
+    }
+
     const llvm::DataLayout &layout;
     llvm::DominatorTree dominators;
     llvm::LoopInfo loops;

@@ -29,6 +29,35 @@ class Recurrences : Evolution
         }
     }
 
+    Value *test_guard(BasicBlock &header, ICmpInst &guard, bool answer, function_ref<bool(Value *)> is_shared)
+    {
+        Loop &loop = *loops.getLoopFor(&header);
+        std::optional<Bound> bound = bound_of(loop, guard, answer);
+        auto is_common = [&](const SCEV *form) {
+            return !isa<SCEVCouldNotCompute>(form) && is_known_before(loop, form) && !SCEVExprContains(form, [&](const SCEV *term) {
+                return isa<SCEVUnknown>(term) && !is_shared(cast<SCEVUnknown>(term)->getValue());
+            });
+        };
+        SmallVector<BasicBlock *> exiting;
+        loop.getExitingBlocks(exiting);
+        auto *counted = find_if(exiting, [&](BasicBlock *block) { return is_common(evolution.getExitCount(&loop, block)); });
+        if (!bound || counted == exiting.end() || !is_common(bound->counter->getOperand(1)) ||
+            !is_common(evolution.getSCEV(bound->end)))
+            return nullptr;
+        IRBuilder<> builder(loop.getLoopPreheader()->getTerminator());
+        auto defined = [&](const SCEV *form) { return builder.CreateFreeze(expand_before(loop, form)); };
+        Type *type = bound->end->getType();
+        Value *repeats = defined(evolution.getExitCount(&loop, *counted));
+        Value *product = builder.CreateBinaryIntrinsic(Intrinsic::umul_with_overflow, defined(bound->counter->getOperand(1)),
+                                                       builder.CreateZExtOrTrunc(repeats, type));
+        Value *fits = builder.CreateAnd(builder.CreateNot(builder.CreateExtractValue(product, 1)),
+                                        builder.CreateICmpEQ(builder.CreateZExtOrTrunc(builder.CreateZExtOrTrunc(repeats, type), repeats->getType()), repeats));
+        Value *first = defined(bound->counter->getStart()), *end = defined(evolution.getSCEV(bound->end));
+        Value *last = builder.CreateAdd(first, builder.CreateExtractValue(product, 0));
+        return builder.CreateAnd({fits, builder.CreateICmp(CmpInst::getNonStrictPredicate(bound->order), first, last),
+                                  builder.CreateICmp(bound->order, last, end)});
+    }
+
     bool run()
     {
         bool changed = false;
@@ -107,6 +136,14 @@ class Recurrences : Evolution
 };
 
 } // namespace
+
+LLVMValueRef lw_test_guard(LLVMBasicBlockRef header, LLVMValueRef guard, bool answer,
+                           bool (*is_shared)(void *, LLVMValueRef), void *context)
+{
+    return wrap(Recurrences(*unwrap(header)->getParent())
+                    .test_guard(*unwrap(header), *unwrap<ICmpInst>(guard), answer,
+                                [&](Value *value) { return is_shared(context, wrap(value)); }));
+}
 
 bool lw_widen_recurrences(LLVMValueRef function)
 {

@@ -77,9 +77,10 @@ struct lw_dependences : Evolution {
         Instruction *end = loop.getLoopPreheader()->getTerminator();
         IRBuilder<> builder(end);
         rounds.are_all = leaves_at_its_end_with_nothing(loop);
-        Value *count = builder.CreateZExtOrTrunc(builder.CreateFreeze(expand(loop, taken)), builder.getInt64Ty());
+        Value *count = builder.CreateZExtOrTrunc(builder.CreateFreeze(expand_before(loop, taken)), builder.getInt64Ty());
         Value *holds = builder.CreateICmpULT(count, builder.getInt64(MOST_ROUNDS));
         count = builder.CreateAdd(count, builder.getInt64(rounds.are_all));
+        rounds.untested = wrap(count);
         Value *fails = expander.expandCodeForPredicate(&assuming.getPredicate(), end);
         holds = builder.CreateLogicalAnd(holds, builder.CreateNot(fails));
         holds = builder.CreateLogicalAnd(holds, build_tests(loop, tests, count, window));
@@ -87,7 +88,7 @@ struct lw_dependences : Evolution {
         rounds.count = wrap(builder.CreateTrunc(count, builder.getInt32Ty()));
         rounds.counter_count = 0;
         for (const SCEV *step : steps)
-            rounds.steps[rounds.counter_count++] = wrap(expand(loop, step));
+            rounds.steps[rounds.counter_count++] = wrap(expand_before(loop, step));
         return true;
     }
 
@@ -105,16 +106,11 @@ struct lw_dependences : Evolution {
     }
 
   private:
-    Value *expand(Loop &loop, const SCEV *value)
-    {
-        return expander.expandCodeFor(value, value->getType(), loop.getLoopPreheader()->getTerminator());
-    }
-
     Value *build_tests(Loop &loop, const SetVector<Test> &tests, Value *count, unsigned window)
     {
         IRBuilder<> builder(loop.getLoopPreheader()->getTerminator());
         auto magnitude = [&](const SCEV *value) {
-            Value *wide = builder.CreateSExt(expand(loop, value), builder.getInt64Ty());
+            Value *wide = builder.CreateSExt(expand_before(loop, value), builder.getInt64Ty());
             return builder.CreateBinaryIntrinsic(Intrinsic::abs, wide, builder.getFalse());
         };
         Value *together = builder.CreateBinaryIntrinsic(Intrinsic::umin, count, builder.getInt64(window));
@@ -122,19 +118,13 @@ struct lw_dependences : Evolution {
         for (auto [distance, step, slack, times] : tests) {
             Value *far = magnitude(distance), *least = builder.getInt64(static_cast<uint64_t>(slack));
             if (step)
-                least = builder.CreateAdd(least, builder.CreateMul(times ? expand(loop, times) : together, magnitude(step)));
+                least = builder.CreateAdd(least, builder.CreateMul(times ? expand_before(loop, times) : together, magnitude(step)));
             holds = builder.CreateLogicalAnd(holds, builder.CreateICmpSGE(far, least));
             if (!step)
                 holds = builder.CreateLogicalAnd(
                     holds, builder.CreateICmpSLE(builder.CreateMul(far, together), builder.getInt64(LONGEST_WINDOW)));
         }
         return holds;
-    }
-
-    bool is_known_before(Loop &loop, const SCEV *value)
-    {
-        return evolution.isLoopInvariant(value, &loop) &&
-               expander.isSafeToExpandAt(value, loop.getLoopPreheader()->getTerminator());
     }
 
     static bool leaves_at_its_end_with_nothing(Loop &loop)
@@ -151,10 +141,8 @@ struct lw_dependences : Evolution {
     bool find_steps(Loop &loop, SmallVectorImpl<const SCEV *> &steps)
     {
         for (PHINode &phi : loop.getHeader()->phis()) {
-            auto *counter =
-                evolution.isSCEVable(phi.getType()) ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(&phi)) : nullptr;
-            if (!counter || counter->getLoop() != &loop || !counter->isAffine() ||
-                !is_known_before(loop, counter->getOperand(1)))
+            const SCEVAddRecExpr *counter = counter_of(loop, &phi);
+            if (!counter)
                 return false;
             steps.push_back(counter->getOperand(1));
         }
@@ -356,16 +344,10 @@ bool lw_count_fixed_rounds(LLVMBasicBlockRef header, lw_rounds *rounds)
     last = builder.Insert(new FreezeInst(builder.CreateZExt(last, builder.getInt64Ty())));
     rounds->most_repeats = most->getAPInt().getLimitedValue();
     rounds->count = wrap(builder.CreateAdd(last, builder.getInt64(1)));
-    Instruction *end = loop->getLoopPreheader()->getTerminator();
     rounds->counter_count = 0;
     for (PHINode &phi : unwrap(header)->phis()) {
-        auto *counter =
-            evolution.isSCEVable(phi.getType()) ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(&phi)) : nullptr;
-        const SCEV *step =
-            counter && counter->getLoop() == loop && counter->isAffine() ? counter->getOperand(1) : nullptr;
-        bool is_counter = step && analyses.expander.isSafeToExpandAt(step, end);
-        rounds->steps[rounds->counter_count++] =
-            is_counter ? wrap(analyses.expander.expandCodeFor(step, step->getType(), end)) : nullptr;
+        const SCEVAddRecExpr *counter = analyses.counter_of(*loop, &phi);
+        rounds->steps[rounds->counter_count++] = counter ? wrap(analyses.expand_before(*loop, counter->getOperand(1))) : nullptr;
     }
     return true;
 }

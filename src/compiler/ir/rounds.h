@@ -13,6 +13,7 @@ enum { LW_MOST_COUNTERS = 16 };
 /* The instructions that compute these stand at the end of the loop's preheader. */
 struct lw_rounds {
     LLVMValueRef count;     /* 32 bits: the rounds that run to their end; 0 where a test at run time has failed */
+    LLVMValueRef untested;  /* the same in 64 bits, before those tests; not set for fixed rounds */
     uint64_t most_repeats;  /* of a loop that is entered; set for fixed rounds only */
     bool are_all;           /* none begins after them, and the loop leaves no value behind */
     unsigned counter_count; /* the header's phis, in their order */

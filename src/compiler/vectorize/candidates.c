@@ -202,8 +202,8 @@ void lw_choose_plan(struct lw_unit *unit)
 bool lw_weigh_reshaping(struct lw_unit *usual, struct lw_unit *other)
 {
     bool is_rival = !other->refused && other->cycles > 0 && !other->scalar_reason;
-    /* A finer range has all the plans that a loop in lanes has, and more. */
-    bool is_outdone = other->fine.axis_count && usual->scalar_reason && usual->loop_share > 0 && usual->loop_share < 1;
+    /* Where a loop gains from lanes of its own, a finer range has that plan, and more. */
+    bool is_outdone = other->fine.axis_count && usual->loop_share > 0 && usual->loop_share < 1;
     bool wins = is_rival && (usual->cycles <= 0 || is_outdone || other->cycles < (other->fine.axis_count ? FINER_GAIN : MERGING_GAIN) * usual->cycles);
     struct lw_unit *winner = wins ? other : usual, *loser = wins ? usual : other;
     struct lw_code *code = &winner->code;

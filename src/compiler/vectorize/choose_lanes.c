@@ -22,6 +22,7 @@
 static const double CLEAR_GAIN = 0.9;
 /* Where groups cooperate, their author has chosen dimension 0 with the caches in mind. */
 static const double GAIN_IN_GROUPS = 0.75;
+static const double FOR_EACH_HALVING = 0.9; /* of the lanes of own vectors */
 /* Along a short dimension about two lanes in three are idle. */
 static const double SHORT_ROW_PENALTY = 3;
 enum { TRIAL_ROWS = 4 };
@@ -143,6 +144,13 @@ static double cycles_in_rows(struct lw_unit *unit, struct lw_pack vector, double
     return has_rows ? fmin(cycles_with(unit, vector), alone) : alone;
 }
 
+/* Few lanes of long vectors, several times, are the same code as many, and leave less over. */
+static double cycles_in_spans(struct lw_unit *unit, struct lw_pack vector, double alone)
+{
+    vector.spans = vector.lane_dimension ? 1 : vector_of(unit, 0, lw_width(unit)).lanes / vector.lanes;
+    return vector.spans > 1 ? fmin(cycles_with(unit, vector), alone) * pow(FOR_EACH_HALVING, log2(vector.spans)) : alone;
+}
+
 static struct lw_pack choose_vector(struct lw_unit *unit)
 {
     struct lw_pack vectors[5];
@@ -155,7 +163,7 @@ static struct lw_pack choose_vector(struct lw_unit *unit)
     for (unsigned i = 0; count > 1 && i < count; i++) {
         cycles[i] = cycles_with(unit, vectors[i]);
         if (unit->keeps_vectors)
-            cycles[i] = cycles_in_rows(unit, vectors[i], cycles[i]);
+            cycles[i] = cycles_in_spans(unit, vectors[i], cycles_in_rows(unit, vectors[i], cycles[i]));
         bool is_half = !vectors[i].lane_dimension && vectors[i].lanes < vectors[0].lanes;
         best = cycles[i] < (best || is_half ? 1 : CLEAR_GAIN) * cycles[best] ? i : best;
     }

@@ -44,39 +44,49 @@ static struct lw_svm_extent object_of(const struct lw_binding *binding)
     return binding->is_svm ? lw_svm_find(binding->address) : (struct lw_svm_extent){0};
 }
 
-static bool overlaps_earlier(cl_kernel kernel, uint32_t index, struct lw_svm_extent object)
+static uint64_t bit_of(uint32_t argument)
 {
+    return argument < 64 ? 1ULL << argument : 0;
+}
+
+/* Takes it, and the earlier ones that it overlaps, out of the set. Returns whether there are any. */
+static bool overlaps_earlier(cl_kernel kernel, uint32_t index, struct lw_svm_extent object, uint64_t *lone)
+{
+    bool overlaps = false;
     for (uint32_t i = 0; i < index; i++) {
         const struct lw_binding *earlier = &kernel->bindings[i];
         /* Two allocations are the same or apart, which saves looking the earlier one up. */
         bool needs_size = earlier->memory || (earlier->is_svm && kernel->bindings[index].memory);
         if (lw_extent_holds(object, earlier->address) ||
-            (needs_size && lw_extent_holds(object_of(earlier), object.start)))
-            return true;
+            (needs_size && lw_extent_holds(object_of(earlier), object.start))) {
+            *lone &= ~(bit_of(i) | bit_of(index));
+            overlaps = true;
+        }
     }
-    return false;
+    return overlaps;
 }
 
-static uint32_t memory_flags(cl_kernel kernel, const struct lw_launch *range)
+static void describe_memory(struct lw_specialization *specialization, cl_kernel kernel, const struct lw_launch *range)
 {
     uint32_t flags = LW_CODE_SMALL_BUFFERS | LW_CODE_DISTINCT_BUFFERS;
-    uint64_t bytes = 0, large_arrays = 0;
+    uint64_t bytes = 0, large_arrays = 0, lone = UINT64_MAX;
     for (uint32_t i = 0; i < kernel->routine->info->argument_count; i++) {
         struct lw_svm_extent object = object_of(&kernel->bindings[i]);
         bytes += object.size;
         large_arrays += object.size > CORE_CACHE;
         if (!object.start && kernel->bindings[i].is_svm)
-            flags = 0;
+            lone = flags = 0;
         if (object.size >= LW_SMALL_LIMIT)
             flags &= ~LW_CODE_SMALL_BUFFERS;
-        if (object.start && (flags & LW_CODE_DISTINCT_BUFFERS) && overlaps_earlier(kernel, i, object))
+        if (object.start && lone && overlaps_earlier(kernel, i, object, &lone))
             flags &= ~LW_CODE_DISTINCT_BUFFERS;
     }
     if (lw_volume(range->global_size) >= SMALLEST_STREAM / 64 && bytes > LW_MAX(lw_host()->cache_size, SMALLEST_STREAM))
         flags |= LW_CODE_STREAMS;
     if (large_arrays >= 2 && range->global_size[1] >= LW_ROW_MULTIPLE)
         flags |= LW_CODE_LARGE_ARRAYS;
-    return flags;
+    specialization->flags |= flags;
+    specialization->lone_arguments = flags & LW_CODE_DISTINCT_BUFFERS ? 0 : lone;
 }
 
 static void add_facts(struct lw_specialization *specialization, cl_kernel kernel)
@@ -174,7 +184,7 @@ void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, c
                    const struct lw_launch *range)
 {
     lw_specialize_range(specialization, kernel->routine, device, range);
-    specialization->flags |= memory_flags(kernel, range);
+    describe_memory(specialization, kernel, range);
     if (specialization->local_size[0] && has_many_groups(kernel, device, range))
         specialization->flags |= LW_CODE_MANY_GROUPS;
     add_facts(specialization, kernel);

@@ -42,7 +42,7 @@ struct trial {
     struct lw_list inputs; /* the body's arguments */
     struct lw_unit body;   /* its kernel is the body */
     double gain;           /* cycles of the work-item */
-    double speed_up;
+    int64_t fewest; /* rounds, from which on even one vector is faster than they are alone */
 };
 
 struct copier {
@@ -225,7 +225,7 @@ static struct trial *try_loop(struct lw_unit *unit, const struct lw_shapes *shap
     double before = lw_cycles_in(alone, header);
     double after = header->frequency * (inner->plan->cycles / used + SET_UP / header->rounds);
     trial->gain = after < (1 - LEAST_GAIN) * before ? before - after : 0;
-    trial->speed_up = before / header->frequency / inner->plan->cycles;
+    trial->fewest = LW_MAX((int64_t)((width * inner->plan->cycles + SET_UP) * header->frequency / before), 1) + 1;
     return trial;
 }
 
@@ -259,11 +259,16 @@ static void run_in_lanes(struct lw_unit *unit, struct trial *trial)
     lw_list_add(unit->pool, &trial->inputs, trial->rounds.count);
     LLVMValueRef wide = build_wide(unit, trial), jump = LLVMGetBasicBlockTerminator(before);
 
-    /* From this many rounds on, even one vector is faster than they are alone. */
-    int64_t fewest = LW_MAX((int64_t)(trial->body.plan->width / trial->speed_up), 1) + 1;
     lw_build_before(unit, jump);
     LLVMBasicBlockRef in_lanes = lw_new_block(unit, "in_lanes"), exit = resume;
-    LLVMValueRef pays = LLVMBuildICmp(unit->builder, LLVMIntSGE, trial->rounds.count, lw_int(unit->i32, fewest), "");
+    /* LLVM then sinks the tests past this one, which is all that a short loop pays. */
+    if (trial->rounds.are_all) {
+        LLVMBasicBlockRef is_long = lw_new_block(unit, "long");
+        LLVMValueRef least = lw_int(unit->i64, trial->fewest);
+        LLVMBuildCondBr(unit->builder, LLVMBuildICmp(unit->builder, LLVMIntUGE, trial->rounds.untested, least, ""), is_long, resume);
+        LLVMPositionBuilderAtEnd(unit->builder, is_long);
+    }
+    LLVMValueRef pays = LLVMBuildICmp(unit->builder, LLVMIntSGE, trial->rounds.count, lw_int(unit->i32, trial->fewest), "");
     LLVMValueRef done = LLVMBuildSelect(unit->builder, pays, trial->rounds.count, lw_int(unit->i32, 0), "");
     LLVMValueRef *step = trial->rounds.steps;
     lw_each_phi(phi, header->ref) {

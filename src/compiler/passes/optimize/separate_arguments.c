@@ -62,9 +62,10 @@ void lw_separate_arguments(struct lw_unit *unit)
     for (unsigned i = 0; i < unit->job->kernel->argument_count; i++) {
         enum lw_argument_kind kind = unit->job->kernel->arguments[i].kind;
         bool is_buffer = kind == LW_ARGUMENT_GLOBAL || kind == LW_ARGUMENT_CONSTANT;
-        if (kind == LW_ARGUMENT_LOCAL || (is_buffer && unit->flags & LW_CODE_DISTINCT_BUFFERS))
+        bool is_lone = lw_is_lone_argument(unit, LLVMGetParam(unit->kernel, i));
+        if (kind == LW_ARGUMENT_LOCAL || (is_buffer && is_lone))
             lw_add_attribute(unit, unit->kernel, i + 1, "noalias", 0);
-        if (kind == LW_ARGUMENT_CONSTANT && unit->flags & LW_CODE_DISTINCT_BUFFERS)
+        if (kind == LW_ARGUMENT_CONSTANT && is_lone)
             lw_add_attribute(unit, unit->kernel, i + 1, "readonly", 0);
     }
 }

@@ -8,7 +8,6 @@
  *
  * A barrier only picks one of the orders that work-items may have anyway, and split-barriers lets any of them leave
  * early. It relies on the kernel having no stops, calls or variables, which were laid out for a kernel without. */
-#include "compiler/analysis/agreement.h"
 #include "compiler/analysis/access.h"
 #include "compiler/analysis/liveness.h"
 #include "compiler/analysis/loops.h"
@@ -25,19 +24,6 @@ static bool is_tested(const struct lw_shapes *shapes, LLVMValueRef value)
     return lw_pointer_index(value) >= 0 && lw_classify_access(shapes, &(struct lw_map){0}, value).kind == LW_LIKELY_RUN;
 }
 
-/* Whether it is the branch into an inner loop, which only a bound on the ids makes some lanes miss. */
-static bool is_masked_loop(const struct lw_shapes *shapes, const struct lw_block *header, LLVMValueRef value)
-{
-    const struct lw_block *block = lw_block_of(shapes->graph, value);
-    if (block->loop != header || !LLVMIsABranchInst(value) || block->successor_count != 1 || !block->successors[0]->latch ||
-        block == header->latch || lw_is_full(shapes, block))
-        return false;
-    for (; block != header->anchor; block = block->dominator)
-        if (lw_diverges(shapes, block) && lw_comes_from_data(shapes, lw_condition(block)))
-            return false;
-    return true;
-}
-
 /* A store to one place in each round belongs to a sum, and not to an element. */
 static bool takes_elements(const struct lw_shapes *shapes, const struct lw_block *header)
 {
@@ -45,7 +31,7 @@ static bool takes_elements(const struct lw_shapes *shapes, const struct lw_block
     struct lw_list all = lw_instructions_in(shapes->unit, shapes->graph, header);
     lw_each(LLVMValueRef, value, &all) {
         stores += LLVMIsAStoreInst(value) && !lw_is_invariant(shapes->graph, header, lw_pointer_of(value));
-        tested += is_tested(shapes, value) || is_masked_loop(shapes, header, value);
+        tested += is_tested(shapes, value);
     }
     return stores && tested;
 }
@@ -106,9 +92,8 @@ void lw_split_rounds(struct lw_unit *unit)
     bool speculates = lw_width(unit) > 1 && !(unit->flags & LW_CODE_PLAIN) && lw_is_enabled(unit, LW_OPT_SPECULATE);
     if (!is_plain || !is_small || !speculates || unit->tier.is_quick)
         return;
-    struct lw_pack pack = {.lanes = lw_width(unit), .spans = 1, .rows = 2, .row_dimension = 1, .speculative = true};
     double rounds = 1;
-    struct lw_list stops = find_stops(lw_find_shapes(unit, lw_normalized_graph(unit, unit->kernel), pack), &rounds);
+    struct lw_list stops = find_stops(lw_find_trial_shapes(unit, lw_normalized_graph(unit, unit->kernel)), &rounds);
     if (!stops.count || stops.count > MOST_STOPS || !lw_is_enabled(unit, LW_OPT_SPLIT_ROUNDS))
         return;
     for (unsigned i = 0; i < stops.count; i++) {

@@ -44,15 +44,6 @@ static LLVMValueRef end_test(const struct lw_graph *graph, const struct lw_block
     return counts && !lw_in_loop(lw_block_of(graph, LLVMGetOperand(test, 1)), header) ? test : NULL;
 }
 
-static bool may_copy(struct lw_unit *unit, const struct lw_list *instructions)
-{
-    lw_each(LLVMValueRef, value, instructions)
-        if (LLVMIsAAllocaInst(value) || lw_defined_callee(value) ||
-            (lw_primitive_of(unit, value) && lw_may_write_memory(value)))
-            return false;
-    return instructions->count <= LARGEST_UNROLLED;
-}
-
 static void count_rounds(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header,
                          LLVMValueRef test, LLVMValueRef length)
 {
@@ -95,7 +86,7 @@ void lw_unroll_blocks(struct lw_unit *unit)
         shapes = test && !shapes ? lw_find_group_shapes(unit, graph) : shapes;
         LLVMValueRef length = test ? length_within(shapes, LLVMGetOperand(test, 1)) : NULL;
         struct lw_list instructions = length ? lw_instructions_in(unit, graph, header) : (struct lw_list){0};
-        if (length && may_copy(unit, &instructions) && lw_apply(unit, LW_OPT_UNROLL_BLOCKS)) {
+        if (length && lw_may_copy_loop(unit, graph, header, LARGEST_UNROLLED) && lw_apply(unit, LW_OPT_UNROLL_BLOCKS)) {
             int64_t rounds;
             count_rounds(unit, graph, header, test, length);
             if (lw_constant(length, &rounds) && rounds > 1 && rounds <= LONGEST_BLOCK &&

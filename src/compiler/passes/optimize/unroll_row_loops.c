@@ -14,6 +14,8 @@
 #include "compiler/analysis/stride.h"
 #include "compiler/passes/passes.h"
 
+#include <stdlib.h>
+
 enum {
     LARGEST_UNROLLED = 400, /* instructions of one work-item, each of which becomes several in a pack */
     ROW_BYTES = 32,         /* that a lane should move at once: two transpositions, and half a cache line */
@@ -35,9 +37,8 @@ static unsigned rounds_for(const struct lw_shapes *shapes, const struct lw_block
                 lw_is_coalesced(shapes, access))
                 continue;
             int64_t step = lw_stride_in_loop(unit, shapes->graph, header, lw_pointer_of(access));
-            int64_t bytes = (int64_t)lw_size_of(unit, lw_access_type(access));
-            if (step == bytes || step == -bytes)
-                rounds = LW_MAX(rounds, (unsigned)LW_MIN(ROW_BYTES / bytes, MOST_ROUNDS));
+            if (step && step != LW_NO_STRIDE)
+                rounds = LW_MAX(rounds, (unsigned)LW_MIN(ROW_BYTES / llabs(step), MOST_ROUNDS));
         }
     }
     while (rounds > 1 && rounds * size > LARGEST_UNROLLED)
