@@ -53,6 +53,7 @@ enum {
     LW_SMALL_LIMIT = 0x7f000000,
     LW_LARGE_RANGE = 1 << 24,
     LW_SHORT_LIMIT = 8,
+    LW_LONG_LOOP = 16,
     LW_FEW_LIMIT = 2,
     LW_SCARCE_LIMIT = 32,
     LW_ROW_MULTIPLE = 64,

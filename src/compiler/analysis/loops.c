@@ -3,6 +3,7 @@
 #include "compiler/analysis/loops.h"
 
 #include "compiler/analysis/address.h"
+#include "compiler/analysis/id_bounds.h"
 #include "compiler/ir/calls.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/ir/recurrences.h"
@@ -208,6 +209,17 @@ static bool is_preheader(const struct lw_block *block)
     return block->successor_count == 1 && block->successors[0]->latch && block->successors[0]->index > block->index;
 }
 
+/* Whether it is a bound that nothing from memory has a part in. */
+static bool is_on_ids(LLVMValueRef value, unsigned depth)
+{
+    if (!LLVMIsAInstruction(value))
+        return true;
+    bool holds = depth && lw_is_pure(value) && !(LLVMIsAICmpInst(value) && LLVMGetICmpPredicate(value) <= LLVMIntNE);
+    for (unsigned i = 0; holds && i < lw_operand_count(value); i++)
+        holds = is_on_ids(LLVMGetOperand(value, i), depth - 1);
+    return holds;
+}
+
 /* Of a block's first successor. */
 static double chance_of(const struct lw_block *block)
 {
@@ -217,6 +229,8 @@ static double chance_of(const struct lw_block *block)
         return LW_MIN(LW_MAX(measured, RARE), 1 - RARE);
     if (is_preheader(first) != is_preheader(second) && (first->follows_anchor || second->follows_anchor))
         return is_preheader(first) ? INTO_LOOP : 1 - INTO_LOOP;
+    if (!block->loop && lw_only_returns(first) != lw_only_returns(second) && is_on_ids(lw_condition(block), SEARCH_DEPTH))
+        return lw_only_returns(second) ? INTO_LOOP : 1 - INTO_LOOP;
     return second->follows_anchor ? ONLY_ARM : first->follows_anchor ? 1 - ONLY_ARM : 0.5;
 }
 

@@ -105,24 +105,26 @@ static double access_cycles(const struct lw_shapes *shapes, const struct lw_map 
 }
 
 /* Of a function that has no wide form, or has not been given one yet. */
-static double cycles_alone_in(struct lw_unit *unit, LLVMValueRef function)
+static double cycles_alone_in(struct lw_unit *unit, LLVMValueRef function, bool is_at_width_1)
 {
     double *cycles = lw_map_get(&unit->cycles_alone, function);
     if (!cycles) {
-        lw_map_set(unit->pool, &unit->cycles_alone, function, cycles = LW_NEW(unit->pool, double, 1));
+        lw_map_set(unit->pool, &unit->cycles_alone, function, cycles = LW_NEW(unit->pool, double, 2));
         lw_normalize(unit, function);
-        *cycles = lw_cost_alone(lw_find_group_shapes(unit, lw_make_graph(unit, function))).cycles;
+        const struct lw_shapes *shapes = lw_find_group_shapes(unit, lw_make_graph(unit, function));
+        cycles[0] = lw_cost_alone(shapes).cycles;
+        cycles[1] = lw_cost_at_width_1(shapes).cycles;
     }
-    return *cycles;
+    return cycles[is_at_width_1];
 }
 
-static double call_cycles(const struct lw_shapes *shapes, LLVMValueRef call, bool is_alone)
+static double call_cycles(const struct lw_shapes *shapes, LLVMValueRef call, bool is_alone, bool is_at_width_1)
 {
     struct lw_unit *unit = shapes->unit;
     const struct lw_callee *callee = is_alone ? NULL : lw_find_callee(unit, lw_callee(call));
     if (callee)
         return unit->costs->lane_call + callee->cycles * shapes->pack.lanes;
-    double body = lw_defined_callee(call) ? cycles_alone_in(unit, lw_callee(call)) : 0;
+    double body = lw_defined_callee(call) ? cycles_alone_in(unit, lw_callee(call), is_at_width_1) : 0;
     return (unit->costs->lane_call + body) * (is_alone ? 1 : shapes->pack.lanes);
 }
 
@@ -147,7 +149,7 @@ struct lw_operation_cost lw_operation_cost(const struct lw_shapes *shapes, const
         return (struct lw_operation_cost){0};
     enum lw_primitive primitive = lw_primitive_of(unit, value);
     if (opcode == LLVMCall && !primitive && !lw_is_pure(value))
-        return (struct lw_operation_cost){call_cycles(shapes, value, !varies), 0};
+        return (struct lw_operation_cost){call_cycles(shapes, value, !varies, !groups), 0};
 
     LLVMTypeRef element = lw_is_vector(type) ? LLVMGetElementType(type) : type;
     bool is_real = (lw_is_element(element) && !lw_is_integer(element) && !lw_is_pointer(element)) || opcode == LLVMFCmp;

@@ -1,6 +1,6 @@
 /* An exit is of one of two kinds. It may come after a number of rounds that the arguments decide, and then it limits the
  * count. Or it is a guard: it stands before all that the round does to memory, and once it has failed it would fail in
- * all later rounds, since it compares a counter that cannot wrap with a bound that stands still. An end such as
+ * all later rounds, since it compares a rising counter with a bound that stands still. An end such as
  * min(first + 4, n) is one of each. */
 #include "compiler/ir/coarse_loops.h"
 
@@ -36,7 +36,8 @@ class CoarseLoop : Evolution
                 !add_exit(branch->getOperandUse(0), loop.contains(branch->getSuccessor(0)), comes_first(*block)))
                 return nullptr;
         }
-        if (!count || (is_guarded && evolution.getUnsignedRangeMax(count).ugt(MOST_GUARDED)) || !all_of(guards, [&](const Bound &guard) { return cannot_wrap(guard, count); }))
+        if (!count || (is_guarded && evolution.getUnsignedRangeMax(count).ugt(MOST_GUARDED)) ||
+            !all_of(guards, [&](const Guard &guard) { return settle(guard); }))
             return nullptr;
         return expand_before(loop, count);
     }
@@ -76,6 +77,12 @@ class CoarseLoop : Evolution
     }
 
   private:
+    struct Guard : Bound {
+        Use *test;
+        bool answer;
+        const SCEV *length, *other; /* if the end is min(first + length, other) */
+    };
+
     const SCEV *after(const SCEV *start, const SCEVAddRecExpr &counter, const SCEV *rounds)
     {
         const SCEV *step = counter.getOperand(1);
@@ -141,18 +148,14 @@ class CoarseLoop : Evolution
         std::optional<Bound> guard = compare ? bound_of(loop, *compare, answer) : std::nullopt;
         if (!guard)
             return false;
-        guards.push_back(*guard);
-        const SCEV *other = ICmpInst::isLT(guard->order) && guard->counter->getOperand(1)->isOne() ? take_length(*guard) : nullptr;
-        if (other)
-            changes.emplace_back(&test, IRBuilder<>(compare).CreateICmp(
-                                            answer ? guard->order : ICmpInst::getInversePredicate(guard->order), guard->position,
-                                            expand_before(loop, other)));
+        guards.push_back({*guard, &test, answer, nullptr, nullptr});
+        if (ICmpInst::isLT(guard->order) && guard->counter->getOperand(1)->isOne())
+            find_length(guards.back());
         return true;
     }
 
-    /* Of min(first + length, other), takes the length for a limit and returns the other end; or null. LLVM moves a
-     * constant out of the minimum where that cannot wrap. */
-    const SCEV *take_length(const Bound &guard)
+    /* LLVM moves a constant out of the minimum, where that cannot wrap. */
+    void find_length(Guard &guard)
     {
         const SCEV *end = evolution.getSCEV(guard.end);
         auto *sum = dyn_cast<SCEVAddExpr>(end);
@@ -160,22 +163,38 @@ class CoarseLoop : Evolution
         const SCEV *moved = is_moved ? sum->getOperand(0) : evolution.getZero(end->getType());
         const SCEV *nearer = is_moved ? sum->getOperand(1) : end;
         if (!isa<SCEVSMinExpr, SCEVUMinExpr>(nearer) || nearer->operands().size() != 2)
-            return nullptr;
+            return;
         SmallVector<const SCEV *, 2> ends;
         for (const SCEV *term : nearer->operands()) {
             ends.push_back(evolution.getAddExpr(term, moved));
             bool is_plain = evolution.isKnownNonNegative(term) && evolution.isKnownNonNegative(ends.back());
             if (!is_plain && (is_moved || isa<SCEVSMinExpr>(nearer) != ICmpInst::isSigned(guard.order)))
-                return nullptr;
+                return;
         }
-        for (unsigned i = 0; i < 2; i++) {
+        for (unsigned i = 0; i < 2 && !guard.length; i++) {
             const SCEV *length = evolution.getMinusSCEV(ends[i], guard.counter->getStart());
-            if (isa<SCEVConstant>(length) && cannot_wrap(guard, length) && is_known_before(loop, ends[!i])) {
+            if (isa<SCEVConstant>(length) && evolution.isKnownPositive(length) && is_known_before(loop, ends[!i])) {
+                guard.length = length;
+                guard.other = ends[!i];
                 limit(evolution.getNoopOrZeroExtend(length, wide));
-                return ends[!i];
             }
         }
-        return nullptr;
+    }
+
+    /* Plans the guard's new test. A counter that may wrap is also compared with its start. */
+    bool settle(const Guard &guard)
+    {
+        IRBuilder<> builder(cast<Instruction>(guard.test->get()));
+        Value *end = guard.length && cannot_wrap(guard, guard.length) ? expand_before(loop, guard.other) : guard.end;
+        Value *holds = builder.CreateICmp(guard.order, guard.position, end);
+        if (!cannot_wrap(guard, count)) {
+            if (!guard.counter->getOperand(1)->isOne() || !isUIntN(end->getType()->getIntegerBitWidth(), MOST_GUARDED))
+                return false;
+            Value *first = expand_before(loop, guard.counter->getStart());
+            holds = builder.CreateAnd(holds, builder.CreateICmp(CmpInst::getNonStrictPredicate(guard.order), first, guard.position));
+        }
+        changes.emplace_back(guard.test, guard.answer ? holds : builder.CreateNot(holds));
+        return true;
     }
 
     bool cannot_wrap(const Bound &guard, const SCEV *rounds)
@@ -195,7 +214,7 @@ class CoarseLoop : Evolution
     void *context;
     const SCEV *count = nullptr;
     bool is_guarded = false;
-    SmallVector<Bound> guards; /* those that change with the round */
+    SmallVector<Guard> guards; /* those that change with the round */
     SmallVector<std::pair<Use *, Value *>> changes;
 };
 

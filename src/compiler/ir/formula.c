@@ -57,6 +57,14 @@ const struct lw_formula *lw_formula_of(struct lw_unit *unit, LLVMValueRef value)
     return read(unit, value, &(unsigned){0});
 }
 
+uint64_t lw_arguments_in(const struct lw_formula *formula)
+{
+    uint64_t arguments = formula->opcode || formula->constant ? 0 : 1ULL << LW_MIN(formula->argument, 63);
+    for (size_t i = 0; i < LW_COUNT(formula->operands) && formula->operands[i]; i++)
+        arguments |= lw_arguments_in(formula->operands[i]);
+    return arguments;
+}
+
 LLVMValueRef lw_build_formula(struct lw_unit *unit, const struct lw_formula *formula, const LLVMValueRef *arguments)
 {
     if (formula->constant)

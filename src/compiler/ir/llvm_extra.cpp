@@ -3,6 +3,7 @@
 #include "compiler/compat/llvm_cxx.h"
 
 #include <llvm-c/Core.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -131,9 +132,12 @@ void lw_ask_to_unroll(LLVMValueRef branch, unsigned rounds)
         mark_loop(branch, "llvm.loop.unroll.full", std::nullopt);
 }
 
-void lw_drop_loop_hints(LLVMValueRef branch)
+void lw_drop_partial_unrolling(LLVMValueRef branch, unsigned runs)
 {
-    unwrap<Instruction>(branch)->setMetadata(LLVMContext::MD_loop, nullptr);
+    auto *jump = unwrap<Instruction>(branch);
+    MDNode *asked = findOptionMDForLoopID(jump->getMetadata(LLVMContext::MD_loop), "llvm.loop.unroll.count");
+    if (!runs || (asked && mdconst::extract<ConstantInt>(asked->getOperand(1))->getZExtValue() + 1 < runs))
+        jump->setMetadata(LLVMContext::MD_loop, nullptr);
 }
 
 void lw_forbid_vectorizing(LLVMValueRef branch)

@@ -27,7 +27,8 @@ bool lw_comes_before(LLVMValueRef instruction, LLVMValueRef other);
 void lw_move_before(LLVMValueRef instruction, LLVMValueRef position);
 /* Marks a loop, by its branch back, to have `rounds` rounds joined into one; with 0, all of them if they are known. */
 void lw_ask_to_unroll(LLVMValueRef branch, unsigned rounds);
-void lw_drop_loop_hints(LLVMValueRef branch);
+/* Removes its marks unless they may have all of so many runs of its header unrolled; 0 stands for an unknown number. */
+void lw_drop_partial_unrolling(LLVMValueRef branch, unsigned runs);
 /* Marks it to be left alone by LLVM's vectorizer. */
 void lw_forbid_vectorizing(LLVMValueRef branch);
 

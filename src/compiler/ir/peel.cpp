@@ -4,7 +4,6 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
-#include <llvm/Transforms/Utils/SSAUpdater.h>
 
 using namespace llvm;
 
@@ -133,21 +132,4 @@ void lw_continue_in_copy(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *b
             copy->addIncoming(phi.getIncomingValueForBlock(before), entry);
     }
     markUnlikely(rest.front());
-}
-
-void lw_bypass_block(LLVMBasicBlockRef block, LLVMBasicBlockRef from, LLVMBasicBlockRef to)
-{
-    BasicBlock *join = unwrap(block), *way = BasicBlock::Create(join->getContext(), "", join->getParent());
-    IRBuilder<>(way).CreateBr(unwrap(to));
-    unwrap(from)->getTerminator()->replaceSuccessorWith(join, way);
-    for (PHINode &phi : unwrap(to)->phis())
-        phi.addIncoming(phi.getIncomingValueForBlock(join), way);
-    for (PHINode &phi : join->phis()) {
-        SSAUpdater updater;
-        updater.Initialize(phi.getType(), "");
-        updater.AddAvailableValue(join, &phi);
-        updater.AddAvailableValue(way, phi.removeIncomingValue(unwrap(from), false));
-        for (Use *use : to_vector(make_pointer_range(phi.uses())))
-            updater.RewriteUseAfterInsertions(*use);
-    }
 }

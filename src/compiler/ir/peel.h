@@ -1,4 +1,4 @@
-/* Copies of loops and blocks. */
+/* Copies of loops. */
 #pragma once
 
 #include <llvm-c/Types.h>
@@ -21,10 +21,6 @@ void lw_version_loop(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *block
  * `stays_out` is NULL, or does the same for the test before the preheader, which must then be empty too. */
 void lw_continue_in_copy(LLVMBasicBlockRef preheader, const LLVMBasicBlockRef *blocks, unsigned count,
                          LLVMValueRef breaks_off, LLVMValueRef stays_out);
-
-/* The block holds only phis and its terminator, and heads no loop. Lets a predecessor, which has one edge to it, go
- * straight to one of its successors. */
-void lw_bypass_block(LLVMBasicBlockRef block, LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 
 #ifdef __cplusplus
 }

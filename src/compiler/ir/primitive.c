@@ -91,6 +91,9 @@ static void describe(struct lw_unit *unit, LLVMValueRef function, enum lw_primit
 {
     lw_add_attribute(unit, function, LLVMAttributeFunctionIndex, "nounwind", 0);
     lw_add_attribute(unit, function, LLVMAttributeFunctionIndex, "willreturn", 0);
+    /* Or LLVM would hide an id behind a freeze. */
+    if (rows[primitive].traits & SIZE)
+        lw_add_attribute(unit, function, LLVMAttributeReturnIndex, "noundef", 0);
     if (rows[primitive].traits & TOGETHER)
         lw_add_attribute(unit, function, LLVMAttributeFunctionIndex, "convergent", 0);
     else

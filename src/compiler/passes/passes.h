@@ -59,7 +59,8 @@ void lw_share_tables(struct lw_unit *unit);
 void lw_merge_arms(struct lw_unit *unit);
 void lw_rejoin_divisions(struct lw_unit *unit);
 void lw_restate_loop_tests(struct lw_unit *unit);
-void lw_thread_flags(struct lw_unit *unit);
+/* Part of lw_simplify, once variables are promoted. */
+void lw_thread_flags(struct lw_unit *unit, LLVMValueRef function);
 void lw_narrow_divisions(struct lw_unit *unit);
 void lw_shorten_round_trips(struct lw_unit *unit);
 void lw_pick_elements(struct lw_unit *unit);

@@ -40,7 +40,6 @@ static const struct pass {
     {"find-updates", lw_find_updates, LW_INLINED, 0, 0},
     {"find-waits", lw_find_waits, LW_INLINED, 0, 0},
     {"choose-tier", lw_choose_tier, 0, 0, 0},
-    {"thread-flags", lw_thread_flags, 0, 0, 0},
     {"count-loops", lw_restate_loop_tests, 0, 0, 0},
     {"rejoin-divisions", lw_rejoin_divisions, 0, 0, 0},
     {"uncoarsen", lw_uncoarsen, LW_INLINED, 0, 0},

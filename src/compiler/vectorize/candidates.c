@@ -23,7 +23,7 @@ static const double WIDTH_DOUBT = 5, PACK_DOUBT = 1.5;
 static const double TIE = 0.88;
 static const double LANES_IN_SHORT_ROWS = 4; /* that are on */
 static const double MERGING_GAIN = 0.8;      /* for which groups are merged */
-static const double FINER_GAIN = 1.4; /* and a kernel uncoarsened: the model misses what blocks do to the caches */
+static const double FINER_GAIN = 1.6; /* and a kernel uncoarsened: the model misses what blocks do to the caches */
 static const double MUCH_TRANSPOSING = 0.2;  /* of the time: then they get a trial */
 static const double MOSTLY_TRANSPOSING = 0.3;
 static const double BUSY_THREADS = 0.5;      /* of all, where work-items are scarce and fill vectors */

@@ -83,7 +83,9 @@ static unsigned most_parts(const struct lw_unit *unit, const struct lw_cost *sin
     while (parts > 1 && (parts * single->size > largest || parts * private_bytes > LARGEST_PRIVATE))
         parts /= 2;
     bool is_scarce = unit->flags & ~unit->code.ignored_flags & LW_CODE_SCARCE_ITEMS && !unit->is_loop_body;
-    return unit->has_sub_groups || unit->callees.count || is_scarce ? 1 : parts;
+    /* A loop may well be short, and its rounds overlap by themselves unless they hold loops. */
+    bool is_short = unit->is_loop_body && unit->keeps_vectors && !single->has_loops && !lw_usual_extent(unit, 0);
+    return unit->has_sub_groups || unit->callees.count || is_scarce || is_short ? 1 : parts;
 }
 
 static bool is_legal(const struct lw_unit *unit, const struct lw_pack *pack, unsigned parts)

@@ -7,6 +7,7 @@
 #include "runtime/launch/tiling.h"
 #include "runtime/objects/svm.h"
 #include "runtime/schedule/queue.h"
+#include "support/optimizations.h"
 
 #include <string.h>
 
@@ -190,14 +191,24 @@ void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, c
     add_facts(specialization, kernel);
 }
 
-static bool is_large_count(const struct lw_argument *argument, const char *arguments)
+/* 0 unless it is an integer. */
+static int64_t count_in(cl_kernel kernel, uint32_t index)
 {
+    const struct lw_argument *argument = &kernel->routine->info->arguments[index];
     int64_t number = 0;
     if (argument->kind != LW_ARGUMENT_VALUE || argument->size > sizeof number || strstr(argument->type_name, "float") ||
         strstr(argument->type_name, "double"))
-        return false;
-    memcpy(&number, arguments + argument->offset, argument->size);
-    return (argument->size == sizeof(int32_t) ? (int32_t)number : number) >= LARGE_COUNT;
+        return 0;
+    memcpy(&number, kernel->arguments + argument->offset, argument->size);
+    return argument->size == sizeof(int32_t) ? (int32_t)number : number;
+}
+
+uint64_t lw_unsuited_optimizations(cl_kernel kernel, const struct lw_launch *range, const struct lw_code *code)
+{
+    for (uint64_t left = code->long_counts; left; left &= left - 1)
+        if (count_in(kernel, (uint32_t)__builtin_ctzll(left)) < LW_LONG_LOOP)
+            return 1ULL << LW_OPT_UNCOARSEN;
+    return lw_suits_groups(range, code) ? 0 : 1ULL << LW_OPT_FREE_TILES;
 }
 
 static uint64_t bytes_of_arguments(cl_kernel kernel)
@@ -217,7 +228,7 @@ static bool may_have_long_tiles(cl_kernel kernel, cl_device_id device, const str
     if (tiles >= (uint64_t)MANY_TILES * device->compute_units)
         return false;
     for (uint32_t i = 0; i < info->argument_count; i++)
-        if (is_large_count(&info->arguments[i], kernel->arguments))
+        if (count_in(kernel, i) >= LARGE_COUNT)
             return true;
     return bytes_of_arguments(kernel) / tiles > LARGE_TILE_BYTES;
 }

@@ -11,7 +11,7 @@
 #include "compiler/ir/divide.h"
 #include "compiler/passes/passes.h"
 
-enum { LARGEST_FUNCTION = 200, MOST_GROWTH = 4000 }; /* instructions */
+enum { LARGEST_FUNCTION = 200, LARGEST_CALLED_ONCE = 1500, MOST_GROWTH = 4000 }; /* instructions */
 
 void lw_inline_small_calls(struct lw_unit *unit)
 {
@@ -20,7 +20,7 @@ void lw_inline_small_calls(struct lw_unit *unit)
     lw_each(LLVMValueRef, function, &functions) {
         struct lw_list calls = lw_users(unit, function);
         uint64_t size = lw_count_instructions(function);
-        if (!calls.count || size > LARGEST_FUNCTION || growth + size * calls.count > MOST_GROWTH ||
+        if (!calls.count || size > (calls.count == 1 ? LARGEST_CALLED_ONCE : LARGEST_FUNCTION) || growth + size * calls.count > MOST_GROWTH ||
             !lw_apply(unit, LW_OPT_INLINE_SMALL_CALLS))
             continue;
         growth += size * calls.count;

@@ -225,7 +225,7 @@ static struct trial *try_loop(struct lw_unit *unit, const struct lw_shapes *shap
     double before = lw_cycles_in(alone, header);
     double after = header->frequency * (inner->plan->cycles / used + SET_UP / header->rounds);
     trial->gain = after < (1 - LEAST_GAIN) * before ? before - after : 0;
-    trial->fewest = LW_MAX((int64_t)((width * inner->plan->cycles + SET_UP) * header->frequency / before), 1) + 1;
+    trial->fewest = LW_MAX((int64_t)(width * inner->plan->cycles * header->frequency / before), 1) + 1;
     return trial;
 }
 

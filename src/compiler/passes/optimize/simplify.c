@@ -13,7 +13,7 @@
 enum { MOST_LOOPS = 300 };
 enum { LONGEST_UNROLLED = 64 }; /* rounds */
 
-#define BEFORE_LOOPS "sroa,early-cse,simplifycfg," LW_COMBINE ",simplifycfg"
+#define BEFORE_LOOPS "early-cse,simplifycfg," LW_COMBINE ",simplifycfg"
 #define LOOPS \
     "loop-mssa(loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm),simplifycfg," LW_COMBINE "," LW_UNROLL
 #define AFTER_LOOPS "sroa,early-cse<memssa>,correlated-propagation,adce,simplifycfg"
@@ -38,6 +38,8 @@ void lw_simplify(struct lw_unit *unit)
     struct lw_list functions = simplifies(unit) ? lw_definitions(unit) : (struct lw_list){0};
     lw_each(LLVMValueRef, function, &functions) {
         drop_private_volatiles(function);
+        lw_optimize(unit, function, "sroa");
+        lw_thread_flags(unit, function);
         lw_optimize(unit, function, BEFORE_LOOPS);
     }
 }
@@ -52,8 +54,8 @@ static bool has_stores(struct lw_unit *unit, const struct lw_graph *graph, const
 }
 
 /* Copies of a loop around a long one gain nothing, unless they make the indices of a private array constants; and
- * loop-lanes and split-rounds would no longer find it. Nor would they, or LLVM's vectorizer, find a loop of unknown length
- * that a pragma has had unrolled. */
+ * loop-lanes and split-rounds would no longer find it. Nor would they, or LLVM's vectorizer, find a loop
+ * that a pragma has had unrolled in part. */
 static void keep_loops(struct lw_unit *unit, LLVMValueRef function)
 {
     lw_each_instruction(value, LLVMGetEntryBasicBlock(function))
@@ -62,8 +64,8 @@ static void keep_loops(struct lw_unit *unit, LLVMValueRef function)
     const struct lw_graph *graph = lw_normalized_graph(unit, function);
     lw_weigh_blocks(unit, graph);
     lw_each(struct lw_block *, header, &graph->blocks) {
-        if (header->latch && !header->is_counted)
-            lw_drop_loop_hints(LLVMGetBasicBlockTerminator(header->latch->ref));
+        if (header->latch)
+            lw_drop_partial_unrolling(LLVMGetBasicBlockTerminator(header->latch->ref), header->is_counted ? (unsigned)header->rounds : 0);
         bool is_long = header->latch && (!header->is_counted || header->rounds > LONGEST_UNROLLED);
         if (is_long && header->outer && !header->outer->outer && has_stores(unit, graph, header->outer))
             lw_ask_to_unroll(LLVMGetBasicBlockTerminator(header->outer->latch->ref), 1);

@@ -6,24 +6,10 @@
  *     if (c) break; else { i++; continue; }
  *
  * No instruction is copied or moved, so it assumes nothing. */
-#include "compiler/ir/divide.h"
-#include "compiler/ir/peel.h"
+#include "compiler/ir/thread.h"
 #include "compiler/passes/passes.h"
 
-enum { MOST_BLOCKS = 300 }; /* each change looks at the whole function */
-
-/* The phi of constants that the block only tests, or NULL. */
-static LLVMValueRef flag_of(LLVMBasicBlockRef block)
-{
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    LLVMValueRef flag = LLVMIsABranchInst(branch) && LLVMIsConditional(branch) ? LLVMIsAPHINode(LLVMGetOperand(branch, 0)) : NULL;
-    if (!flag || LLVMGetInstructionParent(flag) != block || lw_first_after_phis(block) != branch)
-        return NULL;
-    for (unsigned i = 0; i < LLVMCountIncoming(flag); i++)
-        if (!LLVMIsAConstantInt(LLVMGetIncomingValue(flag, i)))
-            return NULL;
-    return flag;
-}
+enum { MOST_BLOCKS = 1000 }; /* each change looks at the whole function */
 
 /* A bool is kept in a byte, of which LLVM does not see that a branch on its low bit tells all. */
 static LLVMValueRef low_bit(struct lw_unit *unit, struct lw_map *bit_of, LLVMValueRef byte, LLVMValueRef user)
@@ -66,34 +52,12 @@ static bool narrow_in(struct lw_unit *unit, LLVMValueRef function)
     return bit_of.count;
 }
 
-static bool thread_in(struct lw_unit *unit, LLVMValueRef function)
+void lw_thread_flags(struct lw_unit *unit, LLVMValueRef function)
 {
-    bool has_flags = false;
-    lw_each_block(block, function)
-        has_flags |= flag_of(block) != NULL;
-    if (!has_flags)
-        return false;
-    const struct lw_graph *graph = lw_normalized_graph(unit, function);
-    lw_each(struct lw_block *, block, &graph->blocks) {
-        LLVMValueRef flag = block->latch ? NULL : flag_of(block->ref);
-        if (!flag || !lw_apply(unit, LW_OPT_THREAD_FLAGS))
-            continue;
-        for (unsigned left = LLVMCountIncoming(flag); left-- > 1;)
-            lw_bypass_block(block->ref, LLVMGetIncomingBlock(flag, left),
-                            LLVMGetSuccessor(LLVMGetBasicBlockTerminator(block->ref), LLVMIsNull(LLVMGetIncomingValue(flag, left))));
-    }
-    return true;
-}
-
-void lw_thread_flags(struct lw_unit *unit)
-{
-    struct lw_list functions = unit->flags & LW_CODE_PLAIN ? (struct lw_list){0} : lw_definitions(unit);
-    lw_each(LLVMValueRef, function, &functions) {
-        if (LLVMCountBasicBlocks(function) > MOST_BLOCKS || lw_is_huge(function) || !lw_count_loops(function))
-            continue;
-        if (narrow_in(unit, function))
-            lw_optimize(unit, function, "adce,early-cse,correlated-propagation,simplifycfg," LW_COMBINE);
-        if (thread_in(unit, function))
-            lw_optimize(unit, function, "instsimplify,simplifycfg");
-    }
+    if (LLVMCountBasicBlocks(function) > MOST_BLOCKS || lw_is_huge(function) || !lw_is_enabled(unit, LW_OPT_THREAD_FLAGS))
+        return;
+    if (narrow_in(unit, function))
+        lw_optimize(unit, function, "adce,early-cse,correlated-propagation");
+    if (lw_thread_constants(function))
+        lw_apply(unit, LW_OPT_THREAD_FLAGS);
 }

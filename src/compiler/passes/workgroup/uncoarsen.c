@@ -12,6 +12,7 @@
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/id_bounds.h"
 #include "compiler/analysis/loops.h"
+#include "compiler/analysis/stride.h"
 #include "compiler/ir/coarse_loops.h"
 #include "compiler/ir/divide.h"
 #include "compiler/ir/formula.h"
@@ -19,7 +20,10 @@
 #include "compiler/ir/rounds.h"
 #include "compiler/passes/passes.h"
 
+#include <stdlib.h>
+
 enum { LARGEST_KERNEL = 2000 }; /* instructions: it is planned twice */
+enum { CACHE_LINE = 64 };
 enum { LONGEST_FUSED = LW_SMALL_LIMIT / LW_LARGE_RANGE };
 enum { NEEDED_FLAGS = LW_CODE_SMALL_RANGE | LW_CODE_SMALL_BUFFERS };
 
@@ -145,12 +149,26 @@ static bool is_entered_by_all(const struct nest *nest)
     return true;
 }
 
-/* Rows would share nothing but what an inner loop loads, and lanes alone are had at width 1: see loop_lanes.c. */
-static bool add_dimension(struct nest *nest)
+/* Whether some access leaps from round to round while another walks on. */
+static bool transposes(const struct nest *nest)
+{
+    struct lw_list all = lw_instructions_in(nest->unit, nest->graph, nest->header);
+    bool leaps = false, walks = false;
+    lw_each(LLVMValueRef, access, &all) {
+        int64_t step = lw_pointer_index(access) < 0 ? 0 : lw_stride_in_loop(nest->unit, nest->graph, nest->header, lw_pointer_of(access));
+        leaps |= step == LW_NO_STRIDE || llabs(step) > CACHE_LINE;
+        walks |= step && step == (int64_t)lw_size_of(nest->unit, lw_access_type(access));
+    }
+    return leaps && walks;
+}
+
+/* Rows gain only where they share what an inner loop loads, or are transposed. Lanes alone are had at width 1: see loop_lanes.c. */
+static bool add_dimension(struct nest *nest, const struct lw_fine_axis *axis)
 {
     struct lw_unit *unit = nest->unit;
-    bool may_gain = lw_count_loops(unit->kernel) > 1 || unit->fine.axis_count || unit->request.is_uncoarsened;
-    if (!may_gain || id_calls(unit, 2).count || !is_entered_by_all(nest))
+    bool is_short = LLVMIsAConstant(nest->count) && axis->rounds < LW_LONG_LOOP && !unit->request.is_uncoarsened;
+    bool may_gain = lw_count_loops(unit->kernel) > 1 || transposes(nest) || unit->fine.axis_count || unit->request.is_uncoarsened;
+    if (is_short || !may_gain || id_calls(unit, 2).count || !is_entered_by_all(nest))
         return false;
     struct lw_list older[] = {id_calls(unit, 0), id_calls(unit, 1)};
     lw_build_at_entry(unit, unit->kernel);
@@ -161,6 +179,8 @@ static bool add_dimension(struct nest *nest)
     for (unsigned dimension = 0; dimension < LW_COUNT(older); dimension++)
         lw_each(LLVMValueRef, call, &older[dimension])
             LLVMSetOperand(call, 0, lw_int(unit->i32, dimension + 1));
+    unit->code.long_counts |= unit->request.is_uncoarsened ? 0 : lw_arguments_in(axis->count);
+    unit->usual_extent = LLVMIsAConstant(nest->count) ? (unsigned)LW_MIN(axis->rounds, LW_SMALL_LIMIT) : 0;
     return true;
 }
 
@@ -185,7 +205,7 @@ static bool take_loop(struct nest *nest)
         return false;
     axis.rounds = LLVMIsAConstant(nest->count) ? (double)LLVMConstIntGetZExtValue(nest->count) : nest->header->rounds;
     axis.dimension = fuse_anywhere(nest);
-    if (axis.dimension < 0 && !add_dimension(nest))
+    if (axis.dimension < 0 && !add_dimension(nest, &axis))
         return false;
     unit->fine.axes[unit->fine.axis_count++] = axis;
     unit->repeats *= axis.rounds;
