@@ -237,6 +237,6 @@ struct lw_shapes *lw_find_group_shapes(struct lw_unit *unit, const struct lw_gra
 
 struct lw_shapes *lw_find_trial_shapes(struct lw_unit *unit, const struct lw_graph *graph)
 {
-    struct lw_pack pack = {.lanes = lw_width(unit), .spans = 1, .rows = 1, .row_dimension = 1, .speculative = true};
+    struct lw_pack pack = {.lanes = lw_width(unit), .spans = 1, .rows = 1, .lane_dimension = unit->trial_dimension, .row_dimension = !unit->trial_dimension, .speculative = true};
     return lw_find_shapes(unit, graph, pack);
 }

@@ -52,7 +52,7 @@ struct lw_shapes {
 
 struct lw_shapes *lw_find_shapes(struct lw_unit *unit, const struct lw_graph *graph, struct lw_pack pack);
 struct lw_shapes *lw_find_group_shapes(struct lw_unit *unit, const struct lw_graph *graph);
-/* For one vector along dimension 0: what the passes before the plan go by. */
+/* For one vector along lw_unit.trial_dimension: what the passes before the plan go by. */
 struct lw_shapes *lw_find_trial_shapes(struct lw_unit *unit, const struct lw_graph *graph);
 
 struct lw_shape lw_shape_of(const struct lw_shapes *shapes, LLVMValueRef value);

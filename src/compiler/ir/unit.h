@@ -110,6 +110,7 @@ struct lw_unit {
     bool is_on_trial;           /* it is lowered into lanes, but may yet run at width 1 */
     bool keeps_vectors;         /* see vectorize/own_vectors.c */
     bool is_loop_body;          /* the "kernel" is one: see loop_lanes.c */
+    unsigned trial_dimension;   /* of the lanes, as the passes before the plan take it */
     unsigned usual_extent;      /* of such a loop or of merged groups, or 0 */
     double cycles_at_width_1;   /* if another trial has found them; or 0 */
     double loop_share;          /* at width 1, its time with its own loops in lanes over that without; or 0 */

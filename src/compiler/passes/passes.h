@@ -67,6 +67,7 @@ void lw_pick_elements(struct lw_unit *unit);
 void lw_drop_guards(struct lw_unit *unit);
 void lw_unswitch_loops(struct lw_unit *unit);
 void lw_outline_updates(struct lw_unit *unit);
+void lw_guess_lanes(struct lw_unit *unit);
 void lw_unroll_barrier_loops(struct lw_unit *unit);
 void lw_vectorize_loops(struct lw_unit *unit);
 /* Part of that, once accesses are indexed. On trial it only sets lw_unit.loop_share. */

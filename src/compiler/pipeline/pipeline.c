@@ -57,6 +57,7 @@ static const struct pass {
     {"arrange-work-items", lw_arrange_work_items, LW_INLINED, LW_ARRANGED, 0},
     {"merge-groups", lw_merge_groups, LW_ARRANGED, 0, 0},
     {"list-candidates", lw_list_candidates, LW_ARRANGED, 0, 0},
+    {"guess-lanes", lw_guess_lanes, LW_ARRANGED, 0, 0},
     {"unroll-barrier-loops", lw_unroll_barrier_loops, LW_ARRANGED, 0, 0},
     {"block-loops", lw_block_loops, LW_ARRANGED, 0, 0},
     {"flatten-calls", lw_flatten_calls, LW_ARRANGED, 0, 0},

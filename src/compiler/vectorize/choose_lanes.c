@@ -124,8 +124,9 @@ static unsigned list_vectors(struct lw_unit *unit, struct lw_pack *vectors)
     for (unsigned dimension = 1; dimension < 3 && !unit->is_packed && lw_is_enabled(unit, LW_OPT_LANE_DIMENSION); dimension++)
         if (lw_is_long(unit, dimension, LW_FEWEST_LANES) && uses_id(unit, dimension))
             vectors[count++] = vector_of(unit, dimension, lanes);
-    for (unsigned fewer = vectors[0].lanes / 2; unit->keeps_vectors && fewer >= LW_FEWEST_LANES; fewer /= 2)
-        vectors[count++] = vector_of(unit, 0, fewer);
+    unsigned along = unit->is_packed ? 0 : unit->trial_dimension;
+    for (unsigned fewer = vector_of(unit, along, lanes).lanes / 2; unit->keeps_vectors && fewer >= LW_FEWEST_LANES; fewer /= 2)
+        vectors[count++] = vector_of(unit, along, fewer);
     if (unit->keeps_vectors || vectors[0].lanes < lanes || !lw_is_enabled(unit, LW_OPT_FEWER_LANES))
         return count;
     if (lanes > LW_FEWEST_LANES && has_wide_values(unit))
@@ -147,7 +148,7 @@ static double cycles_in_rows(struct lw_unit *unit, struct lw_pack vector, double
 /* Few lanes of long vectors, several times, are the same code as many, and leave less over. */
 static double cycles_in_spans(struct lw_unit *unit, struct lw_pack vector, double alone)
 {
-    vector.spans = vector.lane_dimension ? 1 : vector_of(unit, 0, lw_width(unit)).lanes / vector.lanes;
+    vector.spans = vector_of(unit, vector.lane_dimension, lw_width(unit)).lanes / vector.lanes;
     return vector.spans > 1 ? fmin(cycles_with(unit, vector), alone) * pow(FOR_EACH_HALVING, log2(vector.spans)) : alone;
 }
 
@@ -167,7 +168,7 @@ static struct lw_pack choose_vector(struct lw_unit *unit)
         bool is_half = !vectors[i].lane_dimension && vectors[i].lanes < vectors[0].lanes;
         best = cycles[i] < (best || is_half ? 1 : CLEAR_GAIN) * cycles[best] ? i : best;
     }
-    if (vectors[best].lane_dimension) {
+    if (vectors[best].lane_dimension && !unit->keeps_vectors) {
         cycles[0] = cycles_in_rows(unit, vectors[0], cycles[0]);
         cycles[best] = cycles_in_rows(unit, vectors[best], cycles[best]);
         best = cycles[best] < (unit->groupless ? CLEAR_GAIN : GAIN_IN_GROUPS) * cycles[0] ? best : 0;

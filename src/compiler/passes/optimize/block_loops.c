@@ -247,7 +247,7 @@ static void cut(struct blocking *b, unsigned length)
 
 void lw_block_loops(struct lw_unit *unit)
 {
-    bool is_open = unit->groupless && !unit->has_barriers && !unit->waits && lw_width(unit) > 1 &&
+    bool is_open = unit->groupless && (!unit->trial_dimension || unit->request.is_blocked) && !unit->has_barriers && !unit->waits && lw_width(unit) > 1 &&
                    !(unit->flags & LW_CODE_PLAIN) && !(unit->job->kernel->uses & ~LW_USES_GROUPS) &&
                    lw_count_loops(unit->kernel);
     const struct lw_graph *graph = is_open ? lw_normalized_graph(unit, unit->kernel) : NULL;

@@ -172,7 +172,7 @@ static struct lw_unit unit_of_body(const struct lw_unit *unit, LLVMValueRef body
     inner.local_size[0] = count;
     inner.local_size[1] = inner.local_size[2] = count != 0;
     inner.has_barriers = inner.groupless = inner.linear = inner.tracked = false;
-    inner.pauses = 0;
+    inner.pauses = inner.trial_dimension = 0;
     inner.item_bytes = 0;
     inner.primitives = inner.cycles_alone = (struct lw_map){0};
     inner.regions = inner.candidates = (struct lw_list){0};

@@ -64,9 +64,13 @@ static void unmask_in(struct lw_unit *unit, LLVMValueRef region)
     if (!loops || loops > MOST_LOOPS)
         return;
     const struct lw_graph *graph = lw_normalized_graph(unit, region);
+    const struct lw_shapes *shapes = lw_find_trial_shapes(unit, graph);
     /* A pack that is as long as its group guesses nothing about local ids. */
-    struct lw_pack pack = {.lanes = lw_width(unit), .spans = 1, .rows = 1, .row_dimension = 1, .speculative = unit->groupless};
-    const struct lw_shapes *shapes = lw_find_shapes(unit, graph, pack);
+    if (!unit->groupless) {
+        struct lw_pack pack = shapes->pack;
+        pack.speculative = false;
+        shapes = lw_find_shapes(unit, graph, pack);
+    }
     struct lw_list chosen = {0};
     double *gains = LW_NEW(unit->pool, double, graph->blocks.count);
     lw_each(struct lw_block *, header, &graph->blocks) {

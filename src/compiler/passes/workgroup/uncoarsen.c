@@ -131,7 +131,8 @@ static bool fuse(struct nest *nest, unsigned dimension)
     return true;
 }
 
-/* A work-item that passes the loop by would now do so for each round, unless the tiles are cut to an id bound. */
+/* A work-item that passes the loop by would now do so for each round, unless the tiles are cut to an id bound.
+ * Only the last few pass by the guard of an outer loop. */
 static bool is_entered_by_all(const struct nest *nest)
 {
     struct lw_unit *unit = nest->unit;
@@ -143,7 +144,7 @@ static bool is_entered_by_all(const struct nest *nest)
         if (block->successor_count < 2 || lw_formula_of(unit, lw_condition(block)))
             continue;
         bool answer = lw_dominates(block->successors[0], nest->header);
-        if (has_loaded || !lw_find_id_bounds(unit, lw_condition(block), answer).count)
+        if (has_loaded || !(unit->fine.axis_count || lw_find_id_bounds(unit, lw_condition(block), answer).count))
             return false;
     }
     return true;
