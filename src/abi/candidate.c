@@ -14,7 +14,8 @@ const char *lw_candidate_name(struct lw_candidate candidate, char name[LW_CANDID
         return "1";
     snprintf(name, LW_CANDIDATE_NAME_SIZE, "%ux%ux%u%s%s%s%s%s%s%s", candidate.lanes, candidate.spans, candidate.rows,
              dimensions[candidate.dimension % 4], groups, candidate.keeps_loops ? "-k" : "",
-             candidate.is_linear ? "-l" : "", candidate.keeps_vectors ? "-v" : "", candidate.is_blocked ? "-b" : "", candidate.is_uncoarsened ? "-u" : "");
+             candidate.is_linear ? "-l" : "", candidate.keeps_vectors ? "-v" : "", candidate.is_blocked ? "-b" : "",
+             candidate.is_uncoarsened ? "-u" : "");
     return name;
 }
 

@@ -86,7 +86,7 @@ struct lw_code {
      * unlikely to win. */
     uint64_t rival_cost;
     uint64_t ignored_flags;  /* the hints of enum lw_code_flag that would not change this code */
-    uint64_t long_counts; /* a bit for each argument with which the code is slow if that is below LW_LONG_LOOP */
+    uint64_t long_counts;    /* a bit for each argument with which the code is slow if that is below LW_LONG_LOOP */
     uint64_t long_dimension; /* in which groupless tiles should be longest */
     struct lw_tier tier;
 };

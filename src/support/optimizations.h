@@ -13,9 +13,11 @@
     X(MERGE_GROUPS, "merge-groups", "Runs small or narrow work-groups side by side in lanes.") \
     X(UNCOARSEN, "uncoarsen", "Makes work-items of the independent rounds of a kernel's outer loops.") \
     X(THREAD_FLAGS, "thread-flags", "Goes straight to where a flag that has just been set would lead.") \
-    X(COUNT_LOOPS, "count-loops", "Counts the rounds of a loop that includes its end, or that a group takes in turns.") \
+    X(COUNT_LOOPS, "count-loops", \
+      "Counts the rounds of a loop that includes its end, or that a group takes in turns.") \
     X(BLOCK_LOOPS, "block-loops", "Runs a long loop in stretches, so that the rows of a tile share the cache.") \
-    X(PACK_OPERANDS, "pack-operands", "Copies what the rows of a tile load in a stretch, once, into the order of the lanes.") \
+    X(PACK_OPERANDS, "pack-operands", \
+      "Copies what the rows of a tile load in a stretch, once, into the order of the lanes.") \
     X(UNROLL_BLOCKS, "unroll-blocks", "Gives a block that is clipped to the end of an array a loop of fixed length.") \
     X(SIMPLIFY, "simplify", "Runs LLVM's scalar passes before vectorizing.") \
     X(ATOMIC_UPDATES, "atomic-updates", "Runs a compare-and-exchange loop as one update, without retries.") \

@@ -129,6 +129,32 @@ TWIN(combined_atomics_hand_out_distinct_tickets, ANY_RANGES, 2, {
     }
 })
 
+/* One kernel meets each way in which two of its three buffers can be the same. */
+static void only_arguments_that_overlap_no_other_are_taken_apart(void **state)
+{
+    (void)state;
+    cl_kernel kernel = lw_test_kernel(LW_SOURCE(kernel void k(global int *a, global int *b, global int *c) {
+                                          *a = 1;
+                                          *b = 20;
+                                          *c = 300;
+                                          a[1] = *a + *b + *c;
+                                      }),
+                                      "");
+    static const struct {
+        int b, c, sum;
+    } cases[] = {{0, 2, 340}, {1, 0, 620}, {1, 1, 601}, {1, 2, 321}, {0, 0, 900}};
+    int cells[2] = {0};
+    cl_mem buffers[3];
+    for (size_t i = 0; i < LW_COUNT(buffers); i++)
+        buffers[i] = lw_test_buffer(cells, sizeof cells);
+    for (size_t i = 0; i < LW_COUNT(cases); i++) {
+        lw_test_launch(kernel, ((struct lw_test_range){{1}, {1}, {0}}), LW_ARG(buffers[0]), LW_ARG(buffers[cases[i].b]),
+                       LW_ARG(buffers[cases[i].c]));
+        lw_test_read(buffers[0], cells, sizeof cells);
+        assert_int_equal(cells[1], cases[i].sum);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -147,6 +173,7 @@ int main(void)
         cmocka_unit_test(one_work_item_stores_to_a_uniform_address),
         cmocka_unit_test(atomics_count_each_active_lane_once),
         cmocka_unit_test(combined_atomics_hand_out_distinct_tickets),
+        cmocka_unit_test(only_arguments_that_overlap_no_other_are_taken_apart),
     };
     return lw_test_run_on_variants(tests);
 }

@@ -75,7 +75,8 @@ bool lw_is_lone_argument(const struct lw_unit *unit, LLVMValueRef value)
 
 bool lw_is_image(const struct lw_unit *unit, LLVMValueRef value)
 {
-    return lw_is_kernel_argument(unit, value) && unit->job->kernel->arguments[index_of(value)].kind == LW_ARGUMENT_IMAGE;
+    return lw_is_kernel_argument(unit, value) &&
+           unit->job->kernel->arguments[index_of(value)].kind == LW_ARGUMENT_IMAGE;
 }
 
 bool lw_is_object_start(struct lw_unit *unit, LLVMValueRef root)
@@ -156,7 +157,8 @@ bool lw_may_share_object(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b)
     if ((first == LW_SPACE_LOCAL && second == LW_SPACE_GLOBAL) ||
         (first == LW_SPACE_GLOBAL && second == LW_SPACE_LOCAL))
         return false;
-    if (lw_is_kernel_argument(unit, a) && lw_is_kernel_argument(unit, b) && (is_identified(unit, a) || is_identified(unit, b)))
+    if (lw_is_kernel_argument(unit, a) && lw_is_kernel_argument(unit, b) &&
+        (is_identified(unit, a) || is_identified(unit, b)))
         return a == b;
     return !is_identified(unit, a) || !is_identified(unit, b) || is_same_object(unit, a, b);
 }

@@ -160,10 +160,12 @@ static bool is_affine(const struct lw_graph *graph, const struct lw_block *heade
 /* Of integers, whose order LLVM may change. */
 static bool is_reduction(const struct lw_block *header, LLVMValueRef phi)
 {
-    LLVMValueRef next = lw_incoming(phi, header->latch->ref), user = LLVMGetFirstUse(phi) ? LLVMGetUser(LLVMGetFirstUse(phi)) : NULL;
+    LLVMValueRef next = lw_incoming(phi, header->latch->ref),
+                 user = LLVMGetFirstUse(phi) ? LLVMGetUser(LLVMGetFirstUse(phi)) : NULL;
     enum lw_motion motion = lw_stride_rule_of(next).motion;
     return lw_is_integer(LLVMTypeOf(phi)) && (motion == LW_CLAMP || motion == LW_FLIP || motion == LW_MASK) && user &&
-           !LLVMGetNextUse(LLVMGetFirstUse(phi)) && lw_opcode(user) == lw_opcode(next) && lw_callee(user) == lw_callee(next);
+           !LLVMGetNextUse(LLVMGetFirstUse(phi)) && lw_opcode(user) == lw_opcode(next) &&
+           lw_callee(user) == lw_callee(next);
 }
 
 /* How many rounds of a work-item's loop LLVM is likely to run at once. */
@@ -174,7 +176,8 @@ static double rounds_at_once(const struct lw_shapes *shapes, const struct lw_blo
     if (header->latch->index > header->index + 1)
         return 1;
     lw_each_instruction(value, header->ref) {
-        if (LLVMIsAPHINode(value) && lw_induction_of(unit, shapes->graph, value).progression != LW_ARITHMETIC && !is_reduction(header, value))
+        if (LLVMIsAPHINode(value) && lw_induction_of(unit, shapes->graph, value).progression != LW_ARITHMETIC &&
+            !is_reduction(header, value))
             return 1;
         if (!lw_may_read_memory(value) && !lw_may_write_memory(value))
             continue;

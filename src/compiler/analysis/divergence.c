@@ -219,7 +219,12 @@ struct lw_shapes *lw_find_shapes(struct lw_unit *unit, const struct lw_graph *gr
     if (pack.whole_group)
         shapes->disturbed = lw_find_disturbed_reads(unit, graph);
     if (pack.rows >= FEWEST_TRANSPOSED && pack.lanes >= FEWEST_TRANSPOSED && lw_is_enabled(unit, LW_OPT_TRANSPOSE_ROWS))
-        shapes->across = lw_find_shapes(unit, graph, (struct lw_pack){.lanes = pack.rows, .spans = 1, .rows = 1, .lane_dimension = pack.row_dimension, .row_dimension = pack.lane_dimension});
+        shapes->across = lw_find_shapes(unit, graph,
+                                        (struct lw_pack){.lanes = pack.rows,
+                                                         .spans = 1,
+                                                         .rows = 1,
+                                                         .lane_dimension = pack.row_dimension,
+                                                         .row_dimension = pack.lane_dimension});
     give_parameters_shapes(shapes);
     for (struct solver solver = {shapes, true}; solver.changed;) {
         solver.changed = false;
@@ -237,6 +242,11 @@ struct lw_shapes *lw_find_group_shapes(struct lw_unit *unit, const struct lw_gra
 
 struct lw_shapes *lw_find_trial_shapes(struct lw_unit *unit, const struct lw_graph *graph)
 {
-    struct lw_pack pack = {.lanes = lw_width(unit), .spans = 1, .rows = 1, .lane_dimension = unit->trial_dimension, .row_dimension = !unit->trial_dimension, .speculative = true};
+    struct lw_pack pack = {.lanes = lw_width(unit),
+                           .spans = 1,
+                           .rows = 1,
+                           .lane_dimension = unit->trial_dimension,
+                           .row_dimension = !unit->trial_dimension,
+                           .speculative = true};
     return lw_find_shapes(unit, graph, pack);
 }

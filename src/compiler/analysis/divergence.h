@@ -42,10 +42,10 @@ struct lw_shapes {
     const struct lw_graph *graph;
     struct lw_pack pack;
     struct lw_map shape_of;
-    struct lw_flow *flows;   /* by block index */
-    double *runs;            /* agreement.c's memory, by block index */
-    struct lw_map *patterns; /* pattern.c's memory */
-    struct lw_map disturbed; /* for a whole group: see disturbance.h */
+    struct lw_flow *flows;          /* by block index */
+    double *runs;                   /* agreement.c's memory, by block index */
+    struct lw_map *patterns;        /* pattern.c's memory */
+    struct lw_map disturbed;        /* for a whole group: see disturbance.h */
     const struct lw_shapes *across; /* of one vector along the rows, if they are enough to be transposed; or NULL */
     unsigned speculations;
 };

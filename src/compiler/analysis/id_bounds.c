@@ -39,7 +39,8 @@ static void add_bounds(struct lw_unit *unit, struct lw_list *bounds, LLVMValueRe
                                 .dimension = lw_operand_count(id) ? lw_primitive_number(id) : 0,
                                 .bound = LLVMGetOperand(condition, !id_is_right),
                                 .is_signed = order >= LLVMIntSGT,
-                                .is_late = is_late, .is_small = LLVMTypeOf(id) == unit->i32};
+                                .is_late = is_late,
+                                .is_small = LLVMTypeOf(id) == unit->i32};
     if (order == (answer ? LLVMIntEQ : LLVMIntNE)) {
         add_bound(unit, bounds, found);
         found.is_upper = true;

@@ -11,7 +11,7 @@ struct lw_id_bound {
     LLVMValueRef bound;
     bool is_upper, is_strict, is_signed;
     bool is_small; /* the id is below LW_SMALL_LIMIT */
-    bool is_late; /* the comparison counts only if one before it has passed, and may else be poison */
+    bool is_late;  /* the comparison counts only if one before it has passed, and may else be poison */
 };
 
 /* What follows from `condition == answer`, as struct lw_id_bound. An id that is narrowed is none. */

@@ -42,13 +42,14 @@ bool lw_is_crosswise(const struct lw_shapes *shapes, LLVMValueRef access)
 {
     int64_t size = (int64_t)lw_size_of(shapes->unit, lw_access_type(access));
     return shapes->across && !LLVMGetVolatile(access) && lw_is_full(shapes, lw_block_of(shapes->graph, access)) &&
-           lw_shape_of(shapes->across, lw_pointer_of(access)).stride == size && lw_likely_stride(shapes, access) != size;
+           lw_shape_of(shapes->across, lw_pointer_of(access)).stride == size &&
+           lw_likely_stride(shapes, access) != size;
 }
 
 static bool may_be_member(const struct lw_shapes *shapes, LLVMValueRef access)
 {
-    if (!lw_is_plain_access(shapes->unit, access) || LLVMGetVolatile(access) || lw_table_permutes(shapes, access) || lw_is_crosswise(shapes, access) ||
-        !lw_is_enabled(shapes->unit, LW_OPT_INTERLEAVED_GROUPS))
+    if (!lw_is_plain_access(shapes->unit, access) || LLVMGetVolatile(access) || lw_table_permutes(shapes, access) ||
+        lw_is_crosswise(shapes, access) || !lw_is_enabled(shapes->unit, LW_OPT_INTERLEAVED_GROUPS))
         return false;
     struct lw_shape pointer = lw_shape_of(shapes, lw_pointer_of(access));
     return pointer.varying || llabs(pointer.stride) > (int64_t)lw_size_of(shapes->unit, lw_access_type(access));

@@ -14,8 +14,8 @@ struct lw_interleaved {
     bool is_used[LW_MAX_FIELDS];
     const int64_t *places; /* in fields, of each lane's record from that of the row's first lane; NULL if not known */
     bool is_dense;         /* the places are close enough to be moved as runs */
-    unsigned word;         /* the bytes of a record, if records follow each other and each is moved as one integer; or 0 */
-    bool is_scratch;       /* and lie within the margin of scratch memory from each other, so masks are no obstacle */
+    unsigned word;   /* the bytes of a record, if records follow each other and each is moved as one integer; or 0 */
+    bool is_scratch; /* and lie within the margin of scratch memory from each other, so masks are no obstacle */
 };
 
 /* Whether each lane has the places of all rows side by side, for a plain access. It is then in no group. */

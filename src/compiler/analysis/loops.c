@@ -166,11 +166,9 @@ bool lw_empty_block(const struct lw_block *block)
 bool lw_may_copy_loop(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header, unsigned most)
 {
     unsigned size = 0;
-    lw_each_block_in(block, graph, header)
-        lw_each_instruction(value, block->ref)
-            if (++size > most || LLVMIsAAllocaInst(value) || lw_defined_callee(value) ||
-                (lw_primitive_of(unit, value) && lw_may_write_memory(value)))
-                return false;
+    lw_each_block_in(block, graph, header) lw_each_instruction(
+        value, block->ref) if (++size > most || LLVMIsAAllocaInst(value) || lw_defined_callee(value) ||
+                               (lw_primitive_of(unit, value) && lw_may_write_memory(value))) return false;
     return true;
 }
 
@@ -229,7 +227,8 @@ static double chance_of(const struct lw_block *block)
         return LW_MIN(LW_MAX(measured, RARE), 1 - RARE);
     if (is_preheader(first) != is_preheader(second) && (first->follows_anchor || second->follows_anchor))
         return is_preheader(first) ? INTO_LOOP : 1 - INTO_LOOP;
-    if (!block->loop && lw_only_returns(first) != lw_only_returns(second) && is_on_ids(lw_condition(block), SEARCH_DEPTH))
+    if (!block->loop && lw_only_returns(first) != lw_only_returns(second) &&
+        is_on_ids(lw_condition(block), SEARCH_DEPTH))
         return lw_only_returns(second) ? INTO_LOOP : 1 - INTO_LOOP;
     return second->follows_anchor ? ONLY_ARM : first->follows_anchor ? 1 - ONLY_ARM : 0.5;
 }

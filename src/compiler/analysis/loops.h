@@ -45,8 +45,9 @@ const struct lw_block *lw_only_exit(const struct lw_graph *graph, const struct l
 const struct lw_block *lw_final_exit(const struct lw_graph *graph, const struct lw_block *header);
 /* Moves to the preheader all of its instructions that the value depends on. They must be safe there. */
 void lw_hoist(const struct lw_graph *graph, const struct lw_block *header, LLVMValueRef value);
-/* Moves the instructions of a block to the end of its only predecessor, if all are harmless for those who would not have
- * come to it. instcombine sinks into a latch what only the next round needs. Returns whether the block is empty. */
+/* Moves the instructions of a block to the end of its only predecessor, if all are harmless for those who would not
+ * have come to it. instcombine sinks into a latch what only the next round needs. Returns whether the block is empty.
+ */
 bool lw_empty_block(const struct lw_block *block);
 /* Whether it has at most so many instructions, and none that must stand only once. */
 bool lw_may_copy_loop(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header, unsigned most);

@@ -84,7 +84,8 @@ static double access_cycles(const struct lw_shapes *shapes, const struct lw_map 
         return RUN_MOVES * vector * lw_cover_group(shapes, how.group, 0).count / members +
                stream_cycles(shapes, access, &how);
     case LW_CROSSWISE:
-        return (lanes * costs->lane_move + stream_cycles(shapes, access, &how)) / LW_MIN(shapes->pack.rows, MOST_CROSSWISE);
+        return (lanes * costs->lane_move + stream_cycles(shapes, access, &how)) /
+               LW_MIN(shapes->pack.rows, MOST_CROSSWISE);
     case LW_SHARED_ATOMIC:
         return ATOMIC_MOVES * costs->move;
     case LW_EACH_LANE:
@@ -140,7 +141,9 @@ struct lw_operation_cost lw_operation_cost(const struct lw_shapes *shapes, const
     double registers = lw_is_vector(type) ? ceil((double)lw_size_of(unit, type) / unit->target->register_bytes) : 1;
     if (is_access) {
         double cycles = varies ? access_cycles(shapes, groups, value)
-                               : costs->move * (!lw_is_atomic(value) ? registers : lw_is_scratch(unit, value) ? 2 : ATOMIC_MOVES);
+                               : costs->move * (!lw_is_atomic(value)         ? registers
+                                                : lw_is_scratch(unit, value) ? 2
+                                                                             : ATOMIC_MOVES);
         return (struct lw_operation_cost){cycles, cycles + LOAD_LATENCY};
     }
     bool only_renames =

@@ -20,7 +20,8 @@ static unsigned held_in(const struct lw_shapes *shapes, LLVMValueRef value)
 /* A load that only one operation needs becomes an operand of that. */
 static bool is_folded(const struct lw_shapes *shapes, LLVMValueRef value, LLVMValueRef user)
 {
-    return lw_copies_of(shapes, value) == lw_copies_of(shapes, user) && LLVMIsALoadInst(value) && !LLVMGetNextUse(LLVMGetFirstUse(value)) && !LLVMIsAStoreInst(user) &&
+    return lw_copies_of(shapes, value) == lw_copies_of(shapes, user) && LLVMIsALoadInst(value) &&
+           !LLVMGetNextUse(LLVMGetFirstUse(value)) && !LLVMIsAStoreInst(user) &&
            LLVMGetInstructionParent(value) == LLVMGetInstructionParent(user);
 }
 

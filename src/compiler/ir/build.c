@@ -27,7 +27,9 @@ void lw_build_before(struct lw_unit *unit, LLVMValueRef instruction)
 
 void lw_build_after(struct lw_unit *unit, LLVMValueRef instruction)
 {
-    LLVMPositionBuilderBefore(unit->builder, LLVMIsAPHINode(instruction) ? lw_first_after_phis(LLVMGetInstructionParent(instruction)) : LLVMGetNextInstruction(instruction));
+    LLVMPositionBuilderBefore(unit->builder, LLVMIsAPHINode(instruction)
+                                                 ? lw_first_after_phis(LLVMGetInstructionParent(instruction))
+                                                 : LLVMGetNextInstruction(instruction));
     LLVMSetCurrentDebugLocation2(unit->builder, LLVMInstructionGetDebugLoc(instruction));
 }
 

@@ -1,7 +1,7 @@
-/* An exit is of one of two kinds. It may come after a number of rounds that the arguments decide, and then it limits the
- * count. Or it is a guard: it stands before all that the round does to memory, and once it has failed it would fail in
- * all later rounds, since it compares a rising counter with a bound that stands still. An end such as
- * min(first + 4, n) is one of each. */
+/* An exit is of one of two kinds. It may come after a number of rounds that the arguments decide, and then it limits
+ * the count. Or it is a guard: it stands before all that the round does to memory, and once it has failed it would fail
+ * in all later rounds, since it compares a rising counter with a bound that stands still. An end such as min(first + 4,
+ * n) is one of each. */
 #include "compiler/ir/coarse_loops.h"
 
 #include "compiler/ir/evolution.h"
@@ -21,8 +21,8 @@ class CoarseLoop : Evolution
 {
   public:
     CoarseLoop(BasicBlock &header, lw_is_fixed_value *is_fixed, void *context)
-        : Evolution(*header.getParent()), loop(*loops.getLoopFor(&header)),
- wide(Type::getInt64Ty(header.getContext())), is_fixed(is_fixed), context(context)
+        : Evolution(*header.getParent()), loop(*loops.getLoopFor(&header)), wide(Type::getInt64Ty(header.getContext())),
+          is_fixed(is_fixed), context(context)
     {
     }
 
@@ -56,7 +56,8 @@ class CoarseLoop : Evolution
                     continue;
                 const SCEV *form = id ? by_fine_id(*counter, id, fine) : nullptr;
                 is_fused |= form != nullptr;
-                forms.emplace_back(&value, form ? form : after(counter->getStart(), *counter, evolution.getSCEV(round)));
+                forms.emplace_back(&value,
+                                   form ? form : after(counter->getStart(), *counter, evolution.getSCEV(round)));
             }
         if (id && !is_fused)
             return false;
@@ -86,7 +87,8 @@ class CoarseLoop : Evolution
     const SCEV *after(const SCEV *start, const SCEVAddRecExpr &counter, const SCEV *rounds)
     {
         const SCEV *step = counter.getOperand(1);
-        return evolution.getAddExpr(start, evolution.getMulExpr(evolution.getTruncateOrNoop(rounds, step->getType()), step));
+        return evolution.getAddExpr(start,
+                                    evolution.getMulExpr(evolution.getTruncateOrNoop(rounds, step->getType()), step));
     }
 
     /* Null unless the counter goes on, from work-item to work-item, where it has left off. */
@@ -111,7 +113,8 @@ class CoarseLoop : Evolution
     bool comes_first(BasicBlock &exiting)
     {
         auto is_harmless = [](const Instruction &value) {
-            return isa<PHINode, BranchInst>(value) || (isSafeToSpeculativelyExecute(&value) && !value.mayReadFromMemory());
+            return isa<PHINode, BranchInst>(value) ||
+                   (isSafeToSpeculativelyExecute(&value) && !value.mayReadFromMemory());
         };
         return all_of(loop.blocks(), [&](BasicBlock *block) {
             return dominators.properlyDominates(&exiting, block) ||
@@ -136,7 +139,8 @@ class CoarseLoop : Evolution
             is_guarded = true;
             return is_first && (loop.isLoopInvariant(test.get()) || add_guard(test, answer));
         }
-        limit(evolution.getAddExpr(evolution.getNoopOrZeroExtend(passed, wide), evolution.getConstant(wide, !is_first)));
+        limit(
+            evolution.getAddExpr(evolution.getNoopOrZeroExtend(passed, wide), evolution.getConstant(wide, !is_first)));
         if (is_first)
             changes.emplace_back(&test, ConstantInt::getBool(test->getType(), answer));
         return true;
@@ -191,7 +195,8 @@ class CoarseLoop : Evolution
             if (!guard.counter->getOperand(1)->isOne() || !isUIntN(end->getType()->getIntegerBitWidth(), MOST_GUARDED))
                 return false;
             Value *first = expand_before(loop, guard.counter->getStart());
-            holds = builder.CreateAnd(holds, builder.CreateICmp(CmpInst::getNonStrictPredicate(guard.order), first, guard.position));
+            holds = builder.CreateAnd(
+                holds, builder.CreateICmp(CmpInst::getNonStrictPredicate(guard.order), first, guard.position));
         }
         changes.emplace_back(guard.test, guard.answer ? holds : builder.CreateNot(holds));
         return true;
@@ -203,7 +208,7 @@ class CoarseLoop : Evolution
         const SCEV *first = guard.counter->getStart(), *step = guard.counter->getOperand(1);
         unsigned bits = first->getType()->getIntegerBitWidth();
         APInt last = ICmpInst::isSigned(guard.order) ? evolution.getSignedRangeMax(first).sext(BITS)
-                                     : evolution.getUnsignedRangeMax(first).zext(BITS);
+                                                     : evolution.getUnsignedRangeMax(first).zext(BITS);
         last += evolution.getUnsignedRangeMax(step).zext(BITS) * evolution.getUnsignedRangeMax(rounds).zext(BITS);
         return ICmpInst::isSigned(guard.order) ? last.isSignedIntN(bits) : last.isIntN(bits);
     }

@@ -33,7 +33,8 @@ static bool is_operation(LLVMValueRef value, LLVMOpcode opcode, LLVMValueRef a, 
 static bool finds_risk(LLVMValueRef test, LLVMValueRef divisor)
 {
     LLVMTypeRef type = LLVMTypeOf(divisor);
-    return LLVMIsAICmpInst(test) && LLVMGetICmpPredicate(test) == LLVMIntULT && LLVMGetOperand(test, 1) == lw_int(type, 2) &&
+    return LLVMIsAICmpInst(test) && LLVMGetICmpPredicate(test) == LLVMIntULT &&
+           LLVMGetOperand(test, 1) == lw_int(type, 2) &&
            is_operation(LLVMGetOperand(test, 0), LLVMAdd, divisor, lw_int(type, 1));
 }
 

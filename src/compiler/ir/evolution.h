@@ -47,7 +47,8 @@ struct Evolution {
 
     bool is_known_before(llvm::Loop &loop, const llvm::SCEV *form)
     {
-        return evolution.isLoopInvariant(form, &loop) && expander.isSafeToExpandAt(form, loop.getLoopPreheader()->getTerminator());
+        return evolution.isLoopInvariant(form, &loop) &&
+               expander.isSafeToExpandAt(form, loop.getLoopPreheader()->getTerminator());
     }
 
     llvm::Value *expand_before(llvm::Loop &loop, const llvm::SCEV *form)

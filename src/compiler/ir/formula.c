@@ -19,7 +19,8 @@ struct lw_formula {
 
 static const char *intrinsic_of(LLVMValueRef value)
 {
-    static const char *const names[] = {"llvm.smin", "llvm.smax", "llvm.umin", "llvm.umax", "llvm.abs", "llvm.sadd.sat", "llvm.uadd.sat"};
+    static const char *const names[] = {"llvm.smin", "llvm.smax",     "llvm.umin",    "llvm.umax",
+                                        "llvm.abs",  "llvm.sadd.sat", "llvm.uadd.sat"};
     for (size_t i = 0; i < LW_COUNT(names); i++)
         if (lw_is_intrinsic(value, names[i]))
             return names[i];

@@ -3,9 +3,9 @@
 #include "compiler/compat/llvm_cxx.h"
 
 #include <llvm-c/Core.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>

@@ -34,13 +34,15 @@ class Recurrences : Evolution
         Loop &loop = *loops.getLoopFor(&header);
         std::optional<Bound> bound = bound_of(loop, guard, answer);
         auto is_common = [&](const SCEV *form) {
-            return !isa<SCEVCouldNotCompute>(form) && is_known_before(loop, form) && !SCEVExprContains(form, [&](const SCEV *term) {
-                return isa<SCEVUnknown>(term) && !is_shared(cast<SCEVUnknown>(term)->getValue());
-            });
+            return !isa<SCEVCouldNotCompute>(form) && is_known_before(loop, form) &&
+                   !SCEVExprContains(form, [&](const SCEV *term) {
+                       return isa<SCEVUnknown>(term) && !is_shared(cast<SCEVUnknown>(term)->getValue());
+                   });
         };
         SmallVector<BasicBlock *> exiting;
         loop.getExitingBlocks(exiting);
-        auto *counted = find_if(exiting, [&](BasicBlock *block) { return is_common(evolution.getExitCount(&loop, block)); });
+        auto *counted =
+            find_if(exiting, [&](BasicBlock *block) { return is_common(evolution.getExitCount(&loop, block)); });
         if (!bound || counted == exiting.end() || !is_common(bound->counter->getOperand(1)) ||
             !is_common(evolution.getSCEV(bound->end)))
             return nullptr;
@@ -48,10 +50,13 @@ class Recurrences : Evolution
         auto defined = [&](const SCEV *form) { return builder.CreateFreeze(expand_before(loop, form)); };
         Type *type = bound->end->getType();
         Value *repeats = defined(evolution.getExitCount(&loop, *counted));
-        Value *product = builder.CreateBinaryIntrinsic(Intrinsic::umul_with_overflow, defined(bound->counter->getOperand(1)),
-                                                       builder.CreateZExtOrTrunc(repeats, type));
-        Value *fits = builder.CreateAnd(builder.CreateNot(builder.CreateExtractValue(product, 1)),
-                                        builder.CreateICmpEQ(builder.CreateZExtOrTrunc(builder.CreateZExtOrTrunc(repeats, type), repeats->getType()), repeats));
+        Value *product =
+            builder.CreateBinaryIntrinsic(Intrinsic::umul_with_overflow, defined(bound->counter->getOperand(1)),
+                                          builder.CreateZExtOrTrunc(repeats, type));
+        Value *fits = builder.CreateAnd(
+            builder.CreateNot(builder.CreateExtractValue(product, 1)),
+            builder.CreateICmpEQ(
+                builder.CreateZExtOrTrunc(builder.CreateZExtOrTrunc(repeats, type), repeats->getType()), repeats));
         Value *first = defined(bound->counter->getStart()), *end = defined(evolution.getSCEV(bound->end));
         Value *last = builder.CreateAdd(first, builder.CreateExtractValue(product, 0));
         return builder.CreateAnd({fits, builder.CreateICmp(CmpInst::getNonStrictPredicate(bound->order), first, last),

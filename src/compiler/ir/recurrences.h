@@ -13,8 +13,9 @@ extern "C" {
 void lw_find_trip_counts(LLVMValueRef function, void (*found)(void *context, LLVMBasicBlockRef header, unsigned count),
                          void *context);
 
-/* Where `guard == answer` says that a counter of the loop is below a bound, computes in the preheader whether that is so in
- * all rounds. NULL unless the bound, the step and the most rounds are made of values for which `is_shared` holds. */
+/* Where `guard == answer` says that a counter of the loop is below a bound, computes in the preheader whether that is
+ * so in all rounds. NULL unless the bound, the step and the most rounds are made of values for which `is_shared` holds.
+ */
 LLVMValueRef lw_test_guard(LLVMBasicBlockRef header, LLVMValueRef guard, bool answer,
                            bool (*is_shared)(void *context, LLVMValueRef value), void *context);
 

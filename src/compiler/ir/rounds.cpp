@@ -77,7 +77,8 @@ struct lw_dependences : Evolution {
         Instruction *end = loop.getLoopPreheader()->getTerminator();
         IRBuilder<> builder(end);
         rounds.are_all = leaves_at_its_end_with_nothing(loop);
-        Value *count = builder.CreateZExtOrTrunc(builder.CreateFreeze(expand_before(loop, taken)), builder.getInt64Ty());
+        Value *count =
+            builder.CreateZExtOrTrunc(builder.CreateFreeze(expand_before(loop, taken)), builder.getInt64Ty());
         Value *holds = builder.CreateICmpULT(count, builder.getInt64(MOST_ROUNDS));
         count = builder.CreateAdd(count, builder.getInt64(rounds.are_all));
         rounds.untested = wrap(count);
@@ -118,7 +119,8 @@ struct lw_dependences : Evolution {
         for (auto [distance, step, slack, times] : tests) {
             Value *far = magnitude(distance), *least = builder.getInt64(static_cast<uint64_t>(slack));
             if (step)
-                least = builder.CreateAdd(least, builder.CreateMul(times ? expand_before(loop, times) : together, magnitude(step)));
+                least = builder.CreateAdd(
+                    least, builder.CreateMul(times ? expand_before(loop, times) : together, magnitude(step)));
             holds = builder.CreateLogicalAnd(holds, builder.CreateICmpSGE(far, least));
             if (!step)
                 holds = builder.CreateLogicalAnd(
@@ -153,7 +155,8 @@ struct lw_dependences : Evolution {
     const SCEV *last_round(Loop &loop, const Loop &inner, Instruction &instruction)
     {
         const SCEV *last = evolution.getSymbolicMaxBackedgeTakenCount(&inner);
-        if (isa<SCEVCouldNotCompute>(last) || !is_known_before(loop, last) || last->getType()->getIntegerBitWidth() > 64)
+        if (isa<SCEVCouldNotCompute>(last) || !is_known_before(loop, last) ||
+            last->getType()->getIntegerBitWidth() > 64)
             return nullptr;
         Type *wide = Type::getInt64Ty(last->getType()->getContext());
         last = evolution.getUMinExpr(evolution.getNoopOrZeroExtend(last, wide), evolution.getConstant(wide, INT32_MAX));
@@ -249,7 +252,8 @@ struct lw_dependences : Evolution {
         /* Between two rows that are used, those that are skipped must not add up to a wrap. */
         for (const Access *access : {&a, &b})
             if (access->skips &&
-                !require({evolution.getConstant(a.step->getType(), LONGEST_WINDOW / 2), a.pitch, 0, access->last}, window, tests))
+                !require({evolution.getConstant(a.step->getType(), LONGEST_WINDOW / 2), a.pitch, 0, access->last},
+                         window, tests))
                 return false;
         if (is_one_record)
             return require({a.step, nullptr, record, nullptr}, window, tests) &&
@@ -288,8 +292,7 @@ struct lw_dependences : Evolution {
     bool is_for_launch = false;
 };
 
-lw_dependences *lw_open_dependences(LLVMValueRef function, lw_may_share *may_share,
-                                    void *context)
+lw_dependences *lw_open_dependences(LLVMValueRef function, lw_may_share *may_share, void *context)
 {
     return new lw_dependences(*unwrap<Function>(function), may_share, context);
 }
@@ -347,7 +350,8 @@ bool lw_count_fixed_rounds(LLVMBasicBlockRef header, lw_rounds *rounds)
     rounds->counter_count = 0;
     for (PHINode &phi : unwrap(header)->phis()) {
         const SCEVAddRecExpr *counter = analyses.counter_of(*loop, &phi);
-        rounds->steps[rounds->counter_count++] = counter ? wrap(analyses.expand_before(*loop, counter->getOperand(1))) : nullptr;
+        rounds->steps[rounds->counter_count++] =
+            counter ? wrap(analyses.expand_before(*loop, counter->getOperand(1))) : nullptr;
     }
     return true;
 }

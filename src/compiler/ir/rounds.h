@@ -33,8 +33,8 @@ void lw_close_dependences(struct lw_dependences *dependences);
 bool lw_count_independent_rounds(struct lw_dependences *dependences, LLVMBasicBlockRef header, unsigned window,
                                  struct lw_rounds *rounds);
 
-/* The same for all of `count` rounds, with accesses as they come, into arguments below 2 GiB. Returns the test, at the end
- * of the preheader, if it holds for any usual layout of an array; or NULL. */
+/* The same for all of `count` rounds, with accesses as they come, into arguments below 2 GiB. Returns the test, at the
+ * end of the preheader, if it holds for any usual layout of an array; or NULL. */
 LLVMValueRef lw_test_rounds(LLVMBasicBlockRef header, lw_may_share *may_share, void *context, LLVMValueRef count);
 
 /* Computes in the preheader how often the loop goes round again; or returns NULL. */

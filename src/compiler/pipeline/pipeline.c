@@ -163,7 +163,8 @@ static struct lw_unit open_unit(const struct lw_job *job, struct lw_pool *pool)
                                job->kernel->uses & LW_USES_SUB_GROUPS ? lw_sub_group_size(job->kernel, lanes) : lanes,
                            .asserts = getenv("LANEWISE_ASSERT"),
                            .kernel = LLVMGetNamedFunction(job->module, job->kernel->name),
-                           .flags = flags, .repeats = 1,
+                           .flags = flags,
+                           .repeats = 1,
                            .request = known->candidate,
                            .local_size = {known->local_size[0], known->local_size[1], known->local_size[2]}};
     lw_open_unit(&unit, job->module, LLVMCreateTargetDataLayout(job->machine), pool);
@@ -328,6 +329,7 @@ bool lw_run_named_passes(const struct lw_job *job, const char *names)
     struct lw_unit unit = open_unit(job, &pool);
     unit.asserts = true;
     lw_describe_primitives(&unit);
+    unit.fine.is_wanted = unit.request.is_uncoarsened && lw_may_uncoarsen(&unit);
     for (size_t length; *names && !unit.refused; names += length + (names[length] == ',')) {
         length = strcspn(names, ",");
         size_t first_length = LW_MIN(strcspn(names, ":"), length);

@@ -24,10 +24,10 @@ static const double TIE = 0.88;
 static const double LANES_IN_SHORT_ROWS = 4; /* that are on */
 static const double MERGING_GAIN = 0.8;      /* for which groups are merged */
 static const double FINER_GAIN = 1.6; /* and a kernel uncoarsened: the model misses what blocks do to the caches */
-static const double MUCH_TRANSPOSING = 0.2;  /* of the time: then they get a trial */
+static const double MUCH_TRANSPOSING = 0.2; /* of the time: then they get a trial */
 static const double MOSTLY_TRANSPOSING = 0.3;
-static const double BUSY_THREADS = 0.5;      /* of all, where work-items are scarce and fill vectors */
-static const double LOOP_GAIN = 1.5;         /* for each lane: the most that loops in lanes are likely to gain */
+static const double BUSY_THREADS = 0.5; /* of all, where work-items are scarce and fill vectors */
+static const double LOOP_GAIN = 1.5;    /* for each lane: the most that loops in lanes are likely to gain */
 /* Nanoseconds to compile: at least, and for each instruction of the plan's size. */
 enum { LEAST_RIVAL_COST = 15000000, WIDE_COST = 100000, SCALAR_COST = 20000 };
 enum { SHAPE_HINTS = LW_CODE_SHORT_X | LW_CODE_SHORT_Y | LW_CODE_SHORT_Z };
@@ -186,7 +186,10 @@ void lw_choose_plan(struct lw_unit *unit)
     bool has_only_scalar_loops = unit->applied >> LW_OPT_OUTLINE_LOOPS & 1 && unit->regions.count == 1 &&
                                  !lw_count_loops(unit->regions.items[0]);
     bool transposes_much = unit->plan->transposing > MOSTLY_TRANSPOSING * unit->plan->cycles;
-    bool lanes_lose = alone->cycles < (has_only_scalar_loops ? 1 / TIE : transposes_much ? 1 : TIE) && lw_apply(unit, LW_OPT_CHOOSE_WIDTH);
+    bool lanes_lose = alone->cycles < (has_only_scalar_loops ? 1 / TIE
+                                       : transposes_much     ? 1
+                                                             : TIE) &&
+                      lw_apply(unit, LW_OPT_CHOOSE_WIDTH);
     if (lanes_lose) {
         unit->scalar_reason = unit->packing > 0 && alone->cycles > unit->packing ? "its own vectors fill the registers"
                                                                                  : "lanes would gain too little";
@@ -204,7 +207,8 @@ bool lw_weigh_reshaping(struct lw_unit *usual, struct lw_unit *other)
     bool is_rival = !other->refused && other->cycles > 0 && !other->scalar_reason;
     /* Where a loop gains from lanes of its own, a finer range has that plan, and more. */
     bool is_outdone = other->fine.axis_count && usual->loop_share > 0 && usual->loop_share < 1;
-    bool wins = is_rival && (usual->cycles <= 0 || is_outdone || other->cycles < (other->fine.axis_count ? FINER_GAIN : MERGING_GAIN) * usual->cycles);
+    bool wins = is_rival && (usual->cycles <= 0 || is_outdone ||
+                             other->cycles < (other->fine.axis_count ? FINER_GAIN : MERGING_GAIN) * usual->cycles);
     struct lw_unit *winner = wins ? other : usual, *loser = wins ? usual : other;
     struct lw_code *code = &winner->code;
     if (is_rival && loser->cycles < PACK_DOUBT * winner->cycles && other->plan->has_loops &&

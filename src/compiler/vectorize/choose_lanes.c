@@ -75,7 +75,8 @@ static struct lw_candidate name_of(const struct lw_unit *unit, struct lw_pack ve
                                  .keeps_loops = unit->request.keeps_loops,
                                  .is_linear = unit->request.is_linear,
                                  .keeps_vectors = unit->keeps_vectors,
-                                 .is_blocked = unit->is_blocked, .is_uncoarsened = unit->fine.axis_count > 0};
+                                 .is_blocked = unit->is_blocked,
+                                 .is_uncoarsened = unit->fine.axis_count > 0};
 }
 
 static double cycles_with(struct lw_unit *unit, struct lw_pack vector)
@@ -121,11 +122,13 @@ static unsigned list_vectors(struct lw_unit *unit, struct lw_pack *vectors)
     vectors[count++] = vector_of(unit, 0, lanes);
     if (lanes == 1 || unit->has_sub_groups || unit->flags & LW_CODE_PLAIN)
         return count;
-    for (unsigned dimension = 1; dimension < 3 && !unit->is_packed && lw_is_enabled(unit, LW_OPT_LANE_DIMENSION); dimension++)
+    for (unsigned dimension = 1; dimension < 3 && !unit->is_packed && lw_is_enabled(unit, LW_OPT_LANE_DIMENSION);
+         dimension++)
         if (lw_is_long(unit, dimension, LW_FEWEST_LANES) && uses_id(unit, dimension))
             vectors[count++] = vector_of(unit, dimension, lanes);
     unsigned along = unit->is_packed ? 0 : unit->trial_dimension;
-    for (unsigned fewer = vector_of(unit, along, lanes).lanes / 2; unit->keeps_vectors && fewer >= LW_FEWEST_LANES; fewer /= 2)
+    for (unsigned fewer = vector_of(unit, along, lanes).lanes / 2; unit->keeps_vectors && fewer >= LW_FEWEST_LANES;
+         fewer /= 2)
         vectors[count++] = vector_of(unit, along, fewer);
     if (unit->keeps_vectors || vectors[0].lanes < lanes || !lw_is_enabled(unit, LW_OPT_FEWER_LANES))
         return count;
@@ -149,7 +152,8 @@ static double cycles_in_rows(struct lw_unit *unit, struct lw_pack vector, double
 static double cycles_in_spans(struct lw_unit *unit, struct lw_pack vector, double alone)
 {
     vector.spans = vector_of(unit, vector.lane_dimension, lw_width(unit)).lanes / vector.lanes;
-    return vector.spans > 1 ? fmin(cycles_with(unit, vector), alone) * pow(FOR_EACH_HALVING, log2(vector.spans)) : alone;
+    return vector.spans > 1 ? fmin(cycles_with(unit, vector), alone) * pow(FOR_EACH_HALVING, log2(vector.spans))
+                            : alone;
 }
 
 static struct lw_pack choose_vector(struct lw_unit *unit)

@@ -1,6 +1,6 @@
 /* Cuts from each tile of a groupless kernel what its id bounds (analysis/id_bounds.h) leave idle. */
-#include "compiler/ir/formula.h"
 #include "compiler/analysis/id_bounds.h"
+#include "compiler/ir/formula.h"
 #include "compiler/vectorize/frame.h"
 #include "compiler/vectorize/plan.h"
 
@@ -8,7 +8,8 @@
 static LLVMValueRef edge_of(struct lw_unit *unit, const struct lw_frame *frame, const struct lw_id_bound *test)
 {
     LLVMBuilderRef builder = unit->builder;
-    LLVMValueRef bound = LLVMBuildFreeze(builder, lw_build_formula(unit, lw_formula_of(unit, test->bound), frame->arguments), "");
+    LLVMValueRef bound =
+        LLVMBuildFreeze(builder, lw_build_formula(unit, lw_formula_of(unit, test->bound), frame->arguments), "");
     bound = LLVMBuildIntCast2(builder, bound, unit->i64, test->is_signed, "");
     bound = lw_intrinsic2(unit, test->is_signed ? "llvm.smin" : "llvm.umin", bound, lw_int(unit->i64, LW_SMALL_LIMIT));
     bound = lw_intrinsic2(unit, "llvm.smax", bound, lw_int(unit->i64, -1));

@@ -41,7 +41,8 @@ static void begin_pieces(struct lw_unit *unit, struct lw_frame *frame, unsigned 
         return;
     LLVMValueRef left = LLVMBuildSub(unit->builder, count, loop->loop.index, "");
     frame->first_id[dimension] = LLVMBuildAdd(unit->builder, first, loop->loop.index, "");
-    frame->size[dimension] = LLVMBuildTrunc(unit->builder, lw_intrinsic2(unit, "llvm.umin", left, length), unit->i32, "");
+    frame->size[dimension] =
+        LLVMBuildTrunc(unit->builder, lw_intrinsic2(unit, "llvm.umin", left, length), unit->i32, "");
 }
 
 void lw_return_if_idle(struct lw_unit *unit, const struct lw_frame *frame)
@@ -63,10 +64,12 @@ void lw_begin_fine_tiles(struct lw_unit *unit, struct lw_frame *frame)
     LLVMBuilderRef builder = unit->builder;
     LLVMValueRef are_apart = lw_int(unit->i1, 1), one = lw_int(unit->i64, 1);
     for (unsigned i = 0; i < fine->axis_count; i++)
-        are_apart = LLVMBuildAnd(builder, are_apart, lw_build_formula(unit, fine->axes[i].are_apart, frame->arguments), "");
+        are_apart =
+            LLVMBuildAnd(builder, are_apart, lw_build_formula(unit, fine->axes[i].are_apart, frame->arguments), "");
     for (unsigned dimension = 3; fine->axis_count && dimension-- > 0;) {
         LLVMValueRef factor = lw_int(unit->i64, (int64_t)factor_of(fine, dimension));
-        LLVMValueRef count = LLVMBuildMul(builder, LLVMBuildZExt(builder, coarse.size[dimension], unit->i64, ""), factor, "");
+        LLVMValueRef count =
+            LLVMBuildMul(builder, LLVMBuildZExt(builder, coarse.size[dimension], unit->i64, ""), factor, "");
         unsigned own = fine_dimension(fine, dimension);
         begin_pieces(unit, frame, own, LLVMBuildMul(builder, coarse.first_id[dimension], factor, ""), count,
                      own < 3 ? LLVMBuildSelect(builder, are_apart, count, one, "") : one);
@@ -75,7 +78,8 @@ void lw_begin_fine_tiles(struct lw_unit *unit, struct lw_frame *frame)
         if (fine->axes[i].dimension >= 0)
             continue;
         LLVMValueRef length = lw_int(unit->i64, (int64_t)piece_of(unit, --own));
-        begin_pieces(unit, frame, own, lw_int(unit->i64, 0), lw_build_formula(unit, fine->axes[i].count, frame->arguments),
+        begin_pieces(unit, frame, own, lw_int(unit->i64, 0),
+                     lw_build_formula(unit, fine->axes[i].count, frame->arguments),
                      LLVMBuildSelect(builder, are_apart, length, one, ""));
     }
 }

@@ -20,13 +20,13 @@ struct lw_frame {
     LLVMValueRef results; /* where wide functions leave theirs; NULL until one is called */
     struct lw_map spills; /* from a type to the list of allocas that lane-by-lane code shares */
     struct lw_map explained;
-    unsigned gathers;            /* and scatters, among the explained */
-    LLVMBasicBlockRef *gaps;     /* by region: a block that only branches on, where its loops belong */
-    LLVMValueRef **kept_at_gaps; /* by region: `kept` */
+    unsigned gathers;               /* and scatters, among the explained */
+    LLVMBasicBlockRef *gaps;        /* by region: a block that only branches on, where its loops belong */
+    LLVMValueRef **kept_at_gaps;    /* by region: `kept` */
     struct lw_piece_loop pieces[5]; /* that are open: see fine_tiles.c */
     unsigned piece_count;
-    LLVMValueRef exit;           /* the entry's return */
-    bool has_streamed;           /* some stores bypass the caches, and need a fence */
+    LLVMValueRef exit; /* the entry's return */
+    bool has_streamed; /* some stores bypass the caches, and need a fence */
 };
 
 /* The 64-bit field of struct lw_launch at this offset. */

@@ -56,7 +56,8 @@ static void load_block(struct lw_mover *mover, struct lw_places *places, unsigne
     LLVMValueRef joined[4] = {0}, rows[4] = {0}, columns[4] = {0}, pieces[LW_MAX_LANES];
     for (unsigned i = 0; i < block; i++) {
         for (unsigned square = 0; square < squares; square++) {
-            LLVMValueRef at = lw_offset(w->unit, lw_place_of_lane(w, places, square * block + i), first * mover->group->size);
+            LLVMValueRef at =
+                lw_offset(w->unit, lw_place_of_lane(w, places, square * block + i), first * mover->group->size);
             pieces[square] = lw_load(w->unit, LLVMVectorType(mover->element, count), at, 1);
             if (count < block)
                 pieces[square] = lw_shuffle(w->unit, pieces[square], NULL, (const int[]){0, 1, -1, -1}, block);
@@ -97,8 +98,11 @@ static void move_word(struct lw_mover *mover, struct lw_places *places, unsigned
     struct lw_widener *w = mover->w;
     struct lw_unit *unit = w->unit;
     bool is_load = lw_opcode(mover->leader) == LLVMLoad;
-    LLVMTypeRef word = count > 1 ? LLVMIntTypeInContext(unit->context, 8 * count * (unsigned)mover->group->size) : mover->element;
-    LLVMValueRef vector = is_load ? LLVMConstNull(lw_wide_type(w, word)) : count > 1 ? lw_join_fields(mover, word, first, count) : mover->fields[first];
+    LLVMTypeRef word =
+        count > 1 ? LLVMIntTypeInContext(unit->context, 8 * count * (unsigned)mover->group->size) : mover->element;
+    LLVMValueRef vector = is_load     ? LLVMConstNull(lw_wide_type(w, word))
+                          : count > 1 ? lw_join_fields(mover, word, first, count)
+                                      : mover->fields[first];
     for (unsigned lane = 0; lane < w->lanes; lane++) {
         LLVMValueRef at = lw_offset(unit, lw_place_of_lane(w, places, lane), first * mover->group->size);
         if (is_load)
@@ -122,7 +126,8 @@ static unsigned piece_length(const struct lw_mover *mover, unsigned first)
         unsigned used = 0;
         for (unsigned i = first; i < first + count && i < mover->group->length; i++)
             used += mover->group->is_used[i];
-        if (first + count <= mover->group->length && (is_load ? used > (count * mover->group->size > 16 ? count / 2 : 1) : used == count))
+        if (first + count <= mover->group->length &&
+            (is_load ? used > (count * mover->group->size > 16 ? count / 2 : 1) : used == count))
             return count;
     }
     return 1;

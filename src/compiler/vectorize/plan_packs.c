@@ -77,7 +77,7 @@ static unsigned most_parts(const struct lw_unit *unit, const struct lw_cost *sin
     /* Rows gain little in straight code, but spans read whole runs of cache lines. */
     unsigned straight =
         LW_MAX(LARGEST_STRAIGHT_SIZE, unit->plan->has_rows ? 0 : LARGEST_FAST_SIZE / unit->regions.count);
-    unsigned largest = single->waits || unit->is_packed ? LARGEST_WAITING_SIZE
+    unsigned largest = single->waits || unit->is_packed           ? LARGEST_WAITING_SIZE
                        : single->has_loops || !unit->has_barriers ? LARGEST_FAST_SIZE
                                                                   : straight;
     while (parts > 1 && (parts * single->size > largest || parts * private_bytes > LARGEST_PRIVATE))

@@ -19,7 +19,8 @@ LLVMValueRef lw_join_fields(const struct lw_mover *mover, LLVMTypeRef word, unsi
     LLVMValueRef words = LLVMConstNull(type);
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef field = lw_reinterpret(w->unit, mover->fields[first + i], integers(mover, mover->group->size));
-        field = LLVMBuildShl(w->builder, LLVMBuildZExt(w->builder, field, type, ""), lw_int(type, 8 * mover->group->size * i), "");
+        field = LLVMBuildShl(w->builder, LLVMBuildZExt(w->builder, field, type, ""),
+                             lw_int(type, 8 * mover->group->size * i), "");
         words = LLVMBuildOr(w->builder, words, field, "");
     }
     return words;
@@ -29,7 +30,8 @@ void lw_split_fields(struct lw_mover *mover, LLVMValueRef words, unsigned first,
 {
     struct lw_widener *w = mover->w;
     for (unsigned i = 0; i < count; i++) {
-        LLVMValueRef field = LLVMBuildLShr(w->builder, words, lw_int(LLVMTypeOf(words), 8 * mover->group->size * i), "");
+        LLVMValueRef field =
+            LLVMBuildLShr(w->builder, words, lw_int(LLVMTypeOf(words), 8 * mover->group->size * i), "");
         field = LLVMBuildTrunc(w->builder, field, integers(mover, mover->group->size), "");
         mover->fields[first + i] = lw_reinterpret(w->unit, field, lw_wide_type(w, mover->element));
     }
@@ -38,7 +40,8 @@ void lw_split_fields(struct lw_mover *mover, LLVMValueRef words, unsigned first,
 static LLVMValueRef place_of_part(const struct lw_mover *mover)
 {
     const struct lw_widener *w = mover->w;
-    return lw_offset(w->unit, mover->row_address, mover->start + (int64_t)(mover->part % w->spans * w->lanes * mover->group->word));
+    return lw_offset(w->unit, mover->row_address,
+                     mover->start + (int64_t)(mover->part % w->spans * w->lanes * mover->group->word));
 }
 
 /* The end of the row's last record may lie outside the object, so the lanes before it are read a little early. */

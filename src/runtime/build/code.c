@@ -165,7 +165,9 @@ static struct lw_loaded_code *find_and_file(const struct lw_routine *routine, co
 {
     struct lw_loaded_code *loaded = find(routine->codes, wanted, profile);
     uint32_t flags = lw_tuned_flags(wanted->flags);
-    if (loaded && loaded->is_new && !loaded->code->tier.is_quick && loaded->filed_flags != flags) {
+    uint64_t copy = 1ULL << flags % 61;
+    if (loaded && loaded->is_new && !loaded->code->tier.is_quick && loaded->filed_flags != flags &&
+        !(atomic_fetch_or(&loaded->copies, copy) & copy)) {
         struct lw_input inputs[2];
         struct lw_request request = request_for(routine, loaded, inputs);
         request.specialization.flags = loaded->filed_flags;

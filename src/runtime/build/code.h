@@ -17,6 +17,7 @@ struct lw_loaded_code {
     struct lw_cache_key key; /* of its instructions, which line tables do not change */
     uint32_t account;        /* from lw_code_observer */
     uint32_t filed_flags;    /* under which the cache has it, if it is tuned */
+    _Atomic uint64_t copies; /* a bit for the other flags that it has been filed under, by their hash */
     bool is_new;             /* this process has compiled it, in the normal way */
     _Atomic uint64_t pace;   /* picoseconds for a work-item, or 0: see tiling.h */
     struct lw_bytes profile; /* that it was compiled with; follows this struct */

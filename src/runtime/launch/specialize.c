@@ -160,7 +160,8 @@ void lw_specialize_range(struct lw_specialization *specialization, const struct 
         specialization->flags |= LW_CODE_FEW_ITEMS;
     if (lw_volume(range->global_size) <= (uint64_t)LW_SCARCE_LIMIT * device->compute_units)
         specialization->flags |= LW_CODE_SCARCE_ITEMS;
-    if (range->global_size[1] >= TALL_TILE_ROWS && lw_volume(range->global_size) >= (uint64_t)TALL_TILE_ITEMS * device->compute_units)
+    if (range->global_size[1] >= TALL_TILE_ROWS &&
+        lw_volume(range->global_size) >= (uint64_t)TALL_TILE_ITEMS * device->compute_units)
         specialization->flags |= LW_CODE_MANY_ROWS;
     if (range->global_size[0] % LW_ROW_MULTIPLE == 0)
         specialization->flags |= LW_CODE_WHOLE_ROWS;

@@ -16,8 +16,9 @@ static const char usage[] =
     "  --local-size=X,Y,Z   unknown unless given\n"
     "  --set=FLAG, --clear=FLAG   of the launch; the first four are set unless cleared:\n"
     "                       small-range small-buffers distinct no-offset streams short-x short-y short-z\n"
-    "                       few-items whole-rows scalar plain checked races unset notes\n"
+    "                       few-items many-rows whole-rows scalar plain checked races unset notes\n"
     "                       may-be-quick small-launch counts flushes\n"
+    "  --lone=INDEX         of a buffer that overlaps no other, though they are not all distinct\n"
     "  --bind=INDEX=VALUE   of an argument\n"
     "  --count=N            of the next block, for a profile\n"
     "  --plan=CANDIDATE     as the log names them, such as 1 or 8x2x1-y\n"
@@ -36,6 +37,7 @@ static const struct {
     {"short-y", LW_CODE_SHORT_Y},
     {"short-z", LW_CODE_SHORT_Z},
     {"few-items", LW_CODE_FEW_ITEMS},
+    {"many-rows", LW_CODE_MANY_ROWS},
     {"whole-rows", LW_CODE_WHOLE_ROWS},
     {"scalar", LW_CODE_SCALAR},
     {"plain", LW_CODE_PLAIN},
@@ -105,6 +107,7 @@ static const char *read_options(int count, char **arguments, struct lw_specializ
                                             {"disable", required_argument, NULL, 'd'},
                                             {"plan", required_argument, NULL, 'P'},
                                             {"bind", required_argument, NULL, 'b'},
+                                            {"lone", required_argument, NULL, 'o'},
                                             {"count", required_argument, NULL, 'n'},
                                             {"list", no_argument, NULL, 'L'},
                                             {0}};
@@ -126,6 +129,8 @@ static const char *read_options(int count, char **arguments, struct lw_specializ
             specialization->candidate = lw_candidate_named(optarg);
         else if (letter == 'b')
             bind(specialization, optarg);
+        else if (letter == 'o')
+            specialization->lone_arguments |= 1ULL << strtoul(optarg, NULL, 10) % 64;
         else if (letter == 'n')
             lw_put_u32(&profile, (uint32_t)strtoul(optarg, NULL, 10));
         else if (letter == 'L')

@@ -4,7 +4,7 @@
 ; CHECK: select i1 {{.*}}, i64 64, i64
 ; CHECK: %from = phi i64
 ; CHECK: call void @lw_barrier()
-; CHECK: %round = phi i64 [ %from,
+; CHECK: %round = phi i64 [ 0,
 define spir_kernel void @k(ptr addrspace(1) %c, ptr addrspace(1) %a, ptr addrspace(1) %b, i32 %n) {
 entry:
   %x = call i32 @lw_global_id.32(i32 0)

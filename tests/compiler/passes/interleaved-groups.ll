@@ -31,3 +31,20 @@ define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noali
   store float %x, ptr addrspace(1) %to
   ret void
 }
+
+;--- bytes
+; A record of four bytes is one word for each lane.
+; RUN: lanewise-opt --passes=arrange-work-items:widen --local-size=8 %s | FileCheck %s
+; CHECK: load <8 x i32>, ptr addrspace(1)
+; CHECK: lshr <8 x i32>
+define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in) {
+  %id = call i32 @lw_local_id.32(i32 0)
+  %first = getelementptr [4 x i8], ptr addrspace(1) %in, i32 %id
+  %last = getelementptr i8, ptr addrspace(1) %first, i32 3
+  %a = load i8, ptr addrspace(1) %first
+  %b = load i8, ptr addrspace(1) %last
+  %x = add i8 %a, %b
+  %to = getelementptr i8, ptr addrspace(1) %out, i32 %id
+  store i8 %x, ptr addrspace(1) %to
+  ret void
+}

@@ -18,3 +18,12 @@ define spir_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in) {
   store i32 1, ptr addrspace(1) %p
   ret void
 }
+
+;--- some-overlap
+; Two that overlap take nothing from the third.
+; RUN: lanewise-opt --passes=separate-arguments --clear=distinct --lone=1 %s | FileCheck %s
+; CHECK: @k(ptr addrspace(1) %a, ptr addrspace(1) noalias %b, ptr addrspace(1) %c)
+define spir_kernel void @k(ptr addrspace(1) %a, ptr addrspace(1) %b, ptr addrspace(1) %c) {
+  store i32 1, ptr addrspace(1) %b
+  ret void
+}

@@ -22,8 +22,8 @@
 #include "compiler/analysis/id_bounds.h"
 #include "compiler/analysis/loops.h"
 #include "compiler/analysis/stride.h"
-#include "compiler/ir/formula.h"
 #include "compiler/ir/divide.h"
+#include "compiler/ir/formula.h"
 #include "compiler/ir/optimize.h"
 #include "compiler/ir/rounds.h"
 #include "compiler/passes/optimize/pack_operands.h"
@@ -138,7 +138,8 @@ static bool is_steady(const struct blocking *b)
 static bool may_block(struct blocking *b)
 {
     b->exiting = lw_final_exit(b->graph, b->header);
-    return b->exiting && lw_empty_block(b->header->latch) && find_way(b) && lw_count_fixed_rounds(b->header->ref, &b->rounds) && is_steady(b);
+    return b->exiting && lw_empty_block(b->header->latch) && find_way(b) &&
+           lw_count_fixed_rounds(b->header->ref, &b->rounds) && is_steady(b);
 }
 
 /* The stretch at hand. */
@@ -155,9 +156,11 @@ static struct stretch build_stretches(struct blocking *b, unsigned length)
     lw_build_after(unit, b->rounds.count);
     LLVMValueRef count = b->rounds.count, zero = lw_int(unit->i64, 0);
     LLVMValueRef most = lw_int(unit->i64, b->packing.loads.count ? (int64_t)b->rounds.most_repeats : MOST_ROUNDS);
-    LLVMValueRef is_cut = LLVMBuildICmp(builder, LLVMIntULE, LLVMBuildSub(builder, count, lw_int(unit->i64, 1), ""), most, "");
+    LLVMValueRef is_cut =
+        LLVMBuildICmp(builder, LLVMIntULE, LLVMBuildSub(builder, count, lw_int(unit->i64, 1), ""), most, "");
     lw_each(struct lw_block *, fork, &b->forks) {
-        LLVMValueRef taken = LLVMBuildFreeze(builder, lw_build_formula(unit, lw_formula_of(unit, lw_condition(fork)), NULL), "");
+        LLVMValueRef taken =
+            LLVMBuildFreeze(builder, lw_build_formula(unit, lw_formula_of(unit, lw_condition(fork)), NULL), "");
         taken = lw_dominates(fork->successors[0], b->header) ? taken : LLVMBuildNot(builder, taken, "");
         is_cut = LLVMBuildAnd(builder, is_cut, taken, "");
     }
@@ -240,16 +243,17 @@ static void cut(struct blocking *b, unsigned length)
     lw_each(LLVMValueRef, store, &b->stores)
         run_if(unit, store, stretch.is_first, lw_split_block(LLVMGetNextInstruction(store)));
     if (b->packing.loads.count && lw_apply(unit, LW_OPT_PACK_OPERANDS))
-        lw_pack_operands(unit, &b->packing, &(struct lw_stretched_loop){blocks, way_in, test, stays_if, stretch.from, round, length});
+        lw_pack_operands(unit, &b->packing,
+                         &(struct lw_stretched_loop){blocks, way_in, test, stays_if, stretch.from, round, length});
     lw_optimize(unit, unit->kernel, "mem2reg,adce");
     unit->has_barriers = unit->is_blocked = true;
 }
 
 void lw_block_loops(struct lw_unit *unit)
 {
-    bool is_open = unit->groupless && (!unit->trial_dimension || unit->request.is_blocked) && !unit->has_barriers && !unit->waits && lw_width(unit) > 1 &&
-                   !(unit->flags & LW_CODE_PLAIN) && !(unit->job->kernel->uses & ~LW_USES_GROUPS) &&
-                   lw_count_loops(unit->kernel);
+    bool is_open = unit->groupless && (!unit->trial_dimension || unit->request.is_blocked) && !unit->has_barriers &&
+                   !unit->waits && lw_width(unit) > 1 && !(unit->flags & LW_CODE_PLAIN) &&
+                   !(unit->job->kernel->uses & ~LW_USES_GROUPS) && lw_count_loops(unit->kernel);
     const struct lw_graph *graph = is_open ? lw_normalized_graph(unit, unit->kernel) : NULL;
     struct blocking b = {.unit = unit, .graph = graph};
     for (unsigned i = 0; graph && i < graph->blocks.count && !b.header; i++)
@@ -264,7 +268,9 @@ void lw_block_loops(struct lw_unit *unit)
     }
     bool is_short = b.header && b.header->is_counted && b.header->rounds < SHORTEST_STRETCH;
     uint32_t hint = b.packing.saves_gathers && !is_short ? LW_CODE_MANY_ROWS : length ? LW_CODE_LARGE_ARRAYS : 0;
-    length = hint == LW_CODE_MANY_ROWS ? CACHED_ROWS : b.header && !length && unit->request.is_blocked ? FORCED_STRETCH : length;
+    length = hint == LW_CODE_MANY_ROWS                         ? CACHED_ROWS
+             : b.header && !length && unit->request.is_blocked ? FORCED_STRETCH
+                                                               : length;
     while (length * b.packing.round_bytes > PACKED_BYTES)
         length /= 2;
     bool is_wanted = unit->request.lanes ? unit->request.is_blocked : unit->flags & hint;

@@ -25,16 +25,18 @@ struct exit_test {
 };
 
 /* Of the loop's only exit, if the counter moves towards the end by a constant. */
-static bool find_test(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header, struct exit_test *test)
+static bool find_test(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header,
+                      struct exit_test *test)
 {
-    lw_each_block_in(block, graph, header) {
+    lw_each_block_in(block, graph, header)
+    {
         if (lw_leaves_loop(block, header) && test->block)
             return false;
         test->block = lw_leaves_loop(block, header) ? block : test->block;
     }
     LLVMValueRef compare = test->block ? LLVMIsAICmpInst(lw_condition(test->block)) : NULL;
-    if (!compare || LLVMGetICmpPredicate(compare) <= LLVMIntNE || !lw_is_integer(LLVMTypeOf(LLVMGetOperand(compare, 0))) ||
-        !lw_dominates(test->block, header->latch))
+    if (!compare || LLVMGetICmpPredicate(compare) <= LLVMIntNE ||
+        !lw_is_integer(LLVMTypeOf(LLVMGetOperand(compare, 0))) || !lw_dominates(test->block, header->latch))
         return false;
     LLVMIntPredicate order = LLVMGetICmpPredicate(compare);
     bool is_swapped = lw_is_invariant(graph, header, LLVMGetOperand(compare, 0));
@@ -49,7 +51,8 @@ static bool find_test(struct lw_unit *unit, const struct lw_graph *graph, const 
         test->induction = lw_induction_of(unit, graph, phi);
         if (test->induction.is_constant && !test->induction.wraps &&
             (test->counter == phi || test->counter == lw_incoming(phi, header->latch->ref)))
-            return (must_rise ? test->induction.step > 0 : test->induction.step < 0) && lw_is_invariant(graph, header, test->end);
+            return (must_rise ? test->induction.step > 0 : test->induction.step < 0) &&
+                   lw_is_invariant(graph, header, test->end);
     }
     return false;
 }
@@ -57,7 +60,8 @@ static bool find_test(struct lw_unit *unit, const struct lw_graph *graph, const 
 static void stay_while_less(struct lw_unit *unit, const struct exit_test *test, LLVMValueRef a, LLVMValueRef b)
 {
     LLVMValueRef stays = LLVMBuildICmp(unit->builder, test->is_signed ? LLVMIntSLT : LLVMIntULT, a, b, "");
-    LLVMSetCondition(LLVMGetBasicBlockTerminator(test->block->ref), test->stays_if ? stays : LLVMBuildNot(unit->builder, stays, ""));
+    LLVMSetCondition(LLVMGetBasicBlockTerminator(test->block->ref),
+                     test->stays_if ? stays : LLVMBuildNot(unit->builder, stays, ""));
 }
 
 /* Whether the counter passes the end in the same round, wherever it starts. */

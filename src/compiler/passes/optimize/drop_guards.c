@@ -37,7 +37,8 @@ static bool drop_guard(const struct lw_shapes *shapes, const struct lw_block *he
     LLVMValueRef parts[2];
     if (lw_split_condition(guard, answer, parts))
         return drop_guard(shapes, header, parts[0], answer) || drop_guard(shapes, header, parts[1], answer);
-    if (!LLVMIsAICmpInst(guard) || lw_is_uniform(shapes, guard) || !lw_in_loop(lw_block_of(shapes->graph, guard), header))
+    if (!LLVMIsAICmpInst(guard) || lw_is_uniform(shapes, guard) ||
+        !lw_in_loop(lw_block_of(shapes->graph, guard), header))
         return false;
     LLVMValueRef always_holds = lw_test_guard(header->ref, guard, answer, is_uniform, (void *)shapes);
     if (!always_holds || !lw_apply(unit, LW_OPT_DROP_GUARDS))
@@ -51,7 +52,8 @@ static bool drop_guard(const struct lw_shapes *shapes, const struct lw_block *he
 
 static bool drop_first_guard(const struct lw_shapes *shapes, const struct lw_block *header)
 {
-    lw_each_block_in(block, shapes->graph, header) {
+    lw_each_block_in(block, shapes->graph, header)
+    {
         bool answer;
         LLVMValueRef guard = guard_in(block, header, &answer);
         if (guard && drop_guard(shapes, header, guard, answer))
@@ -69,8 +71,8 @@ void lw_drop_guards(struct lw_unit *unit)
     const struct lw_graph *graph = lw_normalized_graph(unit, unit->kernel);
     const struct lw_shapes *shapes = lw_find_group_shapes(unit, graph);
     lw_each(struct lw_block *, header, &graph->blocks)
-        if (header->latch && !header->outer && !header->is_rare && lw_may_copy_loop(unit, graph, header, LARGEST_LOOP) &&
-            drop_first_guard(shapes, header)) {
+        if (header->latch && !header->outer && !header->is_rare &&
+            lw_may_copy_loop(unit, graph, header, LARGEST_LOOP) && drop_first_guard(shapes, header)) {
             lw_optimize(unit, unit->kernel, "simplifycfg,early-cse," LW_COMBINE ",loop-mssa(licm),adce,simplifycfg");
             return;
         }

@@ -27,7 +27,8 @@ static double contiguous_along(struct lw_unit *unit, const struct lw_graph *grap
 void lw_guess_lanes(struct lw_unit *unit)
 {
     bool has_rows = unit->groupless && !(unit->flags & (LW_CODE_SHORT_Y | LW_CODE_PLAIN));
-    if (!has_rows || lw_width(unit) == 1 || !lw_count_loops(unit->kernel) || !lw_is_enabled(unit, LW_OPT_LANE_DIMENSION))
+    if (!has_rows || lw_width(unit) == 1 || !lw_count_loops(unit->kernel) ||
+        !lw_is_enabled(unit, LW_OPT_LANE_DIMENSION))
         return;
     const struct lw_graph *graph = lw_normalized_graph(unit, unit->kernel);
     lw_weigh_blocks(unit, graph);

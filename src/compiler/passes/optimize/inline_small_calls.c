@@ -20,8 +20,8 @@ void lw_inline_small_calls(struct lw_unit *unit)
     lw_each(LLVMValueRef, function, &functions) {
         struct lw_list calls = lw_users(unit, function);
         uint64_t size = lw_count_instructions(function);
-        if (!calls.count || size > (calls.count == 1 ? LARGEST_CALLED_ONCE : LARGEST_FUNCTION) || growth + size * calls.count > MOST_GROWTH ||
-            !lw_apply(unit, LW_OPT_INLINE_SMALL_CALLS))
+        if (!calls.count || size > (calls.count == 1 ? LARGEST_CALLED_ONCE : LARGEST_FUNCTION) ||
+            growth + size * calls.count > MOST_GROWTH || !lw_apply(unit, LW_OPT_INLINE_SMALL_CALLS))
             continue;
         growth += size * calls.count;
         lw_each(LLVMValueRef, call, &calls)

@@ -42,7 +42,7 @@ struct trial {
     struct lw_list inputs; /* the body's arguments */
     struct lw_unit body;   /* its kernel is the body */
     double gain;           /* cycles of the work-item */
-    int64_t fewest; /* rounds, from which on even one vector is faster than they are alone */
+    int64_t fewest;        /* rounds, from which on even one vector is faster than they are alone */
 };
 
 struct copier {
@@ -214,7 +214,8 @@ static struct trial *try_loop(struct lw_unit *unit, const struct lw_shapes *shap
     struct trial *packed = LW_NEW(unit->pool, struct trial, 1);
     *packed = *trial;
     plan_body((struct copier){unit, shapes->graph, trial, {0}}, &instructions, false);
-    if (lw_may_keep_vectors(&trial->body) && plan_body((struct copier){unit, shapes->graph, packed, {0}}, &instructions, true) &&
+    if (lw_may_keep_vectors(&trial->body) &&
+        plan_body((struct copier){unit, shapes->graph, packed, {0}}, &instructions, true) &&
         packed->body.plan->cycles < trial->body.plan->cycles)
         trial = packed;
     const struct lw_unit *inner = &trial->body;
@@ -265,10 +266,12 @@ static void run_in_lanes(struct lw_unit *unit, struct trial *trial)
     if (trial->rounds.are_all) {
         LLVMBasicBlockRef is_long = lw_new_block(unit, "long");
         LLVMValueRef least = lw_int(unit->i64, trial->fewest);
-        LLVMBuildCondBr(unit->builder, LLVMBuildICmp(unit->builder, LLVMIntUGE, trial->rounds.untested, least, ""), is_long, resume);
+        LLVMBuildCondBr(unit->builder, LLVMBuildICmp(unit->builder, LLVMIntUGE, trial->rounds.untested, least, ""),
+                        is_long, resume);
         LLVMPositionBuilderAtEnd(unit->builder, is_long);
     }
-    LLVMValueRef pays = LLVMBuildICmp(unit->builder, LLVMIntSGE, trial->rounds.count, lw_int(unit->i32, trial->fewest), "");
+    LLVMValueRef pays =
+        LLVMBuildICmp(unit->builder, LLVMIntSGE, trial->rounds.count, lw_int(unit->i32, trial->fewest), "");
     LLVMValueRef done = LLVMBuildSelect(unit->builder, pays, trial->rounds.count, lw_int(unit->i32, 0), "");
     LLVMValueRef *step = trial->rounds.steps;
     lw_each_phi(phi, header->ref) {

@@ -1,6 +1,6 @@
-/* Packing, as in a matrix library. What all rows of a tile load in a stretch of a blocked loop (block_loops.c) is copied
- * once into local memory, with the columns side by side. So it is transposed or gathered only once, and does not evict
- * itself whatever its pitch is.
+/* Packing, as in a matrix library. What all rows of a tile load in a stretch of a blocked loop (block_loops.c) is
+ * copied once into local memory, with the columns side by side. So it is transposed or gathered only once, and does not
+ * evict itself whatever its pitch is.
  *
  *     for (k in stretch) sum += a[y][k] * b[x][k];
  * becomes
@@ -12,15 +12,15 @@
  * lanes must lie along dimension 0. */
 #include "compiler/passes/optimize/pack_operands.h"
 
-#include "compiler/analysis/speculation.h"
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/loops.h"
+#include "compiler/analysis/speculation.h"
 #include "compiler/ir/peel.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 
 enum { COLUMNS = LW_ROW_MULTIPLE, PLACE_BITS = 16 /* more than a tile has work-items */ };
-enum { ROUND_BYTES = 64 };   /* the most that a column gets in one round */
+enum { ROUND_BYTES = 64 }; /* the most that a column gets in one round */
 
 static LLVMTypeRef element_of(LLVMValueRef load)
 {
@@ -46,9 +46,11 @@ struct lw_packing lw_plan_packing(const struct lw_shapes *shapes, const struct l
             !lw_is_element(element_of(load)) || !lw_is_read_only(unit, load))
             continue;
         struct lw_shape shape = lw_shape_of(shapes, lw_pointer_of(load));
-        bool is_in_order = lw_trace_lane_stride(shapes, lw_pointer_of(load)) == (int64_t)lw_size_of(unit, LLVMTypeOf(load));
+        bool is_in_order =
+            lw_trace_lane_stride(shapes, lw_pointer_of(load)) == (int64_t)lw_size_of(unit, LLVMTypeOf(load));
         uint64_t bytes = packing.round_bytes + lw_size_of(unit, LLVMTypeOf(load));
-        if (shape.by_row || !(shape.stride || shape.varying) || bytes > ROUND_BYTES || (is_in_order && components_of(load) > 1))
+        if (shape.by_row || !(shape.stride || shape.varying) || bytes > ROUND_BYTES ||
+            (is_in_order && components_of(load) > 1))
             continue;
         lw_list_add(unit->pool, &packing.loads, load);
         packing.round_bytes = bytes;
@@ -72,14 +74,18 @@ static LLVMValueRef own_column(struct lw_unit *unit)
 }
 
 /* Of a component of the load, in the round at hand. */
-static LLVMValueRef place_of(struct lw_unit *unit, LLVMValueRef array, LLVMValueRef load, LLVMValueRef round, unsigned component)
+static LLVMValueRef place_of(struct lw_unit *unit, LLVMValueRef array, LLVMValueRef load, LLVMValueRef round,
+                             unsigned component)
 {
-    LLVMValueRef row = LLVMBuildMul(unit->builder, round, lw_int(unit->i64, (int64_t)components_of(load) * COLUMNS), "");
-    LLVMValueRef first = lw_element_at(unit, element_of(load), array, LLVMBuildAdd(unit->builder, row, own_column(unit), ""));
+    LLVMValueRef row =
+        LLVMBuildMul(unit->builder, round, lw_int(unit->i64, (int64_t)components_of(load) * COLUMNS), "");
+    LLVMValueRef first =
+        lw_element_at(unit, element_of(load), array, LLVMBuildAdd(unit->builder, row, own_column(unit), ""));
     return lw_element_at(unit, element_of(load), first, lw_int(unit->i64, (int64_t)component * COLUMNS));
 }
 
-static void pass_through_array(struct lw_unit *unit, LLVMValueRef load, LLVMValueRef copy, const LLVMValueRef rounds[2], unsigned length)
+static void pass_through_array(struct lw_unit *unit, LLVMValueRef load, LLVMValueRef copy, const LLVMValueRef rounds[2],
+                               unsigned length)
 {
     LLVMTypeRef element = element_of(load);
     LLVMValueRef array = add_array(unit, element, (uint64_t)length * components_of(load) * COLUMNS);
@@ -118,7 +124,8 @@ void lw_pack_operands(struct lw_unit *unit, const struct lw_packing *packing, co
     LLVMValueRef *copy = (LLVMValueRef *)copies.items, labels = add_array(unit, unit->i64, COLUMNS);
     lw_copy_loop((LLVMBasicBlockRef *)loop->blocks.items, loop->blocks.count, copy, copies.count);
     for (unsigned i = 0; i < packing->loads.count; i++)
-        pass_through_array(unit, packing->loads.items[i], copy[LOADS + i], (LLVMValueRef[]){loop->round, copy[ROUND]}, loop->length);
+        pass_through_array(unit, packing->loads.items[i], copy[LOADS + i], (LLVMValueRef[]){loop->round, copy[ROUND]},
+                           loop->length);
 
     lw_build_at_entry(unit, unit->kernel);
     lw_store(unit, lw_int(unit->i64, -1), lw_element_at(unit, unit->i64, labels, own_column(unit)), 8);

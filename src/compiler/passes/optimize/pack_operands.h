@@ -11,11 +11,11 @@ struct lw_packing {
 
 /* A loop that runs one stretch. */
 struct lw_stretched_loop {
-    struct lw_list blocks;       /* LLVMBasicBlockRef, the header first */
-    LLVMValueRef way_in, test;   /* the branches into it and out of it */
-    unsigned exit;               /* the latter's successor */
-    LLVMValueRef from, round;    /* the stretch's first round, and a phi that counts from 0 */
-    unsigned length;             /* the most rounds */
+    struct lw_list blocks;     /* LLVMBasicBlockRef, the header first */
+    LLVMValueRef way_in, test; /* the branches into it and out of it */
+    unsigned exit;             /* the latter's successor */
+    LLVMValueRef from, round;  /* the stretch's first round, and a phi that counts from 0 */
+    unsigned length;           /* the most rounds */
 };
 
 /* The shapes are those of a pack with several rows. */

@@ -65,7 +65,8 @@ static void keep_loops(struct lw_unit *unit, LLVMValueRef function)
     lw_weigh_blocks(unit, graph);
     lw_each(struct lw_block *, header, &graph->blocks) {
         if (header->latch)
-            lw_drop_partial_unrolling(LLVMGetBasicBlockTerminator(header->latch->ref), header->is_counted ? (unsigned)header->rounds : 0);
+            lw_drop_partial_unrolling(LLVMGetBasicBlockTerminator(header->latch->ref),
+                                      header->is_counted ? (unsigned)header->rounds : 0);
         bool is_long = header->latch && (!header->is_counted || header->rounds > LONGEST_UNROLLED);
         if (is_long && header->outer && !header->outer->outer && has_stores(unit, graph, header->outer))
             lw_ask_to_unroll(LLVMGetBasicBlockTerminator(header->outer->latch->ref), 1);

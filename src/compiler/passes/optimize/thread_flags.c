@@ -54,7 +54,8 @@ static bool narrow_in(struct lw_unit *unit, LLVMValueRef function)
 
 void lw_thread_flags(struct lw_unit *unit, LLVMValueRef function)
 {
-    if (LLVMCountBasicBlocks(function) > MOST_BLOCKS || lw_is_huge(function) || !lw_is_enabled(unit, LW_OPT_THREAD_FLAGS))
+    if (LLVMCountBasicBlocks(function) > MOST_BLOCKS || lw_is_huge(function) ||
+        !lw_is_enabled(unit, LW_OPT_THREAD_FLAGS))
         return;
     if (narrow_in(unit, function))
         lw_optimize(unit, function, "adce,early-cse,correlated-propagation");

@@ -77,7 +77,8 @@ static LLVMValueRef plus(struct lw_unit *unit, LLVMValueRef total, struct term t
 {
     LLVMTypeRef type = LLVMTypeOf(total);
     LLVMValueRef value = LLVMBuildTrunc(unit->builder, term.value, type, "");
-    return LLVMBuildAdd(unit->builder, total, LLVMBuildMul(unit->builder, value, lw_int(type, (int64_t)term.factor), ""), "");
+    return LLVMBuildAdd(unit->builder, total,
+                        LLVMBuildMul(unit->builder, value, lw_int(type, (int64_t)term.factor), ""), "");
 }
 
 /* Returns whether it has replaced the value. */
@@ -101,7 +102,8 @@ static bool join(struct lw_unit *unit, LLVMValueRef value)
             continue;
         LLVMValueRef id = lw_query(unit, LW_GLOBAL_ID, dimension);
         id = LLVMBuildSub(unit->builder, id, lw_query(unit, LW_GLOBAL_OFFSET, dimension), "");
-        total = plus(unit, total, (struct term){id, (unit->local_size[dimension] == 1 ? sum.group : sum.local)[dimension]});
+        total =
+            plus(unit, total, (struct term){id, (unit->local_size[dimension] == 1 ? sum.group : sum.local)[dimension]});
     }
     for (unsigned i = 0; i < sum.count; i++)
         total = plus(unit, total, sum.others[i]);

@@ -7,8 +7,8 @@
  *     f(id), in a range 4 times as long              g(id1, id0), in a range of n columns
  *
  * It assumes that the kernel cannot tell its groups, that nothing is written outside the loop, and that what is read
- * before it is not written in it. ir/rounds.h gives a test on the arguments for the rounds being independent; where that
- * fails, vectorize/fine_tiles.c runs them one after the other. */
+ * before it is not written in it. ir/rounds.h gives a test on the arguments for the rounds being independent; where
+ * that fails, vectorize/fine_tiles.c runs them one after the other. */
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/id_bounds.h"
 #include "compiler/analysis/loops.h"
@@ -156,19 +156,23 @@ static bool transposes(const struct nest *nest)
     struct lw_list all = lw_instructions_in(nest->unit, nest->graph, nest->header);
     bool leaps = false, walks = false;
     lw_each(LLVMValueRef, access, &all) {
-        int64_t step = lw_pointer_index(access) < 0 ? 0 : lw_stride_in_loop(nest->unit, nest->graph, nest->header, lw_pointer_of(access));
+        int64_t step = lw_pointer_index(access) < 0
+                           ? 0
+                           : lw_stride_in_loop(nest->unit, nest->graph, nest->header, lw_pointer_of(access));
         leaps |= step == LW_NO_STRIDE || llabs(step) > CACHE_LINE;
         walks |= step && step == (int64_t)lw_size_of(nest->unit, lw_access_type(access));
     }
     return leaps && walks;
 }
 
-/* Rows gain only where they share what an inner loop loads, or are transposed. Lanes alone are had at width 1: see loop_lanes.c. */
+/* Rows gain only where they share what an inner loop loads, or are transposed. Lanes alone are had at width 1: see
+ * loop_lanes.c. */
 static bool add_dimension(struct nest *nest, const struct lw_fine_axis *axis)
 {
     struct lw_unit *unit = nest->unit;
     bool is_short = LLVMIsAConstant(nest->count) && axis->rounds < LW_LONG_LOOP && !unit->request.is_uncoarsened;
-    bool may_gain = lw_count_loops(unit->kernel) > 1 || transposes(nest) || unit->fine.axis_count || unit->request.is_uncoarsened;
+    bool may_gain =
+        lw_count_loops(unit->kernel) > 1 || transposes(nest) || unit->fine.axis_count || unit->request.is_uncoarsened;
     if (is_short || !may_gain || id_calls(unit, 2).count || !is_entered_by_all(nest))
         return false;
     struct lw_list older[] = {id_calls(unit, 0), id_calls(unit, 1)};
