@@ -52,6 +52,13 @@ TWIN(sparse_rows_of_uneven_length_give_two_results, ANY_RANGES, 4, {
     out[4 * item + 1] = at;
 })
 
+TWIN(rows_of_a_pack_do_not_lie_side_by_side_in_private_memory, ANY_RANGES, 1, {
+    uchar own[33];
+    for (int i = 0; i < 33; i++)
+        own[i] = in[item];
+    out[item] = own[min(x, 32)];
+})
+
 /* In reverse order, so that running the sub-groups one after the other would never end. */
 static void sub_group_waits_for_a_later_one(void **state)
 {
@@ -94,6 +101,7 @@ int main(void)
         cmocka_unit_test(chains_near_an_edge_run_several_vectors_at_once),
         cmocka_unit_test(each_work_item_walks_along_its_own_row),
         cmocka_unit_test(sparse_rows_of_uneven_length_give_two_results),
+        cmocka_unit_test(rows_of_a_pack_do_not_lie_side_by_side_in_private_memory),
         cmocka_unit_test(sub_group_waits_for_a_later_one),
     };
     return lw_test_run_on_variants(tests);

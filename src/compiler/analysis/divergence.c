@@ -206,7 +206,7 @@ static void give_parameters_shapes(struct lw_shapes *shapes)
         return;
     for (unsigned i = 0; i < LLVMCountParams(callee->function); i++)
         lw_map_set(shapes->unit->pool, &shapes->shape_of, LLVMGetParam(callee->function, i),
-                   callee->parameters ? &callee->parameters[i] : &varying);
+                   callee->parameters && !shapes->pack.is_across ? &callee->parameters[i] : &varying);
 }
 
 struct lw_shapes *lw_find_shapes(struct lw_unit *unit, const struct lw_graph *graph, struct lw_pack pack)
@@ -224,7 +224,7 @@ struct lw_shapes *lw_find_shapes(struct lw_unit *unit, const struct lw_graph *gr
                                                          .spans = 1,
                                                          .rows = 1,
                                                          .lane_dimension = pack.row_dimension,
-                                                         .row_dimension = pack.lane_dimension});
+                                                         .row_dimension = pack.lane_dimension, .is_across = true});
     give_parameters_shapes(shapes);
     for (struct solver solver = {shapes, true}; solver.changed;) {
         solver.changed = false;

@@ -49,7 +49,7 @@ static struct lw_shape id_shape(const struct lw_shapes *shapes, LLVMValueRef cal
     if (dimension == pack->lane_dimension) {
         length = pack->lanes * pack->spans;
         bool is_aligned = is_local || (shapes->unit->flags & LW_CODE_NO_OFFSET && (extent || shapes->unit->groupless));
-        shape = along_lanes(pack, is_aligned ? log2_of(length | (is_local ? 0 : extent)) : 0);
+        shape = along_lanes(pack, is_aligned && !pack->is_across ? log2_of(length | (is_local ? 0 : extent)) : 0);
     }
     if (dimension == pack->row_dimension && pack->rows > 1) {
         length = pack->rows;
@@ -65,6 +65,7 @@ static struct lw_shape primitive_shape(const struct lw_shapes *shapes, LLVMValue
     const struct lw_pack *pack = &shapes->pack;
     struct lw_shape shape = {0};
     enum lw_primitive primitive = lw_primitive_of(shapes->unit, call);
+    bool has_lanes = !pack->whole_group && !pack->is_across;
     switch (primitive) {
     case LW_GLOBAL_ID:
     case LW_LOCAL_ID:
@@ -74,16 +75,17 @@ static struct lw_shape primitive_shape(const struct lw_shapes *shapes, LLVMValue
     case LW_LOCAL_LINEAR_ID:
     case LW_ROUND:
     case LW_LANE:
-        return pack->whole_group ? varying : along_lanes(pack, log2_of((uint64_t)pack->lanes * pack->spans));
+        return has_lanes ? along_lanes(pack, log2_of((uint64_t)pack->lanes * pack->spans)) : varying;
     case LW_SLOT:
         shape = along_lanes(pack, 0);
         shape.by_row = pack->rows > 1;
-        return pack->whole_group ? varying : shape;
+        return has_lanes ? shape : varying;
     case LW_BALLOT:
+        return has_lanes ? shape : varying;
     case LW_ANY_LANE:
         return pack->whole_group ? varying : shape;
     case LW_SHUFFLE:
-        return pack->whole_group || !lw_is_uniform(shapes, LLVMGetOperand(call, 1)) ? own(pack) : shape;
+        return !has_lanes || !lw_is_uniform(shapes, LLVMGetOperand(call, 1)) ? own(pack) : shape;
     case LW_TAKE:
         return own(pack);
     case LW_GIVE:

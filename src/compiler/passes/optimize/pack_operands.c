@@ -37,9 +37,13 @@ struct lw_packing lw_plan_packing(const struct lw_shapes *shapes, const struct l
     struct lw_unit *unit = shapes->unit;
     struct lw_packing packing = {0};
     struct lw_list all = lw_instructions_in(unit, shapes->graph, header);
-    lw_each(LLVMValueRef, value, &all)
-        if (lw_may_write_memory(value) || !lw_is_enabled(unit, LW_OPT_PACK_OPERANDS))
-            return packing;
+    bool has_rows = false, writes = false;
+    lw_each(LLVMValueRef, value, &all) {
+        has_rows |= lw_shape_of(shapes, value).by_row;
+        writes |= lw_may_write_memory(value);
+    }
+    if (!has_rows || writes || !lw_is_enabled(unit, LW_OPT_PACK_OPERANDS))
+        return packing;
     lw_each(LLVMValueRef, load, &all) {
         const struct lw_block *block = lw_block_of(shapes->graph, load);
         if (!LLVMIsALoadInst(load) || block->loop != header || !lw_dominates(block, header->latch) ||
