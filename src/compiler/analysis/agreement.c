@@ -48,8 +48,7 @@ bool lw_comes_from_data(const struct lw_shapes *shapes, LLVMValueRef root)
 
 bool lw_ends_evenly(const struct lw_shapes *shapes, const struct lw_block *header)
 {
-    lw_each_block_in(block, shapes->graph, header)
-    {
+    lw_each_block_in(block, shapes->graph, header) {
         LLVMValueRef test = lw_leaves_loop(block, header) && lw_diverges(shapes, block) ? lw_condition(block) : NULL;
         if (test && lw_comes_from_data(shapes, test))
             return false;
@@ -62,8 +61,7 @@ double lw_idle_share(const struct lw_shapes *shapes, const struct lw_block *head
     if (!lw_is_divergent_loop(shapes, header) || lw_ends_evenly(shapes, header))
         return 0;
     unsigned chances = 0;
-    lw_each_block_in(block, shapes->graph, header)
-    {
+    lw_each_block_in(block, shapes->graph, header) {
         chances += lw_diverges(shapes, block) && lw_leaves_loop(block, block->loop);
     }
     return 1 - 1 / (1 + UNEVENNESS * LW_MIN(chances, MOST_CHANCES) * log2(lw_items_of(shapes)));

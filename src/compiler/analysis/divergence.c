@@ -224,7 +224,8 @@ struct lw_shapes *lw_find_shapes(struct lw_unit *unit, const struct lw_graph *gr
                                                          .spans = 1,
                                                          .rows = 1,
                                                          .lane_dimension = pack.row_dimension,
-                                                         .row_dimension = pack.lane_dimension, .is_across = true});
+                                                         .row_dimension = pack.lane_dimension,
+                                                         .is_across = true});
     give_parameters_shapes(shapes);
     for (struct solver solver = {shapes, true}; solver.changed;) {
         solver.changed = false;

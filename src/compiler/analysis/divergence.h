@@ -11,7 +11,8 @@ struct lw_pack {
     bool masked;      /* some lanes may lie past the end of the row */
     bool speculative; /* it may give up, before any side effect, and leave the work-items to another copy */
     bool whole_group; /* no real pack: every id varies, so what is uniform holds for a whole group */
-    bool is_across;   /* nor this: its lanes are another pack's rows, which begin anywhere and share only the ids' rules */
+    bool
+        is_across; /* nor this: its lanes are another pack's rows, which begin anywhere and share only the ids' rules */
 };
 
 enum lw_origin {

@@ -134,15 +134,20 @@ static bool follows_anchor(const struct lw_graph *graph, const struct lw_block *
     return true;
 }
 
+static bool is_rare_edge(const struct lw_block *from, const struct lw_block *to)
+{
+    if (from->is_rare || from->successor_count != 2 || from->loop != to->loop)
+        return from->is_rare;
+    double first = lw_branch_chance(LLVMGetBasicBlockTerminator(from->ref));
+    return first >= 0 && (from->successors[0] == to ? first : 1 - first) < RAREST_COMMON;
+}
+
 static bool is_rare(const struct lw_block *block)
 {
-    const struct lw_block *from = block->dominator;
-    if (!from || from->is_rare)
-        return from != NULL;
-    if (block->predecessors.count > 1 || from->successor_count != 2 || from->loop != block->loop)
-        return false;
-    double first = lw_branch_chance(LLVMGetBasicBlockTerminator(from->ref));
-    return first >= 0 && (from->successors[0] == block ? first : 1 - first) < RAREST_COMMON;
+    lw_each(const struct lw_block *, from, &block->predecessors)
+        if (from->index < block->index && !is_rare_edge(from, block))
+            return false;
+    return block->dominator;
 }
 
 struct lw_graph *lw_make_graph(struct lw_unit *unit, LLVMValueRef function)

@@ -11,7 +11,8 @@
 enum {
     LONGEST_CHAIN = 200,
     ASSUMED_ROUNDS = 16, /* of a loop whose length is not known */
-    SEARCH_DEPTH = 6,    /* within which an operand leads back to the phi, or else is the addend */
+    REMAINING_ROUNDS = 3,
+    SEARCH_DEPTH = 6, /* within which an operand leads back to the phi, or else is the addend */
 };
 
 /* Chances of a branch's successor. */
@@ -107,22 +108,24 @@ bool lw_is_counter(const struct lw_graph *graph, const struct lw_induction *indu
 struct lw_list lw_instructions_in(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header)
 {
     struct lw_list all = {0};
-    lw_each_block_in(block, graph, header) lw_each_instruction(value, block->ref) lw_list_add(unit->pool, &all, value);
+    lw_each_block_in(block, graph, header)
+        lw_each_instruction(value, block->ref)
+            lw_list_add(unit->pool, &all, value);
     return all;
 }
 
 struct lw_list lw_blocks_in(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header)
 {
     struct lw_list blocks = {0};
-    lw_each_block_in(block, graph, header) lw_list_add(unit->pool, &blocks, block->ref);
+    lw_each_block_in(block, graph, header)
+        lw_list_add(unit->pool, &blocks, block->ref);
     return blocks;
 }
 
 const struct lw_block *lw_only_exit(const struct lw_graph *graph, const struct lw_block *header)
 {
     const struct lw_block *exit = NULL;
-    lw_each_block_in(block, graph, header)
-    {
+    lw_each_block_in(block, graph, header) {
         if (!lw_leaves_loop(block, header))
             continue;
         const struct lw_block *target = block->successors[lw_in_loop(block->successors[0], header)];
@@ -136,8 +139,7 @@ const struct lw_block *lw_only_exit(const struct lw_graph *graph, const struct l
 const struct lw_block *lw_final_exit(const struct lw_graph *graph, const struct lw_block *header)
 {
     const struct lw_block *last = header->latch->predecessors.items[0];
-    lw_each_block_in(block, graph, header)
-    {
+    lw_each_block_in(block, graph, header) {
         if (lw_leaves_loop(block, header) != (block == last))
             return NULL;
     }
@@ -166,16 +168,20 @@ bool lw_empty_block(const struct lw_block *block)
 bool lw_may_copy_loop(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header, unsigned most)
 {
     unsigned size = 0;
-    lw_each_block_in(block, graph, header) lw_each_instruction(
-        value, block->ref) if (++size > most || LLVMIsAAllocaInst(value) || lw_defined_callee(value) ||
-                               (lw_primitive_of(unit, value) && lw_may_write_memory(value))) return false;
+    lw_each_block_in(block, graph, header)
+        lw_each_instruction(value, block->ref)
+            if (++size > most || LLVMIsAAllocaInst(value) || lw_defined_callee(value) ||
+                (lw_primitive_of(unit, value) && lw_may_write_memory(value)))
+                return false;
     return true;
 }
 
 bool lw_loop_calls(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header, int primitive)
 {
     lw_each_block_in(block, graph, header)
-        lw_each_instruction(call, block->ref) if ((int)lw_primitive_of(unit, call) == primitive) return true;
+        lw_each_instruction(call, block->ref)
+            if ((int)lw_primitive_of(unit, call) == primitive)
+                return true;
     return false;
 }
 
@@ -233,18 +239,58 @@ static double chance_of(const struct lw_block *block)
     return second->follows_anchor ? ONLY_ARM : first->follows_anchor ? 1 - ONLY_ARM : 0.5;
 }
 
+static bool tests_against(LLVMValueRef test, LLVMValueRef bound, unsigned depth)
+{
+    bool joins = lw_opcode(test) == LLVMAnd || lw_opcode(test) == LLVMOr || LLVMIsASelectInst(test);
+    for (unsigned i = 0; depth && (joins || LLVMIsAICmpInst(test)) && i < lw_operand_count(test); i++)
+        if (joins ? tests_against(LLVMGetOperand(test, i), bound, depth - 1) : LLVMGetOperand(test, i) == bound)
+            return true;
+    return false;
+}
+
+/* Whether an earlier loop that is tested against the bound has left the value. */
+static bool is_left_over(const struct lw_graph *graph, LLVMValueRef value, LLVMValueRef bound,
+                         const struct lw_block *header, unsigned depth)
+{
+    const struct lw_block *block = lw_block_of(graph, value);
+    if (block && block->loop && !lw_in_loop(header, block->loop)) {
+        lw_each_block_in(exiting, graph, block->loop)
+            if (lw_leaves_loop(exiting, block->loop) && tests_against(lw_condition(exiting), bound, SEARCH_DEPTH))
+                return true;
+        return false;
+    }
+    for (unsigned i = 0; depth && LLVMIsAPHINode(value) && !block->latch && i < LW_MIN(LLVMCountIncoming(value), 2);
+         i++)
+        if (is_left_over(graph, LLVMGetIncomingValue(value, i), bound, header, depth - 1))
+            return true;
+    return false;
+}
+
+/* Whether it goes on from where another loop has stopped, to the same end: as after a merge, or an unrolled loop. */
+static bool is_remainder(const struct lw_graph *graph, const struct lw_block *header)
+{
+    const struct lw_block *last = lw_final_exit(graph, header);
+    LLVMValueRef test = last ? LLVMIsAICmpInst(lw_condition(last)) : NULL;
+    LLVMValueRef bound = test ? LLVMGetOperand(test, !lw_is_invariant(graph, header, LLVMGetOperand(test, 0))) : NULL;
+    if (!bound || LLVMIsAConstant(bound))
+        return false;
+    lw_each_phi(phi, header->ref)
+        if (LLVMGetOperand(test, LLVMGetOperand(test, 0) == bound) == lw_incoming(phi, header->latch->ref))
+            return is_left_over(graph, lw_incoming(phi, header->anchor->ref), bound, header, SEARCH_DEPTH);
+    return false;
+}
+
 /* Counts the loop's exits, and takes its length from their weights if they all have some. */
 static unsigned guess_rounds(const struct lw_graph *graph, struct lw_block *header)
 {
     unsigned exits = 0;
-    double leaving = 0;
-    lw_each_block_in(block, graph, header)
-    {
+    double leaving = 0, assumed = is_remainder(graph, header) ? REMAINING_ROUNDS : ASSUMED_ROUNDS;
+    lw_each_block_in(block, graph, header) {
         if (!lw_leaves_loop(block, header))
             continue;
         double first = lw_branch_chance(LLVMGetBasicBlockTerminator(block->ref));
         exits++;
-        leaving += first < 0 ? 1.0 / ASSUMED_ROUNDS : lw_in_loop(block->successors[0], header) ? 1 - first : first;
+        leaving += first < 0 ? 1 / assumed : lw_in_loop(block->successors[0], header) ? 1 - first : first;
     }
     if (header->rounds == 0)
         header->rounds = leaving > 0 ? LW_MAX(1 / leaving, exits > 1 ? ASSUMED_ROUNDS / 2 : 1) : ASSUMED_ROUNDS;

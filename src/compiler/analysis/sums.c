@@ -209,8 +209,9 @@ bool lw_find_sum_loop(struct lw_sum_search *search, const struct lw_graph *graph
 {
     struct lw_unit *unit = search->unit;
     *loop = (struct lw_sum_loop){.header = header, .may_reorder = true};
-    lw_each_block_in(block, graph, header) if (block->loop != header ||
-                                               (block != header && lw_leaves_loop(block, header))) return false;
+    lw_each_block_in(block, graph, header)
+        if (block->loop != header || (block != header && lw_leaves_loop(block, header)))
+            return false;
     struct lw_list all = lw_instructions_in(unit, graph, header);
     lw_each(LLVMValueRef, value, &all)
         if (effects_of(search, value) & WRITES)

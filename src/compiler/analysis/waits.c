@@ -110,20 +110,20 @@ static bool moves(const struct search *search, LLVMValueRef poll)
 static struct contents contents_of(const struct search *search, struct lw_map *callees)
 {
     struct contents found = {0};
-    lw_each_block_in(block, search->graph, search->header) lw_each_instruction(value, block->ref)
-    {
-        unsigned ordering = lw_ordering_of(search->unit, callees, value);
-        found.size += !LLVMIsAFenceInst(value);
-        found.ordering |= ordering;
-        found.has_other_accesses |= !ordering && lw_pointer_index(value) >= 0;
-        if (ordering & LW_POLLS) {
-            lw_list_add(search->unit->pool, &found.polls, value);
-            found.has_moving_polls |= moves(search, value);
-            found.has_updates |= !LLVMIsALoadInst(value);
-        } else if (lw_may_read_memory(value) && !LLVMIsAFenceInst(value) && !lw_primitive_of(search->unit, value)) {
-            lw_list_add(search->unit->pool, &found.loads, value);
+    lw_each_block_in(block, search->graph, search->header)
+        lw_each_instruction(value, block->ref) {
+            unsigned ordering = lw_ordering_of(search->unit, callees, value);
+            found.size += !LLVMIsAFenceInst(value);
+            found.ordering |= ordering;
+            found.has_other_accesses |= !ordering && lw_pointer_index(value) >= 0;
+            if (ordering & LW_POLLS) {
+                lw_list_add(search->unit->pool, &found.polls, value);
+                found.has_moving_polls |= moves(search, value);
+                found.has_updates |= !LLVMIsALoadInst(value);
+            } else if (lw_may_read_memory(value) && !LLVMIsAFenceInst(value) && !lw_primitive_of(search->unit, value)) {
+                lw_list_add(search->unit->pool, &found.loads, value);
+            }
         }
-    }
     return found;
 }
 
@@ -143,12 +143,12 @@ enum lw_wait lw_wait_of(struct lw_unit *unit, struct lw_map *callees, const stru
         taint(&search, poll);
     for (bool changed = search.tainted.count; changed;) {
         changed = false;
-        lw_each_block_in(block, graph, header) changed |= spread_in(&search, block);
+        lw_each_block_in(block, graph, header)
+            changed |= spread_in(&search, block);
     }
 
     bool has_exit = false, has_tainted_exit = false;
-    lw_each_block_in(block, graph, header)
-    {
+    lw_each_block_in(block, graph, header) {
         if (!lw_leaves_loop(block, header))
             continue;
         has_exit = true;

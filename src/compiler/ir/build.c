@@ -185,13 +185,18 @@ LLVMValueRef lw_build_choice(struct lw_unit *unit, const LLVMValueRef *elements,
     return LLVMBuildSelect(unit->builder, LLVMBuildIsNull(unit->builder, bit, ""), low, high, "");
 }
 
-void lw_mark_unlikely(struct lw_unit *unit, LLVMValueRef branch, unsigned successor)
+void lw_mark_odds(struct lw_unit *unit, LLVMValueRef branch, unsigned successor, unsigned against)
 {
     static const char kind[] = "branch_weights";
-    LLVMValueRef weights[] = {LLVMMDStringInContext(unit->context, kind, sizeof kind - 1), lw_int(unit->i32, 1000),
-                              lw_int(unit->i32, 1000)};
+    LLVMValueRef weights[] = {LLVMMDStringInContext(unit->context, kind, sizeof kind - 1), lw_int(unit->i32, against),
+                              lw_int(unit->i32, against)};
     weights[1 + successor] = lw_int(unit->i32, 1);
     lw_mark(unit, branch, "prof", weights, LW_COUNT(weights));
+}
+
+void lw_mark_unlikely(struct lw_unit *unit, LLVMValueRef branch, unsigned successor)
+{
+    lw_mark_odds(unit, branch, successor, 1000);
 }
 
 void lw_branch_likely(struct lw_unit *unit, LLVMValueRef condition, LLVMBasicBlockRef likely, LLVMBasicBlockRef rare)

@@ -121,6 +121,8 @@ LLVMValueRef lw_build_choice(struct lw_unit *unit, const LLVMValueRef *elements,
 void lw_branch_likely(struct lw_unit *unit, LLVMValueRef condition, LLVMBasicBlockRef likely, LLVMBasicBlockRef rare);
 /* Tells LLVM that a conditional branch seldom takes this successor. */
 void lw_mark_unlikely(struct lw_unit *unit, LLVMValueRef branch, unsigned successor);
+/* The other is taken so many times for each time that this successor is. */
+void lw_mark_odds(struct lw_unit *unit, LLVMValueRef branch, unsigned successor, unsigned against);
 /* Attaches metadata that holds these values. */
 void lw_mark(struct lw_unit *unit, LLVMValueRef instruction, const char *kind, LLVMValueRef *values, unsigned count);
 /* Replaces and erases an instruction. */

@@ -62,8 +62,9 @@ static double cycles_of(struct lw_widener *w, LLVMValueRef instruction)
         return share_of(w, instruction);
     double cycles = 0;
     if (lw_map_mark(w->unit->pool, &w->frame->explained, w->block->loop->ref))
-        lw_each_block_in(block, w->shapes->graph, w->block->loop) lw_each_instruction(value, block->ref) cycles +=
-            share_of(w, value);
+        lw_each_block_in(block, w->shapes->graph, w->block->loop)
+            lw_each_instruction(value, block->ref)
+                cycles += share_of(w, value);
     return cycles * lw_idle_share(w->shapes, w->block->loop);
 }
 

@@ -54,18 +54,18 @@ static unsigned stretch_of(const struct lw_shapes *shapes, const struct lw_block
 {
     double shared = 0;
     bool has_rows = false;
-    lw_each_block_in(block, shapes->graph, header) lw_each_instruction(load, block->ref)
-    {
-        if (!LLVMIsALoadInst(load) || lw_is_scratch(shapes->unit, load))
-            continue;
-        struct lw_shape shape = lw_shape_of(shapes, lw_pointer_of(load));
-        has_rows |= shape.by_row;
-        /* A lane that walks along a row of its own waits for transposing, not for the cache. */
-        int64_t step = lw_stride_in_loop(shapes->unit, shapes->graph, header, lw_pointer_of(load));
-        bool walks_row = (uint64_t)llabs(step) == lw_size_of(shapes->unit, LLVMTypeOf(load));
-        if (!shape.by_row && (shape.stride || shape.varying) && !walks_row)
-            shared += block->frequency / header->frequency;
-    }
+    lw_each_block_in(block, shapes->graph, header)
+        lw_each_instruction(load, block->ref) {
+            if (!LLVMIsALoadInst(load) || lw_is_scratch(shapes->unit, load))
+                continue;
+            struct lw_shape shape = lw_shape_of(shapes, lw_pointer_of(load));
+            has_rows |= shape.by_row;
+            /* A lane that walks along a row of its own waits for transposing, not for the cache. */
+            int64_t step = lw_stride_in_loop(shapes->unit, shapes->graph, header, lw_pointer_of(load));
+            bool walks_row = (uint64_t)llabs(step) == lw_size_of(shapes->unit, LLVMTypeOf(load));
+            if (!shape.by_row && (shape.stride || shape.varying) && !walks_row)
+                shared += block->frequency / header->frequency;
+        }
     unsigned rounds = CACHED_ROWS;
     while (rounds > SHORTEST_STRETCH && rounds * shared > 2 * CACHED_ROWS)
         rounds /= 2;

@@ -28,8 +28,7 @@ struct exit_test {
 static bool find_test(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header,
                       struct exit_test *test)
 {
-    lw_each_block_in(block, graph, header)
-    {
+    lw_each_block_in(block, graph, header) {
         if (lw_leaves_loop(block, header) && test->block)
             return false;
         test->block = lw_leaves_loop(block, header) ? block : test->block;

@@ -52,8 +52,7 @@ static bool drop_guard(const struct lw_shapes *shapes, const struct lw_block *he
 
 static bool drop_first_guard(const struct lw_shapes *shapes, const struct lw_block *header)
 {
-    lw_each_block_in(block, shapes->graph, header)
-    {
+    lw_each_block_in(block, shapes->graph, header) {
         bool answer;
         LLVMValueRef guard = guard_in(block, header, &answer);
         if (guard && drop_guard(shapes, header, guard, answer))

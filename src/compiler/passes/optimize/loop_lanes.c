@@ -147,7 +147,8 @@ static LLVMValueRef copy_body(struct copier *copier, const struct lw_list *instr
         lw_map_set(
             unit->pool, &copier->copy_of, phi,
             lw_advance(unit, copy_of(copier, lw_incoming(phi, header->anchor->ref)), copy_of(copier, *step++), round));
-    lw_each_block_in(block, copier->graph, header) copy_block(copier, block);
+    lw_each_block_in(block, copier->graph, header)
+        copy_block(copier, block);
     lw_each(LLVMValueRef, phi, instructions)
         for (unsigned i = 0;
              LLVMIsAPHINode(phi) && LLVMGetInstructionParent(phi) != header->ref && i < LLVMCountIncoming(phi); i++) {

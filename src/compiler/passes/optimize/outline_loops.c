@@ -37,10 +37,20 @@ LLVMValueRef lw_outline_loop(struct lw_unit *unit, const struct lw_graph *graph,
 {
     struct lw_list blocks = {0};
     lw_list_add(unit->pool, &blocks, lw_split_block(LLVMGetBasicBlockTerminator(header->anchor->ref)));
-    lw_each_block_in(block, graph, header) lw_list_add(unit->pool, &blocks, block->ref);
+    lw_each_block_in(block, graph, header)
+        lw_list_add(unit->pool, &blocks, block->ref);
     lw_split_block(lw_first_after_phis(exit->ref));
     lw_list_add(unit->pool, &blocks, exit->ref);
     return lw_callee(lw_extract_blocks(unit, &blocks, "lw.loop"));
+}
+
+/* What tells how long it is may lie outside it. */
+static void note_length(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header)
+{
+    const struct lw_block *last = lw_final_exit(graph, header);
+    if (last && header->rounds >= 2 && header->rounds < LW_LONG_LOOP)
+        lw_mark_odds(unit, LLVMGetBasicBlockTerminator(last->ref), last->successors[0] == header->latch,
+                     (unsigned)header->rounds - 1);
 }
 
 static void outline_in(struct lw_unit *unit, LLVMValueRef region)
@@ -60,6 +70,8 @@ static void outline_in(struct lw_unit *unit, LLVMValueRef region)
                                    (header->outer ? header->anchor->frequency * unit->costs->lane_call : 0);
     struct lw_list chosen = {0};
     lw_choose_loops(unit, graph, gains, &chosen);
+    lw_each(const struct lw_block *, header, &chosen)
+        note_length(unit, graph, header);
     /* From the last loop back, since outlining one splits the blocks next to it. */
     for (const struct lw_block *header; (header = lw_list_pop(&chosen)) && lw_apply(unit, LW_OPT_OUTLINE_LOOPS);)
         lw_outline_loop(unit, graph, header, lw_only_exit(graph, header));

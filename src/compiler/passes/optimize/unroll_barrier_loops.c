@@ -21,8 +21,9 @@ static bool is_worth_it(struct lw_unit *unit, const struct lw_graph *graph, cons
     bool is_geometric = false;
     lw_each_phi(phi, header->ref)
         is_geometric |= lw_induction_of(unit, graph, phi).progression == LW_GEOMETRIC;
-    lw_each_block_in(block, graph, header) lw_each_instruction(value, block->ref) size +=
-        block->depth > header->depth ? INNER_ROUNDS : 1;
+    lw_each_block_in(block, graph, header)
+        lw_each_instruction(value, block->ref)
+            size += block->depth > header->depth ? INNER_ROUNDS : 1;
     return is_geometric && size <= LARGEST_BODY && lw_loop_calls(unit, graph, header, LW_BARRIER);
 }
 

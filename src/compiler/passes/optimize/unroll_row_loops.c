@@ -27,8 +27,7 @@ static unsigned rounds_for(const struct lw_shapes *shapes, const struct lw_block
 {
     struct lw_unit *unit = shapes->unit;
     unsigned size = 0, rounds = 1;
-    lw_each_block_in(block, shapes->graph, header)
-    {
+    lw_each_block_in(block, shapes->graph, header) {
         if (block != header && (block != header->latch || lw_diverges(shapes, header)))
             return 1;
         lw_each_instruction(access, block->ref) {
