@@ -156,6 +156,15 @@ static double cycles_in_spans(struct lw_unit *unit, struct lw_pack vector, doubl
                             : alone;
 }
 
+/* Transposed rows seem as cheap as single contiguous vectors, whose fixed costs spans would share too. */
+static double cycles_in_packs(struct lw_unit *unit, struct lw_pack vector, double alone)
+{
+    double cycles = cycles_in_rows(unit, vector, alone);
+    vector.spans = TRIAL_ROWS;
+    bool has_spans = unit->groupless && !unit->callees.count && lw_is_enabled(unit, LW_OPT_SPANS);
+    return has_spans ? fmin(cycles_with(unit, vector), cycles) : cycles;
+}
+
 static struct lw_pack choose_vector(struct lw_unit *unit)
 {
     struct lw_pack vectors[5];
@@ -173,8 +182,8 @@ static struct lw_pack choose_vector(struct lw_unit *unit)
         best = cycles[i] < (best || is_half ? 1 : CLEAR_GAIN) * cycles[best] ? i : best;
     }
     if (vectors[best].lane_dimension && !unit->keeps_vectors) {
-        cycles[0] = cycles_in_rows(unit, vectors[0], cycles[0]);
-        cycles[best] = cycles_in_rows(unit, vectors[best], cycles[best]);
+        cycles[0] = cycles_in_packs(unit, vectors[0], cycles[0]);
+        cycles[best] = cycles_in_packs(unit, vectors[best], cycles[best]);
         best = cycles[best] < (unit->groupless ? CLEAR_GAIN : GAIN_IN_GROUPS) * cycles[0] ? best : 0;
     }
     for (unsigned i = 0; i < count; i++)
