@@ -129,6 +129,15 @@ static double call_cycles(const struct lw_shapes *shapes, LLVMValueRef call, boo
     return (unit->costs->lane_call + body) * (is_alone ? 1 : shapes->pack.lanes);
 }
 
+/* Whether it is one of the three steps by which shuffle() moves a component. LLVM makes one permute of them all. */
+static bool is_in_permute(LLVMValueRef value)
+{
+    LLVMValueRef pick = LLVMIsAInsertElementInst(value) ? LLVMGetOperand(value, 1) : value;
+    if (LLVMIsAExtractElementInst(value) && LLVMIsAConstant(LLVMGetOperand(value, 1)) && LLVMGetFirstUse(value))
+        pick = LLVMGetUser(LLVMGetFirstUse(value));
+    return LLVMIsAExtractElementInst(pick) && LLVMIsAExtractElementInst(LLVMGetOperand(pick, 1));
+}
+
 struct lw_operation_cost lw_operation_cost(const struct lw_shapes *shapes, const struct lw_map *groups,
                                            LLVMValueRef value)
 {
@@ -150,6 +159,8 @@ struct lw_operation_cost lw_operation_cost(const struct lw_shapes *shapes, const
         opcode == LLVMGetElementPtr || opcode == LLVMBitCast || opcode == LLVMFreeze || opcode == LLVMPHI;
     if (only_renames || opcode == LLVMFence || opcode == LLVMAlloca)
         return (struct lw_operation_cost){0};
+    if (!groups && unit->target->abilities & LW_HAS_VARIABLE_PERMUTE && is_in_permute(value))
+        return (struct lw_operation_cost){costs->vector / LLVMGetVectorSize(LLVMTypeOf(LLVMGetOperand(value, 0))), 0};
     enum lw_primitive primitive = lw_primitive_of(unit, value);
     if (opcode == LLVMCall && !primitive && !lw_is_pure(value))
         return (struct lw_operation_cost){call_cycles(shapes, value, !varies, !groups), 0};

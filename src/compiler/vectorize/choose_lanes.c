@@ -161,7 +161,8 @@ static double cycles_in_packs(struct lw_unit *unit, struct lw_pack vector, doubl
 {
     double cycles = cycles_in_rows(unit, vector, alone);
     vector.spans = TRIAL_ROWS;
-    bool has_spans = unit->groupless && !unit->callees.count && lw_is_enabled(unit, LW_OPT_SPANS);
+    bool has_spans = unit->groupless && !unit->callees.count && lw_is_long(unit, vector.lane_dimension, vector.lanes) &&
+                     lw_is_enabled(unit, LW_OPT_SPANS);
     return has_spans ? fmin(cycles_with(unit, vector), cycles) : cycles;
 }
 
