@@ -253,14 +253,15 @@ static bool is_left_over(const struct lw_graph *graph, LLVMValueRef value, LLVMV
                          const struct lw_block *header, unsigned depth)
 {
     const struct lw_block *block = lw_block_of(graph, value);
-    if (block && block->loop && !lw_in_loop(header, block->loop)) {
+    if (!block || !depth)
+        return false;
+    if (block->loop && !lw_in_loop(header, block->loop)) {
         lw_each_block_in(exiting, graph, block->loop)
             if (lw_leaves_loop(exiting, block->loop) && tests_against(lw_condition(exiting), bound, SEARCH_DEPTH))
                 return true;
         return false;
     }
-    for (unsigned i = 0; depth && LLVMIsAPHINode(value) && !block->latch && i < LW_MIN(LLVMCountIncoming(value), 2);
-         i++)
+    for (unsigned i = 0; LLVMIsAPHINode(value) && !block->latch && i < LW_MIN(LLVMCountIncoming(value), 2); i++)
         if (is_left_over(graph, LLVMGetIncomingValue(value, i), bound, header, depth - 1))
             return true;
     return false;

@@ -79,7 +79,7 @@ static double access_cycles(const struct lw_shapes *shapes, const struct lw_map 
     case LW_BUTTERFLY:
         return RUN_MOVES * vector;
     case LW_DENSE_GROUP:
-        if (how.group->word)
+        if (how.group && how.group->word)
             return RUN_MOVES * costs->move;
         return RUN_MOVES * vector * lw_cover_group(shapes, how.group, 0).count / members +
                stream_cycles(shapes, access, &how);

@@ -43,13 +43,13 @@ void bypass(BasicBlock &block, BasicBlock *from, BasicBlock *to)
 
 } // namespace
 
-bool lw_thread_constants(LLVMValueRef value)
+bool lw_thread_constants(LLVMValueRef function)
 {
-    Function &function = *unwrap<Function>(value);
+    Function &body = *unwrap<Function>(function);
     SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> edges;
-    FindFunctionBackedges(function, edges);
+    FindFunctionBackedges(body, edges);
     bool found = false;
-    for (BasicBlock *block : ReversePostOrderTraversal(&function)) {
+    for (BasicBlock *block : ReversePostOrderTraversal(&body)) {
         PHINode *flag = flag_of(*block);
         if (!flag || is_contained(make_second_range(edges), block))
             continue;
@@ -62,6 +62,6 @@ bool lw_thread_constants(LLVMValueRef value)
         }
     }
     if (found)
-        EliminateUnreachableBlocks(function);
+        EliminateUnreachableBlocks(body);
     return found;
 }

@@ -11,10 +11,16 @@
 
 #include "compiler/analysis/address.h"
 
+/* Of words or double words, in 16 bytes. */
+static unsigned square_side(const struct lw_mover *mover)
+{
+    return mover->group->size == 8 ? 2 : 4;
+}
+
 /* Interleaves the low or high halves of each 16 bytes of two vectors, `group` elements at a time: x86's unpack. */
 static LLVMValueRef unpack(const struct lw_mover *mover, LLVMValueRef a, LLVMValueRef b, unsigned group, bool high)
 {
-    unsigned lanes = mover->w->lanes, block = 16 / (unsigned)mover->group->size;
+    unsigned lanes = mover->w->lanes, block = square_side(mover);
     int picks[LW_MAX_LANES];
     for (unsigned i = 0; i < lanes; i++) {
         unsigned at = i % block, source = at / group / 2 * group + at % group + (high ? block / 2 : 0);
@@ -41,7 +47,7 @@ static void transpose(const struct lw_mover *mover, const LLVMValueRef *in, LLVM
 /* The pieces of every `block`th lane lie in one row. These are the 16 bytes from field `first` on of each. */
 static LLVMValueRef cut_row(const struct lw_mover *mover, LLVMValueRef pieces, unsigned length, unsigned first)
 {
-    unsigned block = 16 / (unsigned)mover->group->size;
+    unsigned block = square_side(mover);
     int picks[LW_MAX_LANES];
     for (unsigned i = 0; i < mover->w->lanes; i++)
         picks[i] = first + i % block < length ? (int)(i / block * length + first + i % block) : -1;
@@ -52,7 +58,7 @@ static LLVMValueRef cut_row(const struct lw_mover *mover, LLVMValueRef pieces, u
 static void load_block(struct lw_mover *mover, struct lw_places *places, unsigned first, unsigned count)
 {
     struct lw_widener *w = mover->w;
-    unsigned block = 16 / (unsigned)mover->group->size, squares = w->lanes / block, length = LW_MAX(count, block);
+    unsigned block = square_side(mover), squares = w->lanes / block, length = LW_MAX(count, block);
     LLVMValueRef joined[4] = {0}, rows[4] = {0}, columns[4] = {0}, pieces[LW_MAX_LANES];
     for (unsigned i = 0; i < block; i++) {
         for (unsigned square = 0; square < squares; square++) {
@@ -76,7 +82,7 @@ static void load_block(struct lw_mover *mover, struct lw_places *places, unsigne
 static void store_block(struct lw_mover *mover, struct lw_places *places, unsigned first, unsigned count)
 {
     struct lw_widener *w = mover->w;
-    unsigned block = 16 / (unsigned)mover->group->size;
+    unsigned block = square_side(mover);
     LLVMValueRef rows[2][4] = {0}, columns[4] = {0};
     for (unsigned done = 0; done < count; done += block) {
         for (unsigned i = 0; i < block; i++)

@@ -16,7 +16,7 @@ enum {
     MOST_GROUP_PRIVATE_BYTES = 256 << 20, /* and the most that they may */
     CHOSEN_GROUP_ITEMS = 1024,
     TILE_ITEMS = 4096,
-    PACKED_TILE_ITEMS = 4 * TILE_ITEMS,
+    PACKED_GROWTH = 4,     /* of tiles, since each packs its operands anew */
     TILES_PER_THREAD = 16, /* so that threads end at about the same time */
     TINY_NANOSECONDS = 2000,
     CYCLES_PER_NANOSECOND = 3,
@@ -118,10 +118,10 @@ bool lw_suits_groups(const struct lw_launch *range, const struct lw_code *code)
            least_tile(range, code, 0) * least_tile(range, code, 1) * least_tile(range, code, 2) <= TILE_ITEMS;
 }
 
-/* Groupless code has local memory for operands that it packs once for each tile. */
-static uint64_t largest_tile(const struct lw_code *code)
+/* Groupless code has local memory only for packed operands. */
+static uint64_t growth_of(const struct lw_code *code)
 {
-    return code->local_bytes ? PACKED_TILE_ITEMS : TILE_ITEMS;
+    return code->local_bytes ? PACKED_GROWTH : 1;
 }
 
 /* Grows one step to about `wanted` work-items, along the lanes first. */
@@ -136,8 +136,9 @@ static void choose_free_tiles(struct lw_launch *range, const struct lw_code *cod
         tile[d] = least_tile(range, code, d);
     for (uint64_t i = 0; i < 3 && lw_volume(tile) < wanted; i++) {
         uint64_t d = i == 0 ? code->long_dimension : i - (i <= code->long_dimension);
-        tile[d] = LW_MIN(tile[d] * LW_MIN(LW_DIVIDE_UP(wanted, lw_volume(tile)), largest_tile(code) / lw_volume(tile)),
-                         range->global_size[d]);
+        tile[d] = LW_MIN(
+            tile[d] * LW_MIN(LW_DIVIDE_UP(wanted, lw_volume(tile)), growth_of(code) * TILE_ITEMS / lw_volume(tile)),
+            range->global_size[d]);
     }
 }
 
@@ -152,8 +153,8 @@ void lw_choose_tiles(struct lw_launch *range, const struct lw_code *code, cl_dev
 {
     if (code->groupless) {
         uint64_t wanted = nanoseconds <= TINY_NANOSECONDS ? TILE_ITEMS : items_to_share(range, device);
-        uint64_t most = code->item_bytes ? GROUP_PRIVATE_BYTES / code->item_bytes : TILE_ITEMS;
-        choose_free_tiles(range, code, LW_MIN(wanted, LW_MIN(most, largest_tile(code))));
+        uint64_t most = code->item_bytes ? GROUP_PRIVATE_BYTES / code->item_bytes : UINT64_MAX;
+        choose_free_tiles(range, code, LW_MIN(growth_of(code) * LW_MIN(wanted, TILE_ITEMS), most));
     }
     for (int d = 0; d < 3; d++) {
         if (!code->groupless)
