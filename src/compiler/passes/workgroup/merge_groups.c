@@ -17,7 +17,7 @@
 
 #include <stddef.h>
 
-enum { MOST_PRIVATE_BYTES = 1024 }; /* of a work-item, since all members need theirs at once */
+enum { MOST_PRIVATE_BYTES = 8192 }; /* of a work-item, since all members need theirs at once */
 enum { HARMLESS_USES = LW_USES_GROUPS | LW_USES_ATOMICS };
 
 static bool sees_whole_group(struct lw_unit *unit)
