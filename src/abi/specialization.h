@@ -3,6 +3,7 @@
 #pragma once
 
 #include "abi/candidate.h"
+#include "support/optimizations.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -67,7 +68,7 @@ struct lw_fact {
 };
 
 struct lw_specialization {
-    uint64_t disabled;       /* a bit for each enum lw_optimization that is switched off */
+    lw_optimization_set disabled;
     uint64_t lone_arguments; /* without LW_CODE_DISTINCT_BUFFERS, a bit for each that is known to overlap no other */
     uint16_t variant;        /* enum lw_variant_id */
     uint8_t tuning, gathers; /* enum lw_tuning_id and enum lw_gathers */

@@ -6,7 +6,6 @@
 
 #define NAME(id, name, effect) name,
 const char *const lw_optimization_names[LW_OPT_COUNT] = {LW_OPTIMIZATIONS(NAME)};
-_Static_assert(LW_OPT_COUNT < 64, "a set of optimizations, and one bit beyond it, must fit a uint64_t");
 
 #define SEPARATORS ",; \t"
 
@@ -19,17 +18,17 @@ static unsigned find_optimization(const char *name, size_t length)
     return id;
 }
 
-const char *lw_parse_optimizations(const char *text, uint64_t *set)
+const char *lw_parse_optimizations(const char *text, lw_optimization_set *set)
 {
     static _Thread_local char reason[256];
     char unknown[120] = "";
-    uint64_t found = 0;
+    lw_optimization_set found = 0;
     for (size_t length; *(text += strspn(text, SEPARATORS)); text += length) {
         length = strcspn(text, SEPARATORS);
         unsigned id = find_optimization(text, length);
         size_t used = strlen(unknown);
         if (id < LW_OPT_COUNT)
-            found |= (uint64_t)1 << id;
+            found |= lw_set_of(id);
         else
             snprintf(unknown + used, sizeof unknown - used, "%s%.*s", used ? ", " : "", (int)length, text);
     }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <assert.h>
-#include <stdint.h>
 
 /* The build copies each name and sentence into lanewise.conf(5). */
 #define LW_OPTIMIZATIONS(X) \
@@ -75,10 +74,17 @@
 #define LW_OPTIMIZATION_ID(id, name, effect) LW_OPT_##id,
 enum lw_optimization { LW_OPTIMIZATIONS(LW_OPTIMIZATION_ID) LW_OPT_COUNT };
 
-static_assert(LW_OPT_COUNT < 64, "sets of them are one word");
+/* A bit for each. Messages hold one, and are aligned only to words. */
+typedef unsigned __int128 lw_optimization_set __attribute__((aligned(8)));
+static_assert(LW_OPT_COUNT < 8 * sizeof(lw_optimization_set), "a set, and one bit beyond it, must fit");
+
+static inline lw_optimization_set lw_set_of(unsigned optimization)
+{
+    return (lw_optimization_set)1 << optimization;
+}
 
 extern const char *const lw_optimization_names[LW_OPT_COUNT];
 
 /* Reads names with commas between them into a set of bits. Returns NULL, or which names are unknown; the
  * others hold then, and if there are none the set stays as it was. */
-const char *lw_parse_optimizations(const char *text, uint64_t *set);
+const char *lw_parse_optimizations(const char *text, lw_optimization_set *set);

@@ -2,6 +2,8 @@
  * from the variable LANEWISE_SOME_NAME, which wins. A new one takes a field here and a row in settings.c. */
 #pragma once
 
+#include "support/optimizations.h"
+
 #include "support/buffer.h"
 
 #include <stdbool.h>
@@ -25,7 +27,7 @@ struct lw_settings {
     const char *log;                      /* NULL, "stderr" or an absolute path */
     const char *record;                   /* the file that `lanewise register` writes */
     uint64_t build_seconds, build_memory; /* the compiler's limits for one request; 0 means the default */
-    uint64_t disable;                     /* a bit for each enum lw_optimization that is switched off */
+    lw_optimization_set disable;
 
     /* One line for each wrong line or value, as "FILE:LINE: reason" or "VARIABLE: reason". These are ignored. */
     struct lw_buffer problems;

@@ -21,7 +21,7 @@ static void spoil(struct lw_unit *unit, LLVMValueRef function)
 void __wrap_lw_export_code(struct lw_unit *unit)
 {
     const char *name = getenv("FAULTY");
-    uint64_t faulty = 0;
+    lw_optimization_set faulty = 0;
     if (name && !lw_parse_optimizations(name, &faulty) && unit->applied & faulty)
         lw_each_function(function, unit->module)
             spoil(unit, function);

@@ -163,6 +163,11 @@ bool lw_may_share_object(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b)
     return !is_identified(unit, a) || !is_identified(unit, b) || is_same_object(unit, a, b);
 }
 
+bool lw_may_share_in(void *unit, LLVMValueRef a, LLVMValueRef b)
+{
+    return lw_may_share_object(unit, a, b);
+}
+
 bool lw_is_read_only(struct lw_unit *unit, LLVMValueRef load)
 {
     if (!LLVMIsALoadInst(load) || lw_is_atomic(load) || LLVMGetVolatile(load))

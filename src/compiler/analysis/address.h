@@ -39,6 +39,8 @@ bool lw_is_scratch(struct lw_unit *unit, LLVMValueRef access);
 bool lw_is_output(struct lw_unit *unit, LLVMValueRef region, LLVMValueRef access);
 /* Whether two roots may lead into one object. */
 bool lw_may_share_object(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b);
+/* The same, as ir/rounds.h calls it. */
+bool lw_may_share_in(void *unit, LLVMValueRef a, LLVMValueRef b);
 /* Whether it is a load from an object that nothing in the kernel may write. Regions must not have been split off. */
 bool lw_is_read_only(struct lw_unit *unit, LLVMValueRef load);
 /* Whether two accesses of one work-item may touch the same byte. */

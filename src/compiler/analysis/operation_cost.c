@@ -11,6 +11,7 @@
 #include "compiler/ir/module.h"
 #include "compiler/ir/optimize.h"
 #include "compiler/ir/primitive.h"
+#include "compiler/ir/types.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -165,7 +166,7 @@ struct lw_operation_cost lw_operation_cost(const struct lw_shapes *shapes, const
     if (opcode == LLVMCall && !primitive && !lw_is_pure(value))
         return (struct lw_operation_cost){call_cycles(shapes, value, !varies, !groups), 0};
 
-    LLVMTypeRef element = lw_is_vector(type) ? LLVMGetElementType(type) : type;
+    LLVMTypeRef element = lw_lane_type(type);
     bool is_real = (lw_is_element(element) && !lw_is_integer(element) && !lw_is_pointer(element)) || opcode == LLVMFCmp;
     double cycles = varies                          ? costs->vector * LW_MAX(lw_registers_for(shapes, type), 1)
                     : is_real || lw_is_vector(type) ? costs->vector * registers

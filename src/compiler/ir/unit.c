@@ -38,7 +38,7 @@ bool lw_is_enabled(const struct lw_unit *unit, enum lw_optimization optimization
 
 bool lw_apply(struct lw_unit *unit, enum lw_optimization optimization)
 {
-    unit->applied |= (uint64_t)lw_is_enabled(unit, optimization) << optimization;
+    unit->applied |= lw_is_enabled(unit, optimization) ? lw_set_of(optimization) : 0;
     return lw_is_enabled(unit, optimization);
 }
 

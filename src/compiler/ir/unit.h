@@ -86,10 +86,10 @@ struct lw_unit {
     const struct lw_costs *costs;
     unsigned lanes; /* the widest vector of work-items that the launch allows, and the size of a sub-group */
     struct lw_pool *pool;
-    bool refused;     /* the kernel is past a limit, and the log says which */
-    bool asserts;     /* LANEWISE_ASSERT is set */
-    unsigned form;    /* enum lw_ir_form */
-    uint64_t applied; /* a bit for each enum lw_optimization that has changed the code */
+    bool refused;                /* the kernel is past a limit, and the log says which */
+    bool asserts;                /* LANEWISE_ASSERT is set */
+    unsigned form;               /* enum lw_ir_form */
+    lw_optimization_set applied; /* those that have changed the code */
 
     LLVMContextRef context;
     LLVMModuleRef module;

@@ -1,6 +1,6 @@
 #include "compiler/library/derive.h"
 
-#include "compiler/library/types.h"
+#include "compiler/ir/types.h"
 
 /* The builders below return NULL when types do not fit, which only a program's own declaration can cause. */
 struct wrapper {

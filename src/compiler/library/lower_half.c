@@ -1,9 +1,9 @@
 /* Without F16C a half is only ever its 16 bits: arithmetic is done in float, which has the digits to round as half
  * arithmetic would. Loads, stores, selects and phis become integer ones too, or else the optimizer would turn masks
  * of their bits back into operations on half. */
+#include "compiler/ir/types.h"
 #include "compiler/library/lower.h"
 #include "compiler/library/rewrite.h"
-#include "compiler/library/types.h"
 
 #include <stddef.h>
 

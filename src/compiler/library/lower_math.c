@@ -1,7 +1,7 @@
 #include "compiler/ir/module.h"
+#include "compiler/ir/types.h"
 #include "compiler/library/lower.h"
 #include "compiler/library/rewrite.h"
-#include "compiler/library/types.h"
 #include "support/macros.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Integers of 65 to 128 bits: LLVM would leave their division, and conversions with floats, to compiler-rt. */
+#include "compiler/ir/types.h"
 #include "compiler/library/lower.h"
 #include "compiler/library/rewrite.h"
-#include "compiler/library/types.h"
 
 static bool is_wide(LLVMTypeRef type)
 {

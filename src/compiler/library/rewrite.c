@@ -1,7 +1,7 @@
 #include "compiler/library/rewrite.h"
 
+#include "compiler/ir/types.h"
 #include "compiler/library/overloads.h"
-#include "compiler/library/types.h"
 
 #include <stdio.h>
 #include <string.h>

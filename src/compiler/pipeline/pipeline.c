@@ -264,7 +264,7 @@ static struct lw_unit *plan(struct lw_unit *unit)
     unit->code = trial->code;
     unit->cycles = trial->cycles;
     unit->loop_share = trial->loop_share;
-    unit->applied |= trial->applied & (1ULL << LW_OPT_CHOOSE_WIDTH | 1ULL << LW_OPT_CONTEST);
+    unit->applied |= trial->applied & (lw_set_of(LW_OPT_CHOOSE_WIDTH) | lw_set_of(LW_OPT_CONTEST));
     return run_through(prefer(unit, trial), lw_choose_plan);
 }
 

@@ -1,8 +1,8 @@
 #include "compiler/program/support.h"
 
 #include "compiler/ir/module.h"
+#include "compiler/ir/types.h"
 #include "compiler/library/library.h"
-#include "compiler/library/types.h"
 #include "compiler/program/extras.h"
 #include "compiler/result.h"
 

@@ -7,11 +7,12 @@
  *     shuffle(a.x a.y b.x b.y,  1 0 3 2)
  *
  * Each component gets the same operations as it would alone, so it assumes nothing. */
+#include "compiler/ir/types.h"
 #include "compiler/vectorize/widen.h"
 
 static unsigned length_of(LLVMValueRef value)
 {
-    return lw_is_vector(LLVMTypeOf(value)) ? LLVMGetVectorSize(LLVMTypeOf(value)) : 1;
+    return lw_lanes_of_type(LLVMTypeOf(value));
 }
 
 LLVMValueRef lw_spread(const struct lw_widener *w, LLVMValueRef vector, LLVMTypeRef model)

@@ -204,12 +204,13 @@ static int64_t count_in(cl_kernel kernel, uint32_t index)
     return argument->size == sizeof(int32_t) ? (int32_t)number : number;
 }
 
-uint64_t lw_unsuited_optimizations(cl_kernel kernel, const struct lw_launch *range, const struct lw_code *code)
+lw_optimization_set lw_unsuited_optimizations(cl_kernel kernel, const struct lw_launch *range,
+                                              const struct lw_code *code)
 {
     for (uint64_t left = code->long_counts; left; left &= left - 1)
         if (count_in(kernel, (uint32_t)__builtin_ctzll(left)) < LW_LONG_LOOP)
-            return 1ULL << LW_OPT_UNCOARSEN;
-    return lw_suits_groups(range, code) ? 0 : 1ULL << LW_OPT_FREE_TILES;
+            return lw_set_of(LW_OPT_UNCOARSEN);
+    return lw_suits_groups(range, code) ? 0 : lw_set_of(LW_OPT_FREE_TILES);
 }
 
 static uint64_t bytes_of_arguments(cl_kernel kernel)

@@ -24,12 +24,13 @@ static struct lw_cache_key key_of(const struct lw_contest *contest)
 {
     const struct lw_version *version = contest->version;
     struct lw_cache_key parts[] = {
-        {{sizeof(struct record), lw_settings()->disable}},
+        {{sizeof(struct record)}},
         {{0}},
         version->tuned ? version->tuned->key : lw_module_key(version->routine->module),
         lw_cache_key_of((struct lw_bytes){version->routine->info->name, strlen(version->routine->info->name)}),
         lw_cache_key_of((struct lw_bytes){(const char *)&version->specialization,
                                           lw_specialization_size(&version->specialization)}),
+        lw_cache_key_of((struct lw_bytes){(const char *)&lw_settings()->disable, sizeof lw_settings()->disable}),
         lw_cache_key_of((struct lw_bytes){(const char *)&contest->premise, sizeof contest->premise}),
     };
     lw_helper_identify(&parts[1]);

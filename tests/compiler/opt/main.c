@@ -69,7 +69,7 @@ static uint32_t flag_named(const char *name)
 
 static void disable(struct lw_specialization *specialization, const char *names)
 {
-    uint64_t set = 0;
+    lw_optimization_set set = 0;
     if (names && lw_parse_optimizations(names, &set))
         fail("lanewise-opt: no such optimization; --list gives their names\n");
     specialization->disabled |= set;

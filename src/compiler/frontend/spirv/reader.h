@@ -8,8 +8,8 @@
 #include "abi/message.h"
 #include "compiler/frontend/spirv/grammar.h"
 #include "compiler/ir/module.h"
+#include "compiler/ir/types.h"
 #include "compiler/library/signature.h"
-#include "compiler/library/types.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>

@@ -1,10 +1,11 @@
 #include "compiler/passes/check/shadows.h"
 
 #include "compiler/ir/primitive.h"
+#include "compiler/ir/types.h"
 
 LLVMTypeRef lw_mask_type(const struct lw_unit *unit, LLVMTypeRef type)
 {
-    LLVMTypeRef lane = lw_is_vector(type) ? LLVMGetElementType(type) : type;
+    LLVMTypeRef lane = lw_lane_type(type);
     if (!lw_is_element(lane))
         return unit->i1;
     return lw_type_like(type, LLVMIntTypeInContext(unit->context, (unsigned)LLVMSizeOfTypeInBits(unit->layout, lane)));

@@ -1,6 +1,6 @@
 /* For the lesser or greater of two halves, LLVM's code generator calls the C library. It sees one in a select by their
  * comparison, and the optimizer makes one of widened halves. This has them compared as floats. */
-#include "compiler/library/types.h"
+#include "compiler/ir/types.h"
 #include "compiler/passes/passes.h"
 
 static bool is_half(LLVMValueRef value)

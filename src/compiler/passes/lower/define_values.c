@@ -3,18 +3,14 @@
  * round as they are written, and poison is zero. The freedom that the program gives in rounding is kept as marks,
  * which only round-sums reads. */
 #include "compiler/analysis/sums.h"
+#include "compiler/ir/types.h"
 #include "compiler/passes/passes.h"
 
 #include <math.h>
 
-static LLVMTypeRef lane_type(LLVMTypeRef type)
-{
-    return lw_is_vector(type) ? LLVMGetElementType(type) : type;
-}
-
 static LLVMValueRef real(struct lw_unit *unit, LLVMTypeRef type, double number)
 {
-    LLVMValueRef lane = LLVMConstReal(lane_type(type), number);
+    LLVMValueRef lane = LLVMConstReal(lw_lane_type(type), number);
     return lw_is_vector(type) ? lw_splat(unit, lane, LLVMGetVectorSize(type)) : lane;
 }
 
@@ -30,9 +26,9 @@ static LLVMValueRef convert(struct lw_unit *unit, LLVMValueRef conversion)
     LLVMBuilderRef builder = unit->builder;
     LLVMValueRef number = LLVMGetOperand(conversion, 0);
     LLVMTypeRef wanted = LLVMTypeOf(conversion);
-    unsigned bits = LLVMGetIntTypeWidth(lane_type(wanted));
+    unsigned bits = LLVMGetIntTypeWidth(lw_lane_type(wanted));
     LLVMTypeRef type = bits < 32 ? lw_type_like(wanted, unit->i32) : wanted;
-    if (LLVMGetTypeKind(lane_type(LLVMTypeOf(number))) == LLVMHalfTypeKind)
+    if (LLVMGetTypeKind(lw_lane_type(LLVMTypeOf(number))) == LLVMHalfTypeKind)
         number = LLVMBuildFPExt(builder, number, lw_type_like(wanted, unit->f32), "");
     LLVMValueRef low = to_signed(unit, number, type);
     if (bits < 32 || lw_opcode(conversion) == LLVMFPToSI)
@@ -48,7 +44,7 @@ static LLVMValueRef convert(struct lw_unit *unit, LLVMValueRef conversion)
 static LLVMValueRef multiply_and_add(struct lw_unit *unit, LLVMValueRef call)
 {
     LLVMValueRef operands[] = {LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), LLVMGetOperand(call, 2)};
-    if (unit->target->abilities & LW_HAS_FMA && LLVMGetTypeKind(lane_type(LLVMTypeOf(call))) != LLVMHalfTypeKind)
+    if (unit->target->abilities & LW_HAS_FMA && LLVMGetTypeKind(lw_lane_type(LLVMTypeOf(call))) != LLVMHalfTypeKind)
         return lw_intrinsic(unit, "llvm.fma", operands, LW_COUNT(operands));
     return LLVMBuildFAdd(unit->builder, LLVMBuildFMul(unit->builder, operands[0], operands[1], ""), operands[2], "");
 }
@@ -96,7 +92,7 @@ static LLVMValueRef define(struct lw_unit *unit, LLVMValueRef instruction)
     case LLVMShl:
     case LLVMLShr:
     case LLVMAShr:
-        keep_below(unit, instruction, 1, LLVMGetIntTypeWidth(lane_type(LLVMTypeOf(instruction))));
+        keep_below(unit, instruction, 1, LLVMGetIntTypeWidth(lw_lane_type(LLVMTypeOf(instruction))));
         return NULL;
     case LLVMExtractElement:
     case LLVMInsertElement:

@@ -2,6 +2,7 @@
  * components of its result to LW_GIVE, and its caller has them from LW_TAKE right after the call. */
 #include "compiler/ir/calls.h"
 #include "compiler/ir/primitive.h"
+#include "compiler/ir/types.h"
 #include "compiler/passes/passes.h"
 
 static unsigned length_of(const struct lw_unit *unit, LLVMTypeRef type)
@@ -12,7 +13,7 @@ static unsigned length_of(const struct lw_unit *unit, LLVMTypeRef type)
 /* A vector of bits has no good form in memory or in a call. */
 static LLVMTypeRef passed_type(const struct lw_unit *unit, LLVMTypeRef type)
 {
-    type = lw_is_vector(type) ? LLVMGetElementType(type) : type;
+    type = lw_lane_type(type);
     return type == unit->i1 ? unit->i32 : type;
 }
 
@@ -26,7 +27,7 @@ static LLVMValueRef component(struct lw_unit *unit, LLVMValueRef value, unsigned
 static LLVMValueRef with_component(struct lw_unit *unit, LLVMValueRef whole, unsigned index, LLVMValueRef value)
 {
     LLVMTypeRef type = LLVMTypeOf(whole);
-    if ((lw_is_vector(type) ? LLVMGetElementType(type) : type) == unit->i1)
+    if (lw_lane_type(type) == unit->i1)
         value = LLVMBuildIsNotNull(unit->builder, value, "");
     return lw_is_vector(type) ? LLVMBuildInsertElement(unit->builder, whole, value, lw_int(unit->i32, index), "")
                               : value;

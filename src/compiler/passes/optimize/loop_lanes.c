@@ -52,11 +52,6 @@ struct copier {
     struct lw_map copy_of;
 };
 
-static bool may_share(void *unit, LLVMValueRef a, LLVMValueRef b)
-{
-    return lw_may_share_object(unit, a, b);
-}
-
 static bool may_be_widened(struct lw_unit *unit, const struct lw_list *instructions)
 {
     bool writes = false;
@@ -304,7 +299,7 @@ static double plan_loops(struct lw_unit *unit, struct lw_list *chosen)
     const struct lw_shapes *shapes = lw_find_group_shapes(unit, graph);
     struct lw_cost alone = lw_cost_at_width_1(shapes);
     struct trial **trials = LW_NEW(unit->pool, struct trial *, graph->blocks.count);
-    struct lw_dependences *dependences = lw_open_dependences(unit->kernel, may_share, unit);
+    struct lw_dependences *dependences = lw_open_dependences(unit->kernel, lw_may_share_in, unit);
     double *gains = LW_NEW(unit->pool, double, graph->blocks.count);
     lw_each(struct lw_block *, header, &graph->blocks)
         if (header->latch && (trials[header->index] = try_loop(unit, shapes, &alone, dependences, header)))

@@ -17,20 +17,11 @@
 #include "compiler/analysis/speculation.h"
 #include "compiler/ir/peel.h"
 #include "compiler/ir/primitive.h"
+#include "compiler/ir/types.h"
 #include "compiler/passes/passes.h"
 
 enum { COLUMNS = LW_ROW_MULTIPLE, PLACE_BITS = 16 /* more than a tile has work-items */ };
 enum { ROUND_BYTES = 64 }; /* the most that a column gets in one round */
-
-static LLVMTypeRef element_of(LLVMValueRef load)
-{
-    return lw_is_vector(LLVMTypeOf(load)) ? LLVMGetElementType(LLVMTypeOf(load)) : LLVMTypeOf(load);
-}
-
-static unsigned components_of(LLVMValueRef load)
-{
-    return lw_is_vector(LLVMTypeOf(load)) ? LLVMGetVectorSize(LLVMTypeOf(load)) : 1;
-}
 
 struct lw_packing lw_plan_packing(const struct lw_shapes *shapes, const struct lw_block *header)
 {
@@ -47,14 +38,14 @@ struct lw_packing lw_plan_packing(const struct lw_shapes *shapes, const struct l
     lw_each(LLVMValueRef, load, &all) {
         const struct lw_block *block = lw_block_of(shapes->graph, load);
         if (!LLVMIsALoadInst(load) || block->loop != header || !lw_dominates(block, header->latch) ||
-            !lw_is_element(element_of(load)) || !lw_is_read_only(unit, load))
+            !lw_is_element(lw_lane_type(LLVMTypeOf(load))) || !lw_is_read_only(unit, load))
             continue;
         struct lw_shape shape = lw_shape_of(shapes, lw_pointer_of(load));
         bool is_in_order =
             lw_trace_lane_stride(shapes, lw_pointer_of(load)) == (int64_t)lw_size_of(unit, LLVMTypeOf(load));
         uint64_t bytes = packing.round_bytes + lw_size_of(unit, LLVMTypeOf(load));
         if (shape.by_row || !(shape.stride || shape.varying) || bytes > ROUND_BYTES ||
-            (is_in_order && components_of(load) > 1))
+            (is_in_order && lw_lanes_of_type(LLVMTypeOf(load)) > 1))
             continue;
         lw_list_add(unit->pool, &packing.loads, load);
         packing.round_bytes = bytes;
@@ -81,22 +72,22 @@ static LLVMValueRef own_column(struct lw_unit *unit)
 static LLVMValueRef place_of(struct lw_unit *unit, LLVMValueRef array, LLVMValueRef load, LLVMValueRef round,
                              unsigned component)
 {
-    LLVMValueRef row =
-        LLVMBuildMul(unit->builder, round, lw_int(unit->i64, (int64_t)components_of(load) * COLUMNS), "");
-    LLVMValueRef first =
-        lw_element_at(unit, element_of(load), array, LLVMBuildAdd(unit->builder, row, own_column(unit), ""));
-    return lw_element_at(unit, element_of(load), first, lw_int(unit->i64, (int64_t)component * COLUMNS));
+    LLVMValueRef row = LLVMBuildMul(unit->builder, round,
+                                    lw_int(unit->i64, (int64_t)lw_lanes_of_type(LLVMTypeOf(load)) * COLUMNS), "");
+    LLVMValueRef first = lw_element_at(unit, lw_lane_type(LLVMTypeOf(load)), array,
+                                       LLVMBuildAdd(unit->builder, row, own_column(unit), ""));
+    return lw_element_at(unit, lw_lane_type(LLVMTypeOf(load)), first, lw_int(unit->i64, (int64_t)component * COLUMNS));
 }
 
 static void pass_through_array(struct lw_unit *unit, LLVMValueRef load, LLVMValueRef copy, const LLVMValueRef rounds[2],
                                unsigned length)
 {
-    LLVMTypeRef element = element_of(load);
-    LLVMValueRef array = add_array(unit, element, (uint64_t)length * components_of(load) * COLUMNS);
+    LLVMTypeRef element = lw_lane_type(LLVMTypeOf(load));
+    LLVMValueRef array = add_array(unit, element, (uint64_t)length * lw_lanes_of_type(LLVMTypeOf(load)) * COLUMNS);
     LLVMValueRef value = LLVMGetPoison(LLVMTypeOf(load));
     unsigned alignment = (unsigned)lw_size_of(unit, element);
     bool is_vector = lw_is_vector(LLVMTypeOf(load));
-    for (unsigned i = 0; i < components_of(load); i++) {
+    for (unsigned i = 0; i < lw_lanes_of_type(LLVMTypeOf(load)); i++) {
         lw_build_after(unit, copy);
         LLVMValueRef part = is_vector ? LLVMBuildExtractElement(unit->builder, copy, lw_int(unit->i64, i), "") : copy;
         lw_store(unit, part, place_of(unit, array, load, rounds[1], i), alignment);

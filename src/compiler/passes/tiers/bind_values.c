@@ -4,6 +4,7 @@
  * No result may change. So this comes after inline-calls and lower-is-constant, which choose between formulas that
  * round differently. And it leaves kernels that flush subnormal numbers alone: LLVM drops a product with a factor that
  * has become 1, which would have flushed. */
+#include "compiler/ir/types.h"
 #include "compiler/passes/passes.h"
 
 enum { MOST_STEERING = 64 }; /* the bits of lw_tier.steering */
@@ -63,8 +64,7 @@ static void follow(struct lw_unit *unit, unsigned index)
             LLVMTypeRef type = LLVMTypeOf(user);
             unit->tier.steering |= (uint64_t)is_steered(user) << index;
             unit->tier.divisors |= (uint64_t)divides_by(user, value) << index;
-            if (reached.count < MOST_FOLLOWED && is_arithmetic(user) &&
-                lw_is_integer(lw_is_vector(type) ? LLVMGetElementType(type) : type) &&
+            if (reached.count < MOST_FOLLOWED && is_arithmetic(user) && lw_is_integer(lw_lane_type(type)) &&
                 lw_map_mark(unit->pool, &seen, user))
                 lw_list_add(unit->pool, &reached, user);
         }

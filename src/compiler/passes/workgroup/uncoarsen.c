@@ -35,11 +35,6 @@ struct nest {
     LLVMValueRef count;
 };
 
-static bool may_share(void *unit, LLVMValueRef a, LLVMValueRef b)
-{
-    return lw_may_share_object(unit, a, b);
-}
-
 static bool is_fixed(void *unit, LLVMValueRef value)
 {
     return lw_formula_of(unit, value);
@@ -205,7 +200,7 @@ static bool take_loop(struct nest *nest)
     struct lw_fine_axis axis = {.count = nest->count ? lw_formula_of(unit, nest->count) : NULL};
     if (!axis.count)
         return false;
-    LLVMValueRef are_apart = lw_test_rounds(nest->header->ref, may_share, unit, nest->count);
+    LLVMValueRef are_apart = lw_test_rounds(nest->header->ref, lw_may_share_in, unit, nest->count);
     if (!are_apart || !(axis.are_apart = lw_formula_of(unit, are_apart)))
         return false;
     axis.rounds = LLVMIsAConstant(nest->count) ? (double)LLVMConstIntGetZExtValue(nest->count) : nest->header->rounds;

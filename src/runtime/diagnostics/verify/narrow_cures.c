@@ -8,13 +8,13 @@
 #include <string.h>
 
 struct trial {
-    uint64_t applied; /* a bit for each enum lw_optimization */
+    lw_optimization_set applied;
     bool has_run, agrees;
 };
 
 /* The log ends with them. The code is then taken from the cache. */
 static bool find_applied(const struct lw_routine *routine, const struct lw_specialization *specialization,
-                         uint64_t *applied)
+                         lw_optimization_set *applied)
 {
     static const char mark[] = "optimizations:";
     struct lw_response response = lw_ask_compiler((struct lw_request){
@@ -37,7 +37,7 @@ static bool find_applied(const struct lw_routine *routine, const struct lw_speci
 }
 
 static struct trial try_without(const struct lw_kernel_run *run, struct lw_replicas *replicas,
-                                const struct lw_difference *difference, uint64_t disabled)
+                                const struct lw_difference *difference, lw_optimization_set disabled)
 {
     struct lw_specialization specialization = run->loaded->specialization;
     specialization.flags &= ~LW_CODE_UNANNOUNCED;
@@ -56,7 +56,12 @@ static struct trial try_without(const struct lw_kernel_run *run, struct lw_repli
     return trial;
 }
 
-static void report_names(struct lw_buffer *report, const char *field, uint64_t set)
+static int size_of(lw_optimization_set set)
+{
+    return __builtin_popcountll((uint64_t)set) + __builtin_popcountll((uint64_t)(set >> 64));
+}
+
+static void report_names(struct lw_buffer *report, const char *field, lw_optimization_set set)
 {
     struct lw_buffer names = {0};
     for (unsigned id = 0; id < LW_OPT_COUNT; id++)
@@ -73,16 +78,16 @@ void lw_report_cures(struct lw_buffer *report, const struct lw_kernel_run *run, 
     struct trial control = try_without(run, replicas, difference, 0), trials[LW_OPT_COUNT] = {0};
     if (!control.has_run || control.agrees)
         return;
-    uint64_t cures = 0, culprit = 0;
+    lw_optimization_set cures = 0, culprit = 0;
     for (unsigned id = 0; id < LW_OPT_COUNT; id++) {
         if (control.applied >> id & 1)
-            trials[id] = try_without(run, replicas, difference, UINT64_C(1) << id);
-        cures |= (uint64_t)trials[id].agrees << id;
+            trials[id] = try_without(run, replicas, difference, lw_set_of(id));
+        cures |= trials[id].agrees ? lw_set_of(id) : 0;
     }
     for (int id = 0, most = 0; id < LW_OPT_COUNT; id++)
-        if (trials[id].agrees && __builtin_popcountll(trials[id].applied & cures) >= most) {
-            most = __builtin_popcountll(trials[id].applied & cures);
-            culprit = UINT64_C(1) << id;
+        if (trials[id].agrees && size_of(trials[id].applied & cures) >= most) {
+            most = size_of(trials[id].applied & cures);
+            culprit = lw_set_of(id);
         }
     report_names(report, "optimization", culprit);
     report_names(report, "other_optimizations", cures & ~culprit);

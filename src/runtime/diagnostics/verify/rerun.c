@@ -22,7 +22,7 @@ struct lw_specialization lw_reference_specialization(const struct lw_kernel_run 
     bool keeps_lanes = (run->routine->info->uses & LW_USES_SUB_GROUPS) && !(specialization.flags & LW_CODE_SCALAR);
     uint32_t warps = specialization.flags & LW_CODE_WARPS;
     specialization.flags = keeps_lanes || warps ? LW_CODE_PLAIN | warps : LW_CODE_SCALAR;
-    specialization.disabled = (UINT64_C(1) << LW_OPT_COUNT) - 1;
+    specialization.disabled = lw_set_of(LW_OPT_COUNT) - 1;
     return specialization;
 }
 

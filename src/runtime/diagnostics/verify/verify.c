@@ -14,7 +14,8 @@
 enum { MOST_REMEMBERED = 1024 }; /* kernels; one that is forgotten is narrowed down again */
 
 /* It shares none of the assumptions about sizes and overlaps, and no optimization but those in `kept`. */
-static const struct lw_code *reference_code(const struct lw_kernel_run *run, uint64_t kept, struct lw_buffer *log)
+static const struct lw_code *reference_code(const struct lw_kernel_run *run, lw_optimization_set kept,
+                                            struct lw_buffer *log)
 {
     struct lw_specialization specialization = lw_reference_specialization(run);
     specialization.disabled &= ~kept;
@@ -27,8 +28,7 @@ static const struct lw_code *reference_code(const struct lw_kernel_run *run, uin
 static const struct lw_code *groupless_reference(const struct lw_kernel_run *run, struct lw_replicas *replicas)
 {
     struct lw_buffer log = {0};
-    const struct lw_code *code =
-        reference_code(run, UINT64_C(1) << LW_OPT_FREE_TILES | UINT64_C(1) << LW_OPT_SIMPLIFY, &log);
+    const struct lw_code *code = reference_code(run, lw_set_of(LW_OPT_FREE_TILES) | lw_set_of(LW_OPT_SIMPLIFY), &log);
     lw_buffer_free(&log);
     bool agrees = code && code->groupless &&
                   lw_try(run, replicas, (struct lw_rerun){.code = code, .order = LW_FORWARDS}) &&
