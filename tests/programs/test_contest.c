@@ -109,6 +109,38 @@ static void each_tile_runs_once_through_a_contest_that_is_kept_and_reopened(void
         lw_test_launch(again, LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(table), LW_ARG(steps));
 }
 
+static void no_rival_is_compiled_whose_pack_would_leave_threads_idle(void **state)
+{
+    (void)state;
+    if (lw_test.device->lanes < 8)
+        skip();
+    size_t items = 4 * (size_t)lw_test.device->compute_units;
+    static const char chase[] = LW_SOURCE(kernel void chase(global uint * out, global const uint *next, uint steps) {
+        uint at = get_global_id(0), stack[64], top = 0;
+        for (uint left = steps + next[at]; left; left--)
+            if (next[at % 1024] & 1)
+                stack[top++ % 64] = at;
+            else
+                at = stack[--top % 64] + next[left % 1024];
+        out[get_global_id(0)] = at + NEVER;
+    });
+    cl_kernel kernel = lw_test_kernel(chase, new_options());
+    cl_mem out = lw_test_buffer(NULL, items * sizeof(cl_uint)), table = lw_test_buffer(NULL, TABLE * sizeof(cl_uint));
+    cl_uint steps = 0;
+    lw_test_launch(kernel, LW_RANGE(items), LW_ARG(out), LW_ARG(table), LW_ARG(steps));
+    struct lw_contest *contest = &version_of(kernel)->general;
+    until(is_at_rest(contest))
+    {
+        steps = steps % STEPS + 1;
+        lw_test_launch(kernel, LW_RANGE(items), LW_ARG(out), LW_ARG(table), LW_ARG(steps));
+        if (contest->stage == LW_WARMING)
+            heat_up(contest);
+    }
+    assert_true(version_of(kernel)->tuned->code->rivals[0].lanes > 4);
+    for (const struct lw_loaded_code *loaded = kernel->routine->codes; loaded; loaded = loaded->next)
+        assert_true(loaded->specialization.candidate.lanes <= 4);
+}
+
 static void a_later_run_inherits_a_quarter_of_the_heat(void **state)
 {
     (void)state;
@@ -370,6 +402,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_application_with_few_kernels_waits_for_their_tuned_code),
         cmocka_unit_test(each_tile_runs_once_through_a_contest_that_is_kept_and_reopened),
+        cmocka_unit_test(no_rival_is_compiled_whose_pack_would_leave_threads_idle),
         cmocka_unit_test(a_later_run_inherits_a_quarter_of_the_heat),
         cmocka_unit_test(a_tie_goes_to_the_champion_and_noise_does_not_decide),
         cmocka_unit_test(a_steady_stride_is_bound_and_checked_and_a_step_counter_is_not),

@@ -35,6 +35,16 @@ static struct lw_duel *duel_of(const struct lw_contest *contest)
     return contest->stage == LW_DUELLING ? contest->duel : NULL;
 }
 
+static uint64_t threads_of(const struct lw_kernel_run *run)
+{
+    return run->command.event.queue->device->compute_units;
+}
+
+static uint64_t idle_threads(const struct lw_kernel_run *run)
+{
+    return threads_of(run) - LW_MIN(LW_DIVIDE_UP(lw_volume(run->launch.tile_count), run->batch), threads_of(run));
+}
+
 static bool shares_tiles(struct lw_execution *execution, const struct lw_duel *duel, uint64_t nanoseconds)
 {
     const struct lw_code *first = duel->codes[0]->code, *second = duel->codes[1]->code;
@@ -45,7 +55,7 @@ static bool shares_tiles(struct lw_execution *execution, const struct lw_duel *d
     if (!lw_suits_groups(&execution->run->launch, &execution->layout))
         return false;
     lw_lay_out(execution->run, &execution->layout);
-    return suits(execution, duel->codes[0]) && suits(execution, duel->codes[1]);
+    return !idle_threads(execution->run) && suits(execution, duel->codes[0]) && suits(execution, duel->codes[1]);
 }
 
 void lw_enter_contest(struct lw_execution *execution, struct lw_contest *contest)
@@ -64,8 +74,11 @@ void lw_leave_contest(struct lw_execution *execution, struct lw_contest *contest
 {
     const struct lw_launch *launch = &execution->run->launch;
     uint64_t items = lw_volume(launch->global_size), booked = execution->booked_nanoseconds;
+    /* A code that leaves threads without a tile pays for their time too. */
+    uint64_t threads = threads_of(execution->run), busy = threads - idle_threads(execution->run);
     if (execution->bout.duel)
-        lw_end_bout(contest, execution->bout.duel, execution->bout.side, execution->bout.nanoseconds, items);
+        lw_end_bout(contest, execution->bout.duel, execution->bout.side, execution->bout.nanoseconds * threads / busy,
+                    items);
     lw_add_heat(contest, launch->arguments, nanoseconds - LW_MIN(booked, nanoseconds));
 }
 

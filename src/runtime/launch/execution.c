@@ -184,6 +184,9 @@ uint64_t lw_execute_launch(struct lw_kernel_run *run, lw_sharer *share)
     if (leading->code->tier.is_quick)
         return execute_quick(run, share);
     struct lw_contest *contest = lw_contest_for(version, run->launch.arguments);
+    uint64_t share_of_items =
+        LW_DIVIDE_UP(lw_volume(run->launch.global_size), run->command.event.queue->device->compute_units);
+    atomic_store_explicit(&contest->share, share_of_items, memory_order_relaxed);
     if (lw_needs_watching(run, contest))
         return execute_watched(run, contest, share);
     uint64_t nanoseconds = share(run, run_plainly, run);

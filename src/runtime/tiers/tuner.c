@@ -202,11 +202,22 @@ static enum lw_stage settle(struct lw_contest *contest)
     return LW_SETTLED;
 }
 
+/* Such a rival seldom wins, and each bout with it is a whole launch. */
+static bool idles_threads(const struct lw_contest *contest, struct lw_candidate rival)
+{
+    const struct lw_code *own = contest->champion->code;
+    uint64_t pack = (uint64_t)rival.lanes * LW_MAX(rival.spans, 1) * LW_MAX(rival.rows, 1);
+    return own->groupless && !rival.is_uncoarsened && contest->share &&
+           pack > LW_MAX(contest->share, own->step[0] * own->step[1] * own->step[2]);
+}
+
 static enum lw_stage begin_step(struct lw_contest *contest, uint64_t heat)
 {
     for (struct lw_code_recipe recipe;; next_step(contest)) {
         if (contest->step != LW_STEP_SAMPLE && !recipe_of_step(contest, contest->step, &recipe))
             return settle(contest);
+        if (contest->step != LW_STEP_SAMPLE && idles_threads(contest, recipe.candidate))
+            continue;
         contest->due = heat_for_next(contest);
         bool is_free = contest->step != LW_STEP_SAMPLE && lw_recall_recipe(contest, recipe);
         if (heat < contest->due && !is_free)

@@ -33,6 +33,7 @@ struct lw_contest {
     /* Nanoseconds of all threads: so far, at which the stage becomes LW_DUE, and at which the record is written. */
     _Atomic uint64_t heat, due, save_at;
     _Atomic uint64_t pace;              /* picoseconds for a work-item, lately */
+    _Atomic uint64_t share;             /* work-items for each thread, in the latest launch; or 0 */
     _Atomic(struct lw_duel *) duel;     /* the latest, or NULL */
     _Atomic(struct lw_sample *) sample; /* likewise */
 
