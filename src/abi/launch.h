@@ -64,6 +64,14 @@ struct lw_tier {
 /* What a kernel's shared object exports, as LW_CODE_SYMBOL. */
 struct lw_code {
     lw_entry *run;
+    /* NULL, or how long the rows are that the code makes of a loop or of dimension 0. */
+    uint64_t (*row_length)(const void *arguments);
+    struct {
+        uint64_t shortest; /* with which it is not slow */
+        uint64_t in_tile;  /* nonzero if they are made of dimension 0: a tile should hold so many */
+        uint64_t in_pack;  /* and then it is slow unless each thread has so many */
+        uint64_t fused;    /* elements of a row that one work-item has */
+    } rows;
     uint64_t width;         /* work-items in a vector */
     uint64_t groupless;     /* nonzero if tiles may have any size, whatever the local size is */
     uint64_t merged_groups; /* up to this many consecutive tiles run at once, each with memory of its own; or 1 */
@@ -86,7 +94,6 @@ struct lw_code {
      * unlikely to win. */
     uint64_t rival_cost;
     uint64_t ignored_flags;  /* the hints of enum lw_code_flag that would not change this code */
-    uint64_t long_counts;    /* a bit for each argument with which the code is slow if that is below LW_LONG_LOOP */
     uint64_t long_dimension; /* in which groupless tiles should be longest */
     struct lw_tier tier;
 };

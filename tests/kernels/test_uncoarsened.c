@@ -1,4 +1,4 @@
-/* Kernels that are one loop, whose rounds become work-items. */
+/* Kernels that get another range than their launch has: a loop's rounds become work-items, or a flat id gets rows. */
 #include "kernels/twin.h"
 
 #include <stdlib.h>
@@ -27,6 +27,20 @@ TWIN(a_loop_without_rounds_does_nothing, FEW_RANGES, 21, {
         out[x * 21 + k] = k;
 })
 
+#define ROWS(name, type, divisor) \
+    TWIN(name, ANY_RANGES, 1, { \
+        type id = get_global_id(0), length = divisor; \
+        out[item] = length ? in[id % length % count] * 3 + id / length : 5; \
+    })
+
+ROWS(tiles_begin_and_end_within_rows, uint, 5 * seven)
+ROWS(rows_have_a_constant_length, int, 48)
+ROWS(a_negative_divisor_gives_negative_rows, int, -3 * seven)
+ROWS(the_least_divisor_gives_one_row, int, (seven - 8) * 0x7fffffff - 1)
+ROWS(rows_are_shorter_than_a_vector, ulong, seven - 4)
+ROWS(a_row_is_longer_than_any_range, ulong, (ulong)seven << 32)
+ROWS(nobody_divides_by_a_length_of_0, int, seven - 7)
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -34,6 +48,13 @@ int main(void)
         cmocka_unit_test(each_work_item_has_a_row_of_sums),
         cmocka_unit_test(rounds_keep_their_order_where_the_arguments_make_them_meet),
         cmocka_unit_test(a_loop_without_rounds_does_nothing),
+        cmocka_unit_test(tiles_begin_and_end_within_rows),
+        cmocka_unit_test(rows_have_a_constant_length),
+        cmocka_unit_test(a_negative_divisor_gives_negative_rows),
+        cmocka_unit_test(the_least_divisor_gives_one_row),
+        cmocka_unit_test(rows_are_shorter_than_a_vector),
+        cmocka_unit_test(a_row_is_longer_than_any_range),
+        cmocka_unit_test(nobody_divides_by_a_length_of_0),
     };
     setenv("LANEWISE_PLAN", "16x1x4-u", 1);
     return lw_test_run_on_variants(tests);

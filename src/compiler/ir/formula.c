@@ -58,14 +58,6 @@ const struct lw_formula *lw_formula_of(struct lw_unit *unit, LLVMValueRef value)
     return read(unit, value, &(unsigned){0});
 }
 
-uint64_t lw_arguments_in(const struct lw_formula *formula)
-{
-    uint64_t arguments = formula->opcode || formula->constant ? 0 : 1ULL << LW_MIN(formula->argument, 63);
-    for (size_t i = 0; i < LW_COUNT(formula->operands) && formula->operands[i]; i++)
-        arguments |= lw_arguments_in(formula->operands[i]);
-    return arguments;
-}
-
 LLVMValueRef lw_build_formula(struct lw_unit *unit, const struct lw_formula *formula, const LLVMValueRef *arguments)
 {
     if (formula->constant)
@@ -88,4 +80,23 @@ LLVMValueRef lw_build_formula(struct lw_unit *unit, const struct lw_formula *for
         return in[1] ? LLVMBuildBinOp(unit->builder, formula->opcode, in[0], in[1], "")
                      : LLVMBuildCast(unit->builder, formula->opcode, in[0], formula->type, "");
     }
+}
+
+static void load_arguments(struct lw_unit *unit, const struct lw_formula *formula, LLVMValueRef block,
+                           LLVMValueRef *arguments)
+{
+    if (!formula->opcode && !formula->constant) {
+        LLVMValueRef at = lw_offset(unit, block, unit->job->kernel->arguments[formula->argument].offset);
+        arguments[formula->argument] =
+            lw_is_pointer(formula->type) ? LLVMConstNull(formula->type) : lw_load(unit, formula->type, at, 1);
+    }
+    for (size_t i = 0; i < LW_COUNT(formula->operands) && formula->operands[i]; i++)
+        load_arguments(unit, formula->operands[i], block, arguments);
+}
+
+LLVMValueRef lw_build_formula_at(struct lw_unit *unit, const struct lw_formula *formula, LLVMValueRef block)
+{
+    LLVMValueRef *arguments = LW_NEW(unit->pool, LLVMValueRef, unit->job->kernel->argument_count);
+    load_arguments(unit, formula, block, arguments);
+    return lw_build_formula(unit, formula, arguments);
 }

@@ -8,7 +8,7 @@ struct lw_formula;
 
 /* NULL unless the value is computed from the arguments in a few steps that cannot trap. */
 const struct lw_formula *lw_formula_of(struct lw_unit *unit, LLVMValueRef value);
-/* A bit for each argument in it. The last bit stands for all from there on. */
-uint64_t lw_arguments_in(const struct lw_formula *formula);
 /* Computes it where the builder is; from these values in place of the arguments, unless they are NULL. */
 LLVMValueRef lw_build_formula(struct lw_unit *unit, const struct lw_formula *formula, const LLVMValueRef *arguments);
+/* The same from the block of arguments. Pointers count as 0. */
+LLVMValueRef lw_build_formula_at(struct lw_unit *unit, const struct lw_formula *formula, LLVMValueRef block);

@@ -25,6 +25,11 @@ unsigned lw_width(const struct lw_unit *unit)
     return unit->scalar_reason ? 1 : unit->lanes;
 }
 
+bool lw_is_refined(const struct lw_unit *unit)
+{
+    return unit->fine.axis_count || unit->fine.row_length;
+}
+
 uint64_t lw_group_items(const struct lw_unit *unit)
 {
     const uint32_t *size = unit->local_size;

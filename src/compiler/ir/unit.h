@@ -76,8 +76,14 @@ struct lw_fine_axis {
 struct lw_fine_range {
     bool is_wanted;
     unsigned axis_count;
-    struct lw_fine_axis axes[2]; /* the outer loop first */
+    struct lw_fine_axis axes[2];         /* the outer loop first */
+    const struct lw_formula *row_length; /* if dimension 0 has then become two: see unflatten.c; or NULL */
 };
+
+static inline bool lw_has_added_dimension(const struct lw_fine_range *fine)
+{
+    return fine->axis_count && fine->axes[fine->axis_count - 1].dimension < 0;
+}
 
 struct lw_unit {
     const struct lw_job *job;
@@ -150,6 +156,8 @@ struct lw_unit {
 void lw_open_unit(struct lw_unit *unit, LLVMModuleRef module, LLVMTargetDataRef layout, struct lw_pool *pool);
 /* The most lanes that a vector of work-items will have. */
 unsigned lw_width(const struct lw_unit *unit);
+/* Whether the plan is for another range than the launch has. */
+bool lw_is_refined(const struct lw_unit *unit);
 /* The most work-items that a group can have. */
 uint64_t lw_group_items(const struct lw_unit *unit);
 

@@ -37,9 +37,11 @@ void lw_check_barriers(struct lw_unit *unit);
 void lw_find_waits(struct lw_unit *unit);
 void lw_find_leader(struct lw_unit *unit);
 void lw_join_ids(struct lw_unit *unit);
-/* Whether a trial is worth while. The pass acts only if lw_fine_range.is_wanted. */
+/* Whether a trial is worth while. The passes act only if lw_fine_range.is_wanted. */
 bool lw_may_uncoarsen(struct lw_unit *unit);
+bool lw_may_unflatten(struct lw_unit *unit);
 void lw_uncoarsen(struct lw_unit *unit);
+void lw_unflatten(struct lw_unit *unit);
 bool lw_has_local_memory(const struct lw_unit *unit);
 void lw_arrange_work_items(struct lw_unit *unit);
 /* How many groups could run as one; 1 if none. */

@@ -43,6 +43,7 @@ static const struct pass {
     {"count-loops", lw_restate_loop_tests, 0, 0, 0},
     {"rejoin-divisions", lw_rejoin_divisions, 0, 0, 0},
     {"uncoarsen", lw_uncoarsen, LW_INLINED, 0, 0},
+    {"unflatten", lw_unflatten, LW_INLINED, 0, 0},
     {"simplify-loops", lw_simplify_loops, 0, 0, 0},
     {"share-tables", lw_share_tables, LW_INLINED, 0, 0},
     {"merge-arms", lw_merge_arms, 0, 0, 0},
@@ -290,11 +291,11 @@ static struct lw_unit *plan_groups(struct lw_unit *unit)
 /* And that of a finer range before LLVM unrolls the loops. */
 static struct lw_unit *plan_range(struct lw_unit *unit)
 {
-    if (run_through(unit, lw_rejoin_divisions)->refused || !lw_may_uncoarsen(unit))
+    if (run_through(unit, lw_rejoin_divisions)->refused || !(lw_may_uncoarsen(unit) || lw_may_unflatten(unit)))
         return plan_groups(unit);
     struct lw_unit *fine = fork_unit(unit);
     fine->fine.is_wanted = true;
-    if (!run_through(fine, lw_uncoarsen)->fine.axis_count && !fine->refused)
+    if (!lw_is_refined(run_through(fine, lw_unflatten)) && !fine->refused)
         return plan_groups(prefer(unit, fine));
     if (unit->request.lanes || fine->refused)
         return plan(prefer(fine, unit));
@@ -329,7 +330,7 @@ bool lw_run_named_passes(const struct lw_job *job, const char *names)
     struct lw_unit unit = open_unit(job, &pool);
     unit.asserts = true;
     lw_describe_primitives(&unit);
-    unit.fine.is_wanted = unit.request.is_uncoarsened && lw_may_uncoarsen(&unit);
+    unit.fine.is_wanted = unit.request.is_uncoarsened;
     for (size_t length; *names && !unit.refused; names += length + (names[length] == ',')) {
         length = strcspn(names, ",");
         size_t first_length = LW_MIN(strcspn(names, ":"), length);

@@ -24,7 +24,8 @@ static const double TIE = 0.88;
 static const double LANES_IN_SHORT_ROWS = 4; /* that are on */
 static const double MERGING_GAIN = 0.8;      /* for which groups are merged */
 static const double FINER_GAIN = 1.6; /* and a kernel uncoarsened: the model misses what blocks do to the caches */
-static const double MUCH_TRANSPOSING = 0.2; /* of the time: then they get a trial */
+static const double UNFLATTENING_GAIN = 1.1; /* it also misses the guesses that fail at the end of each row */
+static const double MUCH_TRANSPOSING = 0.2;  /* of the time: then they get a trial */
 static const double MOSTLY_TRANSPOSING = 0.3;
 static const double BUSY_THREADS = 0.5; /* of all, where work-items are scarce and fill vectors */
 static const double LOOP_GAIN = 1.5;    /* for each lane: the most that loops in lanes are likely to gain */
@@ -207,8 +208,8 @@ bool lw_weigh_reshaping(struct lw_unit *usual, struct lw_unit *other)
     bool is_rival = !other->refused && other->cycles > 0 && !other->scalar_reason;
     /* Where a loop gains from lanes of its own, a finer range has that plan, and more. */
     bool is_outdone = other->fine.axis_count && usual->loop_share > 0 && usual->loop_share < 1;
-    bool wins = is_rival && (usual->cycles <= 0 || is_outdone ||
-                             other->cycles < (other->fine.axis_count ? FINER_GAIN : MERGING_GAIN) * usual->cycles);
+    double gain = other->fine.axis_count ? FINER_GAIN : other->fine.row_length ? UNFLATTENING_GAIN : MERGING_GAIN;
+    bool wins = is_rival && (usual->cycles <= 0 || is_outdone || other->cycles < gain * usual->cycles);
     struct lw_unit *winner = wins ? other : usual, *loser = wins ? usual : other;
     struct lw_code *code = &winner->code;
     if (is_rival && loser->cycles < PACK_DOUBT * winner->cycles && other->plan->has_loops &&

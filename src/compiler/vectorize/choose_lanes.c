@@ -76,7 +76,7 @@ static struct lw_candidate name_of(const struct lw_unit *unit, struct lw_pack ve
                                  .is_linear = unit->request.is_linear,
                                  .keeps_vectors = unit->keeps_vectors,
                                  .is_blocked = unit->is_blocked,
-                                 .is_uncoarsened = unit->fine.axis_count > 0};
+                                 .is_uncoarsened = lw_is_refined(unit)};
 }
 
 static double cycles_with(struct lw_unit *unit, struct lw_pack vector)

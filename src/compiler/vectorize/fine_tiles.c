@@ -1,14 +1,16 @@
-/* Turns each tile of the launch into tiles of the finer range that an uncoarsened kernel runs over (uncoarsen.c).
+/* Turns each tile of the launch into tiles of the finer range that an uncoarsened or unflattened kernel runs over.
  *
  * A loop for each dimension of the launch, and then one for each that is new, takes pieces of the tile. They are as
  * large as suits the plan; or single work-items, in the order of the program's loops, if the arguments make the rounds
- * depend on each other. */
+ * depend on each other. Last, a piece of a flat range is cut into whole rows, and the parts of one before and after
+ * them. */
 #include "compiler/ir/formula.h"
 #include "compiler/ir/ir.h"
 #include "compiler/vectorize/frame.h"
 #include "compiler/vectorize/plan.h"
 
 enum { LONGEST_PIECE = 1 << 20 }; /* a multiple of every step */
+enum { TALL_ROWS = 256 };
 
 /* In which the plan sees a dimension of the launch; it may be past the last. */
 static unsigned fine_dimension(const struct lw_fine_range *fine, unsigned dimension)
@@ -43,6 +45,27 @@ static void begin_pieces(struct lw_unit *unit, struct lw_frame *frame, unsigned 
     frame->first_id[dimension] = LLVMBuildAdd(unit->builder, first, loop->loop.index, "");
     frame->size[dimension] =
         LLVMBuildTrunc(unit->builder, lw_intrinsic2(unit, "llvm.umin", left, length), unit->i32, "");
+}
+
+static void begin_rows(struct lw_unit *unit, struct lw_frame *frame)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMValueRef one = lw_int(unit->i64, 1), length = lw_build_formula(unit, unit->fine.row_length, frame->arguments);
+    begin_pieces(unit, frame, 3, NULL, LLVMBuildZExt(builder, frame->size[2], unit->i64, ""), one);
+    frame->first_id[2] = frame->first_id[1];
+    frame->size[2] = frame->size[1];
+
+    LLVMValueRef count = LLVMBuildZExt(builder, frame->size[0], unit->i64, "");
+    struct lw_counted_loop loop = lw_begin_loop(unit, lw_int(unit->i64, 0));
+    LLVMValueRef id = LLVMBuildAdd(builder, frame->first_id[0], loop.index, "");
+    LLVMValueRef x = LLVMBuildURem(builder, id, length, ""), left = LLVMBuildSub(builder, count, loop.index, "");
+    LLVMValueRef columns = lw_intrinsic2(unit, "llvm.umin", left, LLVMBuildSub(builder, length, x, ""));
+    LLVMValueRef rows = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntEQ, columns, length, ""),
+                                        LLVMBuildUDiv(builder, left, length, ""), one, "");
+    frame->pieces[frame->piece_count++] = (struct lw_piece_loop){loop, LLVMBuildMul(builder, rows, columns, ""), count};
+    frame->first_id[1] = LLVMBuildUDiv(builder, id, length, "");
+    frame->size[1] = LLVMBuildTrunc(builder, rows, unit->i32, "");
+    begin_pieces(unit, frame, 0, x, columns, lw_int(unit->i64, (int64_t)piece_of(unit, 0)));
 }
 
 void lw_return_if_idle(struct lw_unit *unit, const struct lw_frame *frame)
@@ -82,6 +105,8 @@ void lw_begin_fine_tiles(struct lw_unit *unit, struct lw_frame *frame)
                      lw_build_formula(unit, fine->axes[i].count, frame->arguments),
                      LLVMBuildSelect(builder, are_apart, length, one, ""));
     }
+    if (fine->row_length)
+        begin_rows(unit, frame);
 }
 
 void lw_end_fine_tiles(struct lw_unit *unit, struct lw_frame *frame)
@@ -97,6 +122,15 @@ void lw_describe_coarse_tiles(struct lw_unit *unit)
     const struct lw_fine_range *fine = &unit->fine;
     struct lw_code *code = &unit->code;
     unsigned added = fine_dimension(fine, 0);
+    code->rows.shortest = unit->request.is_uncoarsened ? 0 : LW_LONG_LOOP;
+    if (fine->row_length) {
+        code->rows.in_tile = code->long_dimension == 1 || unit->has_barriers ? TALL_ROWS : code->step[1];
+        code->rows.in_pack = unit->request.is_uncoarsened ? 0 : code->step[1];
+        code->rows.fused = factor_of(fine, 0);
+        code->step[1] = code->step[2];
+        code->step[0] = code->step[2] = 1;
+        code->long_dimension /= 2;
+    }
     for (unsigned dimension = 0; dimension < 3; dimension++) {
         uint64_t factor = factor_of(fine, dimension), step = dimension + added < 3 ? code->step[dimension + added] : 1;
         code->step[dimension] = LW_MAX(step >> __builtin_ctzll(factor), 1);

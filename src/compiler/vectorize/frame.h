@@ -23,7 +23,7 @@ struct lw_frame {
     unsigned gathers;               /* and scatters, among the explained */
     LLVMBasicBlockRef *gaps;        /* by region: a block that only branches on, where its loops belong */
     LLVMValueRef **kept_at_gaps;    /* by region: `kept` */
-    struct lw_piece_loop pieces[5]; /* that are open: see fine_tiles.c */
+    struct lw_piece_loop pieces[6]; /* that are open: see fine_tiles.c */
     unsigned piece_count;
     LLVMValueRef exit; /* the entry's return */
     bool has_streamed; /* some stores bypass the caches, and need a fence */

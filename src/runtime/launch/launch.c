@@ -116,9 +116,10 @@ static struct lw_version *find_version(cl_kernel kernel, cl_command_queue queue,
     struct lw_version *version = NULL;
     if (lw_prepare_variables(kernel->module, queue->device, &log))
         version = version_for(kernel, queue, range, &specialization, &log);
-    lw_optimization_set unsuited =
-        version && version->tuned ? lw_unsuited_optimizations(kernel, range, version->tuned->code) : 0;
-    if (unsuited) {
+    while (version && version->tuned) {
+        lw_optimization_set unsuited = lw_unsuited_optimizations(kernel, queue->device, range, version->tuned->code);
+        if (!(unsuited & ~specialization.disabled))
+            break;
         specialization.disabled |= unsuited;
         version = version_for(kernel, queue, range, &specialization, &log);
     }

@@ -17,6 +17,7 @@ enum { MERGED_GROUPS_PER_THREAD = 2, MOST_MERGED_LOCAL_BYTES = 32 << 10 };
 enum { SMALLEST_STREAM = 8 << 20, CORE_CACHE = 1 << 20 }; /* bytes */
 enum { SMALL_LAUNCH_ITEMS = 1 << 13, SMALL_LAUNCH_BYTES = 1 << 20, MANY_TILES = 256 /* for each thread */ };
 enum { TALL_TILE_ROWS = 32, TALL_TILE_ITEMS = 1 << 14 /* for each thread */ };
+enum { LIKELY_ROW = 256 };
 enum { LARGE_COUNT = 1 << 16, LARGE_TILE_BYTES = 1 << 20 };
 
 static uint64_t end_of_ids(const struct lw_launch *range)
@@ -25,6 +26,12 @@ static uint64_t end_of_ids(const struct lw_launch *range)
     for (int d = 0; d < 3; d++)
         end = LW_MAX(end, range->global_offset[d] + range->global_size[d]);
     return end;
+}
+
+/* A flat range may yet have rows: see lw_code.rows. */
+static uint64_t likely_rows(const struct lw_launch *range)
+{
+    return range->global_size[1] > 1 ? range->global_size[1] : range->global_size[0] / LIKELY_ROW;
 }
 
 static uint32_t short_dimensions(const struct lw_launch *range)
@@ -84,7 +91,7 @@ static void describe_memory(struct lw_specialization *specialization, cl_kernel 
     }
     if (lw_volume(range->global_size) >= SMALLEST_STREAM / 64 && bytes > LW_MAX(lw_host()->cache_size, SMALLEST_STREAM))
         flags |= LW_CODE_STREAMS;
-    if (large_arrays >= 2 && range->global_size[1] >= LW_ROW_MULTIPLE)
+    if (large_arrays >= 2 && likely_rows(range) >= LW_ROW_MULTIPLE)
         flags |= LW_CODE_LARGE_ARRAYS;
     specialization->flags |= flags;
     specialization->lone_arguments = flags & LW_CODE_DISTINCT_BUFFERS ? 0 : lone;
@@ -160,7 +167,7 @@ void lw_specialize_range(struct lw_specialization *specialization, const struct 
         specialization->flags |= LW_CODE_FEW_ITEMS;
     if (lw_volume(range->global_size) <= (uint64_t)LW_SCARCE_LIMIT * device->compute_units)
         specialization->flags |= LW_CODE_SCARCE_ITEMS;
-    if (range->global_size[1] >= TALL_TILE_ROWS &&
+    if (likely_rows(range) >= TALL_TILE_ROWS &&
         lw_volume(range->global_size) >= (uint64_t)TALL_TILE_ITEMS * device->compute_units)
         specialization->flags |= LW_CODE_MANY_ROWS;
     if (range->global_size[0] % LW_ROW_MULTIPLE == 0)
@@ -204,12 +211,13 @@ static int64_t count_in(cl_kernel kernel, uint32_t index)
     return argument->size == sizeof(int32_t) ? (int32_t)number : number;
 }
 
-lw_optimization_set lw_unsuited_optimizations(cl_kernel kernel, const struct lw_launch *range,
+lw_optimization_set lw_unsuited_optimizations(cl_kernel kernel, cl_device_id device, const struct lw_launch *range,
                                               const struct lw_code *code)
 {
-    for (uint64_t left = code->long_counts; left; left &= left - 1)
-        if (count_in(kernel, (uint32_t)__builtin_ctzll(left)) < LW_LONG_LOOP)
-            return lw_set_of(LW_OPT_UNCOARSEN);
+    uint64_t length = code->row_length ? code->row_length(kernel->arguments) : 0;
+    bool has_few_rows = range->global_size[0] * code->rows.fused < length * code->rows.in_pack * device->compute_units;
+    if (code->row_length && (length < code->rows.shortest || has_few_rows))
+        return lw_set_of(code->rows.in_tile ? LW_OPT_UNFLATTEN : LW_OPT_UNCOARSEN);
     return lw_suits_groups(range, code) ? 0 : lw_set_of(LW_OPT_FREE_TILES);
 }
 

@@ -12,5 +12,5 @@ uint32_t lw_first_tier_flags(cl_kernel kernel, cl_command_queue queue, const str
 void lw_specialize_range(struct lw_specialization *specialization, const struct lw_routine *routine,
                          cl_device_id device, const struct lw_launch *range);
 /* Those that tuned code for this launch must do without, if it is to be right and fast; mostly none. */
-lw_optimization_set lw_unsuited_optimizations(cl_kernel kernel, const struct lw_launch *range,
+lw_optimization_set lw_unsuited_optimizations(cl_kernel kernel, cl_device_id device, const struct lw_launch *range,
                                               const struct lw_code *code);

@@ -17,6 +17,7 @@ enum {
     CHOSEN_GROUP_ITEMS = 1024,
     TILE_ITEMS = 4096,
     PACKED_GROWTH = 4,     /* of tiles, since each packs its operands anew */
+    ROWS_GROWTH = 4,       /* of those that would else hold too few rows of a flat range */
     TILES_PER_THREAD = 16, /* so that threads end at about the same time */
     TINY_NANOSECONDS = 2000,
     CYCLES_PER_NANOSECOND = 3,
@@ -92,10 +93,10 @@ void lw_choose_local_size(struct lw_launch *range, const struct lw_kernel_info *
 }
 
 /* A work-item may wait for any other of its group, so then a tile holds whole groups. */
-static uint64_t least_tile(const struct lw_launch *range, const struct lw_code *code, int dimension)
+static uint64_t least_tile(const struct lw_launch *range, const struct lw_code *code, int dimension, uint64_t unit)
 {
-    uint64_t step = LW_MAX(code->step[dimension], 1), group = code->waits ? LW_MAX(range->local_size[dimension], 1) : 1;
-    uint64_t length = group;
+    uint64_t step = LW_MAX(code->step[dimension], 1),
+             length = code->waits ? LW_MAX(range->local_size[dimension], 1) : unit;
     while (length % step)
         length *= 2;
     return LW_MIN(length, range->global_size[dimension]);
@@ -115,7 +116,7 @@ bool lw_suits_groups(const struct lw_launch *range, const struct lw_code *code)
     if (!code->groupless || !code->waits)
         return true;
     return are_groups_in_line(range) &&
-           least_tile(range, code, 0) * least_tile(range, code, 1) * least_tile(range, code, 2) <= TILE_ITEMS;
+           least_tile(range, code, 0, 1) * least_tile(range, code, 1, 1) * least_tile(range, code, 2, 1) <= TILE_ITEMS;
 }
 
 /* Groupless code has local memory only for packed operands. */
@@ -124,8 +125,18 @@ static uint64_t growth_of(const struct lw_code *code)
     return code->local_bytes ? PACKED_GROWTH : 1;
 }
 
+/* The work-items of as many whole rows of a flat range as the code wants, or as are within `most`; or 1. */
+static uint64_t whole_rows(const struct lw_launch *range, const struct lw_code *code, uint64_t most)
+{
+    uint64_t length = code->rows.in_tile ? code->row_length(range->arguments) : 0;
+    for (uint64_t rows = code->rows.in_tile; rows; rows /= 2)
+        if (rows * length / code->rows.fused <= most)
+            return LW_MAX(rows * length / code->rows.fused, 1);
+    return 1;
+}
+
 /* Grows one step to about `wanted` work-items, along the lanes first. */
-static void choose_free_tiles(struct lw_launch *range, const struct lw_code *code, uint64_t wanted)
+static void choose_free_tiles(struct lw_launch *range, const struct lw_code *code, uint64_t wanted, uint64_t largest)
 {
     uint64_t *tile = range->tile_size;
     if (lw_volume(range->global_size) <= wanted) {
@@ -133,7 +144,7 @@ static void choose_free_tiles(struct lw_launch *range, const struct lw_code *cod
         return;
     }
     for (int d = 0; d < 3; d++)
-        tile[d] = least_tile(range, code, d);
+        tile[d] = least_tile(range, code, d, d ? 1 : whole_rows(range, code, largest));
     for (uint64_t i = 0; i < 3 && lw_volume(tile) < wanted; i++) {
         uint64_t d = i == 0 ? code->long_dimension : i - (i <= code->long_dimension);
         tile[d] = LW_MIN(
@@ -154,7 +165,8 @@ void lw_choose_tiles(struct lw_launch *range, const struct lw_code *code, cl_dev
     if (code->groupless) {
         uint64_t wanted = nanoseconds <= TINY_NANOSECONDS ? TILE_ITEMS : items_to_share(range, device);
         uint64_t most = code->item_bytes ? GROUP_PRIVATE_BYTES / code->item_bytes : UINT64_MAX;
-        choose_free_tiles(range, code, LW_MIN(growth_of(code) * LW_MIN(wanted, TILE_ITEMS), most));
+        choose_free_tiles(range, code, LW_MIN(growth_of(code) * LW_MIN(wanted, TILE_ITEMS), most),
+                          LW_MIN(ROWS_GROWTH * wanted, most));
     }
     for (int d = 0; d < 3; d++) {
         if (!code->groupless)

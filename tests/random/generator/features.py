@@ -13,6 +13,7 @@ from . import (
     extremes,
     far_pointers,
     flags,
+    flat_rows,
     functions,
     habits,
     halves,
@@ -27,7 +28,7 @@ from . import (
     short_blocks,
     sweeps,
 )
-from .modes import has_product, is_coarse
+from .modes import has_product, is_coarse, is_flat
 from .types import DOUBLE, FLOAT, HALF
 
 # Each adds up to three arguments, and the reference takes 28 in all.
@@ -85,6 +86,7 @@ FEATURES = {
     "short_blocks": Feature(short_blocks.install, 0.03, leanness=0.7, is_apart=True),
     "elements": Feature(elements.install, 0.08, leanness=0.9, excludes=("streams",), is_apart=True),
     "coarsening": Feature(coarsening.install, 0, leanness=1, excludes=("streams", *TEAMWORK), is_apart=True),
+    "flat_rows": Feature(flat_rows.install, 0, leanness=0.9, excludes=("groups", *TEAMWORK), is_apart=True),
     "transposes": Feature(sweeps.install_transposes, 0.04, leanness=1, excludes=("streams",), is_apart=True),
     "narrow_records": Feature(sweeps.install_narrow_records, 0.03, leanness=0.8, excludes=("streams",), is_apart=True),
     "products": Feature(products.install, 0, leanness=0.7, excludes=("groups", *TEAMWORK), is_apart=True),
@@ -106,6 +108,7 @@ def random_features(style):
         return stream.random() < chance(name, feature)
 
     drawn = [name for name, feature in FEATURES.items() if is_drawn(name, feature)]
-    drawn = ["products"] * has_product(style.seed) + ["coarsening"] * is_coarse(style.seed) + drawn
+    by_seed = {"products": has_product, "coarsening": is_coarse, "flat_rows": is_flat}
+    drawn = [name for name, has_it in by_seed.items() if has_it(style.seed)] + drawn
     apart, others = ([name for name in drawn if FEATURES[name].is_apart == kind] for kind in (True, False))
     return set((apart + style.random.sample(others, min(len(others), MOST_FEATURES)))[:MOST_FEATURES])

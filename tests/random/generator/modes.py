@@ -51,11 +51,15 @@ def is_coarse(seed):
     return seed % 19 == 7 and not has_product(seed)
 
 
+def is_flat(seed):
+    return seed % 23 == 11 and not has_product(seed)
+
+
 def settings_of(seed):
     """Variables for the driver. Half of the batches keep small calls, and some overrule the cost model."""
     if has_product(seed):
         return "LANEWISE_PLAN=16x2x2-b"  # only far larger launches are blocked unasked
-    if is_coarse(seed) and seed % 3:
+    if (is_coarse(seed) or is_flat(seed)) and seed % 3:
         return f"LANEWISE_PLAN={('16x1x4-u', '16x2x2-b-u')[seed % 3 - 1]}"
     rng = random.Random(f"settings {seed // BATCH}")
     kept = ["LANEWISE_DISABLE=inline-small-calls"] * (rng.random() < 0.5)

@@ -1,5 +1,8 @@
 /* Gives the runtime what it must know of the finished code: the struct lw_code of abi/launch.h. */
+#include "compiler/ir/formula.h"
 #include "compiler/passes/passes.h"
+
+#include <stddef.h>
 
 /* What the C library, SLEEF and a signal's frame may need on top. */
 enum { STACK_RESERVE = 64 << 10 };
@@ -24,6 +27,22 @@ static uint64_t bound_stack(struct lw_unit *unit, struct lw_map *bounds, LLVMVal
     return *bound += deepest;
 }
 
+static LLVMValueRef build_row_length(struct lw_unit *unit)
+{
+    const struct lw_fine_range *fine = &unit->fine;
+    const struct lw_formula *length =
+        lw_has_added_dimension(fine) ? fine->axes[fine->axis_count - 1].count : fine->row_length;
+    if (!length)
+        return LLVMConstNull(unit->pointer);
+    LLVMValueRef function =
+        LLVMAddFunction(unit->module, "lw.row_length", LLVMFunctionType(unit->i64, &unit->pointer, 1, false));
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    LLVMPositionBuilderAtEnd(unit->builder, LLVMAppendBasicBlockInContext(unit->context, function, ""));
+    LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+    LLVMBuildRet(unit->builder, lw_build_formula_at(unit, length, LLVMGetParam(function, 0)));
+    return function;
+}
+
 void lw_export_code(struct lw_unit *unit)
 {
     struct lw_code code = unit->code;
@@ -31,9 +50,10 @@ void lw_export_code(struct lw_unit *unit)
     code.tier.tuned_cost = lw_final_cost(unit);
     code.item_cost = code.tier.is_quick ? 0 : code.item_cost;
     code.stack_bytes = bound_stack(unit, &(struct lw_map){0}, unit->kernel) + STACK_RESERVE;
-    LLVMValueRef parts[] = {unit->kernel,
-                            LLVMConstStringInContext2(unit->context, (const char *)&code + sizeof code.run,
-                                                      sizeof code - sizeof code.run, true)};
+    size_t numbers = offsetof(struct lw_code, rows);
+    LLVMValueRef parts[] = {
+        unit->kernel, build_row_length(unit),
+        LLVMConstStringInContext2(unit->context, (const char *)&code + numbers, sizeof code - numbers, true)};
     LLVMValueRef value = LLVMConstStructInContext(unit->context, parts, LW_COUNT(parts), false);
     LLVMValueRef symbol = LLVMAddGlobal(unit->module, LLVMTypeOf(value), LW_CODE_SYMBOL);
     LLVMSetInitializer(symbol, value);

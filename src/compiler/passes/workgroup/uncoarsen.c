@@ -19,13 +19,12 @@
 #include "compiler/ir/primitive.h"
 #include "compiler/ir/rounds.h"
 #include "compiler/passes/passes.h"
+#include "compiler/passes/workgroup/fine_range.h"
 
 #include <stdlib.h>
 
-enum { LARGEST_KERNEL = 2000 }; /* instructions: it is planned twice */
 enum { CACHE_LINE = 64 };
 enum { LONGEST_FUSED = LW_SMALL_LIMIT / LW_LARGE_RANGE };
-enum { NEEDED_FLAGS = LW_CODE_SMALL_RANGE | LW_CODE_SMALL_BUFFERS };
 
 struct nest {
     struct lw_unit *unit;
@@ -60,36 +59,8 @@ static const struct lw_block *whole_loop(struct lw_unit *unit, const struct lw_g
 
 bool lw_may_uncoarsen(struct lw_unit *unit)
 {
-    bool is_wanted = (!unit->request.lanes || unit->request.is_uncoarsened) && unit->lanes > 1 &&
-                     lw_is_enabled(unit, LW_OPT_UNCOARSEN) && lw_is_enabled(unit, LW_OPT_FREE_TILES);
-    bool is_known = (unit->flags & (NEEDED_FLAGS | LW_CODE_PLAIN | LW_CODE_LARGE_RANGE)) == NEEDED_FLAGS;
-    bool is_alone = !(unit->job->kernel->uses & ~LW_USES_GROUPS) && !unit->waits;
-    return is_wanted && is_known && is_alone && lw_count_loops(unit->kernel) &&
-           lw_count_instructions(unit->kernel) <= LARGEST_KERNEL && !lw_has_local_memory(unit);
-}
-
-static bool sees_only_global_ids(struct lw_unit *unit)
-{
-    lw_each_function(function, unit->module)
-        lw_each_block(block, function)
-            lw_each_instruction(call, block) {
-                enum lw_primitive primitive = lw_primitive_of(unit, call);
-                bool is_of_launch = primitive == LW_GLOBAL_SIZE || primitive == LW_GLOBAL_OFFSET ||
-                                    (primitive == LW_GLOBAL_ID && function == unit->kernel);
-                if (primitive && !is_of_launch && !lw_is_on_registers(primitive))
-                    return false;
-            }
-    return true;
-}
-
-static struct lw_list id_calls(struct lw_unit *unit, unsigned dimension)
-{
-    struct lw_list calls = {0};
-    lw_each_block(block, unit->kernel)
-        lw_each_instruction(call, block)
-            if (lw_primitive_of(unit, call) == LW_GLOBAL_ID && lw_primitive_number(call) == dimension)
-                lw_list_add(unit->pool, &calls, call);
-    return calls;
+    return !(unit->flags & LW_CODE_LARGE_RANGE) && unit->flags & LW_CODE_SMALL_BUFFERS &&
+           lw_count_loops(unit->kernel) && lw_may_refine(unit, LW_OPT_UNCOARSEN);
 }
 
 /* Outer loops must have the higher dimensions, so that a tile can be run in the program's order. LLVM is told how small
@@ -99,7 +70,7 @@ static void gather_ids(struct nest *nest)
     struct lw_unit *unit = nest->unit;
     const struct lw_fine_range *fine = &unit->fine;
     for (int dimension = fine->axis_count ? fine->axes[fine->axis_count - 1].dimension : 3; dimension-- > 0;) {
-        struct lw_list calls = id_calls(unit, (unsigned)dimension);
+        struct lw_list calls = lw_global_id_calls(unit, (unsigned)dimension);
         if (!calls.count)
             continue;
         lw_build_at_entry(unit, unit->kernel);
@@ -168,9 +139,9 @@ static bool add_dimension(struct nest *nest, const struct lw_fine_axis *axis)
     bool is_short = LLVMIsAConstant(nest->count) && axis->rounds < LW_LONG_LOOP && !unit->request.is_uncoarsened;
     bool may_gain =
         lw_count_loops(unit->kernel) > 1 || transposes(nest) || unit->fine.axis_count || unit->request.is_uncoarsened;
-    if (is_short || !may_gain || id_calls(unit, 2).count || !is_entered_by_all(nest))
+    if (is_short || !may_gain || lw_global_id_calls(unit, 2).count || !is_entered_by_all(nest))
         return false;
-    struct lw_list older[] = {id_calls(unit, 0), id_calls(unit, 1)};
+    struct lw_list older[] = {lw_global_id_calls(unit, 0), lw_global_id_calls(unit, 1)};
     lw_build_at_entry(unit, unit->kernel);
     /* In 64 bits, since a loop may be longer than any small range. */
     LLVMValueRef round = lw_call_primitive(unit, LW_GLOBAL_ID, unit->i64, (LLVMValueRef[]){lw_int(unit->i32, 0)}, 1);
@@ -179,7 +150,6 @@ static bool add_dimension(struct nest *nest, const struct lw_fine_axis *axis)
     for (unsigned dimension = 0; dimension < LW_COUNT(older); dimension++)
         lw_each(LLVMValueRef, call, &older[dimension])
             LLVMSetOperand(call, 0, lw_int(unit->i32, dimension + 1));
-    unit->code.long_counts |= unit->request.is_uncoarsened ? 0 : lw_arguments_in(axis->count);
     unit->usual_extent = LLVMIsAConstant(nest->count) ? (unsigned)LW_MIN(axis->rounds, LW_SMALL_LIMIT) : 0;
     return true;
 }
@@ -233,10 +203,10 @@ static void translate_hints(struct lw_unit *unit, const struct lw_fine_axis *axi
 
 void lw_uncoarsen(struct lw_unit *unit)
 {
-    if (!unit->fine.is_wanted || !whole_loop(unit, lw_normalized_graph(unit, unit->kernel)))
+    if (!unit->fine.is_wanted || !lw_may_uncoarsen(unit) || !whole_loop(unit, lw_normalized_graph(unit, unit->kernel)))
         return;
     lw_join_ids(unit);
-    while (unit->fine.axis_count < LW_COUNT(unit->fine.axes) && sees_only_global_ids(unit)) {
+    while (unit->fine.axis_count < LW_COUNT(unit->fine.axes) && lw_sees_only_global_ids(unit)) {
         struct nest nest = {.unit = unit};
         unsigned taken = unit->fine.axis_count;
         lw_optimize(unit, unit->kernel, "early-cse,simplifycfg,loop-mssa(licm)," LW_COMBINE);
