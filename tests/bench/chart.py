@@ -10,7 +10,7 @@ import sys
 
 import matplotlib.pyplot as plt
 
-ROW = r"^(\w+(?: \w+)?)(?: +\|)?(?: +(?:[\d.]+|FAILED))+ +([\d.]+)(?: \||$)"
+ROW = r"^(\S+(?: [^\s|]+)??)(?: +\|)?(?: +(?:[\d.]+|FAILED))+ +([\d.]+)(?: \||$)"
 
 rows = re.findall(ROW, sys.stdin.read(), re.MULTILINE)
 names, ratios = zip(*sorted(((name, float(ratio)) for name, ratio in rows), key=lambda row: row[1]))

@@ -12,6 +12,7 @@ enum {
     /* With many planes, all threads would fault on each page at once. A wrong guess about so much costs little. */
     PLANES_BYTES_PER_ITEM = 4096,
     LARGEST_WITH_PLANES = 256 << 20,
+    SHORTEST_WITH_PLANES = 10000, /* nanoseconds */
     /* A shorter one cannot touch many pages. */
     SHORTEST_NEEDING_MUCH = 50000,
 };
@@ -31,10 +32,10 @@ static enum lw_need need_of(const struct lw_kernel_run *run, const struct lw_sto
         return storage->size / ONE_PLANE_BYTES_PER_ITEM <= items || has_one_node(run->command.task.team)
                    ? LW_NEEDS_ALL
                    : LW_MAY_NEED_MUCH;
-    if (run->command.nanoseconds < SHORTEST_NEEDING_MUCH)
-        return LW_NEEDS_LITTLE;
     bool has_planes = storage->size / PLANES_BYTES_PER_ITEM <= items && storage->size <= LARGEST_WITH_PLANES;
-    return has_planes && has_one_node(run->command.task.team) ? LW_NEEDS_ALL : LW_MAY_NEED_MUCH;
+    if (has_planes && run->command.nanoseconds >= SHORTEST_WITH_PLANES && has_one_node(run->command.task.team))
+        return LW_NEEDS_ALL;
+    return run->command.nanoseconds < SHORTEST_NEEDING_MUCH ? LW_NEEDS_LITTLE : LW_MAY_NEED_MUCH;
 }
 
 /* A kernel that is given a sub-buffer may stray into the rest of the buffer. */
