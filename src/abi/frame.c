@@ -6,7 +6,7 @@
 #include <sys/socket.h>
 
 /* Count this up with every change to a message. */
-#define PROTOCOL "1"
+#define PROTOCOL "2"
 
 struct header {
     char signature[40];

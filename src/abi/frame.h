@@ -3,6 +3,11 @@
 
 #include "abi/wire.h"
 
+#include <signal.h>
+
+/* Has a helper sleep for a moment. One that is still starting ignores it. */
+enum { LW_NAP_SIGNAL = SIGURG };
+
 enum { LW_MAX_FRAME_BYTES = 1 << 30, LW_WAIT_FOREVER = -1 };
 
 enum lw_frame_result {

@@ -19,6 +19,7 @@
 
 enum {
     TICK_MICROSECONDS = 50000,
+    NAP_NANOSECONDS = 1200000, /* a little longer than the driver takes to ask again */
     /* Clang recurses once for each term of an expression. Linux keeps 128 MiB free below the stack. */
     STACK_BYTES = 100 << 20,
     STACK_REACH_BYTES = 1 << 16, /* a fault this near the stack pointer is an overflow */
@@ -113,6 +114,14 @@ static void on_tick(int number)
     errno = saved_errno;
 }
 
+static void nap(int number)
+{
+    (void)number;
+    int saved_errno = errno;
+    nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+    errno = saved_errno;
+}
+
 static void handle_signals(void)
 {
     static char stack[SIGNAL_STACK_BYTES];
@@ -123,6 +132,7 @@ static void handle_signals(void)
     for (size_t i = 0; i < LW_COUNT(crashes); i++)
         sigaction(crashes[i].number, &crash, NULL);
     sigaction(SIGALRM, &tick, NULL);
+    sigaction(LW_NAP_SIGNAL, &(struct sigaction){.sa_handler = nap, .sa_flags = tick.sa_flags}, NULL);
 }
 
 static void enlarge_stack(void)

@@ -27,11 +27,16 @@ enum {
 /* Under LW_LOCK_BACKGROUND. */
 static struct {
     struct lw_chore *queues[LW_URGENCIES]; /* the last holds those that run */
-    unsigned queued, threads, running, lent;
+    unsigned queued, threads, running;
+    atomic_uint lent;
 } board;
 
+static struct {
+    atomic_uint begun, ended;
+} needs;
+
 static atomic_int news;
-static _Thread_local bool is_in_background;
+static _Thread_local bool is_in_background, is_ahead;
 
 /* The chores' modules stay retained. */
 static void forget_chores(void)
@@ -40,6 +45,7 @@ static void forget_chores(void)
         for (struct lw_chore *chore = board.queues[urgency]; chore; chore = chore->next)
             chore->urgency = LW_NOT_POSTED;
     memset(&board, 0, sizeof board);
+    needs.ended = needs.begun;
 }
 
 __attribute__((constructor)) static void follow_forks(void)
@@ -131,6 +137,7 @@ static void perform(struct lw_chore *chore)
     struct lw_module *module = chore->module;
     move(chore, LW_URGENCIES);
     call_thread();
+    is_ahead = urgency == LW_AHEAD;
     urgency = chore->run(chore, urgency);
     lw_lock(LW_LOCK_BACKGROUND);
     move(chore, urgency);
@@ -188,7 +195,24 @@ void lw_lend_core(bool begins)
     call_thread();
 }
 
+void lw_need_cores(bool begins)
+{
+    atomic_fetch_add_explicit(begins ? &needs.begun : &needs.ended, 1, memory_order_relaxed);
+}
+
 bool lw_is_in_background(void)
 {
     return is_in_background;
+}
+
+bool lw_is_ahead(void)
+{
+    return is_ahead;
+}
+
+bool lw_must_give_way(unsigned *seen)
+{
+    bool were_needed = needs.begun != *seen;
+    *seen = needs.ended;
+    return were_needed && !board.lent;
 }

@@ -26,4 +26,10 @@ struct lw_chore {
 void lw_post_chore(struct lw_chore *chore, enum lw_urgency urgency);
 /* Around a thread's sleep until some other thread's compilation ends. */
 void lw_lend_core(bool begins);
+/* Around work that has called on other cores. */
+void lw_need_cores(bool begins);
 bool lw_is_in_background(void);
+/* Whether this thread's chore is only a guess of what will be needed. */
+bool lw_is_ahead(void);
+/* Whether such a chore would be in the way: cores have been needed since `*seen` was set, and nobody waits for one. */
+bool lw_must_give_way(unsigned *seen);

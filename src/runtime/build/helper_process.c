@@ -1,5 +1,6 @@
 #include "runtime/build/helper_process.h"
 
+#include "abi/frame.h"
 #include "cpu/resources.h"
 #include "runtime/build/background.h"
 #include "support/log.h"
@@ -19,6 +20,7 @@
 #include <unistd.h>
 
 enum { FIRST_FREE_DESCRIPTOR = 3 };
+enum { MOST_LOOKS = 2000 }; /* a millisecond apart; by then a compilation takes little of the kernels' time */
 
 /* In the new process, a helper that has been replaced gets the first free descriptor. */
 #define REPLACED_HELPER "/proc/self/fd/3"
@@ -169,6 +171,18 @@ void lw_helper_step_aside(const struct lw_helper *helper)
     CPU_CLR_S(sched_getcpu(), sizeof others.mask, others.mask);
     if (sched_setaffinity(helper->process, sizeof others.mask, others.mask) == 0)
         sched_setaffinity(helper->process, sizeof allowed.mask, allowed.mask);
+}
+
+/* A compiler that takes turns with a worker stalls the whole launch for each of its time slices. A lower priority
+ * would do as well, but could not be raised again once the application waits for the result. */
+void lw_helper_give_way(const struct lw_helper *helper)
+{
+    unsigned seen = 0;
+    lw_must_give_way(&seen);
+    for (int looks = 0; looks < MOST_LOOKS && !poll(&(struct pollfd){.fd = helper->socket, .events = POLLIN}, 1, 1);
+         looks++)
+        if (lw_must_give_way(&seen))
+            kill(helper->process, LW_NAP_SIGNAL);
 }
 
 static bool has_socket(const struct lw_helper *helper)

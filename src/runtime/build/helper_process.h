@@ -24,6 +24,8 @@ const char *lw_helper_variable(const char *name);
 int lw_helper_start(struct lw_helper *helper, int complaints);
 /* Moves one that has just been started away from this thread's CPU. */
 void lw_helper_step_aside(const struct lw_helper *helper);
+/* Until it answers, keeps it off the cores whenever kernels need them. */
+void lw_helper_give_way(const struct lw_helper *helper);
 /* Whether it is there to take a request. */
 bool lw_helper_is_waiting(const struct lw_helper *helper);
 /* Ends and reaps a process that was ours a moment ago; any longer, and its number could be another's. Returns its wait

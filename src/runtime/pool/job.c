@@ -2,6 +2,7 @@
 
 #include "runtime/base/clock.h"
 #include "runtime/base/thread.h"
+#include "runtime/build/background.h"
 #include "runtime/pool/board.h"
 #include "runtime/pool/layout.h"
 #include "runtime/pool/recruit.h"
@@ -211,9 +212,11 @@ uint64_t lw_job_lead(const struct lw_task *task, const struct lw_loop *loop, str
     run_closed(&job, &leader, &progress);
     if (!job.sheet && lw_board_unlist(&job, false))
         return progress.now - start;
+    lw_need_cores(true);
     run_open(&job, &leader, &progress);
     lw_board_unlist(&job, true);
     lw_wait_for_helpers(&job);
+    lw_need_cores(false);
     lw_spare_sheet(job.sheet);
     return progress.now - progress.start + job.ticket.nanoseconds;
 }
