@@ -69,6 +69,27 @@ TWIN(ids_and_sizes_describe_each_group, GROUP_RANGES, 3, {
         out[3 * item + at] = get_local_id(at) | get_local_size(at) << 8 | get_group_id(at) << 17 | (uint)lid << 24;
 })
 
+TWIN(all_take_turns_in_a_loop_beside_what_only_the_first_does, GROUP_RANGES, 1, {
+    local uint tile[TWIN_MAX_GROUP_SIZE + 99];
+    if (seven == 0) {
+        if (lid == 0)
+            tile[0] = 1;
+    } else {
+        int at = lid;
+        do
+            tile[at] = at + item - lid;
+        while ((at += size) < 50 * seven);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[item] = tile[lid + 9];
+})
+
+TWIN(an_argument_lets_all_do_what_only_the_first_would, GROUP_RANGES, 1, {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (seven == 7 || lid < (int)in[0] % 2)
+        out[item] = out[item] * 3 + lid;
+})
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -78,6 +99,8 @@ int main(void)
         cmocka_unit_test(local_atomics_keep_lanes_that_collide),
         cmocka_unit_test(work_items_that_returned_stay_out_after_a_barrier),
         cmocka_unit_test(ids_and_sizes_describe_each_group),
+        cmocka_unit_test(all_take_turns_in_a_loop_beside_what_only_the_first_does),
+        cmocka_unit_test(an_argument_lets_all_do_what_only_the_first_would),
     };
     return lw_test_run_on_variants(tests);
 }

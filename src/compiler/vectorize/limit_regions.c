@@ -42,6 +42,15 @@ static LLVMValueRef bound_of(const struct lw_shapes *shapes, LLVMValueRef condit
     return NULL;
 }
 
+/* Work-items also part ways in a loop that they leave at different times, or may come into the arm from elsewhere. */
+static bool holds_all_that_differs(const struct lw_shapes *shapes, const struct lw_block *arm)
+{
+    lw_each(struct lw_block *, block, &shapes->graph->blocks)
+        if (!lw_is_full(shapes, block) && !lw_dominates(arm, block))
+            return false;
+    return arm->predecessors.count == 1;
+}
+
 /* `shapes` are for a whole group. */
 static bool limit(const struct lw_shapes *shapes, unsigned dimension)
 {
@@ -58,7 +67,7 @@ static bool limit(const struct lw_shapes *shapes, unsigned dimension)
     if (!fork || fork->loop || unit->has_sub_groups)
         return false;
     bool arm_is_first = fork->successors[0]->index < fork->successors[1]->index;
-    if (!lw_is_full(shapes, fork->successors[arm_is_first]))
+    if (!holds_all_that_differs(shapes, fork->successors[!arm_is_first]))
         return false;
 
     lw_build_before(unit, LLVMGetBasicBlockTerminator(fork->ref));

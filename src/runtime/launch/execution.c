@@ -136,7 +136,7 @@ static uint64_t execute_switching(struct lw_kernel_run *run, lw_sharer *share)
     lw_gather_switches(&execution);
     if (execution.quick.loaded) {
         lw_lay_out(run, execution.quick.loaded->code);
-        execution.quick.most = execution.switches.seed % lw_volume(run->launch.tile_count);
+        execution.quick.most = execution.switches.seed % (lw_volume(run->launch.tile_count) + 1);
         if (!run_quick_part(&execution, share, &nanoseconds))
             return 0;
         take_over(&execution, run->loaded);

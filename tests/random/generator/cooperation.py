@@ -112,7 +112,7 @@ def stepping_exchange(scope, size):
 
 
 def limited_region(scope, size):
-    """Between two barriers only the first work-items act."""
+    """Between two barriers only the first work-items act, or so it may seem."""
     if not scope.tiles or scope.level != Level.GROUP:
         return None
     launch, inner = scope.style.launch, scope.at(Level.ITEM)
@@ -121,7 +121,17 @@ def limited_region(scope, size):
     limit = limit if scope.chance(0.5) else scope.uniform(scope.random.randint(0, count))
     test = scope.one_of(f"{who} < $0", f"{who} < $0", f"{who} <= $0", f"$0 > (int){who}", f"{who} == $0")
     body = lines(effects.accumulation(inner), block(inner, size - 1))
-    return statement(f"{FENCES['local']}if ({test}) {{\n$1}}\n{FENCES['local'].strip()}", limit, body)
+    name, mode = scope.name("i"), scope.uniform(scope.one_of(0, 1))
+    turns = f"{{\nint {name} = lid;\ndo trace = trace * 3u + {name}; while (({name} += 7) < {count});\n}}\n"
+    guarded = f"if ({test}) {{\n$1}}\n"
+    region = scope.one_of(
+        *[guarded] * 3,
+        guarded + turns,
+        turns + guarded,
+        f"if ({mode}) {{\n{guarded}}} else {turns}",
+        f"if ({mode} || {test}) {{\n$1}}\n",
+    )
+    return statement(f"{FENCES['local']}{region}{FENCES['local'].strip()}", limit, body)
 
 
 def uneven_loop(scope, size):
