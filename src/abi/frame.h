@@ -5,8 +5,9 @@
 
 #include <signal.h>
 
-/* Has a helper sleep for a moment. One that is still starting ignores it. */
-enum { LW_NAP_SIGNAL = SIGURG };
+/* A helper sleeps from the first until the second. One that is still starting ignores them. If both are pending, the
+ * lower comes first. */
+enum { LW_HOLD_SIGNAL = SIGURG, LW_RELEASE_SIGNAL = SIGWINCH };
 
 enum { LW_MAX_FRAME_BYTES = 1 << 30, LW_WAIT_FOREVER = -1 };
 

@@ -21,6 +21,7 @@
     X(UNROLL_BLOCKS, "unroll-blocks", "Gives a block that is clipped to the end of an array a loop of fixed length.") \
     X(SIMPLIFY, "simplify", "Runs LLVM's scalar passes before vectorizing.") \
     X(ATOMIC_UPDATES, "atomic-updates", "Runs a compare-and-exchange loop as one update, without retries.") \
+    X(FUSE_UPDATES, "fuse-updates", "Updates a bin of local memory lane by lane, without a gather and a scatter.") \
     X(SHARE_TABLES, "share-tables", "Shares a private table that is only read.") \
     X(FAST_DIVISION, "fast-division", "Divides in 32 bits, as doubles or not at all, where that is exact.") \
     X(UNSWITCH_LOOPS, "unswitch-loops", "Tests before a loop what is the same in all its rounds.") \

@@ -6,6 +6,7 @@
 #include "abi/program_info.h"
 #include "support/files.h"
 
+#include <poll.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -19,7 +20,7 @@
 
 #include <cmocka.h>
 
-enum { PATIENCE_MS = 120000 };
+enum { PATIENCE_MS = 120000, HOLD_MS = 300 };
 
 #define TENFOLD(inner, outer) \
     "#define " outer " " inner " " inner " " inner " " inner " " inner " " inner " " inner " " inner " " inner \
@@ -186,6 +187,18 @@ static void a_hang_up_ends_the_helper_in_mid_build(void **state)
     assert_int_equal(status, 0);
 }
 
+static void a_held_helper_answers_once_it_is_released(void **state)
+{
+    (void)state;
+    struct pollfd answer = {.fd = helper.socket, .events = POLLIN};
+    assert_reply(build((struct lw_request){0}, ""), LW_STATUS_OK, "");
+    kill(helper.process, LW_HOLD_SIGNAL);
+    send_request((struct lw_request){0}, (struct lw_bytes){"", 0});
+    assert_int_equal(poll(&answer, 1, HOLD_MS), 0);
+    kill(helper.process, LW_RELEASE_SIGNAL);
+    assert_int_equal(poll(&answer, 1, PATIENCE_MS), 1);
+}
+
 /* The socket stays open here, as it does in a child that the application has forked. */
 static void an_orphan_ends_in_mid_build(void **state)
 {
@@ -285,6 +298,7 @@ int main(void)
         WITH_HELPER(damaged_bitcode_is_refused_and_the_helper_goes_on),
         WITH_HELPER(another_version_is_answered_with_the_own_signature),
         WITH_HELPER(a_hang_up_ends_the_helper_in_mid_build),
+        WITH_HELPER(a_held_helper_answers_once_it_is_released),
         WITH_HELPER(an_orphan_ends_in_mid_build),
         WITH_HELPER(dependencies_notice_a_changed_header),
         WITH_HELPER(dependencies_notice_a_header_that_comes_to_hide_another),

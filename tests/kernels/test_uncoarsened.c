@@ -41,6 +41,34 @@ ROWS(rows_are_shorter_than_a_vector, ulong, seven - 4)
 ROWS(a_row_is_longer_than_any_range, ulong, (ulong)seven << 32)
 ROWS(nobody_divides_by_a_length_of_0, int, seven - 7)
 
+#undef global
+
+static void rows_have_the_length_in_a_vector_or_a_struct(void **state)
+{
+    (void)state;
+    enum { ITEMS = 1000 };
+    static const char source[] = LW_SOURCE(
+        typedef struct { int pad, width; } shape; kernel void by_vector(global uint * out, uint2 size) {
+            uint id = get_global_id(0);
+            out[id] = id % size.y * 1000 + id / size.y;
+        } kernel void by_struct(global uint * out, shape size) {
+            int id = get_global_id(0);
+            if (id < size.pad)
+                out[id] = id % size.width * 1000 + id / size.width;
+        });
+    static const char *const names[] = {"by_vector", "by_struct"};
+    cl_program program = lw_test_program(source, NULL);
+    for (size_t i = 0; i < LW_COUNT(names); i++) {
+        cl_uint2 size = {{ITEMS, 37}};
+        cl_uint got[ITEMS];
+        cl_mem out = lw_test_buffer(NULL, sizeof got);
+        lw_test_launch(lw_test_kernel_of(program, names[i]), LW_RANGE(ITEMS), LW_ARG(out), LW_ARG(size));
+        lw_test_read(out, got, sizeof got);
+        for (cl_uint id = 0; id < ITEMS; id++)
+            assert_int_equal(got[id], id % 37 * 1000 + id / 37);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -55,6 +83,7 @@ int main(void)
         cmocka_unit_test(rows_are_shorter_than_a_vector),
         cmocka_unit_test(a_row_is_longer_than_any_range),
         cmocka_unit_test(nobody_divides_by_a_length_of_0),
+        cmocka_unit_test(rows_have_the_length_in_a_vector_or_a_struct),
     };
     setenv("LANEWISE_PLAN", "16x1x4-u", 1);
     return lw_test_run_on_variants(tests);

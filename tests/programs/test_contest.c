@@ -2,6 +2,7 @@
 #include "programs/common.h"
 
 #include "cpu/host.h"
+#include "runtime/build/background.h"
 #include "runtime/launch/launch.h"
 #include "runtime/tiers/record.h"
 #include "runtime/tiers/version.h"
@@ -352,7 +353,7 @@ static void timed_launches_and_few_long_work_items_wait_for_tuned_code(void **st
     assert_cl(clReleaseCommandQueue(queue));
 }
 
-static void the_next_kernel_is_compiled_ahead(void **state)
+static void the_next_kernel_is_compiled_ahead_once_cores_are_free(void **state)
 {
     (void)state;
     if (lw_host()->cores == 1)
@@ -362,7 +363,12 @@ static void the_next_kernel_is_compiled_ahead(void **state)
     cl_kernel first = lw_test_kernel_of(program, "stir"), second = lw_test_kernel_of(program, "sibling");
     cl_mem out = lw_test_buffer(NULL, TABLE * sizeof(cl_uint));
     cl_uint rounds = 1;
+    lw_need_cores(true);
     lw_test_launch(first, LW_RANGE(TABLE), LW_ARG(out), LW_ARG(rounds));
+    usleep(300000);
+    bool has_waited = !second->routine->codes;
+    lw_need_cores(false);
+    assert_true(has_waited);
     until(second->routine->codes) usleep(1000);
     lw_test_launch(second, LW_RANGE(TABLE), LW_ARG(out), LW_ARG(rounds));
     assert_null(second->routine->codes->next);
@@ -410,7 +416,7 @@ int main(void)
         cmocka_unit_test(each_tile_runs_once_in_many_short_launches_of_quick_code),
         cmocka_unit_test(quick_code_in_lanes_knows_the_ids_of_groups_shorter_than_a_vector),
         cmocka_unit_test(timed_launches_and_few_long_work_items_wait_for_tuned_code),
-        cmocka_unit_test(the_next_kernel_is_compiled_ahead),
+        cmocka_unit_test(the_next_kernel_is_compiled_ahead_once_cores_are_free),
         cmocka_unit_test(a_loop_over_sparse_rows_has_no_fixed_cost),
     };
     return lw_test_run(tests);

@@ -91,6 +91,8 @@ class Judge:
         options += " -cl-fast-relaxed-math" * mode.is_relaxed
         environment = {
             "OCL_ICD_VENDORS": str(self.build_dir / "vendors"),
+            # The compiler then crashes on memory that it has freed or not set.
+            "MALLOC_PERTURB_": "165",
             **os.environ,
             "LANEWISE_BACKGROUND": "0",
             **self.settings,

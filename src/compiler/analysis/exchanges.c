@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/loops.h"
+#include "compiler/ir/types.h"
 
 enum { DEEPEST = 4 };          /* of the && and || in one condition */
 enum member { SEEN, SUCCESS }; /* of the pair that a cmpxchg gives */
@@ -11,6 +12,36 @@ LLVMValueRef lw_bits_of(LLVMValueRef value)
     while (lw_opcode(value) == LLVMBitCast || lw_opcode(value) == LLVMFreeze)
         value = LLVMGetOperand(value, 0);
     return value;
+}
+
+static const struct operation {
+    const char *intrinsic;
+    LLVMOpcode opcode;
+    LLVMAtomicRMWBinOp atomic;
+    bool commutes;
+} operations[] = {
+    {NULL, LLVMFAdd, LLVMAtomicRMWBinOpFAdd, true},        {NULL, LLVMFSub, LLVMAtomicRMWBinOpFSub, false},
+    {NULL, LLVMAdd, LLVMAtomicRMWBinOpAdd, true},          {NULL, LLVMSub, LLVMAtomicRMWBinOpSub, false},
+    {NULL, LLVMAnd, LLVMAtomicRMWBinOpAnd, true},          {NULL, LLVMOr, LLVMAtomicRMWBinOpOr, true},
+    {NULL, LLVMXor, LLVMAtomicRMWBinOpXor, true},          {"llvm.smin", LLVMCall, LLVMAtomicRMWBinOpMin, true},
+    {"llvm.smax", LLVMCall, LLVMAtomicRMWBinOpMax, true},  {"llvm.umin", LLVMCall, LLVMAtomicRMWBinOpUMin, true},
+    {"llvm.umax", LLVMCall, LLVMAtomicRMWBinOpUMax, true},
+};
+
+LLVMValueRef lw_updating_operand(LLVMValueRef value, LLVMValueRef old, LLVMAtomicRMWBinOp *operation)
+{
+    unsigned bits = lw_is_vector(LLVMTypeOf(value)) ? 0 : lw_lane_bits(LLVMTypeOf(value));
+    if (bits < (lw_is_integer(LLVMTypeOf(value)) ? 8 : 32) || bits > 64 || bits & (bits - 1))
+        return NULL;
+    for (const struct operation *row = operations; row < operations + LW_COUNT(operations); row++) {
+        bool is_it = lw_opcode(value) == row->opcode && (!row->intrinsic || lw_is_intrinsic(value, row->intrinsic));
+        for (unsigned i = 0; is_it && i <= row->commutes; i++)
+            if (lw_bits_of(LLVMGetOperand(value, i)) == old) {
+                *operation = row->atomic;
+                return LLVMGetOperand(value, !i);
+            }
+    }
+    return NULL;
 }
 
 static LLVMValueRef exchange_behind(LLVMValueRef value, enum member member)
@@ -45,11 +76,22 @@ static LLVMValueRef failed_exchange(LLVMValueRef condition, bool answer, unsigne
     return NULL;
 }
 
+/* What a component of a vector that the loop carries is set to for the next round; any other value itself. */
+static LLVMValueRef next_component(const struct lw_block *header, LLVMValueRef value)
+{
+    LLVMValueRef phi = LLVMIsAExtractElementInst(value) ? LLVMIsAPHINode(LLVMGetOperand(value, 0)) : NULL;
+    LLVMValueRef next =
+        phi && LLVMGetInstructionParent(phi) == header->ref ? lw_incoming(phi, header->latch->ref) : NULL;
+    bool sets_it = next && LLVMIsAInsertElementInst(next) && LLVMIsAConstantInt(LLVMGetOperand(value, 1)) &&
+                   LLVMGetOperand(next, 2) == LLVMGetOperand(value, 1);
+    return sets_it ? LLVMGetOperand(next, 1) : value;
+}
+
 /* Whether the value is what this round, or the one before, has read at the exchange's address. */
 static bool is_fresh(const struct lw_graph *graph, const struct lw_block *header, LLVMValueRef exchange,
                      LLVMValueRef value, unsigned depth)
 {
-    value = lw_bits_of(value);
+    value = lw_bits_of(next_component(header, lw_bits_of(value)));
     const struct lw_block *block = lw_block_of(graph, value);
     if (!lw_in_loop(block, header) || depth > DEEPEST)
         return false;

@@ -14,6 +14,8 @@ bool lw_only_updates(struct lw_unit *unit, const struct lw_graph *graph, const s
                      LLVMValueRef exchange);
 /* The function's first compare-and-exchange, or NULL. */
 LLVMValueRef lw_first_exchange(LLVMValueRef function);
+/* If the value is `old OP x` and an atomic can do that: x, with that operation stored. Else NULL. */
+LLVMValueRef lw_updating_operand(LLVMValueRef value, LLVMValueRef old, LLVMAtomicRMWBinOp *operation);
 /* The value behind any casts that keep its bits. */
 LLVMValueRef lw_bits_of(LLVMValueRef value);
 

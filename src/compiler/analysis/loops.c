@@ -4,6 +4,7 @@
 
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/id_bounds.h"
+#include "compiler/analysis/refills.h"
 #include "compiler/ir/calls.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/ir/recurrences.h"
@@ -12,7 +13,8 @@ enum {
     LONGEST_CHAIN = 200,
     ASSUMED_ROUNDS = 16, /* of a loop whose length is not known */
     REMAINING_ROUNDS = 3,
-    SEARCH_DEPTH = 6, /* within which an operand leads back to the phi, or else is the addend */
+    SHORTEST_PERIOD = 4, /* of a refill; a shorter one may be a flag */
+    SEARCH_DEPTH = 6,    /* within which an operand leads back to the phi, or else is the addend */
 };
 
 /* Chances of a branch's successor. */
@@ -225,12 +227,18 @@ static bool is_on_ids(LLVMValueRef value, unsigned depth)
 }
 
 /* Of a block's first successor. */
-static double chance_of(const struct lw_block *block)
+static double chance_of(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *block)
 {
     double measured = lw_branch_chance(LLVMGetBasicBlockTerminator(block->ref));
     const struct lw_block *first = block->successors[0], *second = block->successors[1];
     if (measured >= 0)
         return LW_MIN(LW_MAX(measured, RARE), 1 - RARE);
+    for (unsigned i = 0; i < 2; i++) {
+        uint64_t period = lw_refill_period(unit, graph, block, block->successors[i]);
+        double chance = period >= SHORTEST_PERIOD ? LW_MAX(1 / (double)period, RARE) : 0;
+        if (chance > 0)
+            return i ? 1 - chance : chance;
+    }
     if (is_preheader(first) != is_preheader(second) && (first->follows_anchor || second->follows_anchor))
         return is_preheader(first) ? INTO_LOOP : 1 - INTO_LOOP;
     if (!block->loop && lw_only_returns(first) != lw_only_returns(second) &&
@@ -314,7 +322,7 @@ void lw_weigh_blocks(struct lw_unit *unit, const struct lw_graph *graph)
             block->frequency *= block->rounds;
         }
         bool is_exit = block->loop && lw_leaves_loop(block, block->loop);
-        double first = block->successor_count == 2 && !is_exit ? chance_of(block) : 1;
+        double first = block->successor_count == 2 && !is_exit ? chance_of(unit, graph, block) : 1;
         for (unsigned i = 0; i < block->successor_count; i++) {
             struct lw_block *next = block->successors[i];
             if (is_exit && !lw_in_loop(next, block->loop))

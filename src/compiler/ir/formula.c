@@ -11,6 +11,7 @@ struct lw_formula {
     LLVMOpcode opcode; /* 0 for a constant or an argument */
     LLVMValueRef constant;
     unsigned argument;
+    int64_t offset; /* of a load, in its operand */
     LLVMTypeRef type;
     LLVMIntPredicate order;
     const char *intrinsic;
@@ -30,25 +31,53 @@ static const char *intrinsic_of(LLVMValueRef value)
 static bool is_step(LLVMValueRef value)
 {
     return (LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) || LLVMIsAICmpInst(value) ||
-            LLVMIsASelectInst(value) || LLVMIsAFreezeInst(value) || intrinsic_of(value)) &&
+            LLVMIsASelectInst(value) || LLVMIsAFreezeInst(value) || LLVMIsAExtractElementInst(value) ||
+            intrinsic_of(value)) &&
            lw_is_pure(value);
+}
+
+static unsigned position_of(LLVMValueRef argument)
+{
+    unsigned position = 0;
+    while (LLVMGetParam(LLVMGetParamParent(argument), position) != argument)
+        position++;
+    return position;
+}
+
+static bool is_struct(const struct lw_unit *unit, unsigned argument, LLVMTypeRef type)
+{
+    return unit->job->kernel->arguments[argument].kind == LW_ARGUMENT_VALUE && lw_is_pointer(type);
+}
+
+/* The struct argument of which the value is a member, or NULL. The kernel writes only to its copy of that. */
+static LLVMValueRef struct_around(const struct lw_unit *unit, LLVMValueRef value, int64_t *offset)
+{
+    LLVMValueRef pointer = LLVMIsALoadInst(value) && lw_is_plain_access(unit, value) ? lw_pointer_of(value) : NULL;
+    if (pointer && LLVMIsAGetElementPtrInst(pointer) && LLVMGetGEPSourceElementType(pointer) == unit->i8 &&
+        lw_operand_count(pointer) == 2 && lw_constant(LLVMGetOperand(pointer, 1), offset))
+        pointer = LLVMGetOperand(pointer, 0);
+    if (!pointer || !LLVMIsAArgument(pointer) || !is_struct(unit, position_of(pointer), LLVMTypeOf(pointer)))
+        return NULL;
+    uint64_t size = unit->job->kernel->arguments[position_of(pointer)].size;
+    return (uint64_t)*offset < size && lw_size_of(unit, LLVMTypeOf(value)) <= size - (uint64_t)*offset ? pointer : NULL;
 }
 
 static const struct lw_formula *read(struct lw_unit *unit, LLVMValueRef value, unsigned *steps)
 {
-    bool is_argument = LLVMIsAArgument(value);
-    if (++*steps > MOST_STEPS || !(is_argument || LLVMIsAConstantInt(value) || is_step(value)))
+    int64_t offset = 0;
+    LLVMValueRef argument = LLVMIsAArgument(value), whole = struct_around(unit, value, &offset);
+    if (++*steps > MOST_STEPS || !(argument || whole || LLVMIsAConstantInt(value) || is_step(value)))
         return NULL;
     struct lw_formula *formula = LW_NEW(unit->pool, struct lw_formula, 1);
     *formula = (struct lw_formula){.opcode = lw_opcode(value),
                                    .constant = LLVMIsAConstantInt(value),
+                                   .argument = argument ? position_of(argument) : 0,
+                                   .offset = offset,
                                    .type = LLVMTypeOf(value),
                                    .order = LLVMIsAICmpInst(value) ? LLVMGetICmpPredicate(value) : LLVMIntEQ,
                                    .intrinsic = intrinsic_of(value)};
-    while (is_argument && LLVMGetParam(LLVMGetParamParent(value), formula->argument) != value)
-        formula->argument++;
     for (unsigned i = 0; formula->opcode && i < lw_operand_count(value); i++)
-        if (!(formula->operands[i] = read(unit, LLVMGetOperand(value, i), steps)))
+        if (!(formula->operands[i] = read(unit, whole ? whole : LLVMGetOperand(value, i), steps)))
             return NULL;
     return formula;
 }
@@ -74,6 +103,10 @@ LLVMValueRef lw_build_formula(struct lw_unit *unit, const struct lw_formula *for
         return LLVMBuildICmp(unit->builder, formula->order, in[0], in[1], "");
     case LLVMSelect:
         return LLVMBuildSelect(unit->builder, in[0], in[1], in[2], "");
+    case LLVMExtractElement:
+        return LLVMBuildExtractElement(unit->builder, in[0], in[1], "");
+    case LLVMLoad:
+        return lw_load(unit, formula->type, lw_offset(unit, in[0], formula->offset), 1);
     case LLVMFreeze:
         return LLVMBuildFreeze(unit->builder, in[0], "");
     default:
@@ -87,8 +120,10 @@ static void load_arguments(struct lw_unit *unit, const struct lw_formula *formul
 {
     if (!formula->opcode && !formula->constant) {
         LLVMValueRef at = lw_offset(unit, block, unit->job->kernel->arguments[formula->argument].offset);
-        arguments[formula->argument] =
-            lw_is_pointer(formula->type) ? LLVMConstNull(formula->type) : lw_load(unit, formula->type, at, 1);
+        arguments[formula->argument] = is_struct(unit, formula->argument, formula->type)
+                                           ? LLVMBuildPointerCast(unit->builder, at, formula->type, "")
+                                       : lw_is_pointer(formula->type) ? LLVMConstNull(formula->type)
+                                                                      : lw_load(unit, formula->type, at, 1);
     }
     for (size_t i = 0; i < LW_COUNT(formula->operands) && formula->operands[i]; i++)
         load_arguments(unit, formula->operands[i], block, arguments);

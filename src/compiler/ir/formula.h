@@ -10,5 +10,5 @@ struct lw_formula;
 const struct lw_formula *lw_formula_of(struct lw_unit *unit, LLVMValueRef value);
 /* Computes it where the builder is; from these values in place of the arguments, unless they are NULL. */
 LLVMValueRef lw_build_formula(struct lw_unit *unit, const struct lw_formula *formula, const LLVMValueRef *arguments);
-/* The same from the block of arguments. Pointers count as 0. */
+/* The same from the block of arguments. Pointers to memory count as 0. */
 LLVMValueRef lw_build_formula_at(struct lw_unit *unit, const struct lw_formula *formula, LLVMValueRef block);

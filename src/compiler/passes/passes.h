@@ -69,6 +69,7 @@ void lw_pick_elements(struct lw_unit *unit);
 void lw_drop_guards(struct lw_unit *unit);
 void lw_unswitch_loops(struct lw_unit *unit);
 void lw_outline_updates(struct lw_unit *unit);
+void lw_fuse_updates(struct lw_unit *unit);
 void lw_guess_lanes(struct lw_unit *unit);
 void lw_unroll_barrier_loops(struct lw_unit *unit);
 void lw_vectorize_loops(struct lw_unit *unit);
@@ -110,7 +111,7 @@ void lw_promote_extrema(struct lw_unit *unit);
 void lw_narrow_gathers(struct lw_unit *unit);
 void lw_relax_alignment(struct lw_unit *unit);
 void lw_share_freezes(struct lw_unit *unit);
-void lw_veil_wide_casts(struct lw_unit *unit);
+void lw_veil_quotients(struct lw_unit *unit);
 void lw_export_code(struct lw_unit *unit);
 
 static inline struct lw_graph *lw_normalized_graph(struct lw_unit *unit, LLVMValueRef function)

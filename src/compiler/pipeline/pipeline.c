@@ -80,6 +80,7 @@ static const struct pass {
     {"place-meetings", lw_place_meetings, LW_ARRANGED, 0, 0},
     {"split-barriers", lw_split_barriers, LW_ARRANGED | LW_PLACED, LW_SPLIT, 0},
     {"outline-updates", lw_outline_updates, LW_SPLIT, 0, 0},
+    {"fuse-updates", lw_fuse_updates, LW_SPLIT, 0, 0},
     {"outline-loops", lw_outline_loops, LW_SPLIT, 0, 0},
     {"unmask-loops", lw_unmask_loops, LW_SPLIT, 0, 0},
     {"reduce-pressure", lw_reduce_pressure, LW_SPLIT, 0, 0},
@@ -97,7 +98,7 @@ static const struct pass {
     {"narrow-gathers", lw_narrow_gathers, 0, LW_FINAL, 0},
     {"relax-alignment", lw_relax_alignment, 0, LW_FINAL, 0},
     {"share-freezes", lw_share_freezes, 0, LW_FINAL, 0},
-    {"veil-wide-casts", lw_veil_wide_casts, 0, LW_FINAL, 0},
+    {"veil-quotients", lw_veil_quotients, 0, LW_FINAL, 0},
     {"export-code", lw_export_code, LW_WIDE, 0, 0},
 };
 

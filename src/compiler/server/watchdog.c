@@ -19,7 +19,6 @@
 
 enum {
     TICK_MICROSECONDS = 50000,
-    NAP_NANOSECONDS = 1200000, /* a little longer than the driver takes to ask again */
     /* Clang recurses once for each term of an expression. Linux keeps 128 MiB free below the stack. */
     STACK_BYTES = 100 << 20,
     STACK_REACH_BYTES = 1 << 16, /* a fault this near the stack pointer is an overflow */
@@ -114,11 +113,19 @@ static void on_tick(int number)
     errno = saved_errno;
 }
 
-static void nap(int number)
+/* Ticks go on meanwhile. */
+static void on_hold_or_release(int number)
 {
-    (void)number;
+    static volatile sig_atomic_t is_held, is_asleep;
+    is_held = number == LW_HOLD_SIGNAL;
+    if (is_asleep)
+        return;
     int saved_errno = errno;
-    nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+    sigset_t none;
+    sigemptyset(&none);
+    for (is_asleep = true; is_held;)
+        sigsuspend(&none);
+    is_asleep = false;
     errno = saved_errno;
 }
 
@@ -129,10 +136,14 @@ static void handle_signals(void)
     struct sigaction crash = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     struct sigaction tick = {.sa_handler = on_tick, .sa_flags = SA_RESTART | SA_ONSTACK};
     sigfillset(&crash.sa_mask);
+    sigfillset(&tick.sa_mask);
     for (size_t i = 0; i < LW_COUNT(crashes); i++)
         sigaction(crashes[i].number, &crash, NULL);
     sigaction(SIGALRM, &tick, NULL);
-    sigaction(LW_NAP_SIGNAL, &(struct sigaction){.sa_handler = nap, .sa_flags = tick.sa_flags}, NULL);
+    struct sigaction hold = {.sa_handler = on_hold_or_release, .sa_flags = tick.sa_flags};
+    sigfillset(&hold.sa_mask);
+    sigaction(LW_RELEASE_SIGNAL, &hold, NULL);
+    sigaction(LW_HOLD_SIGNAL, &hold, NULL);
 }
 
 static void enlarge_stack(void)

@@ -6,6 +6,7 @@
  *     q = (int)((double)a * (1.00..01 / b));
  *
  * It touches no memory, and relies on rounding to nearest, which the runtime sets for every kernel. */
+#include "compiler/ir/types.h"
 #include "compiler/vectorize/widen.h"
 
 enum { SMALL_BITS = 49 }; /* three roundings move such a quotient by less than a half */
@@ -25,14 +26,15 @@ static bool is_quotient(LLVMValueRef division)
 static LLVMValueRef divide(struct lw_widener *w, LLVMValueRef division, unsigned part)
 {
     LLVMOpcode to_double = is_signed(division) ? LLVMSIToFP : LLVMUIToFP;
-    LLVMTypeRef doubles = lw_wide_type(w, w->unit->f64);
+    LLVMTypeRef own = lw_type_like(LLVMTypeOf(division), w->unit->f64), doubles = lw_wide_type(w, own);
     LLVMValueRef divisor = LLVMGetOperand(division, 1), dividends = lw_vector(w, LLVMGetOperand(division, 0), part);
     LLVMValueRef quotient = LLVMBuildCast(w->builder, to_double, dividends, doubles, "");
     if (lw_is_flat(w, divisor)) {
-        LLVMValueRef by =
-            LLVMBuildCast(w->builder, to_double, lw_scalar(w, divisor, part / w->spans), w->unit->f64, "");
-        LLVMValueRef reciprocal = LLVMBuildFDiv(w->builder, LLVMConstReal(w->unit->f64, 1 + 0x1p-40), by, "");
-        quotient = LLVMBuildFMul(w->builder, quotient, lw_splat(w->unit, reciprocal, w->lanes), "");
+        LLVMValueRef by = LLVMBuildCast(w->builder, to_double, lw_scalar(w, divisor, part / w->spans), own, "");
+        LLVMValueRef reciprocal = LLVMBuildFDiv(w->builder, LLVMConstReal(own, 1 + 0x1p-40), by, "");
+        reciprocal = lw_is_vector(own) ? lw_repeat(w, reciprocal, 0, LLVMGetVectorSize(own), w->lanes)
+                                       : lw_splat(w->unit, reciprocal, w->lanes);
+        quotient = LLVMBuildFMul(w->builder, quotient, reciprocal, "");
     } else {
         LLVMValueRef by = LLVMBuildCast(w->builder, to_double, lw_vector(w, divisor, part), doubles, "");
         quotient = LLVMBuildFDiv(w->builder, quotient, by, "");
@@ -155,13 +157,14 @@ bool lw_widen_division(struct lw_widener *w, LLVMValueRef division)
 {
     LLVMOpcode opcode = lw_opcode(division);
     LLVMTypeRef type = LLVMTypeOf(division);
-    if ((opcode != LLVMUDiv && opcode != LLVMSDiv && opcode != LLVMURem && opcode != LLVMSRem) || !lw_is_integer(type))
+    if ((opcode != LLVMUDiv && opcode != LLVMSDiv && opcode != LLVMURem && opcode != LLVMSRem) ||
+        !(lw_is_integer(type) || lw_is_own_vector(type)))
         return false;
     /* LLVM divides by a constant with shifts or a multiplication, but has no vector form of that for 64 bits. */
     int64_t number;
     bool is_constant = lw_constant(LLVMGetOperand(division, 1), &number);
     bool converts_longs = w->unit->target->abilities & LW_HAS_LONG_CONVERSION;
-    if (LLVMGetIntTypeWidth(type) <= 32 && !is_constant)
+    if (lw_lane_bits(type) <= 32 && !LLVMIsAConstant(LLVMGetOperand(division, 1)))
         divide_parts(w, division, divide);
     else if (type != w->unit->i64 || (is_constant && !((uint64_t)number & ((uint64_t)number - 1))) ||
              !lw_apply(w->unit, LW_OPT_FAST_DIVISION))

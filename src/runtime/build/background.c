@@ -13,6 +13,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -22,6 +23,8 @@ enum {
     SHORTEST_LOOK = 8000000,
     LONGEST_LOOK = 128000000,
     LINGERING = 500000000,
+    LONGEST_AWAIT = 250000000,
+    AWAIT_STEP = 200000,
 };
 
 /* Under LW_LOCK_BACKGROUND. */
@@ -75,7 +78,7 @@ static void move(struct lw_chore *chore, int to)
 }
 
 /* One core is the application's, and its compiler's. */
-static struct lw_chore *next_chore(double used_cores)
+static struct lw_chore *next_chore(double used_cores, unsigned *seen)
 {
     unsigned cores = lw_host()->cores;
     if (board.queues[LW_AT_ONCE - 1])
@@ -83,7 +86,7 @@ static struct lw_chore *next_chore(double used_cores)
     if (board.running + 1 >= cores + (board.lent > 0) || cores == 1)
         return NULL;
     if (board.queues[LW_AHEAD - 1])
-        return board.queues[LW_AHEAD - 1];
+        return lw_must_give_way(seen) ? NULL : board.queues[LW_AHEAD - 1];
     return used_cores + board.running + 0.5 < cores ? board.queues[LW_WHEN_IDLE - 1] : NULL;
 }
 
@@ -153,9 +156,10 @@ static void *serve(void *unused)
     is_in_background = true;
     uint64_t pause = SHORTEST_LOOK, last_work = lw_now();
     double used_cores = lw_host()->cores;
+    unsigned seen_needs = needs.ended;
     lw_lock(LW_LOCK_BACKGROUND);
     while (board.queued || lw_now() - last_work < LINGERING) {
-        struct lw_chore *chore = next_chore(used_cores);
+        struct lw_chore *chore = next_chore(used_cores, &seen_needs);
         if (chore) {
             perform(chore);
             used_cores = lw_host()->cores;
@@ -215,4 +219,13 @@ bool lw_must_give_way(unsigned *seen)
     bool were_needed = needs.begun != *seen;
     *seen = needs.ended;
     return were_needed && !board.lent;
+}
+
+void lw_await_free_cores(void)
+{
+    uint64_t end = lw_now() + LONGEST_AWAIT;
+    unsigned seen = needs.ended;
+    do
+        nanosleep(&(struct timespec){.tv_nsec = AWAIT_STEP}, NULL);
+    while (lw_must_give_way(&seen) && lw_now() < end);
 }

@@ -33,3 +33,5 @@ bool lw_is_in_background(void);
 bool lw_is_ahead(void);
 /* Whether such a chore would be in the way: cores have been needed since `*seen` was set, and nobody waits for one. */
 bool lw_must_give_way(unsigned *seen);
+/* Lets the launches that are under way end first, unless they take long. A compiler beside them spoils their times. */
+void lw_await_free_cores(void);

@@ -3,6 +3,7 @@
 #include "abi/frame.h"
 #include "cpu/resources.h"
 #include "runtime/build/background.h"
+#include "support/clock.h"
 #include "support/log.h"
 
 #include <errno.h>
@@ -20,7 +21,7 @@
 #include <unistd.h>
 
 enum { FIRST_FREE_DESCRIPTOR = 3 };
-enum { MOST_LOOKS = 2000 }; /* a millisecond apart; by then a compilation takes little of the kernels' time */
+enum { LONGEST_HOLD = 2000000000 }; /* nanoseconds, after which a compilation takes little of the kernels' time */
 
 /* In the new process, a helper that has been replaced gets the first free descriptor. */
 #define REPLACED_HELPER "/proc/self/fd/3"
@@ -177,12 +178,17 @@ void lw_helper_step_aside(const struct lw_helper *helper)
  * would do as well, but could not be raised again once the application waits for the result. */
 void lw_helper_give_way(const struct lw_helper *helper)
 {
+    struct pollfd answer = {.fd = helper->socket, .events = POLLIN};
+    uint64_t end = lw_now() + LONGEST_HOLD;
     unsigned seen = 0;
     lw_must_give_way(&seen);
-    for (int looks = 0; looks < MOST_LOOKS && !poll(&(struct pollfd){.fd = helper->socket, .events = POLLIN}, 1, 1);
-         looks++)
-        if (lw_must_give_way(&seen))
-            kill(helper->process, LW_NAP_SIGNAL);
+    for (bool is_held = false, goes_on = true; goes_on;) {
+        goes_on = lw_now() < end && poll(&answer, 1, 1) == 0;
+        bool holds = goes_on && lw_must_give_way(&seen);
+        if ((holds || is_held) && !(answer.revents & POLLHUP))
+            kill(helper->process, holds ? LW_HOLD_SIGNAL : LW_RELEASE_SIGNAL);
+        is_held = holds;
+    }
 }
 
 static bool has_socket(const struct lw_helper *helper)

@@ -102,7 +102,9 @@ static struct lw_version *version_for(cl_kernel kernel, cl_command_queue queue, 
     struct lw_version *version = lw_find_version(kernel->routine, specialization);
     if (version)
         return version;
-    struct lw_first_launch launch = {&kernel->expected, lw_first_tier_flags(kernel, queue, range)};
+    struct lw_first_launch launch = {.is_timed = queue->flags & CL_QUEUE_PROFILING_ENABLE,
+                                     .kernel = &kernel->expected,
+                                     .flags = lw_first_tier_flags(kernel, queue, range)};
     return lw_add_version(kernel->routine, specialization, launch, log);
 }
 

@@ -35,6 +35,8 @@ static struct lw_loaded_code *first_code(struct lw_version *version, struct lw_f
     struct lw_specialization hasty = version->specialization;
     hasty.flags |= launch.flags;
     struct lw_loaded_code *loaded = lw_routine_recall(routine, &hasty, (struct lw_bytes){0});
+    if (!loaded && launch.is_timed)
+        lw_await_free_cores();
     if (!loaded || (routine->is_guessed && !routine->is_launched))
         lw_compile_ahead(launch.kernel, &hasty);
     routine->is_launched = true;

@@ -78,6 +78,7 @@ struct lw_version {
 
 /* What a first launch is like, as far as that decides the tier. */
 struct lw_first_launch {
+    bool is_timed;
     struct lw_expected *kernel;
     uint32_t flags; /* LW_CODE_MAY_BE_QUICK and LW_CODE_SMALL_LAUNCH */
 };

@@ -52,3 +52,24 @@ retry:
 done:
   ret void
 }
+
+;--- retry-in-vector
+; The word that a retry expects may be a component of a vector.
+; RUN: lanewise-opt --passes=find-waits %s | FileCheck %s
+; CHECK: kernel k:
+; CHECK-NOT: lw.pause
+define spir_kernel void @k(ptr addrspace(1) %cell, <2 x i32> %first) {
+entry:
+  br label %retry
+retry:
+  %both = phi <2 x i32> [ %first, %entry ], [ %next, %retry ]
+  %old = extractelement <2 x i32> %both, i64 0
+  %new = mul i32 %old, 3
+  %pair = cmpxchg ptr addrspace(1) %cell, i32 %old, i32 %new monotonic monotonic
+  %seen = extractvalue { i32, i1 } %pair, 0
+  %next = insertelement <2 x i32> %both, i32 %seen, i64 0
+  %won = extractvalue { i32, i1 } %pair, 1
+  br i1 %won, label %done, label %retry
+done:
+  ret void
+}

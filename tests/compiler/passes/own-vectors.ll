@@ -14,3 +14,16 @@ define spir_kernel void @k(ptr addrspace(1) %x) {
   store <2 x float> %product, ptr addrspace(1) %at
   ret void
 }
+
+;--- division
+; Their components are divided together, by way of doubles.
+; RUN: lanewise-opt --passes=arrange-work-items:widen --local-size=8 --plan=8x1x1-v %s | FileCheck %s
+; CHECK: uitofp <16 x i32> {{.*}} to <16 x double>
+define spir_kernel void @k(ptr addrspace(1) %x, <2 x i32> %by) {
+  %id = call i32 @lw_global_id.32(i32 0)
+  %at = getelementptr <2 x i32>, ptr addrspace(1) %x, i32 %id
+  %v = load <2 x i32>, ptr addrspace(1) %at
+  %quotient = udiv <2 x i32> %v, %by
+  store <2 x i32> %quotient, ptr addrspace(1) %at
+  ret void
+}

@@ -40,3 +40,16 @@ define spir_kernel void @k(ptr addrspace(1) noalias %out, i32 %n) {
   store i32 %y, ptr addrspace(1) %at
   ret void
 }
+
+;--- vector-argument
+; The length of the rows may be a component.
+; RUN: lanewise-opt --passes=unflatten --plan=8x1x1-u %s | FileCheck %s --implicit-check-not=udiv
+; CHECK: optimizations:{{.*}} unflatten
+define spir_kernel void @k(ptr addrspace(1) noalias %out, <2 x i32> %size) {
+  %id = call i32 @lw_global_id.32(i32 0)
+  %n = extractelement <2 x i32> %size, i64 1
+  %y = udiv i32 %id, %n
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  store i32 %y, ptr addrspace(1) %at
+  ret void
+}

@@ -16,6 +16,8 @@ UPDATES = ("old + more", "old - more", "old ^ more", "max(old, more)", "(old + 1
 LOOPS = (
     "do old = *cell; while (atomic_cmpxchg(cell, old, NEW) != old);",
     "uint seen = *cell;\ndo {\nold = seen;\nseen = atomic_cmpxchg(cell, old, NEW);\n} while (seen != old);",
+    "uint2 seen = (uint2)(*cell, more);\ndo {\nold = seen.x;\nseen.x = atomic_cmpxchg(cell, old, NEW);\n"
+    "} while (seen.x != old);\ntrace += seen.y;",
     "old = 5;\nfor (uint seen; (seen = atomic_cmpxchg(cell, old, NEW)) != old;) old = seen;",
     "for (old = *cell; NEW != old;) {\nconst uint seen = atomic_cmpxchg(cell, old, NEW);\nif (seen == old) break;\n"
     "old = seen;\n}",
@@ -145,6 +147,21 @@ def install_mirrors(storage):
     storage.openings.insert(0, lambda scope: effects.add_somewhere(scope, read))
 
 
+def install_bins(storage):
+    """Each work-item counts in local bins of its own, which its data picks."""
+    scope, size, bins = storage.scope, storage.scope.style.launch.group_size, 4
+    type_, source = scope.one_of(*INTEGERS), storage.add_buffer("picks", UINT, storage.ids.item.high + 1).name
+    storage.declarations.append(declaration("bins", f"local {type_} bins[{bins * size}];"))
+    own, other = (f"bins[({source}[item] >> {shift} & {bins - 1}) * {size} + lid]" for shift in (0, 2))
+    updates = (f"{own}++;", f"{own} += $0;", f"{own} -= $0;", f"{own} = $0 - {own};", f"{own} ^= $0;",
+               f"{own} = max({own}, $0);", f"if ($0 & 1) {own} |= 5;", f"trace += {own}++;",
+               f"{{\nconst {type_} old = {own};\n{other} = 9;\n{own} = old + 1;\n}}")  # fmt: skip
+    each = f"for (int bin = 0; bin < {bins}; bin++)"
+    template = (f"{each} bins[bin * {size} + lid] = bin;\n{chr(10).join(scope.random.sample(updates, 3))}\n"
+                f"{each} trace = trace * 3u + (uint)bins[bin * {size} + lid];")  # fmt: skip
+    storage.openings.append(lambda scope: statement(template, Text(f"(({type_})($0 & 63))", expression(scope, UINT))))
+
+
 def install_sums(storage):
     """Along a row of the work-item's own. Its terms are inexact, so every bit of the sum shows their order."""
     scope, items = storage.scope, storage.ids.item.high + 1
@@ -183,5 +200,7 @@ def flagged_loop(scope):
 def install(storage):
     scope = storage.scope
     scope.one_of(install_updates, install_merges, install_mirrors)(storage)
+    if "barriers" in scope.abilities:
+        install_bins(storage)
     makers = private_table, vector_pick, long_division, round_trip, guarded_loop, flat_index, flagged_loop
     favour(storage, *scope.random.sample(makers, 3))

@@ -14,40 +14,6 @@
 
 enum { MOST_VISITS = 64 }; /* of the instructions that compute an operand */
 
-static const struct operation {
-    const char *intrinsic;
-    LLVMOpcode opcode;
-    LLVMAtomicRMWBinOp atomic;
-    bool commutes;
-} operations[] = {
-    {NULL, LLVMFAdd, LLVMAtomicRMWBinOpFAdd, true},        {NULL, LLVMFSub, LLVMAtomicRMWBinOpFSub, false},
-    {NULL, LLVMAdd, LLVMAtomicRMWBinOpAdd, true},          {NULL, LLVMSub, LLVMAtomicRMWBinOpSub, false},
-    {NULL, LLVMAnd, LLVMAtomicRMWBinOpAnd, true},          {NULL, LLVMOr, LLVMAtomicRMWBinOpOr, true},
-    {NULL, LLVMXor, LLVMAtomicRMWBinOpXor, true},          {"llvm.smin", LLVMCall, LLVMAtomicRMWBinOpMin, true},
-    {"llvm.smax", LLVMCall, LLVMAtomicRMWBinOpMax, true},  {"llvm.umin", LLVMCall, LLVMAtomicRMWBinOpUMin, true},
-    {"llvm.umax", LLVMCall, LLVMAtomicRMWBinOpUMax, true},
-};
-
-static const struct operation *operation_of(struct lw_unit *unit, LLVMValueRef value)
-{
-    LLVMTypeRef type = LLVMTypeOf(value);
-    if (type != unit->i32 && type != unit->i64 && type != unit->f32 && type != unit->f64)
-        return NULL;
-    for (const struct operation *row = operations; row < operations + LW_COUNT(operations); row++)
-        if (lw_opcode(value) == row->opcode && (!row->intrinsic || lw_is_intrinsic(value, row->intrinsic)))
-            return row;
-    return NULL;
-}
-
-/* The x of `old OP x`, or NULL. */
-static LLVMValueRef other_operand(const struct operation *operation, LLVMValueRef value, LLVMValueRef old)
-{
-    for (unsigned i = 0; operation && i <= operation->commutes; i++)
-        if (lw_bits_of(LLVMGetOperand(value, i)) == old)
-            return LLVMGetOperand(value, !i);
-    return NULL;
-}
-
 /* Stands in for `model`, where the builder is. */
 static LLVMValueRef build_atomic(struct lw_unit *unit, LLVMAtomicRMWBinOp operation, LLVMValueRef model,
                                  LLVMValueRef operand)
@@ -114,15 +80,15 @@ static bool replace_loop(struct lw_unit *unit, const struct lw_graph *graph, con
     if (!last || !lw_only_updates(unit, graph, header, exchange))
         return false;
     LLVMValueRef old = lw_bits_of(LLVMGetOperand(exchange, 1)), new = lw_bits_of(LLVMGetOperand(exchange, 2));
-    const struct operation *operation = operation_of(unit, new);
-    LLVMValueRef operand = other_operand(operation, new, old);
+    LLVMAtomicRMWBinOp operation;
+    LLVMValueRef operand = lw_updating_operand(new, old, &operation);
     if (!operand || !is_fixed(graph, header, exchange, operand, &(unsigned){0}) ||
         !sees_only(unit, graph, header, exchange, old) || !lw_apply(unit, LW_OPT_ATOMIC_UPDATES))
         return false;
     lw_hoist(graph, header, operand);
     lw_hoist(graph, header, lw_pointer_of(exchange));
     lw_build_before(unit, LLVMGetBasicBlockTerminator(header->anchor->ref));
-    LLVMValueRef seen = build_atomic(unit, operation->atomic, exchange, operand);
+    LLVMValueRef seen = build_atomic(unit, operation, exchange, operand);
     LLVMValueRef pair = LLVMBuildInsertValue(unit->builder, LLVMGetPoison(LLVMTypeOf(exchange)),
                                              lw_reinterpret(unit, seen, lw_access_type(exchange)), 0, "");
     lw_replace(exchange, LLVMBuildInsertValue(unit->builder, pair, lw_int(unit->i1, 1), 1, ""));
@@ -147,13 +113,13 @@ static LLVMValueRef access_before(LLVMValueRef end)
 }
 
 /* Whether `sum` adds something to what a swap with zero, the last access before `end`, has taken from the address. */
-static bool adds_to_taken(struct lw_unit *unit, LLVMValueRef sum, LLVMValueRef end, LLVMValueRef pointer)
+static bool adds_to_taken(LLVMValueRef sum, LLVMValueRef end, LLVMValueRef pointer)
 {
     LLVMValueRef take = access_before(end);
     bool leaves_zero = take && is_swap(take) && lw_pointer_of(take) == pointer && LLVMIsNull(LLVMGetOperand(take, 1));
     if (!leaves_zero || lw_opcode(sum) != LLVMFAdd)
         return false;
-    LLVMValueRef operand = other_operand(operation_of(unit, sum), sum, take);
+    LLVMValueRef operand = lw_updating_operand(sum, take, &(LLVMAtomicRMWBinOp){0});
     return operand &&
            (!LLVMIsAInstruction(operand) || LLVMGetInstructionParent(operand) != LLVMGetInstructionParent(take) ||
             lw_comes_before(operand, take));
@@ -164,7 +130,7 @@ static void add_at_once(struct lw_unit *unit, LLVMValueRef sum, LLVMValueRef end
     LLVMValueRef take = access_before(end);
     lw_build_before(unit, take);
     LLVMValueRef seen =
-        build_atomic(unit, LLVMAtomicRMWBinOpFAdd, take, other_operand(operation_of(unit, sum), sum, take));
+        build_atomic(unit, LLVMAtomicRMWBinOpFAdd, take, lw_updating_operand(sum, take, &(LLVMAtomicRMWBinOp){0}));
     lw_replace(take, lw_reinterpret(unit, seen, LLVMTypeOf(take)));
 }
 
@@ -179,8 +145,7 @@ static bool replace_swaps(struct lw_unit *unit, LLVMValueRef give)
     for (unsigned i = 0; i < count; i++) {
         sums[i] = is_merged ? lw_bits_of(LLVMGetIncomingValue(sum, i)) : sum;
         ends[i] = is_merged ? LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(sum, i)) : give;
-        if ((is_merged && LLVMGetNumSuccessors(ends[i]) != 1) ||
-            !adds_to_taken(unit, sums[i], ends[i], lw_pointer_of(give)))
+        if ((is_merged && LLVMGetNumSuccessors(ends[i]) != 1) || !adds_to_taken(sums[i], ends[i], lw_pointer_of(give)))
             return false;
     }
     if (!lw_apply(unit, LW_OPT_ATOMIC_UPDATES))
