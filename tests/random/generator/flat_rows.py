@@ -1,22 +1,9 @@
 """The kernel divides its id into a row and a column, which the rest of it then uses like any id."""
 
-from .text import declaration
 from .types import INT, LONG, UINT, ULONG
 from .values import Level, Value
 
 LENGTHS = (1, 3, 16, 16, 17, 32, 40, 64, 64, 100, 128, 333, 5000)
-
-
-def row_length(storage, number):
-    """It may come in a vector or a struct."""
-    scope = storage.scope
-    name, bits = f"sizes{scope.style.seed}", number * 65536 + 5
-    form = scope.one_of("plain", "plain", "plain", "vector", "struct")
-    if form == "struct":
-        storage.outer.append(declaration(name, f"typedef struct {{ short x, y; }} {name};"))
-    if form == "plain":
-        return scope.uniform(number)
-    return f"{storage.add_argument('sizes', name if form == 'struct' else 'short2', 'int', bits)}.y"
 
 
 def install(storage):
@@ -28,7 +15,10 @@ def install(storage):
     type_ = scope.one_of(INT, INT, UINT, ULONG, LONG)
     length = scope.random.choice(LENGTHS)
     sign = scope.one_of(1, 1, 1, -1) if type_ in (INT, LONG) else 1
-    flat, divisor = f"({type_})get_global_id(0)", row_length(storage, sign * length)
+    flat, is_component = f"({type_})get_global_id(0)", scope.chance(0.3)
+    divisor = (
+        f"as_short2({scope.uniform(sign * length * 65536 + 5)}).y" if is_component else scope.uniform(sign * length)
+    )
     quotient = f"{flat} / {divisor}"
     rest = scope.one_of(f"{flat} % {divisor}", f"{flat} - {quotient} * {divisor}")
     row = ids.define("flat_row", Value(type_, f"({quotient} * {sign})", bounds=(0, last // length), level=Level.ITEM))
