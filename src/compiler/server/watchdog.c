@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -113,7 +114,7 @@ static void on_tick(int number)
     errno = saved_errno;
 }
 
-/* Ticks go on meanwhile. */
+/* Ticks go on meanwhile, but the time does not count. */
 static void on_hold_or_release(int number)
 {
     static volatile sig_atomic_t is_held, is_asleep;
@@ -123,8 +124,11 @@ static void on_hold_or_release(int number)
     int saved_errno = errno;
     sigset_t none;
     sigemptyset(&none);
+    double left = watch.deadline - now();
+    watch.deadline = INFINITY;
     for (is_asleep = true; is_held;)
         sigsuspend(&none);
+    watch.deadline = now() + left;
     is_asleep = false;
     errno = saved_errno;
 }

@@ -39,7 +39,8 @@ static struct {
 } needs;
 
 static atomic_int news;
-static _Thread_local bool is_in_background, is_ahead;
+static _Thread_local bool is_in_background;
+static _Thread_local const struct lw_chore *own_chore; /* while it runs */
 
 /* The chores' modules stay retained. */
 static void forget_chores(void)
@@ -138,10 +139,12 @@ static void perform(struct lw_chore *chore)
 {
     enum lw_urgency urgency = chore->urgency;
     struct lw_module *module = chore->module;
+    chore->is_pressing = urgency == LW_AT_ONCE;
     move(chore, LW_URGENCIES);
     call_thread();
-    is_ahead = urgency == LW_AHEAD;
+    own_chore = chore;
     urgency = chore->run(chore, urgency);
+    own_chore = NULL;
     lw_lock(LW_LOCK_BACKGROUND);
     move(chore, urgency);
     lw_unlock(LW_LOCK_BACKGROUND);
@@ -181,6 +184,8 @@ static void *serve(void *unused)
 
 void lw_post_chore(struct lw_chore *chore, enum lw_urgency urgency)
 {
+    if (urgency == LW_AT_ONCE && !chore->is_pressing)
+        chore->is_pressing = true;
     if (chore->urgency >= (int)urgency)
         return;
     lw_lock(LW_LOCK_BACKGROUND);
@@ -209,9 +214,9 @@ bool lw_is_in_background(void)
     return is_in_background;
 }
 
-bool lw_is_ahead(void)
+bool lw_may_give_way(void)
 {
-    return is_ahead;
+    return own_chore && !own_chore->is_pressing;
 }
 
 bool lw_must_give_way(unsigned *seen)

@@ -18,6 +18,7 @@ struct lw_chore {
     enum lw_urgency (*run)(struct lw_chore *chore, enum lw_urgency urgency);
     struct lw_module *module; /* in which it lives; retained while it is posted */
     atomic_int urgency;       /* LW_URGENCIES while it runs */
+    atomic_bool is_pressing;  /* while it runs: it has been posted with LW_AT_ONCE */
     struct lw_chore *next;
 };
 
@@ -29,8 +30,8 @@ void lw_lend_core(bool begins);
 /* Around work that has called on other cores. */
 void lw_need_cores(bool begins);
 bool lw_is_in_background(void);
-/* Whether this thread's chore is only a guess of what will be needed. */
-bool lw_is_ahead(void);
+/* Whether this thread runs a chore that nobody has asked for at once. */
+bool lw_may_give_way(void);
 /* Whether such a chore would be in the way: cores have been needed since `*seen` was set, and nobody waits for one. */
 bool lw_must_give_way(unsigned *seen);
 /* Lets the launches that are under way end first, unless they take long. A compiler beside them spoils their times. */

@@ -73,7 +73,7 @@ static enum lw_frame_result exchange(struct lw_helper *helper, const struct lw_r
     enum lw_frame_result result = lw_frame_send(helper->socket, &message, timeout_ms);
     lw_buffer_free(&message);
     lw_buffer_free(&response->storage);
-    if (result == LW_FRAME_OK && lw_is_ahead())
+    if (result == LW_FRAME_OK && lw_may_give_way())
         lw_helper_give_way(helper);
     if (result == LW_FRAME_OK)
         result = lw_frame_receive(helper->socket, &response->storage, timeout_ms);

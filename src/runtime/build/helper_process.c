@@ -183,7 +183,7 @@ void lw_helper_give_way(const struct lw_helper *helper)
     unsigned seen = 0;
     lw_must_give_way(&seen);
     for (bool is_held = false, goes_on = true; goes_on;) {
-        goes_on = lw_now() < end && poll(&answer, 1, 1) == 0;
+        goes_on = lw_may_give_way() && lw_now() < end && poll(&answer, 1, 1) == 0;
         bool holds = goes_on && lw_must_give_way(&seen);
         if ((holds || is_held) && !(answer.revents & POLLHUP))
             kill(helper->process, holds ? LW_HOLD_SIGNAL : LW_RELEASE_SIGNAL);
