@@ -4,6 +4,8 @@
 ; CHECK-NOT: lw.packed
 ; RUN: lanewise-opt --passes=arrange-work-items,block-loops --set=many-rows %s | FileCheck %s --check-prefix=WITHOUT
 ; WITHOUT: lw.packed
+; Nor is any in a flat range, which has that hint for the rows that it might have been given.
+; RUN: lanewise-opt --passes=arrange-work-items,block-loops --set=many-rows --set=short-y %s | FileCheck %s
 define spir_kernel void @k(ptr addrspace(1) noalias %c, ptr addrspace(1) %a, ptr addrspace(1) %b, i32 %n) {
 entry:
   %y = call i32 @lw_global_id.32(i32 0)

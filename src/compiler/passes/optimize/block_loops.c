@@ -268,6 +268,8 @@ void lw_block_loops(struct lw_unit *unit)
     }
     bool is_short = b.header && b.header->is_counted && b.header->rounds < SHORTEST_STRETCH;
     uint32_t hint = b.packing.saves_gathers && !is_short ? LW_CODE_MANY_ROWS : length ? LW_CODE_LARGE_ARRAYS : 0;
+    /* A flat range has the hints for the rows that it may be given. */
+    hint = unit->flags & LW_CODE_SHORT_Y ? 0 : hint;
     length = hint == LW_CODE_MANY_ROWS                         ? CACHED_ROWS
              : b.header && !length && unit->request.is_blocked ? FORCED_STRETCH
                                                                : length;
