@@ -2,7 +2,6 @@
 #include "programs/common.h"
 
 #include "cpu/host.h"
-#include "runtime/build/background.h"
 #include "runtime/launch/launch.h"
 #include "runtime/tiers/record.h"
 #include "runtime/tiers/version.h"
@@ -353,21 +352,42 @@ static void timed_launches_and_few_long_work_items_wait_for_tuned_code(void **st
     assert_cl(clReleaseCommandQueue(queue));
 }
 
+/* Keeps two cores busy until the flag that it returns is set. */
+static atomic_int *occupy_cores(void)
+{
+    static const char spin[] = LW_SOURCE(kernel void spin(volatile global int *words) {
+        atomic_inc(words + 1);
+        while (!words[0])
+            continue;
+    });
+    static _Alignas(128) atomic_int words[2];
+    cl_mem shared = clCreateBuffer(lw_test.context, CL_MEM_USE_HOST_PTR, sizeof words, words, NULL);
+    cl_kernel kernel = lw_test_kernel(spin, NULL);
+    assert_cl(clSetKernelArg(kernel, 0, sizeof(cl_mem), &shared));
+    assert_cl(clEnqueueNDRangeKernel(lw_test.queue, kernel, 1, NULL, &(size_t){2}, &(size_t){1}, 0, NULL, NULL));
+    assert_cl(clFlush(lw_test.queue));
+    assert_cl(clReleaseMemObject(shared));
+    until(words[1] == 2) usleep(1000);
+    return words;
+}
+
 static void the_next_kernel_is_compiled_ahead_once_cores_are_free(void **state)
 {
     (void)state;
-    if (lw_host()->cores == 1)
+    if (lw_host()->cores == 1 || lw_test.device->compute_units == 1)
         skip();
     lw_test_release(NULL);
+    atomic_int *ends = occupy_cores();
     cl_program program = lw_test_program(stirring, new_options());
     cl_kernel first = lw_test_kernel_of(program, "stir"), second = lw_test_kernel_of(program, "sibling");
     cl_mem out = lw_test_buffer(NULL, TABLE * sizeof(cl_uint));
     cl_uint rounds = 1;
-    lw_need_cores(true);
-    lw_test_launch(first, LW_RANGE(TABLE), LW_ARG(out), LW_ARG(rounds));
+    assert_cl(clSetKernelArg(first, 0, sizeof(cl_mem), &out));
+    assert_cl(clSetKernelArg(first, 1, sizeof rounds, &rounds));
+    assert_cl(clEnqueueNDRangeKernel(lw_test.queue, first, 1, NULL, &(size_t){TABLE}, NULL, 0, NULL, NULL));
     usleep(300000);
     bool has_waited = !second->routine->codes;
-    lw_need_cores(false);
+    *ends = 1;
     assert_true(has_waited);
     until(second->routine->codes) usleep(1000);
     lw_test_launch(second, LW_RANGE(TABLE), LW_ARG(out), LW_ARG(rounds));
