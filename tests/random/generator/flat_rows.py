@@ -4,13 +4,14 @@ from .types import INT, LONG, UINT, ULONG
 from .values import Level, Value
 
 LENGTHS = (1, 3, 16, 16, 17, 32, 40, 64, 64, 100, 128, 333, 5000)
+LARGEST_ID = 1 << 17  # since the input has an element for each
 
 
 def install(storage):
     scope, ids = storage.scope, storage.ids
     launch = scope.style.launch
     last = launch.offset[0] + launch.size[0] - 1
-    if last > INT.high:
+    if last > LARGEST_ID:
         return
     type_ = scope.one_of(INT, INT, UINT, ULONG, LONG)
     length = scope.random.choice(LENGTHS)
