@@ -2,6 +2,7 @@
 #include "support/test.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 enum { ROWS = 72, PARTS = 16 }; /* row r has r terms */
 
@@ -11,6 +12,8 @@ static float in_parts(const float *terms, int count)
     int whole = count / PARTS * PARTS;
     for (int j = 0; j < whole; j++)
         parts[j % PARTS] += terms[j];
+    for (bool overlaps = whole && count - whole >= PARTS / 4; overlaps && whole < count; whole++)
+        parts[whole - (count - PARTS)] += terms[whole];
     for (int half = PARTS / 2; half; half /= 2)
         for (int k = 0; k < half; k++)
             parts[k] += parts[k + half];
@@ -46,6 +49,48 @@ static void a_relaxed_sum_has_one_order_in_every_launch(void **state)
         for (int row = 0; row < ROWS; row++)
             if (row == 42 || row == 43 ? !isnan(sums[row]) : sums[row] != in_parts(terms[row], row))
                 fail_msg("row %d adds up to %a, not %a", row, sums[row], in_parts(terms[row], row));
+    }
+}
+
+/* Whole numbers add up alike in any order. */
+static void a_relaxed_sum_has_each_term_once(void **state)
+{
+    (void)state;
+    static const char source[] = LW_SOURCE(kernel void k(global int *wrong, global const float *terms, uint base) {
+        uint row = get_global_id(0), first = row * get_global_size(0), hash = 0;
+        float odd = 0, weighted = 0, hashed = 0;
+        double high = 0;
+        long weight = 7;
+        for (int j = first; j < (long)first + row; j++, weight -= 3) {
+            weighted += terms[j] * weight;
+            if (j & 1)
+                odd -= terms[j];
+        }
+        for (uint j = base - row; j != base; j++)
+            high += terms[first + row + j - base];
+        for (uint j = first; j < first + row; j++) {
+            hash = hash * 5 + 1 & 63;
+            hashed += terms[j] * hash;
+        }
+        int4 right = 0;
+        for (int j = hash = 0; j < row; j++) {
+            hash = hash * 5 + 1 & 63;
+            right += (int)terms[first + j] * (int4)(7 - 3 * j, -(first + j & 1), 1, hash);
+        }
+        wrong[row] = weight != 7 - 3L * row || any(right != (int4)(weighted, odd, high, hashed));
+    });
+    static const unsigned bases[] = {ROWS, 5, 0x80000003, 0xffffffff};
+    float terms[ROWS * ROWS];
+    for (int at = 0; at < ROWS * ROWS; at++)
+        terms[at] = (float)(1 + at % 97);
+    int wrong[ROWS], none[ROWS] = {0};
+    cl_kernel kernel = lw_test_kernel(source, "-cl-fast-relaxed-math");
+    cl_mem in = lw_test_buffer(terms, sizeof terms), out = lw_test_buffer(NULL, sizeof wrong);
+    for (size_t i = 0; i < sizeof bases / sizeof *bases; i++) {
+        unsigned base = bases[i];
+        lw_test_launch(kernel, LW_RANGE(ROWS), LW_ARG(out), LW_ARG(in), LW_ARG(base));
+        lw_test_read(out, wrong, sizeof wrong);
+        assert_memory_equal(wrong, none, sizeof wrong);
     }
 }
 
@@ -90,6 +135,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(a_relaxed_sum_has_one_order_in_every_launch, lw_test_release),
+        cmocka_unit_test_teardown(a_relaxed_sum_has_each_term_once, lw_test_release),
         cmocka_unit_test_teardown(sine_and_cosine_have_the_same_bits_together_and_apart, lw_test_release),
         cmocka_unit_test_teardown(swaps_and_weak_exchanges_lose_no_addition, lw_test_release),
     };

@@ -187,9 +187,10 @@ static bool is_looked_up(const struct lw_graph *graph, const struct lw_block *he
     return is;
 }
 
-static bool walks_own_rows(struct lw_sum_search *search, const struct lw_graph *graph, const struct lw_block *header,
+static void classify_loads(struct lw_sum_search *search, const struct lw_graph *graph, struct lw_sum_loop *loop,
                            const struct lw_list *all)
 {
+    const struct lw_block *header = loop->header;
     bool has_row = false;
     lw_each(LLVMValueRef, load, all) {
         LLVMValueRef pointer = LLVMIsALoadInst(load) ? lw_pointer_of(load) : NULL;
@@ -198,10 +199,11 @@ static bool walks_own_rows(struct lw_sum_search *search, const struct lw_graph *
         int64_t stride = lw_stride_in_loop(search->unit, graph, header, pointer);
         unsigned kinship = kinship_of(search, pointer);
         if (stride == LW_NO_STRIDE ? !is_looked_up(graph, header, pointer, &(unsigned){0}) : kinship & NEAR)
-            return false;
+            return;
+        loop->looks_up |= stride == LW_NO_STRIDE;
         has_row |= kinship && stride == (int64_t)lw_size_of(search->unit, LLVMTypeOf(load));
     }
-    return has_row;
+    loop->walks_own_rows = has_row;
 }
 
 bool lw_find_sum_loop(struct lw_sum_search *search, const struct lw_graph *graph, const struct lw_block *header,
@@ -222,6 +224,6 @@ bool lw_find_sum_loop(struct lw_sum_search *search, const struct lw_graph *graph
         if (LLVMTypeOf(phi) == unit->f32 || LLVMTypeOf(phi) == unit->f64)
             add_sum(unit, graph, loop, phi);
     loop->is_uneven = kinship_of(search, loop->end) == FAR;
-    loop->walks_own_rows = walks_own_rows(search, graph, header, &all);
+    classify_loads(search, graph, loop, &all);
     return loop->links.count;
 }

@@ -20,6 +20,7 @@ struct lw_sum_loop {
     bool may_reorder;     /* all of them */
     bool is_uneven;       /* each work-item has bounds of its own */
     bool walks_own_rows;  /* it reads adjacent elements, and none that neighbouring work-items read beside them */
+    bool looks_up;        /* it also reads at addresses that it has loaded */
 };
 
 /* All zeros but `unit` is a search that has found nothing yet. It remembers facts about functions. */

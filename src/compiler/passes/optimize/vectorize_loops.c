@@ -24,7 +24,7 @@ enum { LARGEST_PROGRAM = 20000, LONGEST_BLOCK = 4000 };
 #define LOOPS "loop(loop-rotate),loop-vectorize,loop-load-elim," LW_COMBINE ",simplifycfg"
 #define STRAIGHT "slp-vectorizer,vector-combine," LW_COMBINE
 
-/* LLVM's vectors are shorter than the parts of a sum (round_sums.c). Unrolled, its loop leaves those in registers. */
+/* LLVM's vectors are shorter than the parts of a sum (split_sums.c). Unrolled, its loop leaves those in registers. */
 static void promote_parts(struct lw_unit *unit, LLVMValueRef function)
 {
     bool found = false;
