@@ -16,11 +16,19 @@
 
 enum { LONGEST_BLOCK = 8, LARGEST_UNROLLED = 1200 /* instructions */ };
 
+static bool is_minimum(LLVMValueRef value)
+{
+    return lw_is_intrinsic(value, "llvm.smin") || lw_is_intrinsic(value, "llvm.umin");
+}
+
 /* The `length` of an end that is min(x + length, y), if it is the same for all work-items; or NULL. */
 static LLVMValueRef length_within(const struct lw_shapes *shapes, LLVMValueRef end)
 {
     end = LLVMIsACastInst(end) ? LLVMGetOperand(end, 0) : end;
-    for (unsigned i = 0; i < 4 && (lw_is_intrinsic(end, "llvm.smin") || lw_is_intrinsic(end, "llvm.umin")); i++) {
+    /* If both are constants, LLVM may have made that min(x, y - length) + length. */
+    if (lw_opcode(end) == LLVMAdd && is_minimum(LLVMGetOperand(end, 0)) && !lw_is_uniform(shapes, end))
+        return LLVMIsAConstantInt(LLVMGetOperand(end, 1));
+    for (unsigned i = 0; i < 4 && is_minimum(end); i++) {
         LLVMValueRef sum = LLVMGetOperand(end, i / 2);
         if (lw_opcode(sum) == LLVMAdd && !lw_is_uniform(shapes, sum) &&
             lw_is_uniform(shapes, LLVMGetOperand(sum, i % 2)))
