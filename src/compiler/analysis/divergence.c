@@ -189,7 +189,7 @@ static void visit(struct solver *solver, const struct lw_block *block)
         else if (!joins)
             shape = phi_shape(shapes, value);
         bool may_give_up = shapes->pack.speculative && !acted && lw_is_enabled(shapes->unit, LW_OPT_SPECULATE);
-        if (may_give_up && (shape.varying || shape.by_row))
+        if (may_give_up && (shape.varying || shape.by_row || lw_primitive_of(shapes->unit, value) == LW_USUAL))
             lw_speculate_shape(shapes, block, value, &shape);
         update(solver, value, shape);
         acted = acted || acts(shapes->unit, value);
@@ -206,10 +206,10 @@ static void give_parameters_shapes(struct lw_shapes *shapes)
         return;
     for (unsigned i = 0; i < LLVMCountParams(callee->function); i++)
         lw_map_set(shapes->unit->pool, &shapes->shape_of, LLVMGetParam(callee->function, i),
-                   callee->parameters && !shapes->pack.is_across ? &callee->parameters[i] : &varying);
+                   callee->parameters && !shapes->pack.rows_of ? &callee->parameters[i] : &varying);
 }
 
-struct lw_shapes *lw_find_shapes(struct lw_unit *unit, const struct lw_graph *graph, struct lw_pack pack)
+static struct lw_shapes *solve(struct lw_unit *unit, const struct lw_graph *graph, struct lw_pack pack)
 {
     struct lw_shapes *shapes = LW_NEW(unit->pool, struct lw_shapes, 1);
     *shapes = (struct lw_shapes){
@@ -218,14 +218,6 @@ struct lw_shapes *lw_find_shapes(struct lw_unit *unit, const struct lw_graph *gr
     shapes->patterns = LW_NEW(unit->pool, struct lw_map, 1);
     if (pack.whole_group)
         shapes->disturbed = lw_find_disturbed_reads(unit, graph);
-    if (pack.rows >= FEWEST_TRANSPOSED && pack.lanes >= FEWEST_TRANSPOSED && lw_is_enabled(unit, LW_OPT_TRANSPOSE_ROWS))
-        shapes->across = lw_find_shapes(unit, graph,
-                                        (struct lw_pack){.lanes = pack.rows,
-                                                         .spans = 1,
-                                                         .rows = 1,
-                                                         .lane_dimension = pack.row_dimension,
-                                                         .row_dimension = pack.lane_dimension,
-                                                         .is_across = true});
     give_parameters_shapes(shapes);
     for (struct solver solver = {shapes, true}; solver.changed;) {
         solver.changed = false;
@@ -233,6 +225,20 @@ struct lw_shapes *lw_find_shapes(struct lw_unit *unit, const struct lw_graph *gr
         lw_each(struct lw_block *, block, &graph->blocks)
             visit(&solver, block);
     }
+    return shapes;
+}
+
+struct lw_shapes *lw_find_shapes(struct lw_unit *unit, const struct lw_graph *graph, struct lw_pack pack)
+{
+    struct lw_shapes *shapes = solve(unit, graph, pack);
+    if (pack.rows >= FEWEST_TRANSPOSED && pack.lanes >= FEWEST_TRANSPOSED && lw_is_enabled(unit, LW_OPT_TRANSPOSE_ROWS))
+        shapes->across = solve(unit, graph,
+                               (struct lw_pack){.lanes = pack.rows,
+                                                .spans = 1,
+                                                .rows = 1,
+                                                .lane_dimension = pack.row_dimension,
+                                                .row_dimension = pack.lane_dimension,
+                                                .rows_of = shapes});
     return shapes;
 }
 

@@ -11,8 +11,8 @@ struct lw_pack {
     bool masked;      /* some lanes may lie past the end of the row */
     bool speculative; /* it may give up, before any side effect, and leave the work-items to another copy */
     bool whole_group; /* no real pack: every id varies, so what is uniform holds for a whole group */
-    bool
-        is_across; /* nor this: its lanes are another pack's rows, which begin anywhere and share only the ids' rules */
+    /* Nor is it with this: its lanes are that pack's rows, which begin anywhere and share only the ids' rules. */
+    const struct lw_shapes *rows_of;
 };
 
 enum lw_origin {

@@ -49,7 +49,7 @@ static struct lw_shape id_shape(const struct lw_shapes *shapes, LLVMValueRef cal
     if (dimension == pack->lane_dimension) {
         length = pack->lanes * pack->spans;
         bool is_aligned = is_local || (shapes->unit->flags & LW_CODE_NO_OFFSET && (extent || shapes->unit->groupless));
-        shape = along_lanes(pack, is_aligned && !pack->is_across ? log2_of(length | (is_local ? 0 : extent)) : 0);
+        shape = along_lanes(pack, is_aligned && !pack->rows_of ? log2_of(length | (is_local ? 0 : extent)) : 0);
     }
     if (dimension == pack->row_dimension && pack->rows > 1) {
         length = pack->rows;
@@ -65,7 +65,7 @@ static struct lw_shape primitive_shape(const struct lw_shapes *shapes, LLVMValue
     const struct lw_pack *pack = &shapes->pack;
     struct lw_shape shape = {0};
     enum lw_primitive primitive = lw_primitive_of(shapes->unit, call);
-    bool has_lanes = !pack->whole_group && !pack->is_across;
+    bool has_lanes = !pack->whole_group && !pack->rows_of;
     switch (primitive) {
     case LW_GLOBAL_ID:
     case LW_LOCAL_ID:
@@ -229,6 +229,14 @@ static bool is_own_call(LLVMValueRef value, struct lw_shape operands)
     return lw_may_write_memory(value) || operands.varying || operands.stride || operands.by_row;
 }
 
+/* Whether it is a choice that the pack's guard has made. */
+static bool takes_usual(const struct lw_shapes *shapes, LLVMValueRef value)
+{
+    LLVMValueRef condition = LLVMIsASelectInst(value) ? LLVMGetOperand(value, 0) : NULL;
+    return condition && lw_primitive_of(shapes->unit, condition) == LW_USUAL &&
+           lw_shape_of(shapes, condition).speculated;
+}
+
 struct lw_shape lw_derive_shape(const struct lw_shapes *shapes, const struct lw_block *block, LLVMValueRef value)
 {
     struct lw_shape all = {0}, shape = varying;
@@ -242,6 +250,8 @@ struct lw_shape lw_derive_shape(const struct lw_shapes *shapes, const struct lw_
     }
     if (lw_map_get(&shapes->disturbed, value))
         return varying;
+    if (shapes->pack.rows_of && takes_usual(shapes->pack.rows_of, value))
+        return lw_shape_of(shapes, LLVMGetOperand(value, 1));
     if (lw_pointer_index(value) >= 0)
         return access_shape(shapes, block, value);
     if (lw_primitive_of(shapes->unit, value))

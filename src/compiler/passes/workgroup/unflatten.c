@@ -91,9 +91,36 @@ static LLVMValueRef build_row_length(struct lw_unit *unit, struct division row)
     return lw_intrinsic2(unit, "llvm.umax", length, lw_int(unit->i64, 1));
 }
 
+/* Only with a divisor above 1 does a signed quotient rise from row to row, so that they can be transposed. */
+static LLVMValueRef guess_rising(struct lw_unit *unit, LLVMValueRef divisor, LLVMValueRef usual, LLVMValueRef general)
+{
+    LLVMValueRef rises = LLVMBuildICmp(unit->builder, LLVMIntSGT, divisor, lw_int(LLVMTypeOf(divisor), 1), "");
+    if (LLVMIsAConstant(rises))
+        return general;
+    return LLVMBuildSelect(unit->builder, lw_call_primitive(unit, LW_USUAL, unit->i1, &rises, 1), usual, general, "");
+}
+
+/* Whether it puts a quotient right for a divisor that has been replaced by 1: see ir/division.c. */
+static bool corrects_quotient(struct division row, LLVMValueRef value)
+{
+    return row.is_signed && LLVMIsASelectInst(row.divisor) && LLVMIsASelectInst(value) &&
+           LLVMGetOperand(row.divisor, 1) == lw_int(LLVMTypeOf(row.divisor), 1) &&
+           LLVMGetOperand(value, 0) == LLVMGetOperand(row.divisor, 0) &&
+           lw_opcode(LLVMGetOperand(value, 2)) == LLVMSDiv &&
+           LLVMGetOperand(LLVMGetOperand(value, 2), 1) == row.divisor;
+}
+
 static void replace_divisions(struct lw_unit *unit, struct division row, LLVMValueRef x, LLVMValueRef y)
 {
     struct lw_list all = lw_instructions(unit, unit->kernel);
+    lw_each(LLVMValueRef, value, &all)
+        if (corrects_quotient(row, value)) {
+            lw_build_before(unit, value);
+            LLVMValueRef copy = LLVMInstructionClone(value);
+            LLVMInsertIntoBuilder(unit->builder, copy);
+            lw_replace(value, guess_rising(unit, row.divisor, LLVMGetOperand(copy, 2), copy));
+        }
+    all = lw_instructions(unit, unit->kernel);
     lw_each(LLVMValueRef, value, &all) {
         struct division division = division_in(unit, value);
         if (division.divisor != row.divisor || division.is_signed != row.is_signed)
@@ -103,7 +130,9 @@ static void replace_divisions(struct lw_unit *unit, struct division row, LLVMVal
         if (division.is_signed && !division.gives_rest) {
             LLVMValueRef is_negative =
                 LLVMBuildICmp(unit->builder, LLVMIntSLT, row.divisor, lw_int(LLVMTypeOf(value), 0), "");
-            result = LLVMBuildSelect(unit->builder, is_negative, LLVMBuildNeg(unit->builder, result, ""), result, "");
+            LLVMValueRef negated = LLVMBuildNeg(unit->builder, result, "");
+            result = guess_rising(unit, row.divisor, result,
+                                  LLVMBuildSelect(unit->builder, is_negative, negated, result, ""));
         }
         lw_replace(value, result);
     }
