@@ -32,6 +32,7 @@ enum lw_code_flag {
     LW_CODE_FEW_ITEMS = 1 << 14,    /* a hint: the threads have at most LW_FEW_LIMIT work-items each */
     LW_CODE_SCARCE_ITEMS = 1 << 15, /* a hint: they have at most LW_SCARCE_LIMIT */
     LW_CODE_MANY_GROUPS = 1 << 16,  /* a hint: they are narrow, and rows of LW_ROW_MULTIPLE would do for all threads */
+    LW_CODE_SOME_GROUPS = 1 << 29,  /* a hint: they are too few for that, but single vectors would do */
     LW_CODE_LARGE_ARRAYS = 1 << 22, /* a hint: the range has many rows, and two arguments outgrow a core's cache */
     LW_CODE_MANY_ROWS = 1 << 23,    /* a hint: there are tall tiles for all threads */
     LW_CODE_WHOLE_ROWS = 1 << 7,    /* the global size in dimension 0 is a multiple of LW_ROW_MULTIPLE */
@@ -44,9 +45,10 @@ enum lw_code_flag {
     LW_CODE_MAY_BE_QUICK = 1 << 26, /* so it is if that saves much time */
     LW_CODE_SMALL_LAUNCH = 1 << 28, /* a hint for quick code, which then does without lanes if it can */
     LW_CODE_COUNTS = 1 << 27,       /* it counts the runs of its blocks in lw_launch.counts */
+    LW_CODE_GROUP_HINTS = LW_CODE_MANY_GROUPS | LW_CODE_SOME_GROUPS,
     /* What quick code makes no use of. */
     LW_CODE_TUNING_HINTS = LW_CODE_SHORT_X | LW_CODE_SHORT_Y | LW_CODE_SHORT_Z | LW_CODE_STREAMS | LW_CODE_FEW_ITEMS |
-                           LW_CODE_SCARCE_ITEMS | LW_CODE_MANY_GROUPS | LW_CODE_LARGE_ARRAYS | LW_CODE_MANY_ROWS |
+                           LW_CODE_SCARCE_ITEMS | LW_CODE_GROUP_HINTS | LW_CODE_LARGE_ARRAYS | LW_CODE_MANY_ROWS |
                            LW_CODE_WHOLE_ROWS,
 };
 

@@ -31,6 +31,39 @@ program = build(queue, '''kernel void k(global float16 *all) {
 assert run(queue, program, 17 * 256 * 16, items=256)[:256] == [16] * 256
 """
 
+LONE_ITEMS = """
+import numpy as np, pyopencl as cl
+queue = cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()))
+program = cl.Program(queue.context, '''kernel void k(global uint *out, local uint *sum, int rounds) {
+    sum[get_local_id(0)] = get_group_id(0);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint value = sum[0];
+    for (int round = 0; round < rounds; round++) value = value * value + 1;
+    out[get_group_id(0)] = value;
+}''').build()
+got, expected = np.empty(40, np.uint32), np.arange(40, dtype=np.uint32)
+out = cl.Buffer(queue.context, cl.mem_flags.WRITE_ONLY, got.nbytes)
+program.k(queue, (40,), (1,), out, cl.LocalMemory(4), np.int32(3))
+cl.enqueue_copy(queue, got, out)
+assert list(got) == list(((expected**2 + 1) ** 2 + 1) ** 2 + 1)
+"""
+
+FLAT_TRANSPOSE = """
+import numpy as np, pyopencl as cl
+queue = cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()))
+kernel = cl.Program(queue.context, '''kernel void k(global int *out, global const int *in, int width, int height) {
+    int at = get_global_id(0);
+    out[at] = in[at % height * width + at / height + (height < 0) * (width - 1)];
+}''').build().k
+matrix, got = np.arange(96 * 200, dtype=np.int32).reshape(96, 200), np.empty((200, 96), np.int32)
+source = cl.Buffer(queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=matrix)
+out = cl.Buffer(queue.context, cl.mem_flags.WRITE_ONLY, got.nbytes)
+for sign in (1, -1):
+    kernel(queue, (got.size,), None, out, source, np.int32(200), np.int32(96 * sign))
+    cl.enqueue_copy(queue, got, out)
+    assert (got == matrix.T[::sign]).all()
+"""
+
 
 @pytest.fixture
 def log_without(tmp_path):
@@ -66,6 +99,16 @@ def test_own_vectors_are_kept_where_they_are_a_little_cheaper(log_without):
     if "on avx2" not in log:
         pytest.skip("needs AVX2")
     assert "own-vectors" in applied(log)
+
+
+def test_groups_are_merged_as_soon_as_they_fill_vectors(log_without):
+    log = log_without("", LONE_ITEMS, LANEWISE_THREADS="1", LANEWISE_BACKGROUND="0")
+    assert "merge-groups" in applied(log)
+
+
+def test_flat_rows_of_a_signed_length_are_transposed(log_without):
+    log = log_without("", FLAT_TRANSPOSE, LANEWISE_THREADS="1", LANEWISE_BACKGROUND="0")
+    assert {"unflatten", "transpose-rows"} <= set(applied(log))
 
 
 def test_an_unknown_name_is_reported_and_the_others_hold(build_dir, log_without):

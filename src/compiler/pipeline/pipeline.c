@@ -276,8 +276,8 @@ static struct lw_unit *plan_groups(struct lw_unit *unit)
     run_through(unit, lw_peel_range_loops);
     unsigned groups = unit->refused ? 1 : lw_groups_to_merge(unit);
     bool is_open = groups > 1 && !unit->request.lanes;
-    unit->code.ignored_flags |= is_open ? 0 : LW_CODE_MANY_GROUPS;
-    if (!is_open || !(unit->flags & LW_CODE_MANY_GROUPS))
+    unit->code.ignored_flags |= is_open ? 0 : LW_CODE_GROUP_HINTS;
+    if (!is_open || !(unit->flags & LW_CODE_GROUP_HINTS))
         return plan(unit);
     struct lw_unit *merged = fork_unit(unit);
     merged->request.groups = (uint8_t)groups;
@@ -285,7 +285,7 @@ static struct lw_unit *plan_groups(struct lw_unit *unit)
     merged = unit->groupless || unit->refused ? merged : plan(merged);
     if (lw_weigh_reshaping(unit, merged))
         return prefer(merged, unit);
-    unit->code.ignored_flags |= LW_CODE_MANY_GROUPS;
+    unit->code.ignored_flags |= LW_CODE_SOME_GROUPS | (unit->flags & LW_CODE_MANY_GROUPS);
     return prefer(unit, merged);
 }
 

@@ -147,13 +147,20 @@ static void bind_local_size(struct lw_specialization *specialization, const stru
         memcpy(specialization->local_size, size, sizeof size);
 }
 
-static bool has_many_groups(cl_kernel kernel, cl_device_id device, const struct lw_launch *range)
+/* Whether the groups would do for all threads if they were merged into rows of this length. */
+static bool fill_rows_of(uint64_t length, cl_kernel kernel, cl_device_id device, const struct lw_launch *range)
 {
     const uint64_t *local = range->local_size;
-    uint64_t least = (uint64_t)MERGED_GROUPS_PER_THREAD * device->compute_units * LW_ROW_MULTIPLE * local[1] * local[2];
-    return local[0] < LW_ROW_MULTIPLE && range->global_size[0] >= LW_ROW_MULTIPLE &&
-           lw_volume(range->global_size) >= least &&
+    uint64_t least = (uint64_t)MERGED_GROUPS_PER_THREAD * device->compute_units * length * local[1] * local[2];
+    return local[0] < length && range->global_size[0] >= length && lw_volume(range->global_size) >= least &&
            lw_kernel_local_bytes(kernel) <= MOST_MERGED_LOCAL_BYTES / LW_ROW_MULTIPLE * lw_volume(local);
+}
+
+static uint32_t group_hint(cl_kernel kernel, cl_device_id device, const struct lw_launch *range)
+{
+    if (fill_rows_of(LW_ROW_MULTIPLE, kernel, device, range))
+        return LW_CODE_MANY_GROUPS;
+    return fill_rows_of(device->lanes, kernel, device, range) ? LW_CODE_SOME_GROUPS : 0;
 }
 
 void lw_specialize_range(struct lw_specialization *specialization, const struct lw_routine *routine,
@@ -194,8 +201,8 @@ void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, c
 {
     lw_specialize_range(specialization, kernel->routine, device, range);
     describe_memory(specialization, kernel, range);
-    if (specialization->local_size[0] && has_many_groups(kernel, device, range))
-        specialization->flags |= LW_CODE_MANY_GROUPS;
+    if (specialization->local_size[0])
+        specialization->flags |= group_hint(kernel, device, range);
     add_facts(specialization, kernel);
 }
 

@@ -20,7 +20,7 @@ WHOLE_ROWS = (64, 64, 128, 192, 320, 512)
 FEW_ITEMS = ((1,), (2,), (2,), (3,), (4,), (7,), (20,), (2, 2))
 # Such groups are merged, if there are enough for all threads.
 SMALL_GROUPS = ((1,), (1,), (1,), (2,), (4,), (8,), (16,), (32,), (1, 1), (1, 4), (2, 2), (4, 3), (8, 2))
-MANY_GROUPS_ROWS = ((1024, 2000, 2999), (256, 333))
+MANY_GROUPS_ROWS = ((96, 200, 1024, 2000, 2999), (96, 256, 333))
 MAX_ITEMS, MAX_GROUP_SIZE = 3000, 256
 
 

@@ -43,7 +43,8 @@ unsigned lw_groups_to_merge(struct lw_unit *unit)
         kernel->uses & ~HARMLESS_USES || unit->waits || unit->code.has_leader || sees_whole_group(unit);
     if (!is_narrow || !has_lanes || !is_light || needs_own_group)
         return 1;
-    uint64_t groups = items > row ? LW_MAX(unit->lanes / row, 2) : LW_ROW_MULTIPLE / row;
+    uint64_t groups =
+        items > row || unit->flags & LW_CODE_SOME_GROUPS ? LW_MAX(unit->lanes / row, 2) : LW_ROW_MULTIPLE / row;
     while (groups * items > LW_LARGEST_GROUP)
         groups /= 2;
     return (unsigned)groups;
