@@ -210,6 +210,25 @@ void lw_mark(struct lw_unit *unit, LLVMValueRef instruction, const char *kind, L
                     LLVMMDNodeInContext(unit->context, values, count));
 }
 
+LLVMValueRef lw_build_operation(struct lw_unit *unit, LLVMValueRef model, LLVMTypeRef type,
+                                const LLVMValueRef *operands)
+{
+    LLVMOpcode opcode = lw_opcode(model);
+    LLVMValueRef a = operands[0];
+    if (LLVMIsACastInst(model)) {
+        /* x86 converts signed numbers only. */
+        opcode = opcode == LLVMUIToFP && LLVMGetNNeg(model) ? LLVMSIToFP : opcode;
+        return LLVMBuildCast(unit->builder, opcode, a, type, "");
+    }
+    if (opcode == LLVMFNeg || opcode == LLVMFreeze)
+        return opcode == LLVMFNeg ? LLVMBuildFNeg(unit->builder, a, "") : LLVMBuildFreeze(unit->builder, a, "");
+    if (opcode == LLVMICmp)
+        return LLVMBuildICmp(unit->builder, LLVMGetICmpPredicate(model), a, operands[1], "");
+    if (opcode == LLVMFCmp)
+        return LLVMBuildFCmp(unit->builder, LLVMGetFCmpPredicate(model), a, operands[1], "");
+    return LLVMBuildBinOp(unit->builder, opcode, a, operands[1], "");
+}
+
 void lw_replace(LLVMValueRef instruction, LLVMValueRef value)
 {
     LLVMReplaceAllUsesWith(instruction, value);

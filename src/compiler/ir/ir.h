@@ -88,6 +88,9 @@ LLVMValueRef lw_element_at(struct lw_unit *unit, LLVMTypeRef element, LLVMValueR
 LLVMValueRef lw_offset(struct lw_unit *unit, LLVMValueRef pointer, int64_t bytes);
 /* The pointer, moved up to a multiple of a power of two. */
 LLVMValueRef lw_align_up(struct lw_unit *unit, LLVMValueRef pointer, uint64_t alignment);
+/* The model's cast, comparison, or unary or binary operation, on other operands and with a result of this type. */
+LLVMValueRef lw_build_operation(struct lw_unit *unit, LLVMValueRef model, LLVMTypeRef type,
+                                const LLVMValueRef *operands);
 LLVMValueRef lw_splat(struct lw_unit *unit, LLVMValueRef value, unsigned lanes);
 /* Lane i of the result is lane picks[i] of `a` and `b` in a row; -1 is any value. `b` may be NULL. */
 LLVMValueRef lw_shuffle(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b, const int *picks, unsigned count);

@@ -25,6 +25,7 @@ void lw_scalarize(struct lw_unit *unit);
 void lw_break_vectors(struct lw_unit *unit, LLVMValueRef function); /* the heart of that pass */
 /* And its opposite, for the kernel, with these passes after SLP. Returns lw_unit.keeps_vectors. */
 bool lw_keep_vectors(struct lw_unit *unit, const char *clean_up);
+void lw_rejoin_components(struct lw_unit *unit, LLVMValueRef function); /* before SLP */
 void lw_place_local(struct lw_unit *unit);
 void lw_place_private(struct lw_unit *unit);
 

@@ -110,20 +110,10 @@ static LLVMValueRef wide_operation(struct lw_widener *w, LLVMValueRef instructio
         return wide_call(w, instruction, part);
     if (opcode == LLVMSelect)
         return wide_select(w, instruction, part);
-    LLVMValueRef a = lw_vector(w, LLVMGetOperand(instruction, 0), part);
-    if (LLVMIsACastInst(instruction)) {
-        /* x86 converts signed numbers only. */
-        opcode = opcode == LLVMUIToFP && LLVMGetNNeg(instruction) ? LLVMSIToFP : opcode;
-        return LLVMBuildCast(w->builder, opcode, a, lw_wide_type(w, LLVMTypeOf(instruction)), "");
-    }
-    if (opcode == LLVMFNeg || opcode == LLVMFreeze)
-        return opcode == LLVMFNeg ? LLVMBuildFNeg(w->builder, a, "") : LLVMBuildFreeze(w->builder, a, "");
-    LLVMValueRef b = lw_vector(w, LLVMGetOperand(instruction, 1), part);
-    if (opcode == LLVMICmp)
-        return LLVMBuildICmp(w->builder, LLVMGetICmpPredicate(instruction), a, b, "");
-    if (opcode == LLVMFCmp)
-        return LLVMBuildFCmp(w->builder, LLVMGetFCmpPredicate(instruction), a, b, "");
-    return LLVMBuildBinOp(w->builder, opcode, a, b, "");
+    LLVMValueRef operands[2];
+    for (unsigned i = 0; i < lw_operand_count(instruction); i++)
+        operands[i] = lw_vector(w, LLVMGetOperand(instruction, i), part);
+    return lw_build_operation(w->unit, instruction, lw_wide_type(w, LLVMTypeOf(instruction)), operands);
 }
 
 static bool is_widened(LLVMValueRef value)

@@ -125,6 +125,7 @@ bool lw_keep_vectors(struct lw_unit *unit, const char *clean_up)
 {
     if (!can_keep_vectors(unit))
         return false;
+    lw_rejoin_components(unit, unit->kernel);
     lw_optimize(unit, unit->kernel, "slp-vectorizer,vector-combine");
     lw_optimize(unit, unit->kernel, clean_up);
     unit->keeps_vectors = lw_has_vectors(unit->kernel) && can_keep_vectors(unit) && lw_apply(unit, LW_OPT_OWN_VECTORS);

@@ -49,8 +49,10 @@ static void vectorize_in(struct lw_unit *unit, LLVMValueRef function)
     lw_aim_loop_vectorizer(function, unit->job->specialization);
     lw_optimize(unit, function, PREPARE);
     /* First, since a record for each round is better kept whole than spread over the lanes of several vectors. */
-    if (lw_longest_block(function) <= LONGEST_BLOCK)
+    if (lw_longest_block(function) <= LONGEST_BLOCK) {
+        lw_rejoin_components(unit, function);
         lw_optimize(unit, function, STRAIGHT);
+    }
     lw_optimize(unit, function, LOOPS);
     promote_parts(unit, function);
     lw_unroll_chains(unit, function, unit->groupless && !(unit->flags & LW_CODE_FEW_ITEMS));
