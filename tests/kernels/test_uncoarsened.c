@@ -27,6 +27,11 @@ TWIN(a_loop_without_rounds_does_nothing, FEW_RANGES, 21, {
         out[x * 21 + k] = k;
 })
 
+TWIN(a_round_chooses_between_what_earlier_ones_have_written, FEW_RANGES, 21, {
+    for (int k = 2; k < 3 * seven; k++)
+        out[x * 21 + k] = k < 4 ? 1U : *(in[k] & 1 ? &out[x * 21 + k - 1] : &out[x * 21 + k - 2]) * 3 + 1;
+})
+
 #define ROWS(name, type, divisor) \
     TWIN(name, ANY_RANGES, 1, { \
         type id = get_global_id(0), length = divisor; \
@@ -76,6 +81,7 @@ int main(void)
         cmocka_unit_test(each_work_item_has_a_row_of_sums),
         cmocka_unit_test(rounds_keep_their_order_where_the_arguments_make_them_meet),
         cmocka_unit_test(a_loop_without_rounds_does_nothing),
+        cmocka_unit_test(a_round_chooses_between_what_earlier_ones_have_written),
         cmocka_unit_test(tiles_begin_and_end_within_rows),
         cmocka_unit_test(rows_have_a_constant_length),
         cmocka_unit_test(a_negative_divisor_gives_negative_rows),

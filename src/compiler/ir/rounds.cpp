@@ -173,6 +173,14 @@ struct lw_dependences : Evolution {
         return evolution.getTruncateExpr(evolution.removePointerBase(address), Type::getInt32Ty(root->getContext()));
     }
 
+    /* LLVM makes one load of `c ? a[i] : a[j]`, through a choice of two pointers. */
+    static Value *object_of(Value *pointer)
+    {
+        SmallVector<const Value *> objects;
+        getUnderlyingObjects(pointer, objects, nullptr, 0);
+        return objects.size() == 1 ? const_cast<Value *>(objects[0]) : getUnderlyingObject(pointer);
+    }
+
     Access describe(Loop &loop, Instruction &instruction)
     {
         Value *pointer = getLoadStorePointerOperand(&instruction);
@@ -181,7 +189,7 @@ struct lw_dependences : Evolution {
         access.size = static_cast<int64_t>(layout.getTypeStoreSize(getLoadStoreType(&instruction)));
         GetElementPtrInst *indexed = without_constants(pointer, access.offset);
         Value *index = index_of(indexed);
-        access.root = index ? indexed->getPointerOperand() : getUnderlyingObject(pointer);
+        access.root = index ? indexed->getPointerOperand() : object_of(pointer);
         const SCEV *place = index ? evolution.getSCEV(index) : nullptr;
         access.scale = index ? static_cast<int64_t>(layout.getTypeAllocSize(indexed->getSourceElementType())) : 1;
         if (is_for_launch && !index && (place = offset_in_argument(pointer, access.root)))

@@ -86,3 +86,30 @@ loop:
 end:
   ret void
 }
+
+;--- chosen-pointer
+; Either pointer leads into the input, so the load meets no store.
+; RUN: lanewise-opt --passes=uncoarsen --plan=8x1x1-u %s | FileCheck %s
+; CHECK: optimizations:{{.*}} uncoarsen
+define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in, i64 %n) {
+entry:
+  %id = call i32 @lw_global_id.32(i32 0)
+  %first = shl i32 %id, 2
+  %row = getelementptr i32, ptr addrspace(1) %in, i64 %n
+  br label %loop
+loop:
+  %k = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %i = add i32 %first, %k
+  %own = getelementptr i32, ptr addrspace(1) %row, i32 %i
+  %left = getelementptr i8, ptr addrspace(1) %own, i64 -4
+  %is_edge = icmp eq i32 %i, 0
+  %from = select i1 %is_edge, ptr addrspace(1) %row, ptr addrspace(1) %left
+  %value = load i32, ptr addrspace(1) %from
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %i
+  store i32 %value, ptr addrspace(1) %at
+  %next = add i32 %k, 1
+  %again = icmp ne i32 %next, 4
+  br i1 %again, label %loop, label %end
+end:
+  ret void
+}
