@@ -55,7 +55,8 @@ static LLVMValueRef source_of(const struct join *join, const struct components *
 
 static bool is_number(LLVMValueRef value)
 {
-    return !lw_is_vector(LLVMTypeOf(value)) && lw_lane_bits(LLVMTypeOf(value));
+    unsigned bits = lw_lane_bits(LLVMTypeOf(value));
+    return !lw_is_vector(LLVMTypeOf(value)) && bits && bits <= 64;
 }
 
 /* Its operands, if it has a form that takes a vector for each; or 0. */
@@ -101,7 +102,7 @@ static LLVMValueRef join_operations(struct join *join, const struct components *
     unsigned count = depth < LONGEST_CHAIN ? arity_of(join, parts->at[0]) : 0;
     for (unsigned i = 0; count && i < join->count; i++)
         count = is_like(join, parts->at[i], parts->at[0]) ? count : 0;
-    LLVMValueRef operands[MOST_OPERANDS];
+    LLVMValueRef operands[MOST_OPERANDS] = {0};
     for (unsigned operand = 0; operand < count; operand++) {
         struct components inputs = {0};
         for (unsigned i = 0; i < join->count; i++)
