@@ -126,7 +126,8 @@ static void run_application(void **function)
     }
     assert_success(child);
     long compiler = 0;
-    if (count_in_log(" as process ", &compiler))
+    /* To one that is ending, the signal could cancel the stop for which LeakSanitizer then waits for ever. */
+    if (*function == (void *)exiting && count_in_log(" as process ", &compiler))
         kill((pid_t)compiler, SIGCONT);
 }
 
