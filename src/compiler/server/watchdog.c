@@ -100,7 +100,8 @@ static void on_exit_call(void)
     signal(SIGALRM, SIG_IGN);
 }
 
-static void on_tick(int number)
+/* Before _exit, AddressSanitizer would allocate, and so wait for a lock that the interrupted code may hold. */
+__attribute__((no_sanitize("address"))) static void on_tick(int number)
 {
     (void)number;
     int saved_errno = errno;
