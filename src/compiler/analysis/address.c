@@ -57,26 +57,19 @@ bool lw_is_kernel_argument(const struct lw_unit *unit, LLVMValueRef value)
            (function == unit->kernel || (!lw_find_callee(unit, function) && lw_list_has(&unit->regions, function)));
 }
 
-static unsigned index_of(LLVMValueRef argument)
-{
-    unsigned index = 0;
-    while (LLVMGetParam(LLVMGetParamParent(argument), index) != argument)
-        index++;
-    return index;
-}
-
 bool lw_is_lone_argument(const struct lw_unit *unit, LLVMValueRef value)
 {
     if (!lw_is_kernel_argument(unit, value) || unit->code.follows_pointers)
         return false;
     return unit->flags & LW_CODE_DISTINCT_BUFFERS ||
-           (index_of(value) < 64 && unit->job->specialization->lone_arguments >> index_of(value) & 1);
+           (lw_parameter_index(value) < 64 &&
+            unit->job->specialization->lone_arguments >> lw_parameter_index(value) & 1);
 }
 
 bool lw_is_image(const struct lw_unit *unit, LLVMValueRef value)
 {
     return lw_is_kernel_argument(unit, value) &&
-           unit->job->kernel->arguments[index_of(value)].kind == LW_ARGUMENT_IMAGE;
+           unit->job->kernel->arguments[lw_parameter_index(value)].kind == LW_ARGUMENT_IMAGE;
 }
 
 bool lw_is_object_start(struct lw_unit *unit, LLVMValueRef root)

@@ -54,9 +54,7 @@ static unsigned origin_of(struct lw_sum_search *search, LLVMValueRef value, unsi
 
 static unsigned origin_of_parameter(struct lw_sum_search *search, LLVMValueRef parameter, unsigned depth)
 {
-    unsigned index = 0, origin = 0;
-    while (LLVMGetParam(LLVMGetParamParent(parameter), index) != parameter)
-        index++;
+    unsigned index = lw_parameter_index(parameter), origin = 0;
     lw_each_use(use, LLVMGetParamParent(parameter))
         if (lw_callee(LLVMGetUser(use)) == LLVMGetParamParent(parameter))
             origin |= origin_of(search, LLVMGetOperand(LLVMGetUser(use), index), depth + 1);

@@ -36,14 +36,6 @@ static bool is_step(LLVMValueRef value)
            lw_is_pure(value);
 }
 
-static unsigned position_of(LLVMValueRef argument)
-{
-    unsigned position = 0;
-    while (LLVMGetParam(LLVMGetParamParent(argument), position) != argument)
-        position++;
-    return position;
-}
-
 static bool is_struct(const struct lw_unit *unit, unsigned argument, LLVMTypeRef type)
 {
     return unit->job->kernel->arguments[argument].kind == LW_ARGUMENT_VALUE && lw_is_pointer(type);
@@ -56,9 +48,9 @@ static LLVMValueRef struct_around(const struct lw_unit *unit, LLVMValueRef value
     if (pointer && LLVMIsAGetElementPtrInst(pointer) && LLVMGetGEPSourceElementType(pointer) == unit->i8 &&
         lw_operand_count(pointer) == 2 && lw_constant(LLVMGetOperand(pointer, 1), offset))
         pointer = LLVMGetOperand(pointer, 0);
-    if (!pointer || !LLVMIsAArgument(pointer) || !is_struct(unit, position_of(pointer), LLVMTypeOf(pointer)))
+    if (!pointer || !LLVMIsAArgument(pointer) || !is_struct(unit, lw_parameter_index(pointer), LLVMTypeOf(pointer)))
         return NULL;
-    uint64_t size = unit->job->kernel->arguments[position_of(pointer)].size;
+    uint64_t size = unit->job->kernel->arguments[lw_parameter_index(pointer)].size;
     return (uint64_t)*offset < size && lw_size_of(unit, LLVMTypeOf(value)) <= size - (uint64_t)*offset ? pointer : NULL;
 }
 
@@ -71,7 +63,7 @@ static const struct lw_formula *read(struct lw_unit *unit, LLVMValueRef value, u
     struct lw_formula *formula = LW_NEW(unit->pool, struct lw_formula, 1);
     *formula = (struct lw_formula){.opcode = lw_opcode(value),
                                    .constant = LLVMIsAConstantInt(value),
-                                   .argument = argument ? position_of(argument) : 0,
+                                   .argument = argument ? lw_parameter_index(argument) : 0,
                                    .offset = offset,
                                    .type = LLVMTypeOf(value),
                                    .order = LLVMIsAICmpInst(value) ? LLVMGetICmpPredicate(value) : LLVMIntEQ,

@@ -49,6 +49,14 @@ unsigned lw_operand_count(LLVMValueRef instruction)
     return (unsigned)LLVMGetNumOperands(instruction) - (lw_opcode(instruction) == LLVMCall);
 }
 
+unsigned lw_parameter_index(LLVMValueRef parameter)
+{
+    unsigned index = 0;
+    while (LLVMGetParam(LLVMGetParamParent(parameter), index) != parameter)
+        index++;
+    return index;
+}
+
 LLVMValueRef lw_callee(LLVMValueRef value)
 {
     return lw_opcode(value) == LLVMCall ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;

@@ -27,6 +27,7 @@ struct lw_list lw_users(struct lw_unit *unit, LLVMValueRef value);
 LLVMOpcode lw_opcode(LLVMValueRef value);
 /* Without a call's callee. */
 unsigned lw_operand_count(LLVMValueRef instruction);
+unsigned lw_parameter_index(LLVMValueRef parameter);
 /* The function that a direct call calls, else NULL. */
 LLVMValueRef lw_callee(LLVMValueRef value);
 /* Whether the value is a call of the intrinsic with this name, such as "llvm.smin", in any overload. */

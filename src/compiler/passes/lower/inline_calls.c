@@ -24,9 +24,7 @@ static LLVMValueRef known_format(struct inliner *inliner, LLVMValueRef image)
     LLVMValueRef format = lw_map_get(&inliner->format_of, image);
     if (format || !LLVMIsAArgument(image))
         return LLVMIsAConstantInt(format);
-    unsigned index = 0;
-    while (LLVMGetParam(LLVMGetParamParent(image), index) != image)
-        index++;
+    unsigned index = lw_parameter_index(image);
     lw_each_use(use, LLVMGetParamParent(image)) {
         LLVMValueRef given = known_format(inliner, LLVMGetOperand(LLVMGetUser(use), index));
         format = given && (!format || format == given) ? given : image;
