@@ -21,6 +21,7 @@ enum {
 struct lw_launch {
     uint64_t global_size[3], global_offset[3];
     uint64_t local_size[3], group_count[3]; /* as the kernel sees them */
+    uint64_t extent[3], spread_kinds;       /* what is cut into tiles: the global size, or as lw_code.spread says */
     uint64_t tile_size[3], tile_count[3];
     uint64_t work_dim;
     uint64_t local_bytes;  /* of all local memory, arguments included */
@@ -65,13 +66,20 @@ struct lw_tier {
 struct lw_code {
     lw_entry *run;
     /* NULL, or how long the rows are that the code makes of a loop or of dimension 0. */
-    uint64_t (*row_length)(const void *arguments);
+    uint64_t (*row_length)(const struct lw_launch *launch);
+    /* NULL, or replaces the sizes in which the tiles hold a loop's elements, and not the launch's work-items. It gives 0
+     * where the code would be wrong. */
+    void (*count_elements)(const struct lw_launch *launch, uint64_t extent[3]);
     struct {
         uint64_t shortest; /* with which it is not slow */
         uint64_t in_tile;  /* nonzero if they are made of dimension 0: a tile should hold so many */
         uint64_t in_pack;  /* and then it is slow unless each thread has so many */
         uint64_t fused;    /* elements of a row that one work-item has */
     } rows;
+    struct {
+        uint64_t kinds;           /* nonzero with count_elements; codes that agree in it number the elements alike */
+        uint64_t fewest, longest; /* elements that the code takes: in all, and in one dimension */
+    } spread;
     uint64_t width;         /* work-items in a vector */
     uint64_t groupless;     /* nonzero if tiles may have any size, whatever the local size is */
     uint64_t merged_groups; /* up to this many consecutive tiles run at once, each with memory of its own; or 1 */

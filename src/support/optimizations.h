@@ -11,6 +11,7 @@
     X(REJOIN_COMPONENTS, "rejoin-components", "Does to a whole vector what is done to each component in turn.") \
     X(OWN_VECTORS, "own-vectors", "Lays the work-items' own vectors side by side instead of taking them apart.") \
     X(MERGE_GROUPS, "merge-groups", "Runs small or narrow work-groups side by side in lanes.") \
+    X(SPREAD_LOOPS, "spread-loops", "Gives each element of a grid-stride loop a work-item of its own.") \
     X(UNCOARSEN, "uncoarsen", "Makes work-items of the independent rounds of a kernel's outer loops.") \
     X(UNFLATTEN, "unflatten", "Makes two dimensions of an id that a kernel divides into a row and a column.") \
     X(THREAD_FLAGS, "thread-flags", "Goes straight to where a flag that has just been set would lead.") \

@@ -15,6 +15,7 @@
 #define get_local_size(d) reference_query(QUERY_LOCAL_SIZE, d)
 #define get_enqueued_local_size(d) reference_query(QUERY_ENQUEUED_LOCAL_SIZE, d)
 #define get_group_id(d) reference_query(QUERY_GROUP_ID, d)
+#define get_num_groups(d) ((get_global_size(d) - 1) / get_enqueued_local_size(d) + 1)
 #define get_local_linear_id() reference_rank(TEAM_WORK_GROUP)
 #define get_sub_group_id() reference_sub_group_id()
 #define get_sub_group_local_id() reference_rank(TEAM_SUB_GROUP)

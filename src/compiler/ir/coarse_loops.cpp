@@ -6,7 +6,6 @@
 
 #include "compiler/ir/evolution.h"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 
 using namespace llvm;
@@ -33,7 +32,7 @@ class CoarseLoop : Evolution
         for (BasicBlock *block : exiting) {
             auto *branch = cast<BranchInst>(block->getTerminator());
             if (loops.getLoopFor(block) != &loop || !dominators.dominates(block, loop.getLoopLatch()) ||
-                !add_exit(branch->getOperandUse(0), loop.contains(branch->getSuccessor(0)), comes_first(*block)))
+                !add_exit(branch->getOperandUse(0), loop.contains(branch->getSuccessor(0)), comes_first(loop, *block)))
                 return nullptr;
         }
         if (!count || (is_guarded && evolution.getUnsignedRangeMax(count).ugt(MOST_GUARDED)) ||
@@ -109,19 +108,6 @@ class CoarseLoop : Evolution
                });
     }
 
-    /* Whether a round that the loop would not have come to can run as far as the end of this block. */
-    bool comes_first(BasicBlock &exiting)
-    {
-        auto is_harmless = [](const Instruction &value) {
-            return isa<PHINode, BranchInst>(value) ||
-                   (isSafeToSpeculativelyExecute(&value) && !value.mayReadFromMemory());
-        };
-        return all_of(loop.blocks(), [&](BasicBlock *block) {
-            return dominators.properlyDominates(&exiting, block) ||
-                   (loops.getLoopFor(block) == &loop && all_of(*block, is_harmless));
-        });
-    }
-
     void limit(const SCEV *rounds)
     {
         count = count ? evolution.getUMinExpr(count, rounds) : rounds;
@@ -161,18 +147,14 @@ class CoarseLoop : Evolution
     /* LLVM moves a constant out of the minimum, where that cannot wrap. */
     void find_length(Guard &guard)
     {
-        const SCEV *end = evolution.getSCEV(guard.end);
-        auto *sum = dyn_cast<SCEVAddExpr>(end);
-        bool is_moved = sum && sum->getNumOperands() == 2 && isa<SCEVConstant>(sum->getOperand(0));
-        const SCEV *moved = is_moved ? sum->getOperand(0) : evolution.getZero(end->getType());
-        const SCEV *nearer = is_moved ? sum->getOperand(1) : end;
+        auto [moved, nearer] = without_constant(evolution.getSCEV(guard.end));
         if (!isa<SCEVSMinExpr, SCEVUMinExpr>(nearer) || nearer->operands().size() != 2)
             return;
         SmallVector<const SCEV *, 2> ends;
         for (const SCEV *term : nearer->operands()) {
             ends.push_back(evolution.getAddExpr(term, moved));
             bool is_plain = evolution.isKnownNonNegative(term) && evolution.isKnownNonNegative(ends.back());
-            if (!is_plain && (is_moved || isa<SCEVSMinExpr>(nearer) != ICmpInst::isSigned(guard.order)))
+            if (!is_plain && (!moved->isZero() || isa<SCEVSMinExpr>(nearer) != ICmpInst::isSigned(guard.order)))
                 return;
         }
         for (unsigned i = 0; i < 2 && !guard.length; i++) {

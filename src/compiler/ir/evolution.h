@@ -66,6 +66,32 @@ struct Evolution {
         return counts ? counter : nullptr;
     }
 
+    /* The constant that is added to one other term, or zero; and the rest. */
+    std::pair<const llvm::SCEV *, const llvm::SCEV *> without_constant(const llvm::SCEV *form)
+    {
+        auto *sum = llvm::dyn_cast<llvm::SCEVAddExpr>(form);
+        if (sum && sum->getNumOperands() == 2 && llvm::isa<llvm::SCEVConstant>(sum->getOperand(0)))
+            return {sum->getOperand(0), sum->getOperand(1)};
+        return {evolution.getZero(form->getType()), form};
+    }
+
+    /* Whether a round that the loop would not have come to can run this block. */
+    bool is_harmless(llvm::Loop &loop, llvm::BasicBlock &block) const
+    {
+        return loops.getLoopFor(&block) == &loop && llvm::all_of(block, [](const llvm::Instruction &value) {
+                   return llvm::isa<llvm::PHINode, llvm::BranchInst>(value) ||
+                          (llvm::isSafeToSpeculativelyExecute(&value) && !value.mayReadFromMemory());
+               });
+    }
+
+    /* And all as far as the end of this one. */
+    bool comes_first(llvm::Loop &loop, llvm::BasicBlock &exiting) const
+    {
+        return llvm::all_of(loop.blocks(), [&](llvm::BasicBlock *block) {
+            return dominators.properlyDominates(&exiting, block) || is_harmless(loop, *block);
+        });
+    }
+
     /* position < end, or <=. The position is a counter, and the end stands still. */
     struct Bound {
         llvm::Value *position, *end;

@@ -1,16 +1,19 @@
 #include "compiler/ir/formula.h"
 
-#include "compiler/ir/ir.h"
+#include "abi/launch.h"
 #include "compiler/ir/llvm_extra.h"
+#include "compiler/ir/primitive.h"
 #include "support/macros.h"
 
-enum { MOST_STEPS = 200 };
+enum { MOST_STEPS = 300 };
 
 /* Types and constants belong to the context, which all copies of a module share. */
 struct lw_formula {
-    LLVMOpcode opcode; /* 0 for a constant or an argument */
+    LLVMOpcode opcode; /* 0 for a constant, an argument or a size */
     LLVMValueRef constant;
-    unsigned argument;
+    unsigned argument, dimension;
+    unsigned unit_of_range; /* nonzero for the size of the range in that dimension, over this */
+    bool may_trap;
     int64_t offset; /* of a load, in its operand */
     LLVMTypeRef type;
     LLVMIntPredicate order;
@@ -54,40 +57,95 @@ static LLVMValueRef struct_around(const struct lw_unit *unit, LLVMValueRef value
     return (uint64_t)*offset < size && lw_size_of(unit, LLVMTypeOf(value)) <= size - (uint64_t)*offset ? pointer : NULL;
 }
 
-static const struct lw_formula *read(struct lw_unit *unit, LLVMValueRef value, unsigned *steps)
+struct reading {
+    struct lw_unit *unit;
+    bool knows_range;
+    struct lw_map read;
+};
+
+static bool is_range(const struct reading *reading, LLVMValueRef value)
 {
+    enum lw_primitive primitive = lw_primitive_of(reading->unit, value);
+    return reading->knows_range && (primitive == LW_GLOBAL_SIZE || (primitive == LW_GROUP_COUNT &&
+                                                                     reading->unit->local_size[0]));
+}
+
+static const struct lw_formula *read(struct reading *reading, LLVMValueRef value)
+{
+    struct lw_unit *unit = reading->unit;
+    struct lw_formula *formula = lw_map_get(&reading->read, value);
+    if (formula)
+        return formula;
     int64_t offset = 0;
     LLVMValueRef argument = LLVMIsAArgument(value), whole = struct_around(unit, value, &offset);
-    if (++*steps > MOST_STEPS || !(argument || whole || LLVMIsAConstantInt(value) || is_step(value)))
+    bool is_leaf = argument || LLVMIsAConstantInt(value) || is_range(reading, value);
+    if (reading->read.count > MOST_STEPS ||
+        !(is_leaf || whole || is_step(value) || (reading->knows_range && lw_is_division(value))))
         return NULL;
-    struct lw_formula *formula = LW_NEW(unit->pool, struct lw_formula, 1);
-    *formula = (struct lw_formula){.opcode = lw_opcode(value),
+    formula = LW_NEW(unit->pool, struct lw_formula, 1);
+    *formula = (struct lw_formula){.opcode = is_leaf ? 0 : lw_opcode(value),
                                    .constant = LLVMIsAConstantInt(value),
                                    .argument = argument ? lw_parameter_index(argument) : 0,
                                    .offset = offset,
                                    .type = LLVMTypeOf(value),
                                    .order = LLVMIsAICmpInst(value) ? LLVMGetICmpPredicate(value) : LLVMIntEQ,
-                                   .intrinsic = intrinsic_of(value)};
+                                   .intrinsic = intrinsic_of(value),
+                                   .may_trap = lw_is_division(value)};
+    if (is_range(reading, value)) {
+        formula->dimension = lw_primitive_number(value);
+        formula->unit_of_range = lw_primitive_of(unit, value) == LW_GROUP_COUNT ? unit->local_size[formula->dimension] : 1;
+    }
+    lw_map_set(unit->pool, &reading->read, value, formula);
     for (unsigned i = 0; formula->opcode && i < lw_operand_count(value); i++)
-        if (!(formula->operands[i] = read(unit, whole ? whole : LLVMGetOperand(value, i), steps)))
+        if (!(formula->operands[i] = read(reading, whole ? whole : LLVMGetOperand(value, i))))
             return NULL;
     return formula;
 }
 
 const struct lw_formula *lw_formula_of(struct lw_unit *unit, LLVMValueRef value)
 {
-    return read(unit, value, &(unsigned){0});
+    return read(&(struct reading){.unit = unit}, value);
 }
 
-LLVMValueRef lw_build_formula(struct lw_unit *unit, const struct lw_formula *formula, const LLVMValueRef *arguments)
+const struct lw_formula *lw_launch_formula_of(struct lw_unit *unit, LLVMValueRef value)
 {
+    return read(&(struct reading){.unit = unit, .knows_range = true}, value);
+}
+
+/* The arguments come from one of these, or else are the kernel's own. */
+struct building {
+    struct lw_unit *unit;
+    const LLVMValueRef *arguments;
+    LLVMValueRef launch;
+    struct lw_map built;
+};
+
+static LLVMValueRef build_leaf(const struct building *building, const struct lw_formula *formula)
+{
+    struct lw_unit *unit = building->unit;
     if (formula->constant)
         return formula->constant;
-    if (!formula->opcode)
-        return arguments ? arguments[formula->argument] : LLVMGetParam(unit->kernel, formula->argument);
-    LLVMValueRef in[LW_COUNT(formula->operands)] = {0};
-    for (size_t i = 0; i < LW_COUNT(in) && formula->operands[i]; i++)
-        in[i] = lw_build_formula(unit, formula->operands[i], arguments);
+    if (!building->launch)
+        return building->arguments ? building->arguments[formula->argument]
+                                   : LLVMGetParam(unit->kernel, formula->argument);
+    if (formula->unit_of_range) {
+        size_t offset = offsetof(struct lw_launch, global_size) + formula->dimension * sizeof(uint64_t);
+        LLVMValueRef size = lw_load(unit, unit->i64, lw_offset(unit, building->launch, (int64_t)offset), 1);
+        size = LLVMBuildUDiv(unit->builder, size, lw_int(unit->i64, formula->unit_of_range), "");
+        return LLVMBuildTrunc(unit->builder, size, formula->type, "");
+    }
+    LLVMValueRef block =
+        lw_load(unit, unit->pointer, lw_offset(unit, building->launch, offsetof(struct lw_launch, arguments)), 1);
+    LLVMValueRef at = lw_offset(unit, block, unit->job->kernel->arguments[formula->argument].offset);
+    if (is_struct(unit, formula->argument, formula->type))
+        return LLVMBuildPointerCast(unit->builder, at, formula->type, "");
+    return lw_is_pointer(formula->type) ? LLVMConstNull(formula->type) : lw_load(unit, formula->type, at, 1);
+}
+
+static LLVMValueRef build_step(struct lw_unit *unit, const struct lw_formula *formula, const LLVMValueRef *in)
+{
+    if (formula->may_trap)
+        return lw_build_division(unit, formula->opcode, in[0], LLVMBuildFreeze(unit->builder, in[1], ""));
     switch (formula->opcode) {
     case LLVMCall:
         return lw_intrinsic2(unit, formula->intrinsic, in[0], in[1]);
@@ -107,23 +165,24 @@ LLVMValueRef lw_build_formula(struct lw_unit *unit, const struct lw_formula *for
     }
 }
 
-static void load_arguments(struct lw_unit *unit, const struct lw_formula *formula, LLVMValueRef block,
-                           LLVMValueRef *arguments)
+static LLVMValueRef build(struct building *building, const struct lw_formula *formula)
 {
-    if (!formula->opcode && !formula->constant) {
-        LLVMValueRef at = lw_offset(unit, block, unit->job->kernel->arguments[formula->argument].offset);
-        arguments[formula->argument] = is_struct(unit, formula->argument, formula->type)
-                                           ? LLVMBuildPointerCast(unit->builder, at, formula->type, "")
-                                       : lw_is_pointer(formula->type) ? LLVMConstNull(formula->type)
-                                                                      : lw_load(unit, formula->type, at, 1);
-    }
-    for (size_t i = 0; i < LW_COUNT(formula->operands) && formula->operands[i]; i++)
-        load_arguments(unit, formula->operands[i], block, arguments);
+    LLVMValueRef value = lw_map_get(&building->built, formula), in[LW_COUNT(formula->operands)] = {0};
+    if (value)
+        return value;
+    for (size_t i = 0; i < LW_COUNT(in) && formula->operands[i]; i++)
+        in[i] = build(building, formula->operands[i]);
+    value = formula->opcode ? build_step(building->unit, formula, in) : build_leaf(building, formula);
+    lw_map_set(building->unit->pool, &building->built, formula, value);
+    return value;
 }
 
-LLVMValueRef lw_build_formula_at(struct lw_unit *unit, const struct lw_formula *formula, LLVMValueRef block)
+LLVMValueRef lw_build_formula(struct lw_unit *unit, const struct lw_formula *formula, const LLVMValueRef *arguments)
 {
-    LLVMValueRef *arguments = LW_NEW(unit->pool, LLVMValueRef, unit->job->kernel->argument_count);
-    load_arguments(unit, formula, block, arguments);
-    return lw_build_formula(unit, formula, arguments);
+    return build(&(struct building){.unit = unit, .arguments = arguments}, formula);
+}
+
+LLVMValueRef lw_build_formula_at(struct lw_unit *unit, const struct lw_formula *formula, LLVMValueRef launch)
+{
+    return build(&(struct building){.unit = unit, .launch = launch}, formula);
 }

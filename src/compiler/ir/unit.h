@@ -80,6 +80,14 @@ struct lw_fine_range {
     const struct lw_formula *row_length; /* if dimension 0 has then become two: see unflatten.c; or NULL */
 };
 
+/* The loops whose elements are tiled in place of the range: see spread_loops.c. */
+struct lw_spread {
+    bool is_wanted;
+    struct lw_spread_axis {
+        const struct lw_formula *count, *are_apart; /* NULL in a dimension that stays as it is */
+    } axes[3];
+};
+
 static inline bool lw_has_added_dimension(const struct lw_fine_range *fine)
 {
     return fine->axis_count && fine->axes[fine->axis_count - 1].dimension < 0;
@@ -144,6 +152,7 @@ struct lw_unit {
     struct lw_map callee_of;   /* from a function */
     struct lw_list regions;    /* functions with the kernel's parameters; the first is where it starts */
     struct lw_list kept_types; /* of the values that a group keeps once between regions */
+    struct lw_spread spread;
     struct lw_fine_range fine;
     struct lw_plan *plan;
     struct lw_frame *frame;

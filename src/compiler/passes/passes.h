@@ -41,6 +41,8 @@ void lw_join_ids(struct lw_unit *unit);
 /* Whether a trial is worth while. The passes act only if lw_fine_range.is_wanted. */
 bool lw_may_uncoarsen(struct lw_unit *unit);
 bool lw_may_unflatten(struct lw_unit *unit);
+bool lw_may_spread(struct lw_unit *unit);
+void lw_spread_loops(struct lw_unit *unit);
 void lw_uncoarsen(struct lw_unit *unit);
 void lw_unflatten(struct lw_unit *unit);
 bool lw_has_local_memory(const struct lw_unit *unit);

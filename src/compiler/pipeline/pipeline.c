@@ -36,9 +36,10 @@ static const struct pass {
     {"weigh-branches", lw_weigh_branches, LW_INLINED, 0, 0},
     {"bind-values", lw_bind_values, LW_INLINED, 0, 0},
     {"simplify", lw_simplify, 0, 0, 0},
-    {"find-steering", lw_find_steering, 0, 0, 0},
     {"find-updates", lw_find_updates, LW_INLINED, 0, 0},
     {"find-waits", lw_find_waits, LW_INLINED, 0, 0},
+    {"spread-loops", lw_spread_loops, LW_INLINED, 0, 0},
+    {"find-steering", lw_find_steering, 0, 0, 0},
     {"choose-tier", lw_choose_tier, 0, 0, 0},
     {"count-loops", lw_restate_loop_tests, 0, 0, 0},
     {"rejoin-divisions", lw_rejoin_divisions, 0, 0, 0},
@@ -305,11 +306,22 @@ static struct lw_unit *plan_range(struct lw_unit *unit)
     return lw_weigh_reshaping(unit, fine) ? prefer(fine, unit) : prefer(unit, fine);
 }
 
+/* A failed attempt leaves no trace. */
+static struct lw_unit *try_spreading(struct lw_unit *unit)
+{
+    if (run_through(unit, lw_find_waits)->refused || !lw_may_spread(unit))
+        return unit;
+    struct lw_unit *spread = fork_unit(unit);
+    spread->spread.is_wanted = true;
+    bool is_kept = run_through(spread, lw_spread_loops)->applied >> LW_OPT_SPREAD_LOOPS & 1 || spread->refused;
+    return is_kept ? prefer(spread, unit) : prefer(unit, spread);
+}
+
 bool lw_run_pipeline(struct lw_job *job)
 {
     struct lw_pool pool = {0};
     struct lw_unit first = open_unit(job, &pool);
-    struct lw_unit *unit = run_through(plan_range(&first), lw_export_code);
+    struct lw_unit *unit = run_through(plan_range(try_spreading(&first)), lw_export_code);
     job->module = unit->module;
     job->scalar_reason = unit->scalar_reason;
     job->scalar_place = unit->scalar_place;
@@ -331,6 +343,7 @@ bool lw_run_named_passes(const struct lw_job *job, const char *names)
     struct lw_unit unit = open_unit(job, &pool);
     unit.asserts = true;
     lw_describe_primitives(&unit);
+    unit.spread.is_wanted = true;
     unit.fine.is_wanted = unit.request.is_uncoarsened;
     for (size_t length; *names && !unit.refused; names += length + (names[length] == ',')) {
         length = strcspn(names, ",");

@@ -120,7 +120,7 @@ static void enter_tile(struct lw_unit *unit, struct lw_frame *frame, const LLVMV
         frame->first_id[dimension] = LLVMBuildAdd(builder, before, offset, "");
         size = dimension ? size : LLVMBuildMul(builder, size, tiles, "");
         if (!known) {
-            LLVMValueRef total = field(unit, frame, offsetof(struct lw_launch, global_size), dimension);
+            LLVMValueRef total = field(unit, frame, offsetof(struct lw_launch, extent), dimension);
             size = lw_intrinsic2(unit, "llvm.umin", size, LLVMBuildSub(builder, total, before, ""));
         }
         frame->size[dimension] = LLVMBuildTrunc(builder, size, unit->i32, "");

@@ -52,7 +52,7 @@ static bool shares_tiles(struct lw_execution *execution, const struct lw_duel *d
     if (nanoseconds < (differ ? SHORTEST_RESHAPED : SHORTEST_DIVIDED))
         return false;
     execution->layout = lw_merge_layouts(first, second);
-    if (!lw_suits_groups(&execution->run->launch, &execution->layout))
+    if (!lw_suits_range(&execution->run->launch, &execution->layout))
         return false;
     lw_lay_out(execution->run, &execution->layout);
     return !idle_threads(execution->run) && suits(execution, duel->codes[0]) && suits(execution, duel->codes[1]);
@@ -62,7 +62,7 @@ void lw_enter_contest(struct lw_execution *execution, struct lw_contest *contest
 {
     struct lw_kernel_run *run = execution->run;
     struct lw_duel *duel = duel_of(contest);
-    if (!duel || duel->codes[0] != run->loaded || !lw_suits_groups(&run->launch, duel->codes[1]->code) ||
+    if (!duel || duel->codes[0] != run->loaded || !lw_suits_range(&run->launch, duel->codes[1]->code) ||
         shares_tiles(execution, duel, run->command.nanoseconds))
         return;
     execution->bout.duel = duel;

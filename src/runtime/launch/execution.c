@@ -15,7 +15,10 @@
 struct lw_loaded_code *lw_leading_code(const struct lw_kernel_run *run)
 {
     struct lw_loaded_code *champion = lw_contest_for(run->version, run->launch.arguments)->champion;
-    return lw_suits_groups(&run->launch, champion->code) ? champion : run->version->tuned;
+    if (lw_suits_range(&run->launch, champion->code))
+        return champion;
+    struct lw_loaded_code *tuned = run->version->tuned;
+    return tuned && lw_suits_range(&run->launch, tuned->code) ? tuned : run->version->first;
 }
 
 /* The tool looks for a sample's address from that code on, through the younger ones. */
@@ -60,7 +63,8 @@ static bool are_tiles_groups(const struct lw_launch *launch)
 
 static bool may_take_over(const struct lw_execution *execution, const struct lw_loaded_code *tuned)
 {
-    return tuned && (tuned->code->groupless || are_tiles_groups(&execution->run->launch));
+    const struct lw_launch *launch = &execution->run->launch;
+    return tuned && (tuned->code->groupless || are_tiles_groups(launch)) && lw_shares_extent(launch, tuned->code);
 }
 
 static bool is_quick_done(const struct lw_execution *execution)
@@ -185,7 +189,7 @@ uint64_t lw_execute_launch(struct lw_kernel_run *run, lw_sharer *share)
         return execute_quick(run, share);
     struct lw_contest *contest = lw_contest_for(version, run->launch.arguments);
     uint64_t share_of_items =
-        LW_DIVIDE_UP(lw_volume(run->launch.global_size), run->command.event.queue->device->compute_units);
+        LW_DIVIDE_UP(lw_volume(run->launch.extent), run->command.event.queue->device->compute_units);
     atomic_store_explicit(&contest->share, share_of_items, memory_order_relaxed);
     if (lw_needs_watching(run, contest))
         return execute_watched(run, contest, share);

@@ -109,7 +109,7 @@ static struct lw_version *version_for(cl_kernel kernel, cl_command_queue queue, 
 }
 
 /* Returns NULL after putting the reason in the build log. */
-static struct lw_version *find_version(cl_kernel kernel, cl_command_queue queue, const struct lw_launch *range,
+static struct lw_version *find_version(cl_kernel kernel, cl_command_queue queue, struct lw_launch *range,
                                        cl_int *status)
 {
     struct lw_specialization specialization;
@@ -118,13 +118,9 @@ static struct lw_version *find_version(cl_kernel kernel, cl_command_queue queue,
     struct lw_version *version = NULL;
     if (lw_prepare_variables(kernel->module, queue->device, &log))
         version = version_for(kernel, queue, range, &specialization, &log);
-    while (version && version->tuned) {
-        lw_optimization_set unsuited = lw_unsuited_optimizations(kernel, queue->device, range, version->tuned->code);
-        if (!(unsuited & ~specialization.disabled))
-            break;
-        specialization.disabled |= unsuited;
+    while (version && lw_revise(&specialization, kernel, queue->device, range,
+                                (version->tuned ? version->tuned : version->first)->code))
         version = version_for(kernel, queue, range, &specialization, &log);
-    }
     if (!version)
         *status = lw_fail(CL_OUT_OF_RESOURCES, "%s", lw_from_first_error(lw_buffer_text(&log)));
     if (log.data) {

@@ -32,12 +32,12 @@ void lw_lay_out(struct lw_kernel_run *run, const struct lw_code *code)
     lw_choose_tiles(&run->launch, code, device, code->item_cost ? run->command.nanoseconds : LW_UNKNOWN_COST);
     if (!code->tier.is_quick || !code->groupless)
         return;
-    if (run->routine->info->uses & LW_USES_GROUPS) {
+    if (run->routine->info->uses & LW_USES_GROUPS && !code->count_elements) {
         run->launch = lw_refine(&run->launch, run->launch.local_size);
         return;
     }
     uint64_t size[3] = {code->step[0], code->step[1], code->step[2]};
-    uint64_t share = lw_volume(run->launch.global_size) / device->compute_units / QUICK_TILES_PER_THREAD;
+    uint64_t share = lw_volume(run->launch.extent) / device->compute_units / QUICK_TILES_PER_THREAD;
     while (2 * size[0] <= LW_MIN(share, LONGEST_QUICK_TILE))
         size[0] *= 2;
     run->launch = lw_refine(&run->launch, size);
@@ -46,6 +46,7 @@ void lw_lay_out(struct lw_kernel_run *run, const struct lw_code *code)
 void lw_plan_launch(struct lw_kernel_run *run, struct lw_loaded_code *loaded)
 {
     run->loaded = loaded;
+    lw_set_extent(&run->launch, loaded->code);
     run->command.nanoseconds = lw_guess_nanoseconds(loaded, &run->launch);
     run->command.is_guess = !loaded->code->item_cost || loaded->code->waits;
     lw_lay_out(run, loaded->code);
@@ -55,11 +56,11 @@ bool lw_tiles_suit(const struct lw_launch *launch, const struct lw_code *layout,
 {
     if (code->groupless != layout->groupless || code->waits > layout->waits || code->has_leader > layout->has_leader ||
         code->merged_groups > layout->merged_groups || code->local_bytes > layout->local_bytes ||
-        (code->groupless && code->item_bytes > layout->item_bytes))
+        (code->groupless && code->item_bytes > layout->item_bytes) || !lw_shares_extent(launch, code))
         return false;
     for (int d = 0; d < 3; d++) {
         uint64_t tile = launch->tile_size[d];
-        if (code->groupless ? tile % code->step[d] && tile < launch->global_size[d] : tile != launch->local_size[d])
+        if (code->groupless ? tile % code->step[d] && tile < launch->extent[d] : tile != launch->local_size[d])
             return false;
     }
     return true;
@@ -85,7 +86,7 @@ struct lw_launch lw_refine(const struct lw_launch *launch, const uint64_t size[3
     struct lw_launch fine = *launch;
     for (int d = 0; d < 3; d++) {
         fine.tile_size[d] = size[d];
-        fine.tile_count[d] = LW_DIVIDE_UP(launch->global_size[d], size[d]);
+        fine.tile_count[d] = LW_DIVIDE_UP(launch->extent[d], size[d]);
     }
     return fine;
 }

@@ -27,7 +27,7 @@ static enum lw_need need_of(const struct lw_kernel_run *run, const struct lw_sto
 {
     if (!storage->is_unfetched)
         return LW_NEEDS_LITTLE;
-    uint64_t items = lw_volume(run->launch.global_size);
+    uint64_t items = lw_volume(run->launch.extent);
     if (storage->size / DENSE_BYTES_PER_ITEM <= items)
         return storage->size / ONE_PLANE_BYTES_PER_ITEM <= items || has_one_node(run->command.task.team)
                    ? LW_NEEDS_ALL

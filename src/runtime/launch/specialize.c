@@ -29,9 +29,15 @@ static uint64_t end_of_ids(const struct lw_launch *range)
 }
 
 /* A flat range may yet have rows: see lw_code.rows. */
-static uint64_t likely_rows(const struct lw_launch *range)
+static uint64_t likely_rows(const uint64_t size[3])
 {
-    return range->global_size[1] > 1 ? range->global_size[1] : range->global_size[0] / LIKELY_ROW;
+    return size[1] > 1 ? size[1] : size[0] / LIKELY_ROW;
+}
+
+static uint32_t rows_hint(const uint64_t size[3], cl_device_id device)
+{
+    bool has_many = likely_rows(size) >= TALL_TILE_ROWS && lw_volume(size) >= (uint64_t)TALL_TILE_ITEMS * device->compute_units;
+    return has_many ? LW_CODE_MANY_ROWS : 0;
 }
 
 static uint32_t short_dimensions(const struct lw_launch *range)
@@ -50,6 +56,24 @@ static struct lw_svm_extent object_of(const struct lw_binding *binding)
     if (binding->memory)
         return (struct lw_svm_extent){binding->memory->data, binding->memory->size};
     return binding->is_svm ? lw_svm_find(binding->address) : (struct lw_svm_extent){0};
+}
+
+struct footprint {
+    uint64_t bytes, large_arrays;
+};
+
+static void add_object(struct footprint *footprint, struct lw_svm_extent object)
+{
+    footprint->bytes += object.size;
+    footprint->large_arrays += object.size > CORE_CACHE;
+}
+
+static struct footprint footprint_of(cl_kernel kernel)
+{
+    struct footprint footprint = {0};
+    for (uint32_t i = 0; i < kernel->routine->info->argument_count; i++)
+        add_object(&footprint, object_of(&kernel->bindings[i]));
+    return footprint;
 }
 
 static uint64_t bit_of(uint32_t argument)
@@ -74,14 +98,20 @@ static bool overlaps_earlier(cl_kernel kernel, uint32_t index, struct lw_svm_ext
     return overlaps;
 }
 
+static uint32_t memory_hints(struct footprint footprint, const uint64_t size[3])
+{
+    bool streams = lw_volume(size) >= SMALLEST_STREAM / 64 && footprint.bytes > LW_MAX(lw_host()->cache_size, SMALLEST_STREAM);
+    return (streams ? LW_CODE_STREAMS : 0) | (footprint.large_arrays >= 2 && likely_rows(size) >= LW_ROW_MULTIPLE ? LW_CODE_LARGE_ARRAYS : 0);
+}
+
 static void describe_memory(struct lw_specialization *specialization, cl_kernel kernel, const struct lw_launch *range)
 {
     uint32_t flags = LW_CODE_SMALL_BUFFERS | LW_CODE_DISTINCT_BUFFERS;
-    uint64_t bytes = 0, large_arrays = 0, lone = UINT64_MAX;
+    uint64_t lone = UINT64_MAX;
+    struct footprint footprint = {0};
     for (uint32_t i = 0; i < kernel->routine->info->argument_count; i++) {
         struct lw_svm_extent object = object_of(&kernel->bindings[i]);
-        bytes += object.size;
-        large_arrays += object.size > CORE_CACHE;
+        add_object(&footprint, object);
         if (!object.start && kernel->bindings[i].is_svm)
             lone = flags = 0;
         if (object.size >= LW_SMALL_LIMIT)
@@ -89,11 +119,7 @@ static void describe_memory(struct lw_specialization *specialization, cl_kernel 
         if (object.start && lone && overlaps_earlier(kernel, i, object, &lone))
             flags &= ~LW_CODE_DISTINCT_BUFFERS;
     }
-    if (lw_volume(range->global_size) >= SMALLEST_STREAM / 64 && bytes > LW_MAX(lw_host()->cache_size, SMALLEST_STREAM))
-        flags |= LW_CODE_STREAMS;
-    if (large_arrays >= 2 && likely_rows(range) >= LW_ROW_MULTIPLE)
-        flags |= LW_CODE_LARGE_ARRAYS;
-    specialization->flags |= flags;
+    specialization->flags |= flags | memory_hints(footprint, range->global_size);
     specialization->lone_arguments = flags & LW_CODE_DISTINCT_BUFFERS ? 0 : lone;
 }
 
@@ -174,9 +200,6 @@ void lw_specialize_range(struct lw_specialization *specialization, const struct 
         specialization->flags |= LW_CODE_FEW_ITEMS;
     if (lw_volume(range->global_size) <= (uint64_t)LW_SCARCE_LIMIT * device->compute_units)
         specialization->flags |= LW_CODE_SCARCE_ITEMS;
-    if (likely_rows(range) >= TALL_TILE_ROWS &&
-        lw_volume(range->global_size) >= (uint64_t)TALL_TILE_ITEMS * device->compute_units)
-        specialization->flags |= LW_CODE_MANY_ROWS;
     if (range->global_size[0] % LW_ROW_MULTIPLE == 0)
         specialization->flags |= LW_CODE_WHOLE_ROWS;
     if (device->lanes == 1)
@@ -193,7 +216,7 @@ void lw_specialize_range(struct lw_specialization *specialization, const struct 
         specialization->flags |= LW_CODE_SMALL_RANGE;
     if ((routine->info->uses & LW_USES_GROUPS) && range->local_size[0])
         bind_local_size(specialization, routine, range);
-    specialization->flags |= short_dimensions(range);
+    specialization->flags |= short_dimensions(range) | rows_hint(range->global_size, device);
 }
 
 void lw_specialize(struct lw_specialization *specialization, cl_kernel kernel, cl_device_id device,
@@ -218,22 +241,31 @@ static int64_t count_in(cl_kernel kernel, uint32_t index)
     return argument->size == sizeof(int32_t) ? (int32_t)number : number;
 }
 
-lw_optimization_set lw_unsuited_optimizations(cl_kernel kernel, cl_device_id device, const struct lw_launch *range,
-                                              const struct lw_code *code)
+static lw_optimization_set unsuited_optimizations(const struct lw_launch *range, cl_device_id device,
+                                                  const struct lw_code *code)
 {
-    uint64_t length = code->row_length ? code->row_length(kernel->arguments) : 0;
-    bool has_few_rows = range->global_size[0] * code->rows.fused < length * code->rows.in_pack * device->compute_units;
+    if (!lw_suits_range(range, code))
+        return lw_set_of(code->count_elements ? LW_OPT_SPREAD_LOOPS : LW_OPT_FREE_TILES);
+    uint64_t length = code->row_length ? code->row_length(range) : 0;
+    bool has_few_rows = range->extent[0] * code->rows.fused < length * code->rows.in_pack * device->compute_units;
     if (code->row_length && (length < code->rows.shortest || has_few_rows))
         return lw_set_of(code->rows.in_tile ? LW_OPT_UNFLATTEN : LW_OPT_UNCOARSEN);
-    return lw_suits_groups(range, code) ? 0 : lw_set_of(LW_OPT_FREE_TILES);
+    return 0;
 }
 
-static uint64_t bytes_of_arguments(cl_kernel kernel)
+bool lw_revise(struct lw_specialization *specialization, cl_kernel kernel, cl_device_id device,
+               struct lw_launch *range, const struct lw_code *code)
 {
-    uint64_t bytes = 0;
-    for (uint32_t i = 0; i < kernel->routine->info->argument_count; i++)
-        bytes += object_of(&kernel->bindings[i]).size;
-    return bytes;
+    range->arguments = kernel->arguments;
+    lw_set_extent(range, code);
+    lw_optimization_set unsuited = unsuited_optimizations(range, device, code) & ~specialization->disabled;
+    uint32_t hints = 0;
+    if (code->count_elements && !(unsuited >> LW_OPT_SPREAD_LOOPS & 1))
+        hints = memory_hints(footprint_of(kernel), range->extent) | rows_hint(range->extent, device);
+    hints &= ~(specialization->flags | code->ignored_flags);
+    specialization->disabled |= unsuited;
+    specialization->flags |= hints;
+    return unsuited || hints;
 }
 
 /* What has begun in quick code must end in it. If that is a large part of the launch, it must not look long. */
@@ -247,7 +279,7 @@ static bool may_have_long_tiles(cl_kernel kernel, cl_device_id device, const str
     for (uint32_t i = 0; i < info->argument_count; i++)
         if (count_in(kernel, i) >= LARGE_COUNT)
             return true;
-    return bytes_of_arguments(kernel) / tiles > LARGE_TILE_BYTES;
+    return footprint_of(kernel).bytes / tiles > LARGE_TILE_BYTES;
 }
 
 /* A program that times its kernels, as a benchmark or an autotuner does, would be misled by quick code. */
@@ -257,6 +289,6 @@ uint32_t lw_first_tier_flags(cl_kernel kernel, cl_command_queue queue, const str
         return 0;
     /* The few kernels of a small program are soon tuned, and its second run then has nothing left to do. */
     bool is_small = lw_has_many_kernels() && lw_volume(range->global_size) <= SMALL_LAUNCH_ITEMS &&
-                    bytes_of_arguments(kernel) <= SMALL_LAUNCH_BYTES;
+                    footprint_of(kernel).bytes <= SMALL_LAUNCH_BYTES;
     return LW_CODE_MAY_BE_QUICK | (is_small ? LW_CODE_SMALL_LAUNCH : 0);
 }

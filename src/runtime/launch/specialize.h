@@ -11,6 +11,7 @@ uint32_t lw_first_tier_flags(cl_kernel kernel, cl_command_queue queue, const str
 /* The part that does not depend on the arguments. A local size of zeros stands for any. */
 void lw_specialize_range(struct lw_specialization *specialization, const struct lw_routine *routine,
                          cl_device_id device, const struct lw_launch *range);
-/* Those that tuned code for this launch must do without, if it is to be right and fast; mostly none. */
-lw_optimization_set lw_unsuited_optimizations(cl_kernel kernel, cl_device_id device, const struct lw_launch *range,
-                                              const struct lw_code *code);
+/* Disables what keeps this code from being right and fast for the launch, and adds the hints that follow from its
+ * extent. Returns whether that has changed anything, which is rare. */
+bool lw_revise(struct lw_specialization *specialization, cl_kernel kernel, cl_device_id device,
+               struct lw_launch *range, const struct lw_code *code);

@@ -30,7 +30,7 @@ static void add(struct lw_execution *execution, struct lw_loaded_code *loaded)
     if (!loaded)
         return;
     struct lw_code both = lw_merge_layouts(&execution->layout, loaded->code);
-    if (lw_suits_groups(&execution->run->launch, &both)) {
+    if (lw_suits_range(&execution->run->launch, &both)) {
         execution->switches.codes[execution->switches.count++] = loaded;
         execution->layout = both;
     }
@@ -72,7 +72,9 @@ void lw_gather_switches(struct lw_execution *execution)
         return;
     uint32_t flags = LW_CODE_QUICK | (draw(seed, 0) % 2 ? LW_CODE_SMALL_LAUNCH : 0);
     const struct lw_loaded_code *quick = lw_compile_recipe(version, NULL, (struct lw_code_recipe){0}, flags);
-    if (quick && quick->code->tier.is_quick)
+    struct lw_launch launch = execution->run->launch;
+    lw_set_extent(&launch, tuned);
+    if (quick && quick->code->tier.is_quick && lw_shares_extent(&launch, quick->code))
         execution->quick.loaded = quick;
 }
 

@@ -64,9 +64,9 @@ static uint64_t choose_row(uint64_t length, uint64_t wanted, uint64_t most, unsi
     return LW_MAX(row, 1);
 }
 
-static uint64_t items_to_share(const struct lw_launch *range, cl_device_id device)
+static uint64_t items_to_share(const uint64_t size[3], cl_device_id device)
 {
-    return lw_volume(range->global_size) / ((uint64_t)device->compute_units * TILES_PER_THREAD);
+    return lw_volume(size) / ((uint64_t)device->compute_units * TILES_PER_THREAD);
 }
 
 void lw_choose_local_size(struct lw_launch *range, const struct lw_kernel_info *kernel, cl_device_id device)
@@ -83,7 +83,7 @@ void lw_choose_local_size(struct lw_launch *range, const struct lw_kernel_info *
         return;
     }
     uint64_t most = LW_MIN(items_within(kernel, GROUP_PRIVATE_BYTES), CHOSEN_GROUP_ITEMS);
-    uint64_t wanted = LW_MIN(LW_MAX(items_to_share(range, device), LW_ROW_MULTIPLE), most);
+    uint64_t wanted = LW_MIN(LW_MAX(items_to_share(range->global_size, device), LW_ROW_MULTIPLE), most);
     local[0] = choose_row(range->global_size[0], wanted, most, device->lanes);
     for (int d = 1; d < 3; d++) {
         wanted /= local[d - 1];
@@ -99,7 +99,7 @@ static uint64_t least_tile(const struct lw_launch *range, const struct lw_code *
              length = code->waits ? LW_MAX(range->local_size[dimension], 1) : unit;
     while (length % step)
         length *= 2;
-    return LW_MIN(length, range->global_size[dimension]);
+    return length;
 }
 
 /* A group may also wait for an earlier one. Boxes keep the order of groups only if those lie in one line. */
@@ -111,12 +111,40 @@ static bool are_groups_in_line(const struct lw_launch *range)
     return dimensions <= 1;
 }
 
-bool lw_suits_groups(const struct lw_launch *range, const struct lw_code *code)
+bool lw_find_extent(const struct lw_launch *range, const struct lw_code *code, uint64_t extent[3])
+{
+    memcpy(extent, range->global_size, sizeof range->global_size);
+    if (!code->count_elements)
+        return true;
+    code->count_elements(range, extent);
+    uint64_t all = 1;
+    for (int d = 0; d < 3; d++)
+        if (extent[d] > code->spread.longest || __builtin_mul_overflow(all, extent[d], &all))
+            return false;
+    return all >= code->spread.fewest;
+}
+
+void lw_set_extent(struct lw_launch *range, const struct lw_code *code)
+{
+    lw_find_extent(range, code, range->extent);
+    range->spread_kinds = code->spread.kinds;
+}
+
+bool lw_shares_extent(const struct lw_launch *range, const struct lw_code *code)
+{
+    uint64_t extent[3];
+    return code->spread.kinds == range->spread_kinds && lw_find_extent(range, code, extent) &&
+           memcmp(extent, range->extent, sizeof extent) == 0;
+}
+
+bool lw_suits_range(const struct lw_launch *range, const struct lw_code *code)
 {
     if (!code->groupless || !code->waits)
-        return true;
-    return are_groups_in_line(range) &&
-           least_tile(range, code, 0, 1) * least_tile(range, code, 1, 1) * least_tile(range, code, 2, 1) <= TILE_ITEMS;
+        return lw_find_extent(range, code, (uint64_t[3]){0});
+    uint64_t items = 1;
+    for (int d = 0; d < 3; d++)
+        items *= LW_MIN(least_tile(range, code, d, 1), range->global_size[d]);
+    return are_groups_in_line(range) && items <= TILE_ITEMS;
 }
 
 /* Groupless code has local memory only for packed operands. */
@@ -128,7 +156,7 @@ static uint64_t growth_of(const struct lw_code *code)
 /* The work-items of as many whole rows of a flat range as the code wants, or as are within `most`; or 1. */
 static uint64_t whole_rows(const struct lw_launch *range, const struct lw_code *code, uint64_t most)
 {
-    uint64_t length = code->rows.in_tile ? code->row_length(range->arguments) : 0;
+    uint64_t length = code->rows.in_tile ? code->row_length(range) : 0;
     for (uint64_t rows = code->rows.in_tile; rows; rows /= 2)
         if (rows * length / code->rows.fused <= most)
             return LW_MAX(rows * length / code->rows.fused, 1);
@@ -139,17 +167,17 @@ static uint64_t whole_rows(const struct lw_launch *range, const struct lw_code *
 static void choose_free_tiles(struct lw_launch *range, const struct lw_code *code, uint64_t wanted, uint64_t largest)
 {
     uint64_t *tile = range->tile_size;
-    if (lw_volume(range->global_size) <= wanted) {
-        memcpy(tile, range->global_size, sizeof range->tile_size);
+    if (lw_volume(range->extent) <= wanted) {
+        memcpy(tile, range->extent, sizeof range->tile_size);
         return;
     }
     for (int d = 0; d < 3; d++)
-        tile[d] = least_tile(range, code, d, d ? 1 : whole_rows(range, code, largest));
+        tile[d] = LW_MIN(least_tile(range, code, d, d ? 1 : whole_rows(range, code, largest)), range->extent[d]);
     for (uint64_t i = 0; i < 3 && lw_volume(tile) < wanted; i++) {
         uint64_t d = i == 0 ? code->long_dimension : i - (i <= code->long_dimension);
         tile[d] = LW_MIN(
             tile[d] * LW_MIN(LW_DIVIDE_UP(wanted, lw_volume(tile)), growth_of(code) * TILE_ITEMS / lw_volume(tile)),
-            range->global_size[d]);
+            range->extent[d]);
     }
 }
 
@@ -162,8 +190,9 @@ static uint64_t count_of(uint64_t whole, uint64_t part)
 
 void lw_choose_tiles(struct lw_launch *range, const struct lw_code *code, cl_device_id device, uint64_t nanoseconds)
 {
+    lw_set_extent(range, code);
     if (code->groupless) {
-        uint64_t wanted = nanoseconds <= TINY_NANOSECONDS ? TILE_ITEMS : items_to_share(range, device);
+        uint64_t wanted = nanoseconds <= TINY_NANOSECONDS ? TILE_ITEMS : items_to_share(range->extent, device);
         uint64_t most = code->item_bytes ? GROUP_PRIVATE_BYTES / code->item_bytes : UINT64_MAX;
         choose_free_tiles(range, code, LW_MIN(growth_of(code) * LW_MIN(wanted, TILE_ITEMS), most),
                           LW_MIN(ROWS_GROWTH * wanted, most));
@@ -172,7 +201,7 @@ void lw_choose_tiles(struct lw_launch *range, const struct lw_code *code, cl_dev
         if (!code->groupless)
             range->tile_size[d] = range->local_size[d];
         range->group_count[d] = count_of(range->global_size[d], range->local_size[d]);
-        range->tile_count[d] = count_of(range->global_size[d], range->tile_size[d]);
+        range->tile_count[d] = count_of(range->extent[d], range->tile_size[d]);
     }
 }
 
@@ -181,13 +210,13 @@ uint64_t lw_guess_nanoseconds(const struct lw_loaded_code *loaded, const struct 
     uint64_t cycles, cost = loaded->code->item_cost;
     if (cost) {
         /* Rows shorter than a vector leave lanes idle. */
-        const uint64_t *size = range->global_size;
+        const uint64_t *size = range->extent;
         uint64_t row = loaded->code->groupless ? size[0] : range->local_size[0];
         uint64_t vectors = lw_volume(size) / LW_MIN(row, 16) + 1;
         return __builtin_mul_overflow(vectors, cost, &cycles) ? LW_UNKNOWN_COST : cycles / CYCLES_PER_NANOSECOND;
     }
     uint64_t pace = atomic_load_explicit(&loaded->pace, memory_order_relaxed), picoseconds;
-    if (!pace || __builtin_mul_overflow(pace, lw_volume(range->global_size), &picoseconds))
+    if (!pace || __builtin_mul_overflow(pace, lw_volume(range->extent), &picoseconds))
         return LW_UNKNOWN_COST;
     return picoseconds / PICOSECONDS_PER_NANOSECOND;
 }
@@ -195,7 +224,7 @@ uint64_t lw_guess_nanoseconds(const struct lw_loaded_code *loaded, const struct 
 /* A long run that was guessed short loses more than the reverse, so the pace rises at once and falls in steps. */
 void lw_remember_run(struct lw_loaded_code *loaded, const struct lw_launch *range, uint64_t nanoseconds)
 {
-    uint64_t pace = nanoseconds * PICOSECONDS_PER_NANOSECOND / lw_volume(range->global_size) + 1;
+    uint64_t pace = nanoseconds * PICOSECONDS_PER_NANOSECOND / lw_volume(range->extent) + 1;
     uint64_t least = atomic_load_explicit(&loaded->pace, memory_order_relaxed) / STEEPEST_FALL;
     atomic_store_explicit(&loaded->pace, LW_MAX(pace, least), memory_order_relaxed);
 }

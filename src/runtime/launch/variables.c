@@ -13,6 +13,7 @@ static bool initialize(const struct lw_code *code, void *variables)
         .global_size = {1, 1, 1},
         .local_size = {1, 1, 1},
         .group_count = {1, 1, 1},
+        .extent = {1, 1, 1},
         .tile_size = {1, 1, 1},
         .tile_count = {1, 1, 1},
         .work_dim = 1,

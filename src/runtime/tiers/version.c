@@ -88,6 +88,7 @@ struct lw_version *lw_add_version(struct lw_routine *routine, const struct lw_sp
     struct lw_loaded_code *first = first_code(version, launch, log);
     if (!first)
         return NULL;
+    version->first = first;
     version->tuned = first->code->tier.is_quick ? NULL : first;
     lw_open_contest(&version->general, version, first);
     version->is_final = !has_future(first->code) || specialization->flags & LW_CODE_CHECKED || lw_settings()->switches;

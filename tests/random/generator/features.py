@@ -26,9 +26,10 @@ from . import (
     overlays,
     products,
     short_blocks,
+    stride_loops,
     sweeps,
 )
-from .modes import has_product, is_coarse, is_flat
+from .modes import has_product, has_stride_loop, is_coarse, is_flat
 from .types import DOUBLE, FLOAT, HALF
 
 # Each adds up to three arguments, and the reference takes 28 in all.
@@ -86,6 +87,7 @@ FEATURES = {
     "short_blocks": Feature(short_blocks.install, 0.03, leanness=0.7, is_apart=True),
     "elements": Feature(elements.install, 0.08, leanness=0.9, excludes=("streams",), is_apart=True),
     "coarsening": Feature(coarsening.install, 0, leanness=1, excludes=("streams", *TEAMWORK), is_apart=True),
+    "stride_loops": Feature(stride_loops.install, 0, leanness=1, excludes=("streams", *TEAMWORK), is_apart=True),
     "flat_rows": Feature(flat_rows.install, 0, leanness=0.9, excludes=("groups", *TEAMWORK), is_apart=True),
     "transposes": Feature(sweeps.install_transposes, 0.04, leanness=1, excludes=("streams",), is_apart=True),
     "narrow_records": Feature(sweeps.install_narrow_records, 0.03, leanness=0.8, excludes=("streams",), is_apart=True),
@@ -108,7 +110,7 @@ def random_features(style):
         return stream.random() < chance(name, feature)
 
     drawn = [name for name, feature in FEATURES.items() if is_drawn(name, feature)]
-    by_seed = {"products": has_product, "coarsening": is_coarse, "flat_rows": is_flat}
+    by_seed = {"products": has_product, "coarsening": is_coarse, "flat_rows": is_flat, "stride_loops": has_stride_loop}
     drawn = [name for name, has_it in by_seed.items() if has_it(style.seed)] + drawn
     apart, others = ([name for name in drawn if FEATURES[name].is_apart == kind] for kind in (True, False))
     return set((apart + style.random.sample(others, min(len(others), MOST_FEATURES)))[:MOST_FEATURES])

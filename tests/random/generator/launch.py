@@ -64,6 +64,9 @@ def random_size(rng, abilities):
 
 
 def random_launch(rng, abilities):
+    if "stride_loops" in abilities:
+        launch = random_launch(rng, abilities - {"stride_loops"})
+        return Launch(launch.size, launch.local_size, (0,) * len(launch.size), launch.size)
     if "blocks" in abilities:
         size = rng.choice(FEW_ITEMS)
         local_size = (1,) * len(size) if "groups" in abilities or rng.random() < 0.5 else None

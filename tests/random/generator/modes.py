@@ -55,6 +55,10 @@ def is_flat(seed):
     return seed % 23 == 11 and not has_product(seed)
 
 
+def has_stride_loop(seed):
+    return seed % 17 == 3 and not (has_product(seed) or is_coarse(seed))
+
+
 def settings_of(seed):
     """Variables for the driver. Half of the batches keep small calls, and some overrule the cost model."""
     if has_product(seed):

@@ -27,6 +27,17 @@ static uint64_t bound_stack(struct lw_unit *unit, struct lw_map *bounds, LLVMVal
     return *bound += deepest;
 }
 
+/* Leaves the builder in it. Its parameters are pointers, the first to the launch. */
+static LLVMValueRef begin_function(struct lw_unit *unit, const char *name, LLVMTypeRef result, unsigned count)
+{
+    LLVMTypeRef parameters[] = {unit->pointer, unit->pointer};
+    LLVMValueRef function = LLVMAddFunction(unit->module, name, LLVMFunctionType(result, parameters, count, false));
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    LLVMPositionBuilderAtEnd(unit->builder, LLVMAppendBasicBlockInContext(unit->context, function, ""));
+    LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+    return function;
+}
+
 static LLVMValueRef build_row_length(struct lw_unit *unit)
 {
     const struct lw_fine_range *fine = &unit->fine;
@@ -34,12 +45,27 @@ static LLVMValueRef build_row_length(struct lw_unit *unit)
         lw_has_added_dimension(fine) ? fine->axes[fine->axis_count - 1].count : fine->row_length;
     if (!length)
         return LLVMConstNull(unit->pointer);
-    LLVMValueRef function =
-        LLVMAddFunction(unit->module, "lw.row_length", LLVMFunctionType(unit->i64, &unit->pointer, 1, false));
-    LLVMSetLinkage(function, LLVMInternalLinkage);
-    LLVMPositionBuilderAtEnd(unit->builder, LLVMAppendBasicBlockInContext(unit->context, function, ""));
-    LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+    LLVMValueRef function = begin_function(unit, "lw.row_length", unit->i64, 1);
     LLVMBuildRet(unit->builder, lw_build_formula_at(unit, length, LLVMGetParam(function, 0)));
+    return function;
+}
+
+static LLVMValueRef build_count_elements(struct lw_unit *unit)
+{
+    if (!unit->code.spread.kinds)
+        return LLVMConstNull(unit->pointer);
+    LLVMValueRef function = begin_function(unit, "lw.count_elements", unit->nothing, 2);
+    LLVMValueRef launch = LLVMGetParam(function, 0);
+    for (unsigned dimension = 0; dimension < 3; dimension++) {
+        const struct lw_spread_axis *axis = &unit->spread.axes[dimension];
+        if (!axis->count)
+            continue;
+        LLVMValueRef count = LLVMBuildSelect(unit->builder, lw_build_formula_at(unit, axis->are_apart, launch),
+                                             lw_build_formula_at(unit, axis->count, launch), lw_int(unit->i64, 0), "");
+        LLVMBuildStore(unit->builder, LLVMBuildFreeze(unit->builder, count, ""),
+                       lw_offset(unit, LLVMGetParam(function, 1), dimension * (int64_t)sizeof(uint64_t)));
+    }
+    LLVMBuildRetVoid(unit->builder);
     return function;
 }
 
@@ -52,7 +78,7 @@ void lw_export_code(struct lw_unit *unit)
     code.stack_bytes = bound_stack(unit, &(struct lw_map){0}, unit->kernel) + STACK_RESERVE;
     size_t numbers = offsetof(struct lw_code, rows);
     LLVMValueRef parts[] = {
-        unit->kernel, build_row_length(unit),
+        unit->kernel, build_row_length(unit), build_count_elements(unit),
         LLVMConstStringInContext2(unit->context, (const char *)&code + numbers, sizeof code - numbers, true)};
     LLVMValueRef value = LLVMConstStructInContext(unit->context, parts, LW_COUNT(parts), false);
     LLVMValueRef symbol = LLVMAddGlobal(unit->module, LLVMTypeOf(value), LW_CODE_SYMBOL);

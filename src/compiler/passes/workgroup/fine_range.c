@@ -1,19 +1,40 @@
 #include "compiler/passes/workgroup/fine_range.h"
 
+#include "compiler/analysis/address.h"
 #include "compiler/ir/divide.h"
-#include "compiler/ir/primitive.h"
 #include "compiler/passes/passes.h"
 
 enum { LARGEST_KERNEL = 2000 }; /* instructions: it is planned twice */
 
-bool lw_may_refine(struct lw_unit *unit, enum lw_optimization optimization)
+bool lw_may_change_range(struct lw_unit *unit, enum lw_optimization optimization)
 {
-    bool is_wanted = (!unit->request.lanes || unit->request.is_uncoarsened) && unit->lanes > 1 &&
-                     lw_is_enabled(unit, optimization) && lw_is_enabled(unit, LW_OPT_FREE_TILES);
+    bool is_wanted = unit->lanes > 1 && lw_is_enabled(unit, optimization) && lw_is_enabled(unit, LW_OPT_FREE_TILES);
     bool is_known = (unit->flags & (LW_CODE_SMALL_RANGE | LW_CODE_PLAIN)) == LW_CODE_SMALL_RANGE;
     bool is_alone = !(unit->job->kernel->uses & ~LW_USES_GROUPS) && !unit->waits;
     return is_wanted && is_known && is_alone && lw_count_instructions(unit->kernel) <= LARGEST_KERNEL &&
            !lw_has_local_memory(unit);
+}
+
+bool lw_may_refine(struct lw_unit *unit, enum lw_optimization optimization)
+{
+    return (!unit->request.lanes || unit->request.is_uncoarsened) && lw_may_change_range(unit, optimization);
+}
+
+const struct lw_block *lw_whole_loop(struct lw_unit *unit, const struct lw_graph *graph)
+{
+    const struct lw_block *header = NULL;
+    lw_each(struct lw_block *, block, &graph->blocks) {
+        if (block->latch && !block->outer && header)
+            return NULL;
+        header = block->latch && !block->outer ? block : header;
+    }
+    lw_each(struct lw_block *, block, &graph->blocks)
+        lw_each_instruction(value, block->ref) {
+            bool touches_memory = lw_may_read_memory(value) || lw_may_write_memory(value);
+            if (!header || (touches_memory && !lw_in_loop(block, header) && !lw_is_read_only(unit, value)))
+                return NULL;
+        }
+    return header;
 }
 
 bool lw_sees_only_global_ids(struct lw_unit *unit)
@@ -22,7 +43,7 @@ bool lw_sees_only_global_ids(struct lw_unit *unit)
         lw_each_block(block, function)
             lw_each_instruction(call, block) {
                 enum lw_primitive primitive = lw_primitive_of(unit, call);
-                bool is_of_launch = primitive == LW_GLOBAL_SIZE || primitive == LW_GLOBAL_OFFSET ||
+                bool is_of_launch = primitive == LW_GLOBAL_SIZE || primitive == LW_GLOBAL_OFFSET || primitive == LW_GROUP_COUNT ||
                                     (primitive == LW_GLOBAL_ID && function == unit->kernel);
                 if (primitive && !is_of_launch && !lw_is_on_registers(primitive))
                     return false;
@@ -30,12 +51,12 @@ bool lw_sees_only_global_ids(struct lw_unit *unit)
     return true;
 }
 
-struct lw_list lw_global_id_calls(struct lw_unit *unit, unsigned dimension)
+struct lw_list lw_calls_for(struct lw_unit *unit, enum lw_primitive primitive, unsigned dimension)
 {
     struct lw_list calls = {0};
     lw_each_block(block, unit->kernel)
         lw_each_instruction(call, block)
-            if (lw_primitive_of(unit, call) == LW_GLOBAL_ID && lw_primitive_number(call) == dimension)
+            if (lw_primitive_of(unit, call) == primitive && lw_primitive_number(call) == dimension)
                 lw_list_add(unit->pool, &calls, call);
     return calls;
 }

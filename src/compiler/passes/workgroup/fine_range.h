@@ -1,10 +1,15 @@
 /* What the passes share that give a kernel another range than its launch has. */
 #pragma once
 
-#include "compiler/ir/unit.h"
+#include "compiler/analysis/graph.h"
+#include "compiler/ir/primitive.h"
 
-/* Whether the request, the launch and the kernel allow that, and this optimization is on. */
+/* Whether the launch and the kernel allow that, and this optimization is on. */
+bool lw_may_change_range(struct lw_unit *unit, enum lw_optimization optimization);
+/* And the plan that is asked for. */
 bool lw_may_refine(struct lw_unit *unit, enum lw_optimization optimization);
-/* Whether nothing tells the kernel of groups, and only the kernel itself asks for ids. */
+/* The loop that holds all other loops and all writes, or NULL. */
+const struct lw_block *lw_whole_loop(struct lw_unit *unit, const struct lw_graph *graph);
+/* Whether nothing tells a work-item its group, and only the kernel itself asks for ids. */
 bool lw_sees_only_global_ids(struct lw_unit *unit);
-struct lw_list lw_global_id_calls(struct lw_unit *unit, unsigned dimension);
+struct lw_list lw_calls_for(struct lw_unit *unit, enum lw_primitive primitive, unsigned dimension);

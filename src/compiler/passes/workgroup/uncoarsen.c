@@ -39,24 +39,6 @@ static bool is_fixed(void *unit, LLVMValueRef value)
     return lw_formula_of(unit, value);
 }
 
-/* The loop that holds all other loops and all writes, or NULL. */
-static const struct lw_block *whole_loop(struct lw_unit *unit, const struct lw_graph *graph)
-{
-    const struct lw_block *header = NULL;
-    lw_each(struct lw_block *, block, &graph->blocks) {
-        if (block->latch && !block->outer && header)
-            return NULL;
-        header = block->latch && !block->outer ? block : header;
-    }
-    lw_each(struct lw_block *, block, &graph->blocks)
-        lw_each_instruction(value, block->ref) {
-            bool touches_memory = lw_may_read_memory(value) || lw_may_write_memory(value);
-            if (!header || (touches_memory && !lw_in_loop(block, header) && !lw_is_read_only(unit, value)))
-                return NULL;
-        }
-    return header;
-}
-
 bool lw_may_uncoarsen(struct lw_unit *unit)
 {
     return !(unit->flags & LW_CODE_LARGE_RANGE) && unit->flags & LW_CODE_SMALL_BUFFERS &&
@@ -70,7 +52,7 @@ static void gather_ids(struct nest *nest)
     struct lw_unit *unit = nest->unit;
     const struct lw_fine_range *fine = &unit->fine;
     for (int dimension = fine->axis_count ? fine->axes[fine->axis_count - 1].dimension : 3; dimension-- > 0;) {
-        struct lw_list calls = lw_global_id_calls(unit, (unsigned)dimension);
+        struct lw_list calls = lw_calls_for(unit, LW_GLOBAL_ID, (unsigned)dimension);
         if (!calls.count)
             continue;
         lw_build_at_entry(unit, unit->kernel);
@@ -139,9 +121,9 @@ static bool add_dimension(struct nest *nest, const struct lw_fine_axis *axis)
     bool is_short = LLVMIsAConstant(nest->count) && axis->rounds < LW_LONG_LOOP && !unit->request.is_uncoarsened;
     bool may_gain =
         lw_count_loops(unit->kernel) > 1 || transposes(nest) || unit->fine.axis_count || unit->request.is_uncoarsened;
-    if (is_short || !may_gain || lw_global_id_calls(unit, 2).count || !is_entered_by_all(nest))
+    if (is_short || !may_gain || lw_calls_for(unit, LW_GLOBAL_ID, 2).count || !is_entered_by_all(nest))
         return false;
-    struct lw_list older[] = {lw_global_id_calls(unit, 0), lw_global_id_calls(unit, 1)};
+    struct lw_list older[] = {lw_calls_for(unit, LW_GLOBAL_ID, 0), lw_calls_for(unit, LW_GLOBAL_ID, 1)};
     lw_build_at_entry(unit, unit->kernel);
     /* In 64 bits, since a loop may be longer than any small range. */
     LLVMValueRef round = lw_call_primitive(unit, LW_GLOBAL_ID, unit->i64, (LLVMValueRef[]){lw_int(unit->i32, 0)}, 1);
@@ -203,7 +185,7 @@ static void translate_hints(struct lw_unit *unit, const struct lw_fine_axis *axi
 
 void lw_uncoarsen(struct lw_unit *unit)
 {
-    if (!unit->fine.is_wanted || !lw_may_uncoarsen(unit) || !whole_loop(unit, lw_normalized_graph(unit, unit->kernel)))
+    if (!unit->fine.is_wanted || !lw_may_uncoarsen(unit) || !lw_whole_loop(unit, lw_normalized_graph(unit, unit->kernel)))
         return;
     lw_join_ids(unit);
     while (unit->fine.axis_count < LW_COUNT(unit->fine.axes) && lw_sees_only_global_ids(unit)) {
@@ -211,7 +193,7 @@ void lw_uncoarsen(struct lw_unit *unit)
         unsigned taken = unit->fine.axis_count;
         lw_optimize(unit, unit->kernel, "early-cse,simplifycfg,loop-mssa(licm)," LW_COMBINE);
         nest.graph = lw_normalized_graph(unit, unit->kernel);
-        if (!(nest.header = whole_loop(unit, nest.graph)))
+        if (!(nest.header = lw_whole_loop(unit, nest.graph)))
             break;
         gather_ids(&nest);
         lw_weigh_blocks(unit, nest.graph);

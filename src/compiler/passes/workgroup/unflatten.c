@@ -144,10 +144,10 @@ void lw_unflatten(struct lw_unit *unit)
         return;
     lw_join_ids(unit);
     struct division row = find_row_length(unit);
-    if (!row.divisor || !lw_sees_only_global_ids(unit) || lw_global_id_calls(unit, 2).count ||
+    if (!row.divisor || !lw_sees_only_global_ids(unit) || lw_calls_for(unit, LW_GLOBAL_ID, 2).count ||
         !lw_apply(unit, LW_OPT_UNFLATTEN))
         return;
-    struct lw_list flat = lw_global_id_calls(unit, 0), higher = lw_global_id_calls(unit, 1);
+    struct lw_list flat = lw_calls_for(unit, LW_GLOBAL_ID, 0), higher = lw_calls_for(unit, LW_GLOBAL_ID, 1);
     lw_each(LLVMValueRef, call, &higher)
         LLVMSetOperand(call, 0, lw_int(unit->i32, 2));
     lw_build_at_entry(unit, unit->kernel);

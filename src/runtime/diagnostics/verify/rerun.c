@@ -73,7 +73,7 @@ static void choose_tiles(const struct lw_kernel_run *run, struct lw_launch *laun
     lw_choose_tiles(launch, how.code, device, LW_UNKNOWN_COST);
     for (int d = 0; d < 3 && how.order != LW_ANY_ORDER && how.code->groupless; d++) {
         launch->tile_size[d] = 1;
-        launch->tile_count[d] = launch->global_size[d];
+        launch->tile_count[d] = launch->extent[d];
     }
 }
 
@@ -90,6 +90,10 @@ bool lw_rerun(const struct lw_kernel_run *run, struct lw_replica *replica, struc
     lw_rehearse(launch, &stand_in);
     launch->checks = how.checks;
     launch->local_bytes = move_local_arguments(run, how.code, replica->arguments);
+    if (!lw_find_extent(launch, how.code, launch->extent)) {
+        lw_replica_leave(replica);
+        return false;
+    }
     choose_tiles(run, launch, how);
     struct lw_loop loop = {.run = how.order == LW_ANY_ORDER ? run_tiles : run_in_order,
                            .data = &job,
