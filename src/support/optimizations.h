@@ -29,6 +29,7 @@
     X(UNSWITCH_LOOPS, "unswitch-loops", "Tests before a loop what is the same in all its rounds.") \
     X(DROP_GUARDS, "drop-guards", "Tests before a loop that all its rounds stay below a bound.") \
     X(MERGE_ARMS, "merge-arms", "Selects the operands where both arms of a branch on data do the same.") \
+    X(SPLIT_CHOICES, "split-choices", "Makes two masked accesses of one through a choice of two arrays.") \
     X(PICK_ELEMENTS, "pick-elements", "Indexes small arrays, and neighbours in local memory, within registers.") \
     X(SHORTEN_ROUND_TRIPS, "shorten-round-trips", "Rounds in place a number that is converted to a long and back.") \
     X(JOIN_IDS, "join-ids", "Finds the global id in a sum of the group's first id and the local one.") \

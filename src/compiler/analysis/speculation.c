@@ -177,13 +177,52 @@ int64_t lw_trace_lane_stride(const struct lw_shapes *shapes, LLVMValueRef value)
     return lw_trace_stride(shapes->unit, value, shapes->pack.lanes, known_across_lanes, shapes);
 }
 
-int64_t lw_likely_stride(const struct lw_shapes *shapes, LLVMValueRef access)
+/* Its indexed pointer, or NULL. */
+static LLVMValueRef testable_base(const struct lw_shapes *shapes, LLVMValueRef access)
 {
     struct lw_unit *unit = shapes->unit;
     LLVMValueRef base = lw_address_of(unit, access).base;
-    if (!lw_is_indexed(unit, base) || !lw_is_uniform(shapes, LLVMGetOperand(base, 0)) ||
-        !lw_is_enabled(unit, LW_OPT_TEST_STRIDES))
-        return 0;
-    int64_t stride = lw_trace_lane_stride(shapes, base);
+    bool has_root = lw_is_indexed(unit, base) && lw_is_uniform(shapes, LLVMGetOperand(base, 0));
+    return has_root && lw_is_enabled(unit, LW_OPT_TEST_STRIDES) ? base : NULL;
+}
+
+int64_t lw_likely_stride(const struct lw_shapes *shapes, LLVMValueRef access)
+{
+    LLVMValueRef base = testable_base(shapes, access);
+    int64_t stride = base ? lw_trace_lane_stride(shapes, base) : 0;
     return stride == LW_NO_STRIDE ? 0 : stride;
+}
+
+struct scaled_sum {
+    const struct lw_shapes *shapes;
+    uint64_t stride;
+    unsigned visits;
+};
+
+static bool add_scaled(struct scaled_sum *sum, LLVMValueRef value, uint64_t factor, bool is_scaled)
+{
+    struct lw_shape shape = lw_shape_of(sum->shapes, value);
+    struct lw_stride_rule rule = lw_stride_rule_of(value);
+    if (!factor || ++sum->visits > MOST_VISITS)
+        return !factor;
+    if (LLVMIsABinaryOperator(value) && rule.motion == LW_LINEAR && !rule.is_real)
+        return add_scaled(sum, LLVMGetOperand(value, 0), factor * rule.factors[0], is_scaled) &&
+               add_scaled(sum, LLVMGetOperand(value, 1), factor * rule.factors[1], is_scaled);
+    if (LLVMIsACastInst(value))
+        return add_scaled(sum, LLVMGetOperand(value, 0), factor, is_scaled);
+    for (unsigned i = 0; i < 2 && lw_opcode(value) == LLVMMul && shape.varying; i++)
+        if (lw_is_uniform(sum->shapes, LLVMGetOperand(value, i)))
+            return !is_scaled && add_scaled(sum, LLVMGetOperand(value, !i), factor, true);
+    sum->stride += factor * (uint64_t)shape.stride;
+    enum lw_primitive source = lw_primitive_of(sum->shapes->unit, value);
+    bool walks = LLVMIsAPHINode(value) || source == LW_GLOBAL_ID || source == LW_LOCAL_ID || source == LW_KEPT;
+    return !shape.varying && (is_scaled || !walks);
+}
+
+int64_t lw_stride_by_ones(const struct lw_shapes *shapes, LLVMValueRef access)
+{
+    LLVMValueRef base = shapes->unit->flags & LW_CODE_PLAIN ? NULL : testable_base(shapes, access);
+    struct scaled_sum sum = {.shapes = shapes};
+    bool has_stride = base && add_scaled(&sum, LLVMGetOperand(base, 1), lw_size_of(shapes->unit, LLVMGetGEPSourceElementType(base)), false);
+    return has_stride ? (int64_t)sum.stride : 0;
 }

@@ -13,3 +13,6 @@ LLVMValueRef lw_strided_operand(const struct lw_shapes *shapes, LLVMValueRef val
 int64_t lw_trace_lane_stride(const struct lw_shapes *shapes, LLVMValueRef value);
 /* The stride in bytes that an access through a varying indexed pointer has in most vectors, or 0. Only a hint. */
 int64_t lw_likely_stride(const struct lw_shapes *shapes, LLVMValueRef access);
+/* The same if the arguments that multiply the id are 1, as the increments of a BLAS routine mostly are. It is 0 too
+ * where another id or a counter is not multiplied, and so is the one that walks through memory. */
+int64_t lw_stride_by_ones(const struct lw_shapes *shapes, LLVMValueRef access);

@@ -139,7 +139,7 @@ static LLVMValueRef build_leaf(const struct building *building, const struct lw_
     LLVMValueRef at = lw_offset(unit, block, unit->job->kernel->arguments[formula->argument].offset);
     if (is_struct(unit, formula->argument, formula->type))
         return LLVMBuildPointerCast(unit->builder, at, formula->type, "");
-    return lw_is_pointer(formula->type) ? LLVMConstNull(formula->type) : lw_load(unit, formula->type, at, 1);
+    return lw_load(unit, formula->type, at, 1);
 }
 
 static LLVMValueRef build_step(struct lw_unit *unit, const struct lw_formula *formula, const LLVMValueRef *in)

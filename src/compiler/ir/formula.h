@@ -12,5 +12,5 @@ const struct lw_formula *lw_formula_of(struct lw_unit *unit, LLVMValueRef value)
 const struct lw_formula *lw_launch_formula_of(struct lw_unit *unit, LLVMValueRef value);
 /* Computes it where the builder is; from these values in place of the arguments, unless they are NULL. */
 LLVMValueRef lw_build_formula(struct lw_unit *unit, const struct lw_formula *formula, const LLVMValueRef *arguments);
-/* Computes either kind from a struct lw_launch. Pointers to memory count as 0. */
+/* Computes either kind from a struct lw_launch. */
 LLVMValueRef lw_build_formula_at(struct lw_unit *unit, const struct lw_formula *formula, LLVMValueRef launch);

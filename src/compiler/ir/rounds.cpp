@@ -19,11 +19,11 @@ using namespace llvm;
 namespace
 {
 
-enum { MOST_ACCESSES = 400, MOST_TESTS = 24, MOST_ROUNDS = 1 << 30 };
+enum { MOST_ACCESSES = 400, MOST_TESTS = 24, DEEPEST_TWIN = 8, MOST_ROUNDS = 1 << 30 };
 enum : int64_t { LONGEST_WINDOW = INT32_MAX }; /* of all its steps, which then cannot wrap */
 
 struct Access {
-    Value *root;
+    Value *pointer, *root;
     int64_t scale, offset, size;
     const SCEV *start, *step, *pitch; /* in units of the scale; null if the index has no such form */
     const SCEV *last;                 /* the largest j, in 64 bits; null if it is not known */
@@ -93,16 +93,22 @@ struct lw_dependences : Evolution {
         return true;
     }
 
-    Value *test_all_rounds(Loop &loop, Value *count)
+    Value *test_all_rounds(Loop &loop, Value *count, lw_is_fixed_value *may_compare)
     {
         auto *known = dyn_cast<ConstantInt>(count);
         unsigned window = known ? static_cast<unsigned>(known->getLimitedValue(MOST_ROUNDS)) : unsigned{MOST_ROUNDS};
         SetVector<Test> tests;
         is_for_launch = true;
+        is_fixed = may_compare;
         if (!find_tests(loop, window, tests))
             return nullptr;
         IRBuilder<> builder(loop.getLoopPreheader()->getTerminator());
         Value *holds = build_tests(loop, tests, count, window);
+        for (auto [a, b] : equalities) {
+            if (!loop.isLoopInvariant(a) || !loop.isLoopInvariant(b))
+                return nullptr;
+            holds = builder.CreateLogicalAnd(holds, builder.CreateICmpEQ(a, b));
+        }
         return builder.CreateAnd(holds, builder.CreateICmpULE(count, builder.getInt64(window)));
     }
 
@@ -173,23 +179,27 @@ struct lw_dependences : Evolution {
         return evolution.getTruncateExpr(evolution.removePointerBase(address), Type::getInt32Ty(root->getContext()));
     }
 
-    /* LLVM makes one load of `c ? a[i] : a[j]`, through a choice of two pointers. */
-    static Value *object_of(Value *pointer)
+    /* LLVM makes one load of `c ? a[i] : b[j]`, through a choice of two pointers. */
+    bool may_meet(const Access &a, const Access &b) const
     {
-        SmallVector<const Value *> objects;
-        getUnderlyingObjects(pointer, objects, nullptr, 0);
-        return objects.size() == 1 ? const_cast<Value *>(objects[0]) : getUnderlyingObject(pointer);
+        SmallVector<const Value *> firsts, seconds;
+        getUnderlyingObjects(a.root, firsts, nullptr, 0);
+        getUnderlyingObjects(b.root, seconds, nullptr, 0);
+        return any_of(firsts, [&](const Value *first) {
+            return any_of(seconds, [&](const Value *second) { return may_share(context, wrap(first), wrap(second)); });
+        });
     }
 
     Access describe(Loop &loop, Instruction &instruction)
     {
         Value *pointer = getLoadStorePointerOperand(&instruction);
         Access access = {};
+        access.pointer = pointer;
         access.writes = isa<StoreInst>(instruction);
         access.size = static_cast<int64_t>(layout.getTypeStoreSize(getLoadStoreType(&instruction)));
         GetElementPtrInst *indexed = without_constants(pointer, access.offset);
         Value *index = index_of(indexed);
-        access.root = index ? indexed->getPointerOperand() : object_of(pointer);
+        access.root = index ? indexed->getPointerOperand() : getUnderlyingObject(pointer);
         const SCEV *place = index ? evolution.getSCEV(index) : nullptr;
         access.scale = index ? static_cast<int64_t>(layout.getTypeAllocSize(indexed->getSourceElementType())) : 1;
         if (is_for_launch && !index && (place = offset_in_argument(pointer, access.root)))
@@ -273,6 +283,30 @@ struct lw_dependences : Evolution {
         return !a.pitch && !is_for_launch && require({distance, a.step, slack, nullptr}, window, tests);
     }
 
+    /* Notes which arguments must be equal for the two values to be so. */
+    bool unify(Value *a, Value *b, unsigned depth)
+    {
+        if (a == b || a->getType() != b->getType())
+            return a == b;
+        auto *first = dyn_cast<Instruction>(a), *second = dyn_cast<Instruction>(b);
+        if (is_fixed(context, wrap(a)) && is_fixed(context, wrap(b))) {
+            equalities.insert({a, b});
+            return a->getType()->isIntOrPtrTy() && !(isa<Constant>(a) && isa<Constant>(b));
+        }
+        if (!depth || !first || !second || !isa<BinaryOperator, CastInst, GetElementPtrInst>(first) ||
+            !first->isSameOperationAs(second))
+            return false;
+        return all_of(zip(first->operands(), second->operands()),
+                      [&](auto pair) { return unify(std::get<0>(pair), std::get<1>(pair), depth - 1); });
+    }
+
+    /* Where the arguments overlap, it is mostly since the work is done in place. Then both accesses are one, and the
+     * store is tested against itself. */
+    bool may_be_twins(const Access &a, const Access &b)
+    {
+        return is_fixed && a.root != b.root && a.size == b.size && unify(a.pointer, b.pointer, DEEPEST_TWIN);
+    }
+
     bool find_tests(Loop &loop, unsigned window, SetVector<Test> &tests)
     {
         SmallVector<Access> accesses;
@@ -288,8 +322,7 @@ struct lw_dependences : Evolution {
         for (size_t i = 0; i < accesses.size(); i++)
             for (size_t j = i; j < accesses.size(); j++) {
                 const Access &a = accesses[i], &b = accesses[j];
-                if ((a.writes || b.writes) && may_share(context, wrap(a.root), wrap(b.root)) &&
-                    !are_apart(a, b, window, tests))
+                if ((a.writes || b.writes) && may_meet(a, b) && !are_apart(a, b, window, tests) && !may_be_twins(a, b))
                     return false;
             }
         return true;
@@ -298,6 +331,8 @@ struct lw_dependences : Evolution {
     lw_may_share *may_share;
     void *context;
     bool is_for_launch = false;
+    lw_is_fixed_value *is_fixed = nullptr;
+    SetVector<std::pair<Value *, Value *>> equalities;
 };
 
 lw_dependences *lw_open_dependences(LLVMValueRef function, lw_may_share *may_share, void *context)
@@ -316,10 +351,10 @@ bool lw_count_independent_rounds(lw_dependences *dependences, LLVMBasicBlockRef 
     return dependences->count(*dependences->loops.getLoopFor(unwrap(header)), window, *rounds);
 }
 
-LLVMValueRef lw_test_rounds(LLVMBasicBlockRef header, lw_may_share *may_share, void *context, LLVMValueRef count)
+LLVMValueRef lw_test_rounds(LLVMBasicBlockRef header, lw_may_share *may_share, lw_is_fixed_value *is_fixed, void *context, LLVMValueRef count)
 {
     lw_dependences dependences(*unwrap(header)->getParent(), may_share, context);
-    return wrap(dependences.test_all_rounds(*dependences.loops.getLoopFor(unwrap(header)), unwrap(count)));
+    return wrap(dependences.test_all_rounds(*dependences.loops.getLoopFor(unwrap(header)), unwrap(count), is_fixed));
 }
 
 LLVMValueRef lw_count_repeats(LLVMBasicBlockRef header)

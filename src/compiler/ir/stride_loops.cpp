@@ -77,10 +77,6 @@ class StrideLoop : Evolution
         expander.clear();
         for (auto [test, answer] : tests)
             test->set(ConstantInt::getBool(test->get()->getType(), answer));
-        /* The expander may have taken a value that uses the ids in vain, so those of some work-item must remain. */
-        for (Value *id : {outer, inner})
-            if (id)
-                id->replaceAllUsesWith(Constant::getNullValue(id->getType()));
         for (auto [value, replacement] : zip(make_first_range(forms), replacements))
             value->replaceAllUsesWith(replacement);
         Instruction *jump = loop.getLoopLatch()->getTerminator();
@@ -314,6 +310,8 @@ class StrideLoop : Evolution
         for (size_t known = 0; std::exchange(known, personal.size()) != personal.size();)
             for (BasicBlock *block : order)
                 for (Instruction &value : *block) {
+                    if (loops.getLoopFor(block) && !loop.contains(block))
+                        break;
                     bool is_carried = block == loop.getHeader() && isa<PHINode>(value);
                     if (personal.contains(&value) || forms.contains(&value) || !(is_carried || uses_personal(value)))
                         continue;

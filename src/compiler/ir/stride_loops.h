@@ -22,7 +22,8 @@ struct lw_elements {
     LLVMValueRef rounds; /* that no work-item exceeds */
 };
 
-/* Returns false unless the loop shares elements so, and the kernel needs those two ids for nothing else. */
+/* Returns false unless the loop shares elements so, and the kernel needs those two ids for nothing else,
+ * except in its other loops. */
 bool lw_count_elements(LLVMBasicBlockRef header, lw_is_fixed_value *is_fixed, void *context, struct lw_sharing sharing,
                        struct lw_elements *elements);
 /* Makes such a loop do only that element, which has 64 bits and dominates the loop. */

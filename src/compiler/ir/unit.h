@@ -84,7 +84,8 @@ struct lw_fine_range {
 struct lw_spread {
     bool is_wanted;
     struct lw_spread_axis {
-        const struct lw_formula *count, *are_apart; /* NULL in a dimension that stays as it is */
+        /* A formula of each for every loop that a work-item may come to; none in a dimension that stays as it is. */
+        struct lw_list counts, tests;
     } axes[3];
 };
 

@@ -61,6 +61,7 @@ void lw_simplify(struct lw_unit *unit);
 void lw_find_updates(struct lw_unit *unit);
 void lw_simplify_loops(struct lw_unit *unit);
 void lw_share_tables(struct lw_unit *unit);
+void lw_split_choices(struct lw_unit *unit);
 void lw_merge_arms(struct lw_unit *unit);
 void lw_rejoin_divisions(struct lw_unit *unit);
 void lw_restate_loop_tests(struct lw_unit *unit);

@@ -72,6 +72,7 @@ static const struct pass {
     {"vectorize-loops", lw_vectorize_loops, LW_ARRANGED, 0, 0},
     {"unroll-blocks", lw_unroll_blocks, LW_SCALARIZED, 0, 0},
     {"unroll-row-loops", lw_unroll_row_loops, LW_SCALARIZED, 0, 0},
+    {"split-choices", lw_split_choices, LW_SCALARIZED, 0, 0},
     {"place-local", lw_place_local, LW_INLINED, 0, 0},
     {"copy-local", lw_copy_local, LW_ARRANGED, 0, 0},
     {"place-private", lw_place_private, LW_ARRANGED | LW_SCALARIZED, LW_PLACED | LW_NARROW, 0},

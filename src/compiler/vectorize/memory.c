@@ -12,6 +12,7 @@
  * the host that they have written: those without atomic or volatile accesses. */
 #include "abi/launch.h"
 #include "compiler/analysis/address.h"
+#include "compiler/analysis/speculation.h"
 #include "compiler/vectorize/widen.h"
 
 #include <stdlib.h>
@@ -311,7 +312,10 @@ void lw_widen_access(struct lw_widener *w, LLVMValueRef access)
         lw_widen_crosswise(w, access);
         break;
     case LW_SCATTERED:
-        access_anywhere(w, access);
+        if (lw_stride_by_ones(w->shapes, access) == how.size)
+            access_tested(w, access, how.size);
+        else
+            access_anywhere(w, access);
         break;
     case LW_SHARED_ATOMIC:
         lw_widen_shared_atomic(w, access);

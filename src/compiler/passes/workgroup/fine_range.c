@@ -4,6 +4,7 @@
 #include "compiler/ir/divide.h"
 #include "compiler/passes/passes.h"
 
+enum { MOST_ALTERNATIVES = 16 };
 enum { LARGEST_KERNEL = 2000 }; /* instructions: it is planned twice */
 
 bool lw_may_change_range(struct lw_unit *unit, enum lw_optimization optimization)
@@ -20,21 +21,33 @@ bool lw_may_refine(struct lw_unit *unit, enum lw_optimization optimization)
     return (!unit->request.lanes || unit->request.is_uncoarsened) && lw_may_change_range(unit, optimization);
 }
 
-const struct lw_block *lw_whole_loop(struct lw_unit *unit, const struct lw_graph *graph)
+static bool may_follow_loop(struct lw_unit *unit, const struct lw_graph *graph, const struct lw_block *header)
 {
-    const struct lw_block *header = NULL;
+    bool *follows = LW_NEW(unit->pool, bool, graph->blocks.count);
+    lw_each(struct lw_block *, block, &graph->blocks)
+        for (unsigned i = 0; i < block->successor_count; i++)
+            if (block->successors[i]->index > block->index && !lw_in_loop(block, header))
+                follows[block->successors[i]->index] |= follows[block->index] || block->loop;
+    return follows[header->index];
+}
+
+struct lw_list lw_whole_loops(struct lw_unit *unit, const struct lw_graph *graph)
+{
+    struct lw_list headers = {0};
     lw_each(struct lw_block *, block, &graph->blocks) {
-        if (block->latch && !block->outer && header)
-            return NULL;
-        header = block->latch && !block->outer ? block : header;
+        if (block->latch && !block->outer) {
+            if (headers.count == MOST_ALTERNATIVES || may_follow_loop(unit, graph, block))
+                return (struct lw_list){0};
+            lw_list_add(unit->pool, &headers, block);
+        }
     }
     lw_each(struct lw_block *, block, &graph->blocks)
         lw_each_instruction(value, block->ref) {
             bool touches_memory = lw_may_read_memory(value) || lw_may_write_memory(value);
-            if (!header || (touches_memory && !lw_in_loop(block, header) && !lw_is_read_only(unit, value)))
-                return NULL;
+            if (touches_memory && !block->loop && !lw_is_read_only(unit, value))
+                return (struct lw_list){0};
         }
-    return header;
+    return headers;
 }
 
 bool lw_sees_only_global_ids(struct lw_unit *unit)

@@ -81,37 +81,49 @@ static unsigned list_sharings(struct lw_unit *unit, unsigned dimension, struct l
     return 1;
 }
 
-static bool spread_along(struct lw_unit *unit, LLVMBasicBlockRef header, unsigned dimension, struct lw_sharing sharing)
+static bool measure(struct lw_unit *unit, LLVMBasicBlockRef header, struct lw_sharing sharing, struct lw_spread_axis *axis)
 {
     struct lw_elements elements;
     if (!lw_count_elements(header, is_fixed, unit, sharing, &elements))
         return false;
-    LLVMValueRef are_apart = lw_test_rounds(header, lw_may_share_in, unit, elements.rounds);
-    struct lw_spread_axis axis = {lw_launch_formula_of(unit, elements.count),
-                                  are_apart ? lw_launch_formula_of(unit, are_apart) : NULL};
-    if (!axis.count || !axis.are_apart)
-        return false;
+    LLVMValueRef are_apart = lw_test_rounds(header, lw_may_share_in, is_fixed, unit, elements.rounds);
+    const struct lw_formula *count = lw_launch_formula_of(unit, elements.count);
+    const struct lw_formula *test = are_apart ? lw_launch_formula_of(unit, are_apart) : NULL;
+    lw_list_add(unit->pool, &axis->counts, (void *)count);
+    lw_list_add(unit->pool, &axis->tests, (void *)test);
+    return count && test;
+}
+
+static bool spread_along(struct lw_unit *unit, const struct lw_list *headers, unsigned dimension, struct lw_sharing sharing)
+{
+    struct lw_spread_axis axis = {0};
+    lw_each(struct lw_block *, header, headers)
+        if (!measure(unit, header->ref, sharing, &axis))
+            return false;
     lw_build_at_entry(unit, unit->kernel);
-    LLVMValueRef element = lw_query(unit, LW_GLOBAL_ID, dimension), call = LLVMGetOperand(element, 0);
-    if (!lw_keep_one_element(header, is_fixed, unit, sharing, element)) {
-        LLVMInstructionEraseFromParent(element);
-        LLVMInstructionEraseFromParent(call);
-        return false;
-    }
+    LLVMValueRef element = lw_query(unit, LW_GLOBAL_ID, dimension), zero = lw_int(unit->i32, 0);
+    lw_each(struct lw_block *, header, headers)
+        if (!lw_keep_one_element(header->ref, is_fixed, unit, sharing, element))
+            lw_refuse(unit, "a loop that was measured cannot be spread");
+    /* What still uses the ids does so in vain. */
+    if (sharing.outer)
+        lw_replace(sharing.outer, zero);
+    if (sharing.inner)
+        lw_replace(sharing.inner, zero);
     unit->spread.axes[dimension] = axis;
     return true;
 }
 
-static bool spread_outer_loop(struct lw_unit *unit)
+static bool spread_outer_loops(struct lw_unit *unit)
 {
     lw_optimize(unit, unit->kernel, "early-cse,simplifycfg,loop-mssa(licm)," LW_COMBINE ",adce");
-    const struct lw_block *header = lw_whole_loop(unit, lw_normalized_graph(unit, unit->kernel));
-    for (unsigned dimension = 0; header && dimension < 3; dimension++) {
+    struct lw_list headers = lw_whole_loops(unit, lw_normalized_graph(unit, unit->kernel));
+    for (unsigned dimension = 0; headers.count && dimension < 3; dimension++) {
         struct lw_sharing sharings[2];
         enum kind kinds[2];
-        unsigned count = unit->spread.axes[dimension].count ? 0 : list_sharings(unit, dimension, sharings, kinds);
+        unsigned count = unit->spread.axes[dimension].counts.count ? 0 : list_sharings(unit, dimension, sharings, kinds);
         for (unsigned i = 0; i < count; i++)
-            if (spread_along(unit, header->ref, dimension, sharings[i])) {
+            if (spread_along(unit, &headers, dimension, sharings[i])) {
                 unit->code.spread.kinds |= (uint64_t)kinds[i] << 2 * dimension;
                 unit->flags &= ~(LW_CODE_SHORT_X << dimension | (dimension ? 0 : LW_CODE_WHOLE_ROWS));
                 lw_optimize(unit, unit->kernel, "simplifycfg," LW_COMBINE ",early-cse,adce,simplifycfg");
@@ -123,10 +135,10 @@ static bool spread_outer_loop(struct lw_unit *unit)
 
 void lw_spread_loops(struct lw_unit *unit)
 {
-    if (!unit->spread.is_wanted || !lw_may_spread(unit) || !lw_whole_loop(unit, lw_normalized_graph(unit, unit->kernel)))
+    if (!unit->spread.is_wanted || !lw_may_spread(unit) || !lw_whole_loops(unit, lw_normalized_graph(unit, unit->kernel)).count)
         return;
     lw_join_ids(unit);
-    while (lw_count_loops(unit->kernel) && spread_outer_loop(unit))
+    while (lw_count_loops(unit->kernel) && spread_outer_loops(unit))
         continue;
     if (!unit->code.spread.kinds || !lw_sees_only_global_ids(unit))
         return;

@@ -39,6 +39,12 @@ static bool is_fixed(void *unit, LLVMValueRef value)
     return lw_formula_of(unit, value);
 }
 
+static const struct lw_block *whole_loop(struct lw_unit *unit, const struct lw_graph *graph)
+{
+    struct lw_list headers = lw_whole_loops(unit, graph);
+    return headers.count == 1 ? headers.items[0] : NULL;
+}
+
 bool lw_may_uncoarsen(struct lw_unit *unit)
 {
     return !(unit->flags & LW_CODE_LARGE_RANGE) && unit->flags & LW_CODE_SMALL_BUFFERS &&
@@ -152,7 +158,7 @@ static bool take_loop(struct nest *nest)
     struct lw_fine_axis axis = {.count = nest->count ? lw_formula_of(unit, nest->count) : NULL};
     if (!axis.count)
         return false;
-    LLVMValueRef are_apart = lw_test_rounds(nest->header->ref, lw_may_share_in, unit, nest->count);
+    LLVMValueRef are_apart = lw_test_rounds(nest->header->ref, lw_may_share_in, NULL, unit, nest->count);
     if (!are_apart || !(axis.are_apart = lw_formula_of(unit, are_apart)))
         return false;
     axis.rounds = LLVMIsAConstant(nest->count) ? (double)LLVMConstIntGetZExtValue(nest->count) : nest->header->rounds;
@@ -185,7 +191,7 @@ static void translate_hints(struct lw_unit *unit, const struct lw_fine_axis *axi
 
 void lw_uncoarsen(struct lw_unit *unit)
 {
-    if (!unit->fine.is_wanted || !lw_may_uncoarsen(unit) || !lw_whole_loop(unit, lw_normalized_graph(unit, unit->kernel)))
+    if (!unit->fine.is_wanted || !lw_may_uncoarsen(unit) || !whole_loop(unit, lw_normalized_graph(unit, unit->kernel)))
         return;
     lw_join_ids(unit);
     while (unit->fine.axis_count < LW_COUNT(unit->fine.axes) && lw_sees_only_global_ids(unit)) {
@@ -193,7 +199,7 @@ void lw_uncoarsen(struct lw_unit *unit)
         unsigned taken = unit->fine.axis_count;
         lw_optimize(unit, unit->kernel, "early-cse,simplifycfg,loop-mssa(licm)," LW_COMBINE);
         nest.graph = lw_normalized_graph(unit, unit->kernel);
-        if (!(nest.header = lw_whole_loop(unit, nest.graph)))
+        if (!(nest.header = whole_loop(unit, nest.graph)))
             break;
         gather_ids(&nest);
         lw_weigh_blocks(unit, nest.graph);
