@@ -8,6 +8,7 @@
     X(SEPARATE_ARGUMENTS, "separate-arguments", "Assumes no aliasing between arguments that do not overlap.") \
     X(INLINE_SMALL_CALLS, "inline-small-calls", "Inlines small functions even if they are marked noinline.") \
     X(LOOP_LANES, "loop-lanes", "Runs the independent rounds of a work-item's own loop in lanes at width 1.") \
+    X(SPLIT_TERMS, "split-terms", "Computes the terms of an ordered sum ahead, so that they may run in lanes.") \
     X(REJOIN_COMPONENTS, "rejoin-components", "Does to a whole vector what is done to each component in turn.") \
     X(OWN_VECTORS, "own-vectors", "Lays the work-items' own vectors side by side instead of taking them apart.") \
     X(MERGE_GROUPS, "merge-groups", "Runs small or narrow work-groups side by side in lanes.") \

@@ -65,6 +65,25 @@ for sign in (1, -1):
 """
 
 
+TILED_TRANSPOSE = """
+import numpy as np, pyopencl as cl
+queue = cl.CommandQueue(cl.Context(cl.get_platforms()[0].get_devices()))
+kernel = cl.Program(queue.context, '''kernel void k(global int *out, global const int *in, int n) {
+    local int tile[32][33];
+    int c = get_local_id(0), x = get_group_id(0) * 32, y = get_group_id(1) * 32;
+    for (int r = get_local_id(1); r < 32; r += 8) tile[r][c] = in[(y + r) * n + x + c];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int r = get_local_id(1); r < 32; r += 8) out[(x + r) * n + y + c] = tile[c][r];
+}''').build().k
+matrix, got = np.arange(64 * 64, dtype=np.int32).reshape(64, 64), np.empty((64, 64), np.int32)
+source = cl.Buffer(queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=matrix)
+out = cl.Buffer(queue.context, cl.mem_flags.WRITE_ONLY, got.nbytes)
+kernel(queue, (64, 16), (32, 8), out, source, np.int32(64))
+cl.enqueue_copy(queue, got, out)
+assert (got == matrix.T).all()
+"""
+
+
 @pytest.fixture
 def log_without(tmp_path):
     """Launches a kernel in a new process. All share a cache."""
@@ -109,6 +128,13 @@ def test_groups_are_merged_as_soon_as_they_fill_vectors(log_without):
 def test_flat_rows_of_a_signed_length_are_transposed(log_without):
     log = log_without("", FLAT_TRANSPOSE, LANEWISE_THREADS="1", LANEWISE_BACKGROUND="0")
     assert {"unflatten", "transpose-rows"} <= set(applied(log))
+
+
+def test_a_tile_of_which_each_work_item_has_several_rows_is_transposed(log_without):
+    log = log_without("", TILED_TRANSPOSE, LANEWISE_VARIANT="avx2", LANEWISE_TUNING="zen5", LANEWISE_BACKGROUND="0")
+    if "on avx2" not in log:
+        pytest.skip("needs AVX2")
+    assert "transpose-rows" in applied(log)
 
 
 def test_an_unknown_name_is_reported_and_the_others_hold(build_dir, log_without):

@@ -98,6 +98,22 @@ TWIN(a_private_array_under_a_branch, FEW_RANGES, 100, {
         out[item * 100 + t] = copy[99 - t];
 })
 
+TWIN(dear_terms_go_into_a_recurrence_in_their_order, FEW_RANGES, 600, {
+    for (int end = 0; end <= 600; end += end % 256 == 0 ? 1 : 17 * (seven - 2)) {
+        uint sum = 0, place = 0, term = 0;
+        for (int t = 0; t < end; t++) {
+            term = in[item * 600 + t];
+            for (int s = 0; s < 100; s++)
+                term = term * 69069 + (term >> 9);
+            if (term & 4)
+                sum = sum * 3 + term;
+            else
+                place = t;
+        }
+        out[item * 600 + end / 2] = sum + place + term;
+    }
+})
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -108,6 +124,7 @@ int main(void)
         cmocka_unit_test(skipped_rows_whose_pitches_add_up_to_a_wrap),
         cmocka_unit_test(fields_of_records_with_a_stride_that_may_be_too_short),
         cmocka_unit_test(two_exits_and_values_that_outlive_the_loop),
+        cmocka_unit_test(dear_terms_go_into_a_recurrence_in_their_order),
         cmocka_unit_test(a_narrow_counter_that_wraps),
         cmocka_unit_test(a_private_array_under_a_branch),
     };

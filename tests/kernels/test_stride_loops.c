@@ -85,12 +85,47 @@ static void blocks_may_leave_gaps(void **state)
         assert_int_equal(cells[at], at % 50 < 47);
 }
 
+static void one_of_several_loops_runs(void **state)
+{
+    (void)state;
+    static cl_uint cells[CELLS];
+    cl_kernel kernel = kernel_with("if (pitch & 1) for (int i = get_global_id(0); i < n; i += get_global_size(0)) out[i] += 1;"
+                                   "else for (int i = get_global_id(0); i < n - pitch; i += get_global_size(0))",
+                                   "out[i] += 2;");
+    for (cl_int pitch = 0; pitch < 4; pitch++) {
+        launch(kernel, LW_RANGE(60), CELLS, pitch, cells);
+        for (cl_int at = 0; at < CELLS; at++)
+            assert_int_equal(cells[at], pitch & 1 ? 1 : at < CELLS - pitch ? 2 : 0);
+    }
+}
+
+static void arguments_may_be_one_buffer_at_any_distance(void **state)
+{
+    (void)state;
+    static const char source[] = LW_SOURCE(kernel void k(global uint * to, int2 at, global const uint *from, int n) {
+        for (int i = get_global_id(0); i < n; i += get_global_size(0))
+            to[i + at.x] = from[i + at.y] + 1;
+    });
+    static cl_uint cells[CELLS];
+    cl_kernel kernel = lw_test_kernel(source, NULL);
+    for (cl_int distance = 0, n = CELLS - 1; distance < 2; distance++) {
+        cl_mem both = lw_test_buffer(NULL, sizeof cells);
+        cl_int2 at = {{distance, 0}};
+        lw_test_launch(kernel, LW_RANGE(1), LW_ARG(both), LW_ARG(at), LW_ARG(both), LW_ARG(n));
+        lw_test_read(both, cells, sizeof cells);
+        for (cl_int i = 0; i < n; i++)
+            assert_int_equal(cells[i], distance ? i : 1);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(each_element_is_done_once, lw_test_release),
         cmocka_unit_test_teardown(rounds_keep_their_order_where_the_arguments_make_them_meet, lw_test_release),
         cmocka_unit_test_teardown(a_counter_may_wrap, lw_test_release),
+        cmocka_unit_test_teardown(one_of_several_loops_runs, lw_test_release),
+        cmocka_unit_test_teardown(arguments_may_be_one_buffer_at_any_distance, lw_test_release),
         cmocka_unit_test_teardown(blocks_may_leave_gaps, lw_test_release),
     };
     return lw_test_run_on_variants(tests);

@@ -22,6 +22,7 @@ enum {
     PERMUTE_OPERATIONS = 2, /* that a permute across a whole register is worth */
     RUN_MOVES = 3,          /* a run of an interleaved group is moved, and shuffled twice */
     MOST_SHARING = 3,       /* members of a group, past which their transposition costs as much as it saves */
+    PIECE_FIELDS = 8,       /* the most that are moved at once for a lane */
     MOST_CROSSWISE = 8,     /* rows that are one piece */
     CACHE_LINE = 64,
     LOAD_LATENCY = 6, /* from the first-level cache, with the index extended */
@@ -64,6 +65,15 @@ static bool misses_streaming(const struct lw_shapes *shapes, LLVMValueRef access
            size * shapes->pack.lanes * shapes->pack.spans < CACHE_LINE;
 }
 
+/* Among how many members of its group, which may be NULL, the move of a piece is divided. */
+static double sharing_of(const struct lw_shapes *shapes, const struct lw_interleaved *group, LLVMValueRef access)
+{
+    unsigned near = 0;
+    for (unsigned i = 0; group && i < group->members.count; i++)
+        near += abs((int)lw_field_of(shapes->unit, group, group->members.items[i]) - (int)lw_field_of(shapes->unit, group, access)) < PIECE_FIELDS;
+    return LW_MAX(LW_MIN(near, MOST_SHARING), 1);
+}
+
 static double access_cycles(const struct lw_shapes *shapes, const struct lw_map *groups, LLVMValueRef access)
 {
     const struct lw_costs *costs = shapes->unit->costs;
@@ -102,7 +112,7 @@ static double access_cycles(const struct lw_shapes *shapes, const struct lw_map 
     if (LLVMIsAStoreInst(access) && !lw_is_full(shapes, lw_block_of(shapes->graph, access)) &&
         !lw_prefers_masked_scatter(shapes->unit->job->specialization, (uint64_t)how.size))
         return lanes * 2 * costs->lane_move + costs->misprediction / 2 + stream_cycles(shapes, access, &how);
-    return lanes * (how.group && how.group->places ? costs->move : costs->lane_move) / LW_MIN(members, MOST_SHARING) +
+    return lanes * (how.group && how.group->places ? costs->move : costs->lane_move) / sharing_of(shapes, how.group, access) +
            stream_cycles(shapes, access, &how);
 }
 

@@ -78,6 +78,7 @@ void lw_guess_lanes(struct lw_unit *unit);
 void lw_unroll_barrier_loops(struct lw_unit *unit);
 void lw_vectorize_loops(struct lw_unit *unit);
 /* Part of that, once accesses are indexed. On trial it only sets lw_unit.loop_share. */
+void lw_split_terms(struct lw_unit *unit);
 void lw_widen_loops(struct lw_unit *unit);
 bool lw_may_widen_loops(struct lw_unit *unit);
 void lw_block_loops(struct lw_unit *unit);

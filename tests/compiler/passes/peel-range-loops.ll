@@ -4,7 +4,6 @@
 ; CHECK-DAG: store i32 0,
 ; CHECK-DAG: store i32 %
 ; CHECK-DAG: !"branch_weights"
-declare i32 @lw_global_size.32(i32)
 define spir_kernel void @k(ptr addrspace(1) noalias %out, i32 %n, i32 %m) {
 entry:
   %id = call i32 @lw_global_id.32(i32 0)
@@ -31,7 +30,6 @@ done:
 ; RUN: lanewise-opt --passes=peel-range-loops %s | FileCheck %s
 ; CHECK: store
 ; CHECK-NOT: store
-declare i32 @lw_global_size.32(i32)
 define spir_kernel void @k(ptr addrspace(1) noalias %out, i32 %n, i32 %m) {
 entry:
   %id = call i32 @lw_global_id.32(i32 0)

@@ -68,3 +68,38 @@ body:
 end:
   ret void
 }
+
+;--- alternatives-in-place
+; An argument picks one of two loops, whose arrays may be the same.
+; RUN: lanewise-opt --passes=spread-loops --clear=distinct %s | FileCheck %s
+; CHECK: optimizations:{{.*}} spread-loops
+; CHECK-NOT: phi
+define spir_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in, i32 %n, i32 %clears) {
+entry:
+  %id = call i32 @lw_global_id.32(i32 0)
+  %size = call i32 @lw_global_size.32(i32 0)
+  %copies = icmp eq i32 %clears, 0
+  br i1 %copies, label %copy.test, label %clear.test
+copy.test:
+  %i = phi i32 [ %id, %entry ], [ %i.next, %copy ]
+  %i.more = icmp slt i32 %i, %n
+  br i1 %i.more, label %copy, label %end
+copy:
+  %from = getelementptr i32, ptr addrspace(1) %in, i32 %i
+  %to = getelementptr i32, ptr addrspace(1) %out, i32 %i
+  %value = load i32, ptr addrspace(1) %from
+  store i32 %value, ptr addrspace(1) %to
+  %i.next = add i32 %i, %size
+  br label %copy.test
+clear.test:
+  %j = phi i32 [ %id, %entry ], [ %j.next, %clear ]
+  %j.more = icmp slt i32 %j, %n
+  br i1 %j.more, label %clear, label %end
+clear:
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %j
+  store i32 0, ptr addrspace(1) %at
+  %j.next = add i32 %j, %size
+  br label %clear.test
+end:
+  ret void
+}

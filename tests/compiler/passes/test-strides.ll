@@ -28,3 +28,16 @@ define spir_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noali
   store float %x, ptr addrspace(1) %to
   ret void
 }
+
+;--- increment
+; An argument that multiplies the id may well be 1.
+; RUN: lanewise-opt --passes=arrange-work-items:widen --plan=8x1x1 %s | FileCheck %s
+; CHECK: optimizations:{{.*}} test-strides
+; CHECK: store <8 x i32>
+define spir_kernel void @k(ptr addrspace(1) %out, i32 %increment) {
+  %id = call i32 @lw_global_id.32(i32 0)
+  %index = mul i32 %id, %increment
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %index
+  store i32 %id, ptr addrspace(1) %at
+  ret void
+}

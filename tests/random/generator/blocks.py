@@ -145,6 +145,25 @@ def sweep(scope, block, sources, targets):
     return statement("{\nuint total = 0, last = 0;\n$0$1}", nest, result)
 
 
+def fold(scope, block, source):
+    """A loop that only reads, and whose dear terms go into a recurrence. Whole numbers in floats add up exactly."""
+    cell = source.format(f"t % {block.length}") + ".a" * bool(block.type.members) + ".x" * (block.type.width > 1)
+    stir = scope.one_of("for (int s = 0; s < 100; s++) term = term * term + s;\n", "term = (term ^ term >> 7) * 5u;\n" * 16)
+    real = scope.one_of("float", "double", "uint") if scope.style.mode.has_floats else "uint"
+    step = scope.one_of(
+        "sum += term & 15;",
+        "if (term & 16) sum += term & 15;\nelse last = last * 3u + t;",
+        "if ((term & 1023) > sum) {\nsum = term & 1023;\nlast = t;\n}",
+        "sum += (term ^ last) & 7;\nlast = term;",
+        "if (sum > 900) break;\nsum += term & 3;",
+        "sum = sum > 999 ? 0 : sum + (term & 7) + (t & 1);",
+    )
+    type_, count = scope.one_of(INT, UINT, LONG, USHORT), scope.uniform(scope.one_of(0, 1, 40, 256, 257, 512, 700))
+    result = effects.add_somewhere(scope, Value(UINT, "((uint)sum + last + term)", level=Level.ITEM))
+    return statement(f"{{\n{real} sum = 0;\nuint last = 0, term = 0;\nfor ({type_} t = 0; t < {count}; t++) {{\n"
+                     f"term = ({cell} > 0) + t * 77u;\n{stir}{step}\n}}\n{scope.one_of('', 'term = 0;')}\n$0}}", result)  # fmt: skip
+
+
 def random_block(scope):
     floats = (FLOAT, FLOAT, DOUBLE, FLOAT.wide(4)) * scope.style.mode.has_floats
     type_ = scope.one_of(UINT, UINT, UCHAR, SHORT, ULONG, RECORD, UINT.wide(4), UCHAR.wide(4), *floats)
@@ -182,3 +201,4 @@ def install(storage):
         targets[0], copy_back = add_array(storage, block, source.name, target.name)
         ends.append(lambda _: copy_back)
     storage.openings += [lambda scope: sweep(scope, block, sources, targets)] * scope.one_of(1, 2, 3) + ends
+    storage.openings += [lambda scope: fold(scope, block, sources[0])] * scope.one_of(0, 1, 1, 2)

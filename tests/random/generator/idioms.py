@@ -147,6 +147,16 @@ def install_mirrors(storage):
     storage.openings.insert(0, lambda scope: effects.add_somewhere(scope, read))
 
 
+def install_choices(storage):
+    """Data chooses between two arrays, whose elements may lie an argument apart."""
+    scope, items = storage.scope, storage.ids.item.high + 1
+    first, second = (storage.add_buffer("choice", UINT, 2 * items + 1).name for _ in range(2))
+    at = scope.one_of("item", "item", f"item * {scope.uniform(scope.one_of(1, 1, 2))} + 1")
+    chosen = f"({first}[{at}] & 1 ? {first} : {second})[{at}]"
+    use = scope.one_of(f"trace += {chosen};", f"{chosen} += item;", f"if (item & 2) {chosen} = 7;")
+    storage.declarations.append(f"{use}\n")
+
+
 def install_bins(storage):
     """Each work-item counts in local bins of its own, which its data picks."""
     scope, size, bins = storage.scope, storage.scope.style.launch.group_size, 4
@@ -199,7 +209,7 @@ def flagged_loop(scope):
 
 def install(storage):
     scope = storage.scope
-    scope.one_of(install_updates, install_merges, install_mirrors)(storage)
+    scope.one_of(install_updates, install_merges, install_mirrors, install_choices)(storage)
     if "barriers" in scope.abilities:
         install_bins(storage)
     makers = private_table, vector_pick, long_division, round_trip, guarded_loop, flat_index, flagged_loop

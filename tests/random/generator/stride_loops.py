@@ -19,7 +19,7 @@ def grid_loop(scope, d, type_, origin, count):
     end, rounds = f"({type_})({origin} + {scope.uniform(count)})", scope.uniform(-(-count // (size * scale)))
     return scope.one_of(
         *[f"for ({type_} at = {first}; at < {end}; at += {step}) {{"] * 3,
-        f"for ({type_} at = {first}; at <= {end} - 1 && at != {end}; at += {step}) {{",
+        f"for ({type_} at = {first}; at {f'<= {end} - 1' if count else f'< {end}'}; at += {step}) {{",
         f"for ({type_} at = {first}; at - {origin} < {count}; at += {step}) {{",
         f"for (int k = 0; k < {rounds}; k++) {{\n{type_} at = {first} + k * {step};\n{guard(scope, end)}",
     )
@@ -75,20 +75,28 @@ def install(storage):
     for d in reversed(range(len(sizes))):
         place = f"place{d}" if d in looping else f"(int)get_global_id({d})"
         cell, cells = f"({cell} * {scope.uniform(counts[d])} + {place})", cells * counts[d]
-    source, target = (storage.add_buffer(prefix, UINT, cells + 32).name for prefix in ("in", "out"))
+    source, output = (storage.add_buffer(prefix, UINT, cells + 32) for prefix in ("in", "out"))
+    source, target = source.name, output.name
+    same = storage.add_argument("same", output.parameter().removesuffix(target), "alias", output)
     # Only a work-item that is alone may have rounds that meet.
     pitch = scope.one_of(1, 1, scope.uniform(1 if max(sizes) > 1 else scope.one_of(0, 1)))
     own, given, place = f"{target}[{cell} * {pitch}]", f"{source}[{cell}]", f"place{looping[0]}"
     width = scope.uniform(scope.one_of(3, 16, 40))
     total = f"uint sum = {given};\nfor (int s = 0; s < {scope.uniform(scope.one_of(0, 3, 9))}; s++) "
-    body = scope.one_of(
+    bodies = (
         f"{own} = {given} * 3u + {place};",
         f"{own} = {own} * 5u + {given} + (uint)get_global_size(0);",
+        f"{own} = {same}[{cell} * {pitch}] * 3u + {given};",
+        f"{own} = ({given} & 1u ? {source} : {source} + 9)[{cell}];",
         f"if ({given} & 1u) {own} += {place};",
         f"{own} += {source}[{place} % {width}] * 3u + {place} / {width};",
         f"{total}sum = sum * 3u + {source}[s];\n{own} = sum;",
         f"{own} = {given} + {scope.one_of('before++', 'item', '(uint)get_global_id(0)')};",
     )
-    for d in looping if scope.chance(0.8) else reversed(looping):
-        body = loop(scope, d, f"place{d}", counts[d], body)
+    nests, order = [], looping if scope.chance(0.8) else looping[::-1]
+    for body in scope.random.sample(bodies, scope.one_of(1, 1, 2)):
+        for d in order:
+            body = loop(scope, d, f"place{d}", counts[d], body)
+        nests.append(body)
+    body = f"if ({scope.uniform(scope.one_of(0, 1))}) {nests[0]} else {nests[1]}" if nests[1:] else nests[0]
     storage.declarations.insert(0, f"{{\nuint before = 7;\n{body}\nreturn;\n}}\n")

@@ -36,6 +36,9 @@ static const double LANES_USED = 0.75;
 /* Cycles of the tests and the call, and the share of a loop's time that lanes must save to be worth compiling. */
 static const double SET_UP = 20, LEAST_GAIN = 0.2;
 
+/* What split-terms has saved before, since the model takes LLVM to vectorize the loop that it has made. */
+static const double SPLIT_SHARE = 0.5;
+
 struct trial {
     const struct lw_block *header;
     struct lw_rounds rounds;
@@ -325,6 +328,7 @@ void lw_widen_loops(struct lw_unit *unit)
     if (!unit->scalar_reason || !lw_may_widen_loops(unit))
         return;
     unit->loop_share = plan_loops(unit, &chosen);
+    unit->loop_share *= chosen.count && unit->applied >> LW_OPT_SPLIT_TERMS & 1 ? SPLIT_SHARE : 1;
     for (struct trial *trial;
          !unit->is_on_trial && (trial = lw_list_pop(&chosen)) && lw_apply(unit, LW_OPT_LOOP_LANES);)
         run_in_lanes(unit, trial);

@@ -16,18 +16,39 @@ static LLVMValueRef divisor_in(LLVMValueRef product, LLVMValueRef rest)
     return NULL;
 }
 
-static bool rejoin(struct lw_unit *unit, LLVMValueRef sum)
+/* The sum of the two in a simpler form, built before the instruction; or NULL. */
+static LLVMValueRef rejoined(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b, LLVMValueRef place)
 {
-    for (unsigned i = 0; lw_opcode(sum) == LLVMAdd && lw_is_integer(LLVMTypeOf(sum)) && i < 2; i++) {
-        LLVMValueRef rest = LLVMGetOperand(sum, i), divisor = divisor_in(LLVMGetOperand(sum, !i), rest);
+    for (unsigned i = 0; i < 2; i++) {
+        LLVMValueRef rest = i ? a : b, divisor = divisor_in(i ? b : a, rest);
         if (!divisor || !lw_apply(unit, LW_OPT_FAST_DIVISION))
             continue;
-        lw_build_before(unit, sum);
-        lw_replace(sum, LLVMBuildSelect(unit->builder, LLVMBuildIsNull(unit->builder, divisor, ""),
-                                        LLVMConstNull(LLVMTypeOf(sum)), LLVMGetOperand(rest, 0), ""));
-        return true;
+        lw_build_before(unit, place);
+        return LLVMBuildSelect(unit->builder, LLVMBuildIsNull(unit->builder, divisor, ""),
+                               LLVMConstNull(LLVMTypeOf(rest)), LLVMGetOperand(rest, 0), "");
     }
-    return false;
+    return NULL;
+}
+
+static bool is_element_at_long(const struct lw_unit *unit, LLVMValueRef value)
+{
+    return LLVMIsAGetElementPtrInst(value) && lw_operand_count(value) == 2 && LLVMTypeOf(LLVMGetOperand(value, 1)) == unit->i64;
+}
+
+/* LLVM makes two steps of a pointer of an index that is a sum in 64 bits. */
+static bool rejoin(struct lw_unit *unit, LLVMValueRef value)
+{
+    LLVMValueRef sum = NULL, row = lw_operand_count(value) ? LLVMGetOperand(value, 0) : NULL;
+    if (lw_opcode(value) == LLVMAdd && lw_is_integer(LLVMTypeOf(value))) {
+        sum = rejoined(unit, row, LLVMGetOperand(value, 1), value);
+    } else if (is_element_at_long(unit, value) && is_element_at_long(unit, row) &&
+               LLVMGetGEPSourceElementType(value) == LLVMGetGEPSourceElementType(row)) {
+        LLVMValueRef index = rejoined(unit, LLVMGetOperand(row, 1), LLVMGetOperand(value, 1), value);
+        sum = index ? lw_element_at(unit, LLVMGetGEPSourceElementType(row), LLVMGetOperand(row, 0), index) : NULL;
+    }
+    if (sum)
+        lw_replace(value, sum);
+    return sum;
 }
 
 void lw_rejoin_divisions(struct lw_unit *unit)

@@ -74,6 +74,7 @@ void lw_vectorize_loops(struct lw_unit *unit)
         size += lw_count_instructions(function);
     if (size > LARGEST_PROGRAM || !lw_apply(unit, LW_OPT_VECTORIZE_LOOPS))
         return;
+    lw_split_terms(unit);
     lw_index_accesses(unit);
     lw_widen_loops(unit);
     functions = unit->is_on_trial ? (struct lw_list){0} : lw_callees_first(unit);

@@ -138,6 +138,7 @@ void lw_spread_loops(struct lw_unit *unit)
     if (!unit->spread.is_wanted || !lw_may_spread(unit) || !lw_whole_loops(unit, lw_normalized_graph(unit, unit->kernel)).count)
         return;
     lw_join_ids(unit);
+    lw_rejoin_divisions(unit);
     while (lw_count_loops(unit->kernel) && spread_outer_loops(unit))
         continue;
     if (!unit->code.spread.kinds || !lw_sees_only_global_ids(unit))
