@@ -157,9 +157,33 @@ struct lw_dependences : Evolution {
         return steps.size() <= LW_MOST_COUNTERS;
     }
 
-    /* The last round of an inner loop in which the instruction may run, if that is known beforehand. */
-    const SCEV *last_round(Loop &loop, const Loop &inner, Instruction &instruction)
+    /* The next for a loop that work-items take in turns: as if it began at 0, and endless if its counter might wrap. */
+    const SCEV *last_round_of_any(Loop &loop, Loop &inner, Instruction &instruction)
     {
+        auto *branch = cast<BranchInst>(inner.getHeader()->getTerminator());
+        auto *compare = inner.isLoopExiting(inner.getHeader()) ? dyn_cast<ICmpInst>(branch->getCondition()) : nullptr;
+        std::optional<Bound> bound = compare ? bound_of(inner, *compare, inner.contains(branch->getSuccessor(0))) : std::nullopt;
+        if (!bound || !ICmpInst::isLT(bound->order) || !inner.contains(&instruction) || instruction.getParent() == inner.getHeader())
+            return nullptr;
+        const SCEV *step = bound->counter->getOperand(1), *end = evolution.getSCEV(bound->end);
+        if (isa<SCEVConstant>(step) || step->getType()->getIntegerBitWidth() < 32 || !is_known_before(loop, step) ||
+            !is_known_before(loop, end) || !evolution.isKnownNonNegative(bound->counter->getStart()))
+            return nullptr;
+        Type *wide = Type::getInt64Ty(step->getType()->getContext());
+        const SCEV *one = evolution.getOne(wide), *most = evolution.getConstant(wide, INT32_MAX);
+        step = evolution.getUMinExpr(evolution.getNoopOrZeroExtend(step, wide), most);
+        end = evolution.getUMinExpr(evolution.getNoopOrZeroExtend(end, wide), most);
+        const SCEV *wraps = evolution.getUDivExpr(evolution.getAddExpr(end, step), most);
+        const SCEV *last = evolution.getUDivExpr(evolution.getMinusSCEV(evolution.getUMaxExpr(end, one), one), evolution.getUMaxExpr(step, one));
+        const SCEV *stands = evolution.getMinusSCEV(one, evolution.getUMinExpr(step, one));
+        return evolution.getUMinExpr(evolution.getAddExpr(last, evolution.getMulExpr(evolution.getAddExpr(wraps, stands), most)), most);
+    }
+
+    /* The last round of an inner loop in which the instruction may run, if that is known beforehand. */
+    const SCEV *last_round(Loop &loop, Loop &inner, Instruction &instruction)
+    {
+        if (const SCEV *last = is_fixed ? last_round_of_any(loop, inner, instruction) : nullptr)
+            return last;
         const SCEV *last = evolution.getSymbolicMaxBackedgeTakenCount(&inner);
         if (isa<SCEVCouldNotCompute>(last) || !is_known_before(loop, last) ||
             last->getType()->getIntegerBitWidth() > 64)
@@ -209,7 +233,7 @@ struct lw_dependences : Evolution {
         auto *form = dyn_cast<SCEVAddRecExpr>(Remainders(evolution).visit(place));
         if (form && form->getLoop() != &loop && loop.contains(form->getLoop()) && form->isAffine()) {
             access.pitch = form->getOperand(1);
-            access.last = last_round(loop, *form->getLoop(), instruction);
+            access.last = last_round(loop, *loops.getLoopFor(form->getLoop()->getHeader()), instruction);
             access.skips = !dominators.dominates(instruction.getParent(), form->getLoop()->getLoopLatch());
             if (access.skips && !access.last)
                 return access;
@@ -247,9 +271,11 @@ struct lw_dependences : Evolution {
     }
 
     /* Whether a round's inner loop is likely to stay between that round's place and the next one's. */
-    static bool walks_within_step(const Access &access)
+    bool walks_within_step(const Access &access) const
     {
         std::optional<int64_t> step = constant_of(access.step), pitch = constant_of(access.pitch);
+        if (!pitch && !step)
+            return is_fixed && access.last && access.step->getExpressionSize() > access.pitch->getExpressionSize();
         return access.last && pitch && (!step || std::abs(*step) > std::abs(*pitch));
     }
 
