@@ -67,8 +67,8 @@ struct lw_code {
     lw_entry *run;
     /* NULL, or how long the rows are that the code makes of a loop or of dimension 0. */
     uint64_t (*row_length)(const struct lw_launch *launch);
-    /* NULL, or replaces the sizes in which the tiles hold a loop's elements, and not the launch's work-items. It gives 0
-     * where the code would be wrong. */
+    /* NULL, or replaces the sizes in which the tiles hold a loop's elements, and not the launch's work-items. It gives
+     * 0 where the code would be wrong. */
     void (*count_elements)(const struct lw_launch *launch, uint64_t extent[3]);
     struct {
         uint64_t shortest; /* with which it is not slow */

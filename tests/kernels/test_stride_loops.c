@@ -89,9 +89,10 @@ static void one_of_several_loops_runs(void **state)
 {
     (void)state;
     static cl_uint cells[CELLS];
-    cl_kernel kernel = kernel_with("if (pitch & 1) for (int i = get_global_id(0); i < n; i += get_global_size(0)) out[i] += 1;"
-                                   "else for (int i = get_global_id(0); i < n - pitch; i += get_global_size(0))",
-                                   "out[i] += 2;");
+    cl_kernel kernel =
+        kernel_with("if (pitch & 1) for (int i = get_global_id(0); i < n; i += get_global_size(0)) out[i] += 1;"
+                    "else for (int i = get_global_id(0); i < n - pitch; i += get_global_size(0))",
+                    "out[i] += 2;");
     for (cl_int pitch = 0; pitch < 4; pitch++) {
         launch(kernel, LW_RANGE(60), CELLS, pitch, cells);
         for (cl_int at = 0; at < CELLS; at++)

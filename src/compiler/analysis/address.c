@@ -150,7 +150,8 @@ bool lw_may_share_object(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef b)
     if ((first == LW_SPACE_LOCAL && second == LW_SPACE_GLOBAL) ||
         (first == LW_SPACE_GLOBAL && second == LW_SPACE_LOCAL))
         return false;
-    if ((lw_is_kernel_argument(unit, a) && LLVMIsAAllocaInst(b)) || (LLVMIsAAllocaInst(a) && lw_is_kernel_argument(unit, b)))
+    if ((lw_is_kernel_argument(unit, a) && LLVMIsAAllocaInst(b)) ||
+        (LLVMIsAAllocaInst(a) && lw_is_kernel_argument(unit, b)))
         return false;
     if (lw_is_kernel_argument(unit, a) && lw_is_kernel_argument(unit, b) &&
         (is_identified(unit, a) || is_identified(unit, b)))

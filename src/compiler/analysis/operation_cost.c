@@ -70,7 +70,8 @@ static double sharing_of(const struct lw_shapes *shapes, const struct lw_interle
 {
     unsigned near = 0;
     for (unsigned i = 0; group && i < group->members.count; i++)
-        near += abs((int)lw_field_of(shapes->unit, group, group->members.items[i]) - (int)lw_field_of(shapes->unit, group, access)) < PIECE_FIELDS;
+        near += abs((int)lw_field_of(shapes->unit, group, group->members.items[i]) -
+                    (int)lw_field_of(shapes->unit, group, access)) < PIECE_FIELDS;
     return LW_MAX(LW_MIN(near, MOST_SHARING), 1);
 }
 
@@ -112,7 +113,8 @@ static double access_cycles(const struct lw_shapes *shapes, const struct lw_map 
     if (LLVMIsAStoreInst(access) && !lw_is_full(shapes, lw_block_of(shapes->graph, access)) &&
         !lw_prefers_masked_scatter(shapes->unit->job->specialization, (uint64_t)how.size))
         return lanes * 2 * costs->lane_move + costs->misprediction / 2 + stream_cycles(shapes, access, &how);
-    return lanes * (how.group && how.group->places ? costs->move : costs->lane_move) / sharing_of(shapes, how.group, access) +
+    return lanes * (how.group && how.group->places ? costs->move : costs->lane_move) /
+               sharing_of(shapes, how.group, access) +
            stream_cycles(shapes, access, &how);
 }
 

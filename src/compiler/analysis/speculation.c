@@ -223,6 +223,7 @@ int64_t lw_stride_by_ones(const struct lw_shapes *shapes, LLVMValueRef access)
 {
     LLVMValueRef base = shapes->unit->flags & LW_CODE_PLAIN ? NULL : testable_base(shapes, access);
     struct scaled_sum sum = {.shapes = shapes};
-    bool has_stride = base && add_scaled(&sum, LLVMGetOperand(base, 1), lw_size_of(shapes->unit, LLVMGetGEPSourceElementType(base)), false);
+    bool has_stride = base && add_scaled(&sum, LLVMGetOperand(base, 1),
+                                         lw_size_of(shapes->unit, LLVMGetGEPSourceElementType(base)), false);
     return has_stride ? (int64_t)sum.stride : 0;
 }

@@ -66,8 +66,8 @@ struct reading {
 static bool is_range(const struct reading *reading, LLVMValueRef value)
 {
     enum lw_primitive primitive = lw_primitive_of(reading->unit, value);
-    return reading->knows_range && (primitive == LW_GLOBAL_SIZE || (primitive == LW_GROUP_COUNT &&
-                                                                     reading->unit->local_size[0]));
+    return reading->knows_range &&
+           (primitive == LW_GLOBAL_SIZE || (primitive == LW_GROUP_COUNT && reading->unit->local_size[0]));
 }
 
 static const struct lw_formula *read(struct reading *reading, LLVMValueRef value)
@@ -93,7 +93,8 @@ static const struct lw_formula *read(struct reading *reading, LLVMValueRef value
                                    .may_trap = lw_is_division(value)};
     if (is_range(reading, value)) {
         formula->dimension = lw_primitive_number(value);
-        formula->unit_of_range = lw_primitive_of(unit, value) == LW_GROUP_COUNT ? unit->local_size[formula->dimension] : 1;
+        formula->unit_of_range =
+            lw_primitive_of(unit, value) == LW_GROUP_COUNT ? unit->local_size[formula->dimension] : 1;
     }
     lw_map_set(unit->pool, &reading->read, value, formula);
     for (unsigned i = 0; formula->opcode && i < lw_operand_count(value); i++)

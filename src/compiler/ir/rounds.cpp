@@ -162,8 +162,10 @@ struct lw_dependences : Evolution {
     {
         auto *branch = cast<BranchInst>(inner.getHeader()->getTerminator());
         auto *compare = inner.isLoopExiting(inner.getHeader()) ? dyn_cast<ICmpInst>(branch->getCondition()) : nullptr;
-        std::optional<Bound> bound = compare ? bound_of(inner, *compare, inner.contains(branch->getSuccessor(0))) : std::nullopt;
-        if (!bound || !ICmpInst::isLT(bound->order) || !inner.contains(&instruction) || instruction.getParent() == inner.getHeader())
+        std::optional<Bound> bound =
+            compare ? bound_of(inner, *compare, inner.contains(branch->getSuccessor(0))) : std::nullopt;
+        if (!bound || !ICmpInst::isLT(bound->order) || !inner.contains(&instruction) ||
+            instruction.getParent() == inner.getHeader())
             return nullptr;
         const SCEV *step = bound->counter->getOperand(1), *end = evolution.getSCEV(bound->end);
         if (isa<SCEVConstant>(step) || step->getType()->getIntegerBitWidth() < 32 || !is_known_before(loop, step) ||
@@ -174,9 +176,11 @@ struct lw_dependences : Evolution {
         step = evolution.getUMinExpr(evolution.getNoopOrZeroExtend(step, wide), most);
         end = evolution.getUMinExpr(evolution.getNoopOrZeroExtend(end, wide), most);
         const SCEV *wraps = evolution.getUDivExpr(evolution.getAddExpr(end, step), most);
-        const SCEV *last = evolution.getUDivExpr(evolution.getMinusSCEV(evolution.getUMaxExpr(end, one), one), evolution.getUMaxExpr(step, one));
+        const SCEV *last = evolution.getUDivExpr(evolution.getMinusSCEV(evolution.getUMaxExpr(end, one), one),
+                                                 evolution.getUMaxExpr(step, one));
         const SCEV *stands = evolution.getMinusSCEV(one, evolution.getUMinExpr(step, one));
-        return evolution.getUMinExpr(evolution.getAddExpr(last, evolution.getMulExpr(evolution.getAddExpr(wraps, stands), most)), most);
+        return evolution.getUMinExpr(
+            evolution.getAddExpr(last, evolution.getMulExpr(evolution.getAddExpr(wraps, stands), most)), most);
     }
 
     /* The last round of an inner loop in which the instruction may run, if that is known beforehand. */
@@ -377,7 +381,8 @@ bool lw_count_independent_rounds(lw_dependences *dependences, LLVMBasicBlockRef 
     return dependences->count(*dependences->loops.getLoopFor(unwrap(header)), window, *rounds);
 }
 
-LLVMValueRef lw_test_rounds(LLVMBasicBlockRef header, lw_may_share *may_share, lw_is_fixed_value *is_fixed, void *context, LLVMValueRef count)
+LLVMValueRef lw_test_rounds(LLVMBasicBlockRef header, lw_may_share *may_share, lw_is_fixed_value *is_fixed,
+                            void *context, LLVMValueRef count)
 {
     lw_dependences dependences(*unwrap(header)->getParent(), may_share, context);
     return wrap(dependences.test_all_rounds(*dependences.loops.getLoopFor(unwrap(header)), unwrap(count), is_fixed));

@@ -35,7 +35,8 @@ bool lw_count_independent_rounds(struct lw_dependences *dependences, LLVMBasicBl
 /* The same for all of `count` rounds, with accesses as they come, into arguments below 2 GiB. Returns the test, at the
  * end of the preheader, if it holds for any usual layout of an array; or NULL. With `is_fixed`, which may be NULL, it
  * also holds where arguments that may overlap are equal. */
-LLVMValueRef lw_test_rounds(LLVMBasicBlockRef header, lw_may_share *may_share, lw_is_fixed_value *is_fixed, void *context, LLVMValueRef count);
+LLVMValueRef lw_test_rounds(LLVMBasicBlockRef header, lw_may_share *may_share, lw_is_fixed_value *is_fixed,
+                            void *context, LLVMValueRef count);
 
 /* Computes in the preheader how often the loop goes round again; or returns NULL. */
 LLVMValueRef lw_count_repeats(LLVMBasicBlockRef header);

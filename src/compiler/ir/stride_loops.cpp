@@ -63,7 +63,8 @@ class StrideLoop : Evolution
             all = all ? builder.CreateBinaryIntrinsic(Intrinsic::umin, all, blocks) : blocks;
         }
         require_small(all);
-        return {wrap(builder.CreateSelect(holds, all, builder.getInt64(0))), wrap(divide_up(block ? block : all, turns))};
+        return {wrap(builder.CreateSelect(holds, all, builder.getInt64(0))),
+                wrap(divide_up(block ? block : all, turns))};
     }
 
     void keep_one(Value *element)
@@ -147,7 +148,8 @@ class StrideLoop : Evolution
         SmallVector<const SCEV *> parts((*sum)->operands());
         terms.erase(sum);
         const SCEV *rest = evolution.getMulExpr(terms);
-        transform(parts, parts.begin(), [&](const SCEV *part) { return multiplied_out(evolution.getMulExpr(part, rest)); });
+        transform(parts, parts.begin(),
+                  [&](const SCEV *part) { return multiplied_out(evolution.getMulExpr(part, rest)); });
         return evolution.getAddExpr(parts);
     }
 
@@ -159,14 +161,15 @@ class StrideLoop : Evolution
     bool is_fixed_term(const SCEV *form)
     {
         return is_known_before(loop, form) && !SCEVExprContains(form, [&](const SCEV *term) {
-            return isa<SCEVUnknown>(term) && !is_fixed(context, wrap(cast<SCEVUnknown>(term)->getValue()));
-        });
+                   return isa<SCEVUnknown>(term) && !is_fixed(context, wrap(cast<SCEVUnknown>(term)->getValue()));
+               });
     }
 
     std::optional<Linear> fixed_linear(const SCEV *form)
     {
         std::optional<Linear> terms = linear(form);
-        bool are_fixed = terms && is_fixed_term(terms->constant) && is_fixed_term(terms->outer) && is_fixed_term(terms->inner);
+        bool are_fixed =
+            terms && is_fixed_term(terms->constant) && is_fixed_term(terms->outer) && is_fixed_term(terms->inner);
         return are_fixed ? terms : std::nullopt;
     }
 
@@ -185,8 +188,8 @@ class StrideLoop : Evolution
         if (auto *rounds = dyn_cast<SCEVConstant>(passed)) {
             Type *wide = builder.getInt64Ty();
             return (is_first || comes_last(block)) && rounds->getType()->getIntegerBitWidth() <= 64 &&
-                   add_limit(evolution.getZero(wide), evolution.getOne(wide), evolution.getNoopOrZeroExtend(rounds, wide),
-                             !is_first);
+                   add_limit(evolution.getZero(wide), evolution.getOne(wide),
+                             evolution.getNoopOrZeroExtend(rounds, wide), !is_first);
         }
         auto *compare = dyn_cast<ICmpInst>(test.get());
         std::optional<Bound> bound = compare && is_first ? bound_of(loop, *compare, answer) : std::nullopt;
@@ -209,8 +212,8 @@ class StrideLoop : Evolution
             return false;
         if (!last)
             return add_minimum(start, step, end, extra);
-        Limit limit = {*first, *last, step, extra, inner && first->inner == last->inner,
-                       are_equal(first->outer, last->outer), 0};
+        Limit limit = {
+            *first, *last, step, extra, inner && first->inner == last->inner, are_equal(first->outer, last->outer), 0};
         const SCEV *scale = inner && !limit.is_of_rounds ? evolution.getMinusSCEV(first->inner, last->inner) : step;
         if (!isa<SCEVConstant>(scale) || (limit.is_of_rounds && !limit.is_in_block) ||
             (!limit.is_of_rounds && !steps_by_turns(scale, step)))
@@ -224,7 +227,8 @@ class StrideLoop : Evolution
     bool add_minimum(const SCEV *start, const SCEV *step, const SCEV *end, bool extra)
     {
         auto [moved, nearer] = without_constant(end);
-        return isa<SCEVSMinExpr, SCEVUMinExpr>(nearer) && all_of(nearer->operands(), [&, moved = moved](const SCEV *one) {
+        return isa<SCEVSMinExpr, SCEVUMinExpr>(nearer) &&
+               all_of(nearer->operands(), [&, moved = moved](const SCEV *one) {
                    std::optional<Linear> terms = fixed_linear(one);
                    if (terms && !moved->isZero())
                        small.push_back(*terms);
@@ -253,7 +257,8 @@ class StrideLoop : Evolution
         if (known ? !inner : limit.scale > 1)
             return false;
         if (known)
-            length = evolution.getConstant(type, divideCeil(known->getAPInt().getLimitedValue(LW_SMALL_LIMIT), limit.scale));
+            length =
+                evolution.getConstant(type, divideCeil(known->getAPInt().getLimitedValue(LW_SMALL_LIMIT), limit.scale));
         if (limit.is_of_rounds)
             length = evolution.getMulExpr(length, number_in(type, inner_count));
         return true;
@@ -263,7 +268,8 @@ class StrideLoop : Evolution
     bool steps_by_blocks(const SCEV *scale, const SCEV *step)
     {
         Type *type = scale->getType();
-        return !outer || are_equal(step, evolution.getMulExpr(scale, evolution.getTruncateOrZeroExtend(length, type))) ||
+        return !outer ||
+               are_equal(step, evolution.getMulExpr(scale, evolution.getTruncateOrZeroExtend(length, type))) ||
                are_equal(step, evolution.getMulExpr(scale, evolution.getTruncateOrSignExtend(length, type)));
     }
 
@@ -337,7 +343,8 @@ class StrideLoop : Evolution
 
     Value *divide_up(Value *dividend, Value *divisor)
     {
-        return builder.CreateUDiv(builder.CreateAdd(dividend, builder.CreateSub(divisor, builder.getInt64(1))), divisor);
+        return builder.CreateUDiv(builder.CreateAdd(dividend, builder.CreateSub(divisor, builder.getInt64(1))),
+                                  divisor);
     }
 
     void require_equal(Value *a, Value *b)
@@ -373,7 +380,8 @@ class StrideLoop : Evolution
             require_equal(step, builder.CreateMul(scale, widen(inner_count)));
         Value *end = builder.CreateAdd(term(limit.end.constant), builder.getInt64(limit.extra));
         Value *first = term(limit.first.constant);
-        Value *places = divide_up(builder.CreateSub(builder.CreateBinaryIntrinsic(Intrinsic::umax, end, first), first), scale);
+        Value *places =
+            divide_up(builder.CreateSub(builder.CreateBinaryIntrinsic(Intrinsic::umax, end, first), first), scale);
         return limit.is_of_rounds ? builder.CreateMul(places, widen(inner_count)) : places;
     }
 

@@ -76,8 +76,7 @@ static unsigned most_parts(const struct lw_unit *unit, const struct lw_cost *sin
     uint64_t private_bytes = unit->has_barriers ? 0 : unit->item_bytes * lw_width(unit);
     /* Rows gain little in straight code, unless they can be transposed; but spans read whole runs of cache lines. */
     bool gains_little = unit->plan->has_rows && single->transposing <= 0;
-    unsigned straight =
-        LW_MAX(LARGEST_STRAIGHT_SIZE, gains_little ? 0 : LARGEST_FAST_SIZE / unit->regions.count);
+    unsigned straight = LW_MAX(LARGEST_STRAIGHT_SIZE, gains_little ? 0 : LARGEST_FAST_SIZE / unit->regions.count);
     unsigned largest = single->waits || unit->is_packed           ? LARGEST_WAITING_SIZE
                        : single->has_loops || !unit->has_barriers ? LARGEST_FAST_SIZE
                                                                   : straight;

@@ -36,7 +36,8 @@ static uint64_t likely_rows(const uint64_t size[3])
 
 static uint32_t rows_hint(const uint64_t size[3], cl_device_id device)
 {
-    bool has_many = likely_rows(size) >= TALL_TILE_ROWS && lw_volume(size) >= (uint64_t)TALL_TILE_ITEMS * device->compute_units;
+    bool has_many =
+        likely_rows(size) >= TALL_TILE_ROWS && lw_volume(size) >= (uint64_t)TALL_TILE_ITEMS * device->compute_units;
     return has_many ? LW_CODE_MANY_ROWS : 0;
 }
 
@@ -100,8 +101,10 @@ static bool overlaps_earlier(cl_kernel kernel, uint32_t index, struct lw_svm_ext
 
 static uint32_t memory_hints(struct footprint footprint, const uint64_t size[3])
 {
-    bool streams = lw_volume(size) >= SMALLEST_STREAM / 64 && footprint.bytes > LW_MAX(lw_host()->cache_size, SMALLEST_STREAM);
-    return (streams ? LW_CODE_STREAMS : 0) | (footprint.large_arrays >= 2 && likely_rows(size) >= LW_ROW_MULTIPLE ? LW_CODE_LARGE_ARRAYS : 0);
+    bool streams =
+        lw_volume(size) >= SMALLEST_STREAM / 64 && footprint.bytes > LW_MAX(lw_host()->cache_size, SMALLEST_STREAM);
+    return (streams ? LW_CODE_STREAMS : 0) |
+           (footprint.large_arrays >= 2 && likely_rows(size) >= LW_ROW_MULTIPLE ? LW_CODE_LARGE_ARRAYS : 0);
 }
 
 static void describe_memory(struct lw_specialization *specialization, cl_kernel kernel, const struct lw_launch *range)
@@ -253,8 +256,8 @@ static lw_optimization_set unsuited_optimizations(const struct lw_launch *range,
     return 0;
 }
 
-bool lw_revise(struct lw_specialization *specialization, cl_kernel kernel, cl_device_id device,
-               struct lw_launch *range, const struct lw_code *code)
+bool lw_revise(struct lw_specialization *specialization, cl_kernel kernel, cl_device_id device, struct lw_launch *range,
+               const struct lw_code *code)
 {
     range->arguments = kernel->arguments;
     lw_set_extent(range, code);

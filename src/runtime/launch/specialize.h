@@ -13,5 +13,5 @@ void lw_specialize_range(struct lw_specialization *specialization, const struct 
                          cl_device_id device, const struct lw_launch *range);
 /* Disables what keeps this code from being right and fast for the launch, and adds the hints that follow from its
  * extent. Returns whether that has changed anything, which is rare. */
-bool lw_revise(struct lw_specialization *specialization, cl_kernel kernel, cl_device_id device,
-               struct lw_launch *range, const struct lw_code *code);
+bool lw_revise(struct lw_specialization *specialization, cl_kernel kernel, cl_device_id device, struct lw_launch *range,
+               const struct lw_code *code);

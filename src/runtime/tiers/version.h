@@ -69,7 +69,7 @@ struct lw_version {
     struct lw_version *next;
     struct lw_routine *routine;
     bool is_final;                          /* its general champion will never change */
-    struct lw_loaded_code *first; /* quick or tuned */
+    struct lw_loaded_code *first;           /* quick or tuned */
     _Atomic(struct lw_loaded_code *) tuned; /* the model's choice for any arguments; NULL while the champion is quick */
     struct lw_contest general;
     _Atomic(struct lw_contest *) premised[LW_MOST_PREMISES]; /* NULL ends them */

@@ -148,7 +148,9 @@ def sweep(scope, block, sources, targets):
 def fold(scope, block, source):
     """A loop that only reads, and whose dear terms go into a recurrence. Whole numbers in floats add up exactly."""
     cell = source.format(f"t % {block.length}") + ".a" * bool(block.type.members) + ".x" * (block.type.width > 1)
-    stir = scope.one_of("for (int s = 0; s < 100; s++) term = term * term + s;\n", "term = (term ^ term >> 7) * 5u;\n" * 16)
+    stir = scope.one_of(
+        "for (int s = 0; s < 100; s++) term = term * term + s;\n", "term = (term ^ term >> 7) * 5u;\n" * 16
+    )
     real = scope.one_of("float", "double", "uint") if scope.style.mode.has_floats else "uint"
     step = scope.one_of(
         "sum += term & 15;",
@@ -159,9 +161,10 @@ def fold(scope, block, source):
         "sum = sum > 999 ? 0 : sum + (term & 7) + (t & 1);",
     )
     type_, count = scope.one_of(INT, UINT, LONG, USHORT), scope.uniform(scope.one_of(0, 1, 40, 256, 257, 512, 700))
+    afterwards = scope.one_of("", "term = 0;\n")
     result = effects.add_somewhere(scope, Value(UINT, "((uint)sum + last + term)", level=Level.ITEM))
     return statement(f"{{\n{real} sum = 0;\nuint last = 0, term = 0;\nfor ({type_} t = 0; t < {count}; t++) {{\n"
-                     f"term = ({cell} > 0) + t * 77u;\n{stir}{step}\n}}\n{scope.one_of('', 'term = 0;')}\n$0}}", result)  # fmt: skip
+                     f"term = ({cell} > 0) + t * 77u;\n{stir}{step}\n}}\n{afterwards}$0}}", result)  # fmt: skip
 
 
 def random_block(scope):

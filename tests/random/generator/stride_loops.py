@@ -45,7 +45,9 @@ def block_loop(scope, d, type_, origin, count):
         scope.uniform(max(-(-count // size) + scope.one_of(0, 0, -1, turns), 1)),
         f"({scope.uniform(count)} + (int){owners} - 1) / (int){owners}",
     )
-    start = f"{type_} length = {length}, first = {origin} + ({type_}){owner} * (length + {scope.one_of(*[0] * 9, 1)});\n"
+    start = (
+        f"{type_} length = {length}, first = {origin} + ({type_}){owner} * (length + {scope.one_of(*[0] * 9, 1)});\n"
+    )
     return start + scope.one_of(
         f"for ({type_} at = first + {member}; at < min(first + length, {end}); at += {members}) {{",
         f"for ({type_} at = first + {member}; at < first + length && at < {end}; at += {members}) {{",

@@ -63,8 +63,10 @@ static LLVMValueRef build_count_elements(struct lw_unit *unit)
         LLVMValueRef count = lw_build_formula_at(unit, axis->counts.items[0], launch), zero = lw_int(unit->i64, 0);
         for (unsigned i = 0; i < axis->counts.count; i++) {
             LLVMValueRef own = i ? lw_build_formula_at(unit, axis->counts.items[i], launch) : count;
-            count = LLVMBuildSelect(unit->builder, LLVMBuildICmp(unit->builder, LLVMIntEQ, own, count, ""), count, zero, "");
-            count = LLVMBuildSelect(unit->builder, lw_build_formula_at(unit, axis->tests.items[i], launch), count, zero, "");
+            count = LLVMBuildSelect(unit->builder, LLVMBuildICmp(unit->builder, LLVMIntEQ, own, count, ""), count, zero,
+                                    "");
+            count = LLVMBuildSelect(unit->builder, lw_build_formula_at(unit, axis->tests.items[i], launch), count, zero,
+                                    "");
         }
         LLVMBuildStore(unit->builder, LLVMBuildFreeze(unit->builder, count, ""),
                        lw_offset(unit, LLVMGetParam(function, 1), dimension * (int64_t)sizeof(uint64_t)));

@@ -32,7 +32,8 @@ static LLVMValueRef rejoined(struct lw_unit *unit, LLVMValueRef a, LLVMValueRef 
 
 static bool is_element_at_long(const struct lw_unit *unit, LLVMValueRef value)
 {
-    return LLVMIsAGetElementPtrInst(value) && lw_operand_count(value) == 2 && LLVMTypeOf(LLVMGetOperand(value, 1)) == unit->i64;
+    return LLVMIsAGetElementPtrInst(value) && lw_operand_count(value) == 2 &&
+           LLVMTypeOf(LLVMGetOperand(value, 1)) == unit->i64;
 }
 
 /* LLVM makes two steps of a pointer of an index that is a sum in 64 bits. */

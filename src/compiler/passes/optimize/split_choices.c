@@ -1,5 +1,5 @@
-/* Makes two accesses of one that goes through a choice of two arrays, which LLVM forms from `c ? a[i] : b[i]`. Each then
- * has a root and a stride, and is a masked vector, where the one was a gather by whole pointers.
+/* Makes two accesses of one that goes through a choice of two arrays, which LLVM forms from `c ? a[i] : b[i]`. Each
+ * then has a root and a stride, and is a masked vector, where the one was a gather by whole pointers.
  *
  *     v = (c ? a : b)[i];
  * becomes
@@ -80,7 +80,8 @@ static bool has_choice_of_pointers(LLVMValueRef function)
 
 void lw_split_choices(struct lw_unit *unit)
 {
-    if (lw_width(unit) == 1 || unit->flags & LW_CODE_PLAIN || !lw_is_enabled(unit, LW_OPT_SPLIT_CHOICES) || !has_choice_of_pointers(unit->kernel))
+    if (lw_width(unit) == 1 || unit->flags & LW_CODE_PLAIN || !lw_is_enabled(unit, LW_OPT_SPLIT_CHOICES) ||
+        !has_choice_of_pointers(unit->kernel))
         return;
     const struct lw_shapes *shapes = lw_find_trial_shapes(unit, lw_normalized_graph(unit, unit->kernel));
     struct lw_list all = lw_instructions(unit, unit->kernel), accesses = {0}, choices = {0};

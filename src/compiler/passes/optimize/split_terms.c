@@ -125,8 +125,12 @@ static struct stretch copy_loop(const struct recurrence *found)
         lw_list_add(unit->pool, &values, link);
     LLVMValueRef *copies = (LLVMValueRef *)values.items, *terms = copies + LW_COUNT(marks);
     lw_copy_loop((LLVMBasicBlockRef *)blocks.items, blocks.count, copies, values.count);
-    return (struct stretch){NULL, LLVMGetInstructionParent(copies[0]), LLVMGetInstructionParent(copies[1]),
-                            LLVMGetInstructionParent(copies[2]), terms, terms + found->terms.count};
+    return (struct stretch){NULL,
+                            LLVMGetInstructionParent(copies[0]),
+                            LLVMGetInstructionParent(copies[1]),
+                            LLVMGetInstructionParent(copies[2]),
+                            terms,
+                            terms + found->terms.count};
 }
 
 static LLVMValueRef build_phi(struct lw_unit *unit, LLVMValueRef first, LLVMBasicBlockRef before, LLVMValueRef next,
@@ -139,8 +143,8 @@ static LLVMValueRef build_phi(struct lw_unit *unit, LLVMValueRef first, LLVMBasi
 
 /* Makes its variables begin with the first phis of `start`, and it end after a round `final`, at `after`. Returns the
  * round. */
-static LLVMValueRef confine(struct lw_unit *unit, const struct stretch *loop, LLVMBasicBlockRef start, LLVMValueRef final,
-                            LLVMBasicBlockRef after)
+static LLVMValueRef confine(struct lw_unit *unit, const struct stretch *loop, LLVMBasicBlockRef start,
+                            LLVMValueRef final, LLVMBasicBlockRef after)
 {
     LLVMValueRef first = LLVMGetFirstInstruction(start), zero = lw_int(unit->i32, 0);
     lw_each_phi(phi, loop->header) {
@@ -166,11 +170,13 @@ static LLVMValueRef begin_stretches(const struct recurrence *found, LLVMValueRef
     repeats = LLVMBuildZExt(unit->builder, repeats, unit->i64, "");
     lw_build_before(unit, LLVMGetFirstInstruction(start));
     lw_each_phi(phi, found->header->ref)
-        build_phi(unit, LLVMGetIncomingValue(phi, LLVMGetIncomingBlock(phi, 0) == latch), before, lw_incoming(phi, latch), end);
+        build_phi(unit, LLVMGetIncomingValue(phi, LLVMGetIncomingBlock(phi, 0) == latch), before,
+                  lw_incoming(phi, latch), end);
     LLVMValueRef left = build_phi(unit, repeats, before, repeats, end), jump = LLVMGetBasicBlockTerminator(end);
     LLVMSetOperand(left, 1, LLVMBuildSub(unit->builder, left, lw_int(unit->i64, STRETCH), ""));
     LLVMSetSuccessor(jump, LLVMGetSuccessor(jump, 0) != latch, start);
-    return LLVMBuildTrunc(unit->builder, lw_intrinsic2(unit, "llvm.umin", left, lw_int(unit->i64, STRETCH - 1)), unit->i32, "");
+    return LLVMBuildTrunc(unit->builder, lw_intrinsic2(unit, "llvm.umin", left, lw_int(unit->i64, STRETCH - 1)),
+                          unit->i32, "");
 }
 
 static LLVMValueRef place_of(struct lw_unit *unit, LLVMValueRef array, LLVMValueRef index)
@@ -184,13 +190,18 @@ static void split(const struct recurrence *found, LLVMValueRef repeats)
     struct lw_unit *unit = found->unit;
     LLVMBasicBlockRef before = found->header->anchor->ref, start = lw_split_block(LLVMGetBasicBlockTerminator(before));
     struct stretch ahead = copy_loop(found);
-    struct stretch own = {lw_split_block(LLVMGetBasicBlockTerminator(start)), found->header->ref, found->last->ref,
-                          found->header->latch->ref, NULL, NULL};
+    struct stretch own = {lw_split_block(LLVMGetBasicBlockTerminator(start)),
+                          found->header->ref,
+                          found->last->ref,
+                          found->header->latch->ref,
+                          NULL,
+                          NULL};
     ahead.before = start;
     LLVMSetSuccessor(LLVMGetBasicBlockTerminator(start), 0, ahead.header);
     LLVMBasicBlockRef end = lw_split_block(LLVMGetBasicBlockTerminator(own.last));
     LLVMValueRef final = begin_stretches(found, repeats, before, start, end);
-    LLVMValueRef stored = confine(unit, &ahead, start, final, own.before), loaded = confine(unit, &own, start, final, end);
+    LLVMValueRef stored = confine(unit, &ahead, start, final, own.before),
+                 loaded = confine(unit, &own, start, final, end);
     for (unsigned i = 0; i < found->terms.count; i++) {
         LLVMTypeRef type = LLVMTypeOf(ahead.terms[i]), kept = type == unit->i1 ? unit->i32 : type;
         LLVMValueRef array = lw_variable(unit, LLVMArrayType2(kept, STRETCH));
@@ -210,7 +221,10 @@ static bool split_one(struct lw_unit *unit)
     const struct lw_shapes *shapes = lw_find_group_shapes(unit, graph);
     lw_weigh_blocks(unit, graph);
     lw_each(struct lw_block *, header, &graph->blocks) {
-        struct recurrence found = {unit, graph, header, .last = header->latch ? lw_final_exit(graph, header) : NULL};
+        /* The rounds of an outer loop are the better lanes. */
+        if (!header->latch || header->outer)
+            continue;
+        struct recurrence found = {unit, graph, header, .last = lw_final_exit(graph, header)};
         bool is_short = header->is_counted && header->rounds < LW_LONG_LOOP;
         if (!found.last || is_short || header->is_rare || !lw_may_copy_loop(unit, graph, header, LARGEST_BODY) ||
             !lw_empty_block(header->latch))
@@ -230,8 +244,9 @@ static bool split_one(struct lw_unit *unit)
 void lw_split_terms(struct lw_unit *unit)
 {
     /* Where there are work-items enough, those are the better lanes. */
-    bool may_win = !unit->is_on_trial || unit->flags & ~unit->code.ignored_flags & LW_CODE_SCARCE_ITEMS;
-    bool is_open = may_win && lw_is_enabled(unit, LW_OPT_SPLIT_TERMS) && lw_may_widen_loops(unit);
+    bool is_scarce = unit->flags & ~unit->code.ignored_flags & LW_CODE_SCARCE_ITEMS && !lw_is_refined(unit);
+    bool is_open =
+        (!unit->is_on_trial || is_scarce) && lw_is_enabled(unit, LW_OPT_SPLIT_TERMS) && lw_may_widen_loops(unit);
     for (unsigned i = 0; is_open && i < MOST_SPLITS && split_one(unit); i++)
         lw_optimize(unit, unit->kernel, "adce,loop(loop-deletion),adce,simplifycfg");
 }

@@ -102,7 +102,8 @@ void lw_arrange_work_items(struct lw_unit *unit)
     bool has_short_rows = size[0] && size[0] < lw_width(unit);
     bool fills_whole_vectors = size[0] && (size[0] % lw_width(unit) == 0 || size[1] * size[2] == 1);
     /* The runtime cuts such quick code's range into groups, and free tiles would have to begin at whole vectors. */
-    bool runs_by_groups = unit->tier.is_quick && unit->request.lanes != 1 && unit->job->kernel->uses & LW_USES_GROUPS && !unit->code.spread.kinds;
+    bool runs_by_groups = unit->tier.is_quick && unit->request.lanes != 1 && unit->job->kernel->uses & LW_USES_GROUPS &&
+                          !unit->code.spread.kinds;
     unit->groupless =
         !cooperates && !runs_by_groups && (!sees_groups || has_short_rows) && lw_apply(unit, LW_OPT_FREE_TILES);
     unit->merged_groups = unit->groupless || unit->request.groups <= 1 ? 1 : lw_groups_to_merge(unit);

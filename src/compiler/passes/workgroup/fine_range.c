@@ -56,7 +56,8 @@ bool lw_sees_only_global_ids(struct lw_unit *unit)
         lw_each_block(block, function)
             lw_each_instruction(call, block) {
                 enum lw_primitive primitive = lw_primitive_of(unit, call);
-                bool is_of_launch = primitive == LW_GLOBAL_SIZE || primitive == LW_GLOBAL_OFFSET || primitive == LW_GROUP_COUNT ||
+                bool is_of_launch = primitive == LW_GLOBAL_SIZE || primitive == LW_GLOBAL_OFFSET ||
+                                    primitive == LW_GROUP_COUNT ||
                                     (primitive == LW_GLOBAL_ID && function == unit->kernel);
                 if (primitive && !is_of_launch && !lw_is_on_registers(primitive))
                     return false;

@@ -81,7 +81,8 @@ static unsigned list_sharings(struct lw_unit *unit, unsigned dimension, struct l
     return 1;
 }
 
-static bool measure(struct lw_unit *unit, LLVMBasicBlockRef header, struct lw_sharing sharing, struct lw_spread_axis *axis)
+static bool measure(struct lw_unit *unit, LLVMBasicBlockRef header, struct lw_sharing sharing,
+                    struct lw_spread_axis *axis)
 {
     struct lw_elements elements;
     if (!lw_count_elements(header, is_fixed, unit, sharing, &elements))
@@ -94,7 +95,8 @@ static bool measure(struct lw_unit *unit, LLVMBasicBlockRef header, struct lw_sh
     return count && test;
 }
 
-static bool spread_along(struct lw_unit *unit, const struct lw_list *headers, unsigned dimension, struct lw_sharing sharing)
+static bool spread_along(struct lw_unit *unit, const struct lw_list *headers, unsigned dimension,
+                         struct lw_sharing sharing)
 {
     struct lw_spread_axis axis = {0};
     lw_each(struct lw_block *, header, headers)
@@ -121,7 +123,8 @@ static bool spread_outer_loops(struct lw_unit *unit)
     for (unsigned dimension = 0; headers.count && dimension < 3; dimension++) {
         struct lw_sharing sharings[2];
         enum kind kinds[2];
-        unsigned count = unit->spread.axes[dimension].counts.count ? 0 : list_sharings(unit, dimension, sharings, kinds);
+        unsigned count =
+            unit->spread.axes[dimension].counts.count ? 0 : list_sharings(unit, dimension, sharings, kinds);
         for (unsigned i = 0; i < count; i++)
             if (spread_along(unit, &headers, dimension, sharings[i])) {
                 unit->code.spread.kinds |= (uint64_t)kinds[i] << 2 * dimension;
@@ -135,7 +138,8 @@ static bool spread_outer_loops(struct lw_unit *unit)
 
 void lw_spread_loops(struct lw_unit *unit)
 {
-    if (!unit->spread.is_wanted || !lw_may_spread(unit) || !lw_whole_loops(unit, lw_normalized_graph(unit, unit->kernel)).count)
+    if (!unit->spread.is_wanted || !lw_may_spread(unit) ||
+        !lw_whole_loops(unit, lw_normalized_graph(unit, unit->kernel)).count)
         return;
     lw_join_ids(unit);
     lw_rejoin_divisions(unit);
