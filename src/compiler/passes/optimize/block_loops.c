@@ -62,7 +62,8 @@ static unsigned stretch_of(const struct lw_shapes *shapes, const struct lw_block
             has_rows |= shape.by_row;
             /* A lane that walks along a row of its own waits for transposing, not for the cache. */
             int64_t step = lw_stride_in_loop(shapes->unit, shapes->graph, header, lw_pointer_of(load));
-            bool walks_row = (uint64_t)llabs(step) == lw_size_of(shapes->unit, LLVMTypeOf(load));
+            int64_t size = (int64_t)lw_size_of(shapes->unit, LLVMTypeOf(load));
+            bool walks_row = step == size || step == -size;
             if (!shape.by_row && (shape.stride || shape.varying) && !walks_row)
                 shared += block->frequency / header->frequency;
         }
