@@ -198,13 +198,13 @@ def flat_index(scope):
 
 def flagged_loop(scope):
     """A flag that a test has just set, or that the way out of a scope sets, decides whether it goes on."""
-    step = "value = value * 5u + 1u;\nif (++rounds == 6 || value % 7u == 3u)"
+    step = "drift = drift * 5u + 1u;\nif (++rounds == 6 || drift % 7u == 3u)"
     loop = scope.one_of(
         f"for (bool is_done = false; !is_done;) {{\n{step} is_done = true;\n}}",
-        f"bool goes_on = true;\nwhile (goes_on) {{\n{step} goes_on = false;\nelse value++;\n}}",
-        f"for (;;) {{\nuint pair[2] = {{value, 2u}};\n{step} break;\nvalue += pair[rounds & 1];\n}}",
+        f"bool goes_on = true;\nwhile (goes_on) {{\n{step} goes_on = false;\nelse drift++;\n}}",
+        f"for (;;) {{\nuint pair[2] = {{drift, 2u}};\n{step} break;\ndrift += pair[rounds & 1];\n}}",
     )
-    return statement(f"{{\nuint value = $0, rounds = 0;\n{loop}\n$1}}", expression(scope, UINT), shown(scope, "value"))
+    return statement(f"{{\nuint drift = $0, rounds = 0;\n{loop}\n$1}}", expression(scope, UINT), shown(scope, "drift"))
 
 
 def install(storage):
